@@ -1,0 +1,68 @@
+"""How kernels are compiled and spread over threads.
+
+Kernels release the GIL and run in a plain thread pool, because numba's own parallel layers
+abort after a fork or when two threads call them. numba's cache misses a change to a callee in
+another file, so a kernel calls only kernels of its own file and `popcount`.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numba
+from numba.extending import intrinsic
+
+from .progress import report
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+
+def kernel(function: Function) -> Function:
+    return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+
+
+@intrinsic
+def popcount(_context: Any, _word: Any) -> Any:
+    """The number of set bits in a uint64, by the processor's own instruction."""
+
+    def emit(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return numba.int64(numba.uint64), emit
+
+
+def thread_count() -> int:
+    """The cores this process may use, or NUMBA_NUM_THREADS where that is set."""
+    return numba.config.NUMBA_NUM_THREADS
+
+
+def in_threads(
+    work: Callable[[Task], Result], tasks: Sequence[Task], stage: str
+) -> Iterator[Result]:
+    """Yield each task's result in order. Few tasks run ahead, so a caller can stop early."""
+    threads = min(thread_count(), len(tasks))
+    if threads <= 1:
+        for done, task in enumerate(tasks):
+            report(stage, done / len(tasks))
+            yield work(task)
+        return
+    lead = 4 * threads
+    pool = ThreadPoolExecutor(threads)
+    try:
+        running: deque[Future[Result]] = deque(pool.submit(work, task) for task in tasks[:lead])
+        for done in range(len(tasks)):
+            report(stage, done / len(tasks))
+            yield running.popleft().result()
+            if done + lead < len(tasks):
+                running.append(pool.submit(work, tasks[done + lead]))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def spans(count: int, step: int) -> list[slice]:
+    """Cut `range(count)` into slices of `step`; an empty range gives one empty slice."""
+    step = max(step, 1)
+    return [slice(start, min(start + step, count)) for start in range(0, max(count, 1), step)]
