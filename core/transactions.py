@@ -1,12 +1,57 @@
 """A dataset as integer item codes: what every later step works on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 # Rows whose sizes vary by less than this share of their mean count as a table's.
 _EVEN_SPREAD = 0.1
+
+# Ends each of several packed texts. UTF-8 never uses this byte.
+TEXT_END = b"\xff"
+
+
+def unpack_texts(packed: np.ndarray) -> list[str]:
+    return [text.decode() for text in packed.tobytes().split(TEXT_END)[:-1]]
+
+
+@dataclass(frozen=True, eq=False)
+class Attribute:
+    """A column that stays with its transactions: transaction t has `values[codes[t]]`.
+
+    Code 0 is the missing value, "". The values are packed because an id column has millions.
+    """
+
+    name: str
+    codes: np.ndarray  # int32
+    packed: np.ndarray  # uint8
+
+    @cached_property
+    def values(self) -> tuple[str, ...]:
+        return tuple(unpack_texts(self.packed))
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """Another plausible reading. Its settings go on top of those that the user gave."""
+
+    description: str
+    settings: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Account:
+    """How a file was read."""
+
+    summary: str = ""
+    format: str = ""
+    columns: dict[str, str] = field(default_factory=dict)  # name → role, in the file's order
+    settings: dict[str, Any] = field(default_factory=dict)  # as given, or else as detected
+    first_rows: tuple[tuple[str, ...], ...] = ()
+    sheets: tuple[str, ...] = ()
+    alternatives: tuple[Alternative, ...] = ()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -22,6 +67,8 @@ class Transactions:
     codes: np.ndarray  # int32
     layout: str = "basket"
     notices: tuple[str, ...] = ()
+    account: Account = field(default_factory=Account)
+    attributes: tuple[Attribute, ...] = ()
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

@@ -1,0 +1,128 @@
+"""The kernels that rearrange integer codes. Code 0 is the empty cell."""
+
+import numpy as np
+
+from ..kernels import kernel
+
+
+@kernel
+def tally(codes: np.ndarray, size: int) -> np.ndarray:
+    """`np.bincount`, without its 64-bit copy of the codes."""
+    counts = np.zeros(size, np.int64)
+    for code in codes:
+        counts[code] += 1
+    return counts
+
+
+@kernel
+def filled_widths(codes: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """Each row's length without the empty cells at its end."""
+    widths = np.empty(len(offsets) - 1, np.int32)
+    for row in range(len(widths)):
+        stop = offsets[row + 1]
+        while stop > offsets[row] and codes[stop - 1] == 0:
+            stop -= 1
+        widths[row] = stop - offsets[row]
+    return widths
+
+
+@kernel
+def encode_column(
+    codes: np.ndarray, starts: np.ndarray, widths: np.ndarray, column: int, size: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """A column's cells, renumbered in order of appearance, and each number's former code."""
+    numbers = np.zeros(size, np.int32)
+    cells = np.empty(len(starts), np.int32)
+    former = np.zeros(min(size, len(starts) + 1), np.int32)
+    count = 1
+    for row in range(len(starts)):
+        code = codes[starts[row] + column] if column < widths[row] else 0
+        if code and not numbers[code]:
+            numbers[code] = count
+            former[count] = code
+            count += 1
+        cells[row] = numbers[code]
+    return cells, former[:count].copy()
+
+
+@kernel
+def filled_cells(
+    codes: np.ndarray, starts: np.ndarray, widths: np.ndarray, wanted: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The row and code of each filled cell in a wanted column; `wanted[-1]` covers the rest."""
+    rows, found = np.empty(widths.sum(), np.int32), np.empty(widths.sum(), np.int32)
+    count = 0
+    for row in range(len(starts)):
+        cells = codes[starts[row] : starts[row] + widths[row]]
+        for column in range(len(cells)):
+            rows[count], found[count] = row, cells[column]
+            count += (cells[column] != 0) & wanted[min(column, len(wanted) - 1)]
+    return rows[:count], found[:count]
+
+
+@kernel
+def group(
+    owners: np.ndarray, codes: np.ndarray, recode: np.ndarray, owner_count: int
+) -> tuple[np.ndarray, np.ndarray, int]:
+    """Each owner's distinct recoded codes, as offsets and values, and the number of repeats.
+
+    Codes that `recode` maps to -1 are skipped.
+    """
+    offsets = np.zeros(owner_count + 1, np.int64)
+    in_order = True
+    for i in range(1, len(owners)):
+        in_order &= owners[i - 1] <= owners[i]
+    if not in_order:
+        for owner in owners:
+            offsets[owner + 1] += 1
+        offsets = np.cumsum(offsets)
+        moved_owners, moved_codes = np.empty_like(owners), np.empty_like(codes)
+        for i in range(len(owners)):
+            place = offsets[owners[i]]
+            moved_owners[place], moved_codes[place] = owners[i], codes[i]
+            offsets[owners[i]] += 1
+        owners, codes = moved_owners, moved_codes
+        offsets[:] = 0
+
+    values = np.empty(len(codes), np.int32)
+    last_owner = np.full(len(recode), -1, np.int32)
+    count = repeats = 0
+    for i in range(len(codes)):
+        value, owner = recode[codes[i]], owners[i]
+        if value >= 0:
+            is_new = last_owner[value] != owner
+            last_owner[value] = owner
+            values[count] = value
+            count += is_new
+            repeats += not is_new
+            offsets[owner + 1] = count
+    for owner in range(owner_count):
+        offsets[owner + 1] = max(offsets[owner], offsets[owner + 1])
+    return offsets, values[:count], repeats
+
+
+@kernel
+def first_filled(owners: np.ndarray, codes: np.ndarray, owner_count: int) -> tuple[np.ndarray, int]:
+    """Each owner's first code other than 0, and how many filled cells differ from it."""
+    first = np.zeros(owner_count, np.int32)
+    unlike = 0
+    for i in range(len(owners)):
+        if first[owners[i]] == 0:
+            first[owners[i]] = codes[i]
+        unlike += codes[i] != 0 and codes[i] != first[owners[i]]
+    return first, unlike
+
+
+@kernel
+def gather_runs(values: np.ndarray, offsets: np.ndarray, picks: np.ndarray) -> np.ndarray:
+    """The runs `values[offsets[p]:offsets[p + 1]]` of all picks, end to end."""
+    size = 0
+    for pick in picks:
+        size += offsets[pick + 1] - offsets[pick]
+    gathered = np.empty(size, values.dtype)
+    size = 0
+    for pick in picks:
+        for i in range(offsets[pick], offsets[pick + 1]):
+            gathered[size] = values[i]
+            size += 1
+    return gathered

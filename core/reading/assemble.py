@@ -1,0 +1,128 @@
+"""Put the pieces together: the transactions, their attributes and the account."""
+
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..transactions import Account, Attribute, Transactions
+from .arrays import first_filled, group, tally
+from .cells import Cells
+from .entries import Gatherer
+from .items import name_items
+from .keys import varies
+from .notes import Notes, counted, quoted
+from .plan import Plan
+from .settings import ReadSettings
+from .table import Column, Table
+
+_PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_LETTERS = 12, 40, 200
+
+
+def assemble(table: Table, plan: Plan, settings: ReadSettings, notes: Notes) -> Transactions:
+    gatherer = Gatherer(table, plan, settings, notes)
+    entries, owners, count = gatherer.gather()
+    uses = tally(entries.codes, len(entries.names))
+    items, recode = name_items(entries.names, uses, settings, notes)
+    if not items:
+        raise InputError(
+            "No item is left in the data. Check layout, item_columns, quantity_column and "
+            "drop_items."
+        )
+    offsets, codes, repeats = group(entries.owners, entries.codes, recode, count)
+    if repeats:
+        notes.say(
+            f"Counted an item once per transaction, which merged {counted(repeats, 'repeat')}."
+        )
+
+    layout = table.rows.cells.layout or plan.layout
+    kept = np.diff(offsets) > 0
+    empty = count - np.count_nonzero(kept) - (layout == "long")  # where 0 stands for no key
+    if layout == "onehot" and empty:
+        # A row of zeros is an observation, and counts towards every support.
+        notes.say(f"Kept {counted(empty, 'transaction')} with no item.")
+        kept[:] = True
+    else:
+        notes.left_out(empty, "transaction", " with no item")
+    if not kept.all():
+        offsets = np.append(offsets[:-1][kept], offsets[-1])
+    if len(codes) == len(offsets) - 1 > 1 and layout != "onehot":
+        notes.say("Every transaction has one item, so there are no rules. Check the layout.")
+
+    roles = gatherer.roles
+    attributes = _attributes(table, plan, roles, owners, kept, notes)
+    grouping = f", grouped by {' and '.join(key.name for key in plan.keys)}" * (layout == "long")
+    size = counted(len(offsets) - 1, "transaction")
+    account = Account(
+        summary="; ".join(
+            [f"{layout.replace('onehot', 'one-hot')} layout{grouping}", size, *notes.headlines]
+        ),
+        format=notes.format,
+        columns={column.name: roles.get(column, "unused") for column in table.columns},
+        settings=_resolved(settings, plan, layout, notes),
+        first_rows=_first_rows(table.rows.cells),
+        sheets=notes.sheets,
+        alternatives=tuple({other.description: other for other in notes.alternatives}.values()),
+    )
+    return Transactions(items, offsets, codes, layout, tuple(notes.notices), account, attributes)
+
+
+def _attributes(
+    table: Table,
+    plan: Plan,
+    roles: dict[Column, str],
+    owners: np.ndarray,
+    kept: np.ndarray,
+    notes: Notes,
+) -> tuple[Attribute, ...]:
+    """The keys and the columns without a role, where they have one value per transaction."""
+    attributes, per_line = [], []
+    for column in table.columns:
+        if roles.get(column, "key") != "key" or not column.distinct:
+            continue
+        codes = column.codes
+        if plan.layout == "long":
+            if column not in plan.keys and varies(column, owners, len(kept) - 1):
+                per_line.append(column.name)
+                continue
+            codes, _ = first_filled(owners, codes, len(kept))
+        roles.setdefault(column, "attribute")
+        codes = codes[kept]
+        used = tally(codes, column.distinct + 1) > 0
+        used[0] = True
+        packed = table.rows.cells.texts.pack(column.text_codes[used])
+        attributes.append(
+            Attribute(column.name, (np.cumsum(used) - 1).astype(np.int32)[codes], packed)
+        )
+    if names := [column.name for column, role in roles.items() if role == "attribute"]:
+        notes.say(
+            f"Kept {counted(len(names), 'column')} beside the transactions, not as items: {quoted(names, 8)}."
+        )
+    notes.left_out(
+        len(per_line), "column", f" whose value changes within a transaction: {quoted(per_line, 8)}"
+    )
+    return tuple(attributes)
+
+
+def _resolved(settings: ReadSettings, plan: Plan, layout: str, notes: Notes) -> dict[str, Any]:
+    separators = set(plan.lists.values())
+    detected = notes.detected | {
+        "layout": layout,
+        "key_columns": tuple(column.name for column in plan.keys),
+        "item_columns": tuple(column.name for column in plan.items),
+        "quantity_column": plan.quantity and plan.quantity.name,
+        "list_separator": (len(separators) == 1 and len(plan.items) == 1 and separators.pop())
+        or None,
+    }
+    return {
+        name: detected.get(name, value) if value in (None, ()) else value
+        for name, value in vars(settings).items()
+    }
+
+
+def _first_rows(cells: Cells) -> tuple[tuple[str, ...], ...]:
+    offsets = cells.offsets[: _PREVIEW_ROWS + 1]
+    rows = cells.rows(offsets[:-1], np.minimum(np.diff(offsets), _PREVIEW_COLUMNS))
+    if cells.titles is not None:
+        rows.insert(0, list(cells.titles[:_PREVIEW_COLUMNS]))
+    return tuple(tuple(text[:_PREVIEW_LETTERS] for text in row) for row in rows)

@@ -1,0 +1,124 @@
+"""Rows of text cells: what every format becomes before its layout is decided."""
+
+import json
+import math
+from array import array
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from itertools import chain, count, islice
+from typing import Any
+
+import numpy as np
+
+from ..transactions import TEXT_END, unpack_texts
+from . import limits
+from .arrays import gather_runs
+
+_BATCH_ROWS = 1024
+
+
+@dataclass(frozen=True, eq=False)
+class Texts:
+    """Distinct trimmed texts, packed as UTF-8 and decoded only when asked for. Text 0 is ""."""
+
+    packed: np.ndarray  # uint8
+    bounds: np.ndarray  # int64
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> "Texts":
+        parts = [text.encode(errors="replace") + TEXT_END for text in texts]
+        bounds = np.cumsum([0, *map(len, parts)])
+        return cls(np.frombuffer(bytearray().join(parts), np.uint8), bounds)
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    def pack(self, codes: np.ndarray) -> np.ndarray:
+        return gather_runs(self.packed, self.bounds, codes.astype(np.int32))
+
+    def take(self, codes: np.ndarray) -> list[str]:
+        return unpack_texts(self.pack(codes))
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Row r holds the texts `codes[offsets[r]:offsets[r + 1]]`. Blank rows are still here."""
+
+    texts: Texts
+    codes: np.ndarray  # int32
+    offsets: np.ndarray  # int64
+    titles: tuple[str, ...] | None = None  # where the format itself names the columns
+    layout: str | None = None  # set where each row is known to be a plain list of items
+    ends_mid_line: bool = False
+
+    @classmethod
+    def from_codes(
+        cls, values: Iterable[Any], codes: np.ndarray, offsets: np.ndarray, **known: Any
+    ) -> "Cells":
+        """Cells whose codes point into `values`, which may repeat and be of any type."""
+        texts = numbering("")
+        recode = np.fromiter((texts[cell_text(value)] for value in values), np.int32)
+        return cls(Texts.of(texts), recode[codes], offsets, **known)
+
+    @classmethod
+    def from_rows(cls, rows: Iterable[Collection[Any]], **known: Any) -> "Cells":
+        """Cells from rows of hashable values. Values that compare equal are one."""
+        values = numbering()
+        codes, sizes = array("i"), array("q", [0])
+        rows = iter(rows)
+        while batch := list(islice(rows, _BATCH_ROWS)):
+            sizes.extend(map(len, batch))
+            coded = np.fromiter(map(values.__getitem__, chain.from_iterable(batch)), np.int32)
+            codes.frombytes(coded.tobytes())
+            limits.ROWS.check(len(sizes) - 1)
+            limits.GRID_CELLS.check(len(codes))
+        return cls.from_codes(values, np.frombuffer(codes, np.int32), np.cumsum(sizes), **known)
+
+    @classmethod
+    def from_grid(cls, values: Iterable[Any], grid: np.ndarray, titles: Sequence[str]) -> "Cells":
+        offsets = np.arange(len(grid) + 1) * len(titles)
+        return cls.from_codes(values, grid.ravel(), offsets, titles=tuple(titles))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def rows(self, starts: np.ndarray, widths: np.ndarray) -> list[list[str]]:
+        """The texts of a few rows, each given by its place in `codes` and its length."""
+        ends = np.cumsum(widths)
+        places = np.repeat(starts - ends + widths, widths) + np.arange(widths.sum())
+        texts = self.texts.take(self.codes[places])
+        spans = zip(ends.tolist(), widths.tolist(), strict=True)
+        return [texts[end - width : end] for end, width in spans]
+
+    def line_at(self, start: int) -> int:
+        """The line of the row that begins at `codes[start]`, allowing for breaks inside cells."""
+        breaks = np.add.reduceat(self.texts.packed == ord("\n"), self.texts.bounds[:-1], dtype="i4")
+        return int(np.searchsorted(self.offsets, start, "right") + breaks[self.codes[:start]].sum())
+
+
+def numbering(*first: Any) -> defaultdict[Any, int]:
+    """A mapping that gives each new key the next number."""
+    return defaultdict(count(len(first)).__next__, zip(first, count()))
+
+
+def cell_text(value: Any) -> str:
+    """A value as it would stand in a CSV file. A collection becomes a JSON list."""
+    match value:
+        case str():
+            return value.strip()
+        case None:
+            return ""
+        case float() | np.floating() | Decimal():
+            # Spreadsheets and pandas hand whole numbers, ids included, over as floats.
+            return "" if math.isnan(value) else str(value).removesuffix(".0")
+        case datetime():
+            return "" if value != value else str(value).removesuffix(" 00:00:00")
+        case bytes():
+            return value.decode(errors="replace").strip()
+        case list() | tuple() | set() | frozenset() | np.ndarray():
+            members = [text for text in map(cell_text, value) if text]
+            return json.dumps(members, ensure_ascii=False) if members else ""
+    return "" if type(value).__name__ == "NAType" else str(value)

@@ -1,0 +1,262 @@
+"""Follow a plan: turn a table's cells into entries, each one name in one transaction."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..errors import InputError
+from . import limits
+from .arrays import filled_cells, gather_runs, tally
+from .cells import Cells
+from .keys import is_written_once, transactions_of
+from .kinds import NA_WORDS, NO, NO_VALUE, YES, Kind
+from .lists import split_list
+from .notes import Notes, counted, quoted
+from .numbers import decimal_marks, named_ranges, number_text, parse_numbers
+from .plan import Plan
+from .settings import ReadSettings
+from .table import Column, Table
+
+_FEW_NUMBERS = 8  # distinct numbers that need no ranges
+
+
+@dataclass
+class Entries:
+    """Entry i puts `names[codes[i]]` in transaction `owners[i]`. The name "" is no item."""
+
+    names: list[str]
+    owners: np.ndarray  # int32
+    codes: np.ndarray  # int32
+
+
+@dataclass
+class Gatherer:
+    """Makes the entries of a table, and records each column's role as it goes."""
+
+    table: Table
+    plan: Plan
+    settings: ReadSettings
+    notes: Notes
+    roles: dict[Column, str] = field(default_factory=dict)
+    na_cells: int = 0
+
+    def gather(self) -> tuple[Entries, np.ndarray, int]:
+        """The entries, each row's transaction, and a bound on the transactions' numbers."""
+        plan = self.plan
+        self.roles.update(dict.fromkeys(plan.keys, "key"))
+        if plan.layout != "basket":
+            self._check_widths()
+        if plan.layout == "long":
+            owners, count = transactions_of(plan.keys)
+            entries = self._lines(owners)
+            count += 1
+        else:
+            count = len(self.table)
+            owners = np.arange(count, dtype=np.int32)
+            if plan.layout == "basket" and not plan.lists:
+                entries = self._baskets()
+            else:
+                entries = _joined([self._column(column, owners) for column in plan.items])
+        self._report_na()
+        return entries, owners, count
+
+    def _check_widths(self) -> None:
+        """Refuse rows that do not fit the columns, since their cells have slipped."""
+        rows, width = self.table.rows, len(self.table.columns)
+        if not self.table.has_header:
+            width = (
+                int(np.bincount(rows.widths[:1000]).argmax())
+                if self.plan.layout == "long"
+                else width
+            )
+        if len(wide := np.flatnonzero(rows.widths > width)):
+            raise InputError(
+                f"Line {rows.line(wide[0]):,} has {rows.widths[wide[0]]:,} cells, but there are "
+                f"{counted(width, 'column')}. Put quotes around cells that hold the separator, "
+                "or set layout to basket."
+            )
+        if rows.cells.titles is None and len(short := rows.starts[rows.widths < width]):
+            offsets = rows.cells.offsets
+            short = short[offsets[np.searchsorted(offsets, short, "right")] - short < width]
+            if rows.cells.ends_mid_line and short.tolist() == [offsets[-2]] and len(rows) > 2:
+                raise InputError(
+                    f"The file seems cut off: it ends in the middle of line {rows.line(-1):,}. "
+                    "Export it again, or delete that line."
+                )
+            if len(short) and "separator" in self.notes.detected:
+                self.notes.say(
+                    f"Took the missing cells as empty in {counted(len(short), 'short row')}, "
+                    f"the first on line {rows.cells.line_at(short[0]):,}."
+                )
+
+    def _baskets(self) -> Entries:
+        rows, columns, items = self.table.rows, self.table.columns, set(self.plan.items)
+        self.roles.update(dict.fromkeys(items, "item"))
+        takes_rest = not self.settings.item_columns or columns[-1] in items
+        wanted = np.array([column in items for column in columns] + [takes_rest])
+        owners, codes = filled_cells(rows.cells.codes, rows.starts, rows.widths, wanted)
+        counts = tally(codes, len(rows.cells.texts))
+        used = np.flatnonzero(counts)
+        limits.ITEMS.check(len(used))
+        if 2 * len(used) < len(counts):  # spares decoding a column of ids
+            codes = (np.cumsum(counts > 0, dtype=np.int32) - np.int32(1))[codes]
+            names, counts = rows.cells.texts.take(used), counts[used]
+        else:
+            names = rows.cells.texts.take(np.arange(len(counts)))
+        ends = (row[-2:] for row in self.table.sample if len(row) > 1)
+        pads = any(left == right and left.lower() in NA_WORDS for left, right in ends)
+        return Entries(self._without_na(names, counts, pads), owners, codes)
+
+    def _lines(self, owners: np.ndarray) -> Entries:
+        plan, notes = self.plan, self.notes
+        kept = owners > 0
+        notes.left_out(len(kept) - np.count_nonzero(kept), "line", f" with no {plan.keys[0].name}")
+        if is_written_once(key := plan.keys[0]):
+            blank = counted(len(kept) - key.filled, "line")
+            notes.say(f"Took the {key.name} of the line above for {blank} without one.")
+        if column := plan.quantity:
+            self.roles[column] = "quantity"
+            amounts = self._numbers(column)
+            returns = (amounts <= 0)[column.codes]
+            if count := np.count_nonzero(returns):
+                notes.left_out(count, "return line", f", whose {column.name} is 0 or less")
+                notes.headlines.append(f"{counted(count, 'return line')} left out")
+            if count := column.counts[np.isnan(amounts)].sum():
+                notes.say(f"Kept {counted(count, 'line')} whose {column.name} is not a number.")
+            kept &= ~returns
+        blank = np.logical_and.reduce([kept, *(column.codes == 0 for column in plan.items)])
+        notes.left_out(np.count_nonzero(blank), "line", " with no item")
+        rows = None if kept.all() else kept
+        return _joined([self._column(column, owners, rows) for column in plan.items])
+
+    def _column(
+        self, column: Column, owners: np.ndarray, kept: np.ndarray | None = None
+    ) -> Entries:
+        limits.ITEMS.check(
+            column.distinct
+            if column not in self.plan.lists and column.kind is not Kind.NUMBER
+            else 0
+        )
+        codes = column.codes
+        if kept is not None:
+            owners, codes = owners[kept], codes[kept]
+        if column in self.plan.flags:
+            self.roles[column] = "flag"
+            owners = owners[self._present(column)[codes]]
+            return Entries([column.title or column.name], owners, np.zeros_like(owners))
+
+        is_described = self.plan.layout in ("table", "onehot")
+        self.roles[column] = "value" if is_described else "item"
+        if column in self.plan.lists:
+            self.roles[column] = "list"
+            separator = self.plan.lists[column]
+            lists = Cells.from_rows(split_list(text, separator) for text in column.values)
+            owners = np.repeat(owners, np.diff(lists.offsets)[codes])
+            codes = gather_runs(lists.codes, lists.offsets, codes)
+            names = lists.texts.take(np.arange(len(lists.texts)))
+            names = self._without_na(names, tally(codes, len(names)))
+        elif is_described and column.kind is Kind.NUMBER:
+            names = self._number_names(column)
+        else:
+            names = self._without_na(column.values, column.counts)
+        if is_described:
+            names = [name and f"{column.name}={name}" for name in names]
+        return Entries(names, owners, codes)
+
+    def _present(self, column: Column) -> np.ndarray:
+        """Which values of a one-hot column mean that the item is there."""
+        words = [text.lower() for text in column.values]
+        present = np.array([word in YES or word == column.title.lower() != "" for word in words])
+        if column.kind is not Kind.FLAG:
+            amounts = self._numbers(column)
+            odd = np.isnan(amounts) & ~present & [word not in NO | NO_VALUE for word in words]
+            examples = quoted(column.values[code] for code in np.flatnonzero(odd))
+            self.notes.left_out(
+                column.counts[odd].sum(), "unreadable cell", f" of {column.name}: {examples}"
+            )
+            present |= amounts > 0
+        return present
+
+    def _numbers(self, column: Column) -> np.ndarray:
+        marks = (
+            [self.settings.decimal_mark]
+            if self.settings.decimal_mark
+            else decimal_marks(column.values)
+        )
+        if len(marks) > 1:
+            if self.notes.detected.get("separator") == "semicolon":
+                marks.reverse()
+            example = next(text for text in column.values if "," in text or "." in text)
+            self.notes.say(
+                f"In {column.name}, {example} could have a decimal {marks[0]} or a decimal "
+                f"{marks[1]}. Took it as a decimal {marks[0]}; set decimal_mark to change that."
+            )
+            self.notes.offer(f"Read numbers with a decimal {marks[1]}", decimal_mark=marks[1])
+        return parse_numbers(column.values, marks[0])
+
+    def _number_names(self, column: Column) -> list[str]:
+        numbers = self._numbers(column)
+        valid = np.isfinite(numbers)
+        names = np.array(column.values, object)
+        missing = [code for code in np.flatnonzero(~valid)[1:] if names[code].lower() in NO_VALUE]
+        self.notes.left_out(
+            column.counts[missing].sum(),
+            "missing number",
+            f" in {column.name}: {quoted(names[missing])}",
+        )
+        names[missing] = ""
+        if len(np.unique(numbers[valid])) <= max(_FEW_NUMBERS, self.settings.bins):
+            names[valid] = [number_text(number) for number in numbers[valid]]
+            return names.tolist()
+        self.roles[column] = "range"
+        ranges, labels = named_ranges(numbers[valid], column.counts[valid], self.settings.bins)
+        names[valid] = np.array(labels, object)[ranges]
+        self.notes.say(
+            f"Cut {column.name} into {counted(len(labels), 'range')}: {'; '.join(labels)}."
+        )
+        if (odd := ~valid & (names != "")).any():
+            cells = counted(column.counts[odd].sum(), "cell")
+            self.notes.say(
+                f"Kept {cells} of {column.name} as text, not numbers: {quoted(names[odd])}."
+            )
+        return names.tolist()
+
+    def _without_na(self, names: list[str], counts: np.ndarray, pads: bool = False) -> list[str]:
+        """Blank out NA and its like if the user says so, or if it only `pads` short baskets."""
+        if NA_WORDS.isdisjoint("\n".join(names).lower().split("\n")):
+            return names
+        is_na = [name.lower() in NA_WORDS for name in names]
+        self.na_cells += counts[is_na].sum()
+        if pads:
+            self.notes.detected["na_is_missing"] = True
+        if not self._drops_na:
+            return names
+        return ["" if na else name for name, na in zip(names, is_na, strict=True)]
+
+    @property
+    def _drops_na(self) -> bool:
+        given = self.settings.na_is_missing
+        return self.notes.detected.get("na_is_missing", False) if given is None else given
+
+    def _report_na(self) -> None:
+        if self._drops_na:
+            self.notes.left_out(self.na_cells, "cell", " with NA, null or the like, as missing")
+        elif self.na_cells:
+            self.notes.say(
+                f"Kept {counted(self.na_cells, 'cell')} with NA, null or the like as real values. "
+                "Set na_is_missing to leave them out."
+            )
+        if self.na_cells and self.settings.na_is_missing is None:
+            meaning = "a real value" if self._drops_na else "missing"
+            self.notes.offer(f"Treat NA as {meaning}", na_is_missing=not self._drops_na)
+
+
+def _joined(parts: list[Entries]) -> Entries:
+    if len(parts) == 1:
+        return parts[0]
+    names: list[str] = []
+    codes = []
+    for part in parts:
+        codes.append(part.codes + np.int32(len(names)))
+        names += part.names
+    return Entries(names, np.concatenate([part.owners for part in parts]), np.concatenate(codes))

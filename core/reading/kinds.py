@@ -1,0 +1,69 @@
+"""What cells look like: flags, numbers, dates, codes or plain text."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from enum import Enum, auto
+
+from .numbers import is_number
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+NA_WORDS = word_set("na n/a nan null <na> #n/a \\n ?")
+# In a column of numbers or flags, these cannot be real values either.
+NO_VALUE = NA_WORDS | word_set("none nil - – — . inf -inf infinity #div/0! #value! #ref!") | {""}
+YES = word_set("1 1.0 1,0 true t yes y x ✓ ✔ ja wahr oui vrai si sí sim verdadero vero waar")
+NO = word_set("0 0.0 0,0 false f no n ✗ nein falsch non faux não falso nee onwaar")
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DAY = (
+    r"\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:\d\d){1,2}"
+    rf"|\d\d?[-. ]+{_MONTH}[-, ]+\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}}"
+)
+_TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|utc|gmt|[-+]\d\d:?(?:\d\d)?)?"
+_DATE = re.compile(rf"(?:[a-z]{{3,9}},? )?(?:{_DAY})(?:[t, ]+{_TIME})?|{_TIME}", re.IGNORECASE)
+_CODE = re.compile(r"(?:[^\W\d]+ )?[\w#/-]+")
+_DIGIT = re.compile(r"\d")
+
+
+class Kind(Enum):
+    EMPTY = auto()
+    FLAG = auto()
+    NUMBER = auto()
+    DATE = auto()
+    CODE = auto()  # such as T-1001 or 007
+    TEXT = auto()
+
+
+def kind_of(text: str) -> Kind:
+    if not _DIGIT.search(text):
+        return Kind.TEXT
+    if _DATE.fullmatch(text):
+        return Kind.DATE
+    if is_number(text):
+        return Kind.NUMBER
+    return Kind.CODE if _CODE.fullmatch(text) else Kind.TEXT
+
+
+def common_kind(texts: Iterable[str]) -> Kind:
+    """The kind of four in five of the distinct texts, missing values aside."""
+    values = {text.lower() for text in set(texts)} - NO_VALUE
+    if not values:
+        return Kind.EMPTY
+    if values <= YES | NO:
+        return Kind.FLAG
+    kinds = Counter(map(kind_of, values))
+    kinds[Kind.CODE] += kinds[Kind.NUMBER]
+    typed = (Kind.NUMBER, Kind.DATE, Kind.CODE)
+    return next((kind for kind in typed if kinds[kind] >= 0.8 * len(values)), Kind.TEXT)
+
+
+def share_values(columns: Sequence[Iterable[str]]) -> bool:
+    """Whether columns draw on one stock of values, as the places in a basket do."""
+    stocks = [stock for column in columns if (stock := set(column) - {""})]
+    homes = Counter(value for stock in stocks for value in stock)
+    sharing = sum(sum(homes[value] > 1 for value in stock) >= 0.2 * len(stock) for stock in stocks)
+    return len(stocks) > 1 and sharing >= 0.75 * len(stocks)

@@ -1,0 +1,64 @@
+"""Several items in one cell: `a, b`, `a|b`, `['a', 'b']` or `{a,b}`."""
+
+import ast
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+
+from .settings import SEPARATORS, mark_of
+
+_BRACKETED = re.compile(r"\[.*\]|\{.*\}|c?\(\s*['\"].*\)", re.DOTALL)
+_QUOTED_LIST = re.compile(r"(?:\[|\{|c?\()\s*['\"]")
+_STRING = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_NUMBERS = re.compile(r"\d+(?: \d+)*")
+
+
+def split_list(text: str, separator: str) -> list[str]:
+    mark = mark_of(separator)
+    if _BRACKETED.fullmatch(text):
+        parts = _members(mark).findall(text[1 + text.startswith("c") : -1])
+        return [_unescaped(string) if string else bare for string, bare in parts]
+    return text.split(mark) if mark else [text]
+
+
+@cache
+def _members(mark: str) -> re.Pattern[str]:
+    other = f"[^{re.escape(mark or ',')}"
+    return re.compile(rf"({_STRING})|({other}\s]{other}]*)")
+
+
+def _unescaped(string: str) -> str:
+    if "\\" in string:
+        with suppress(SyntaxError, ValueError):
+            # JSON writes rare characters as two UTF-16 halves, which Python leaves apart.
+            return ast.literal_eval(string).encode("utf-16", "surrogatepass").decode("utf-16")
+    return string[1:-1]
+
+
+def list_separator(texts: Sequence[str], expected: bool = False) -> str | None:
+    """What divides these cells, if they are lists. "" means that only brackets mark a list.
+
+    Names hold commas too, so plain cells count as lists only if their parts mix freely or
+    lists are `expected`.
+    """
+    joined = "\n".join(texts)
+    if any(map(_QUOTED_LIST.match, texts)):
+        return ""
+    names = [name for name, mark in SEPARATORS.items() if name != "space" and mark in joined]
+    name = max(names, key=lambda name: sum(mark_of(name) in text for text in texts), default=None)
+    if name is None:
+        numeric = " " in joined and all(_NUMBERS.fullmatch(text.strip("[]")) for text in texts)
+        if not numeric:
+            return "" if expected and texts and all(map(_BRACKETED.fullmatch, texts)) else None
+        name = "space"
+    lists = [[part.strip() for part in split_list(text, name)] for text in texts]
+    return name if expected or mixes_freely(lists) else None
+
+
+def mixes_freely(lists: Sequence[Sequence[str]]) -> bool:
+    """Whether what leads one list follows in others: true of items, not of "Smith, John"."""
+    several = [parts for parts in lists if len(parts) > 1]
+    leaders = {parts[0] for parts in lists if parts}
+    mixed = sum(not leaders.isdisjoint(parts[1:]) for parts in several)
+    return len(several) >= 0.2 * len(lists) and mixed > 0.25 * len(several)
