@@ -6,11 +6,13 @@ another file, so a kernel calls only kernels of its own file and `popcount`.
 """
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from typing import Any, TypeVar
 
 import numba
+from numba.core import event
 from numba.extending import intrinsic
 
 from .progress import report
@@ -22,6 +24,20 @@ Result = TypeVar("Result")
 
 def kernel(function: Function) -> Function:
     return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+
+
+class _CompileNotice(event.Listener):
+    """Explain the one long wait after an install; later runs load the kernels from disk."""
+
+    def on_start(self, compilation: Any) -> None:
+        if compilation.data["dispatcher"].py_func.__module__.startswith(__package__):
+            report("Compiling for this computer (needed only once)")
+
+    def on_end(self, compilation: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())
 
 
 @intrinsic
@@ -41,7 +57,7 @@ def thread_count() -> int:
 
 def in_threads(
     work: Callable[[Task], Result], tasks: Sequence[Task], stage: str
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """Yield each task's result in order. Few tasks run ahead, so a caller can stop early."""
     threads = min(thread_count(), len(tasks))
     if threads <= 1:
@@ -51,13 +67,17 @@ def in_threads(
         return
     lead = 4 * threads
     pool = ThreadPoolExecutor(threads)
+
+    def start(task: Task) -> Future[Result]:
+        return pool.submit(copy_context().run, work, task)
+
     try:
-        running: deque[Future[Result]] = deque(pool.submit(work, task) for task in tasks[:lead])
+        running = deque(map(start, tasks[:lead]))
         for done in range(len(tasks)):
             report(stage, done / len(tasks))
             yield running.popleft().result()
             if done + lead < len(tasks):
-                running.append(pool.submit(work, tasks[done + lead]))
+                running.append(start(tasks[done + lead]))
     finally:
         pool.shutdown(cancel_futures=True)
 

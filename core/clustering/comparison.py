@@ -1,0 +1,92 @@
+"""The paper's experiment: every algorithm, similarity, k and labelling method."""
+
+from dataclasses import dataclass
+from itertools import product
+from statistics import fmean
+from typing import Any
+
+from ..progress import listening, report
+from ..rules import Rules
+from ..settings import Settings, setting, takes, titles
+from .algorithms import ALGORITHMS
+from .labels import METHODS
+from .partitioning import cluster
+from .similarity import SIMILARITIES, space
+
+KS = range(5, 51, 5)
+FIGURES = ("precision", "repetition_frequency", "identification")
+FACTORS: dict[str, dict[str, Any]] = {
+    "labels": METHODS,
+    "algorithm": ALGORITHMS,
+    "similarity": SIMILARITIES,
+}
+
+
+@dataclass(frozen=True)
+class CompareSettings(Settings):
+    algorithms: tuple[str, ...] = setting(
+        tuple,
+        ("pam", "average"),
+        "Algorithms to compare",
+        "The paper compares pam and average.",
+        choices=titles(algorithm for algorithm in ALGORITHMS.values() if algorithm.takes_k),
+    )
+
+
+@dataclass(frozen=True)
+class Trial:
+    algorithm: str
+    similarity: str
+    k: int
+    labels: str
+    precision: float
+    repetition_frequency: float
+    identification: float
+
+
+@dataclass(frozen=True)
+class Comparison:
+    rows: tuple[Trial, ...]
+    notices: tuple[str, ...] = ()
+
+    def means(self, factor: str) -> dict[str, dict[str, float]]:
+        """The mean figures of each labelling method, algorithm or similarity.
+
+        Algorithms and similarities are averaged over the paper's four methods, as in its tables.
+        """
+        groups: dict[str, list[Trial]] = {}
+        for row in self.rows:
+            if factor == "labels" or METHODS[row.labels].code:
+                groups.setdefault(getattr(row, factor), []).append(row)
+        return {
+            value: {figure: fmean(getattr(row, figure) for row in rows) for figure in FIGURES}
+            for value, rows in groups.items()
+        }
+
+
+@takes(CompareSettings)
+def compare(rules: Rules, settings: CompareSettings) -> Comparison:
+    """Cluster the rules at k = 5, 10, …, 50 and score each way of labelling them."""
+    if not len(rules):
+        return Comparison(())
+    notices, runs = [], []
+    for algorithm, similarity in product(dict.fromkeys(settings.algorithms), SIMILARITIES):
+        most = len(space(rules, similarity).sample)
+        runs += [(algorithm, similarity, k) for k in sorted({min(k, most) for k in KS})]
+        if most < KS[-1]:
+            notices.append(
+                f"By {similarity}, k stops at {most}, the number of distinguishable rules."
+            )
+
+    rows = []
+    for done, (algorithm, similarity, k) in enumerate(runs):
+        report("Comparing configurations", done / len(runs))
+        with listening(None):
+            clusters = cluster(rules, similarity=similarity, algorithm=algorithm, k=k)
+            notices += clusters.notices
+            for method in METHODS:
+                labels = clusters.label(method)
+                notices += labels.notices
+                figures = (getattr(labels, figure) for figure in FIGURES)
+                rows.append(Trial(algorithm, similarity, k, method, *figures))
+    return Comparison(tuple(rows), tuple(dict.fromkeys(notices)))

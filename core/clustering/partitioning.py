@@ -1,0 +1,155 @@
+"""From rules to clusters."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..kernels import spans
+from ..progress import report
+from ..rules import Rules
+from ..settings import Settings, setting, takes, titles
+from .algorithms import ALGORITHMS, Algorithm, Partition
+from .clusters import Clusters
+from .cohesion import cohesion, medoids_of, silhouettes
+from .similarity import EXACT_LIMIT, SAMPLE_SIZE, SIMILARITIES, Space, space
+
+MAX_K = 200
+_SUGGESTED = range(5, 21)
+_MAX_SHARE, _MAX_ORPHANS = 0.25, 0.10
+_CELLS_AT_ONCE = 1 << 24
+
+
+@dataclass(frozen=True)
+class ClusterSettings(Settings):
+    similarity: str | None = setting(
+        str,
+        None,
+        "Rules are alike by",
+        "Jaccard similarity of two rules' items (J-RI) or of the transactions that hold them "
+        "(J-RT). By default items for communities, and otherwise transactions.",
+        choices=titles(SIMILARITIES.values()),
+    )
+    algorithm: str = setting(
+        str,
+        "pam",
+        "Algorithm",
+        "How rules are grouped. Communities finds its own number of clusters.",
+        choices=titles(ALGORITHMS.values()),
+    )
+    k: int | None = setting(
+        int,
+        None,
+        "Clusters",
+        "The number of clusters. By default the fewest from 5 to 20 that are balanced.",
+        bounds=(1, MAX_K),
+    )
+    resolution: float = setting(
+        float,
+        1.0,
+        "Resolution",
+        "For communities, in place of k: higher gives more and smaller clusters.",
+        bounds=(0.05, 20),
+    )
+
+
+@takes(ClusterSettings)
+def cluster(rules: Rules, settings: ClusterSettings) -> Clusters:
+    """Cluster exactly the rules given."""
+    algorithm = ALGORITHMS[settings.algorithm]
+    similarity = settings.similarity or ("transactions" if algorithm.takes_k else "items")
+    if not len(rules):
+        none = np.empty(0, np.int64)
+        columns = (none, none, none.astype(bool), none, none, none)
+        return Clusters(rules, algorithm.key, similarity, *columns, np.nan, np.empty((0, 0)))
+
+    points = space(rules, similarity)
+    partition, notices = _partition(points, algorithm, settings)
+    if not points.exact:
+        notices.append(
+            f"Approximate: {len(points.first_rule):,} distinguishable rules are more than "
+            f"{EXACT_LIMIT:,}, so a sample of {SAMPLE_SIZE:,} was clustered and each other rule "
+            "joined its nearest medoid."
+        )
+    report("Describing clusters")
+    sums = cohesion(points.matrix, points.weights, partition.cluster)
+    medoids = partition.medoids
+    if medoids is None:
+        medoids = medoids_of(sums, points.weights, partition.cluster)
+    of_point, to_medoid, orphans = _assign(points, partition.cluster, medoids)
+
+    # A community is held together by chains of rules, not by nearness to its medoid.
+    unrelated = orphans & algorithm.takes_k
+    related = (points.itemsets[(of_point == one) & ~unrelated] for one in range(len(medoids)))
+    coverage = np.array([rules.covers.count_any(itemsets) for itemsets in related])
+    order = np.lexsort((medoids, -coverage))
+    number = np.argsort(order)
+    sizes = np.bincount(partition.cluster, points.weights)
+    widths = silhouettes(sums, points.weights, partition.cluster)
+    point_of_rule = points.of_itemset[rules.distinct.of_rule]
+    tree = partition.tree
+    return Clusters(
+        rules,
+        algorithm.key,
+        similarity,
+        assignments=number[of_point][point_of_rule],
+        to_medoid=to_medoid[point_of_rule],
+        unrelated=unrelated[point_of_rule],
+        medoids=points.first_rule[points.sample[medoids[order]]],
+        coverage=coverage[order],
+        silhouettes=(widths / sizes)[order] if len(order) > 1 else np.array([np.nan]),
+        silhouette=float(widths.sum() / sizes.sum()) if len(order) > 1 else np.nan,
+        mean_similarity=(sums.between / np.outer(sizes, sizes))[np.ix_(order, order)],
+        tree=tree and replace(tree, pairs=number[tree.pairs]),
+        exact=points.exact,
+        notices=tuple(notices),
+    )
+
+
+def _partition(
+    points: Space, algorithm: Algorithm, settings: ClusterSettings
+) -> tuple[Partition, list[str]]:
+    most = len(points.matrix)
+    report("Clustering")
+    if not algorithm.takes_k:
+        unused = "k is not used: communities finds its own number of clusters. Set resolution."
+        return algorithm.split(points, settings.resolution), [unused] if settings.k else []
+    if settings.k is None:
+        return _suggested(points, algorithm), []
+    lowered = f"k was lowered from {settings.k} to {most}, the number of distinguishable rules."
+    return algorithm.split(points, min(settings.k, most)), [lowered] if settings.k > most else []
+
+
+def _suggested(points: Space, algorithm: Algorithm) -> Partition:
+    """The fewest clusters with none too large and few orphans, or else the nearest miss.
+
+    The silhouette cannot choose, since it keeps rising with k.
+    """
+    weights, tried = points.weights, []
+    for k in sorted({min(k, len(weights)) for k in _SUGGESTED}):
+        report("Choosing the number of clusters", len(tried) / len(_SUGGESTED))
+        partition = algorithm.split(points, k)
+        medoids = partition.medoids
+        if medoids is None:
+            sums = cohesion(points.matrix, weights, partition.cluster)
+            medoids = medoids_of(sums, weights, partition.cluster)
+        largest = np.bincount(partition.cluster, weights).max() / weights.sum()
+        orphans = weights[~points.matrix[medoids].any(axis=0)].sum() / weights.sum()
+        tried.append((max(largest / _MAX_SHARE, orphans / _MAX_ORPHANS), partition))
+        if tried[-1][0] <= 1:
+            break
+    return min(tried, key=lambda attempt: attempt[0])[1]
+
+
+def _assign(
+    points: Space, sampled_cluster: np.ndarray, medoids: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each point's cluster, its similarity to that medoid, and whether it is an orphan."""
+    count = len(points.first_rule)
+    cluster, to_medoid, orphans = np.full(count, -1), np.empty(count), np.empty(count, bool)
+    cluster[points.sample] = sampled_cluster
+    for part in spans(count, _CELLS_AT_ONCE // len(medoids)):
+        near = points.between(points.sample[medoids], np.arange(count)[part])
+        cluster[part] = np.where(cluster[part] < 0, near.argmax(axis=0), cluster[part])
+        to_medoid[part] = near[cluster[part], np.arange(near.shape[1])]
+        orphans[part] = ~near.any(axis=0)
+    return cluster, to_medoid, orphans

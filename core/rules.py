@@ -1,0 +1,152 @@
+"""Association rules, held in columns."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from .covers import Covers
+from .itemsets import JOINER, group_equal, lengths, used_items
+from .measures.catalogue import MEASURES, Counts
+from .transactions import Transactions
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """What the rules were mined at, whether given or chosen from the data."""
+
+    min_support: float
+    min_count: int
+    min_confidence: float
+    max_length: int
+
+    def __str__(self) -> str:
+        return (
+            f"support {self.min_support * 100:g}% (at least {self.min_count:,} transactions), "
+            f"confidence {self.min_confidence * 100:g}%, at most {self.max_length} items"
+        )
+
+
+@dataclass(frozen=True)
+class Stage:
+    """How many rules were left after one step of mining or filtering."""
+
+    name: str
+    count: int
+
+
+class Rule(NamedTuple):
+    antecedent: tuple[str, ...]
+    consequent: tuple[str, ...]
+    n: int
+    n_a: int
+    n_b: int
+    n_ab: int
+
+    def __str__(self) -> str:
+        return f"{JOINER.join(self.antecedent)} ⇒ {JOINER.join(self.consequent)}"
+
+
+class DistinctItemsets(NamedTuple):
+    """Rules with the same items, taken together and numbered by their earliest rule."""
+
+    items: np.ndarray
+    of_rule: np.ndarray
+    first_rule: np.ndarray
+    weights: np.ndarray  # the number of rules in each
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Rules:
+    """Rules in canonical order: by the text of the antecedent, then of the consequent.
+
+    `antecedent`, `consequent` and `itemset` (both sides together) are row numbers in `itemsets`,
+    whose rows are in text order.
+    """
+
+    data: Transactions
+    itemsets: np.ndarray
+    antecedent: np.ndarray
+    consequent: np.ndarray
+    itemset: np.ndarray
+    n_a: np.ndarray
+    n_b: np.ndarray
+    n_ab: np.ndarray
+    thresholds: Thresholds
+    funnel: tuple[Stage, ...] = ()
+    notices: tuple[str, ...] = ()
+    beat_chance: bool | None = None  # None where the rules were not tested
+
+    def __len__(self) -> int:
+        return len(self.n_ab)
+
+    def __repr__(self) -> str:
+        return f"<Rules: {len(self):,} at {self.thresholds}>"
+
+    def __iter__(self) -> Iterator[Rule]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __getitem__(self, index: int) -> Rule:
+        left, right = self.itemsets[self.antecedent[index]], self.itemsets[self.consequent[index]]
+        counts = (int(column[index]) for column in (self.n_a, self.n_b, self.n_ab))
+        return Rule(self.data.names(left), self.data.names(right), self.n, *counts)
+
+    @property
+    def n(self) -> int:
+        return len(self.data)
+
+    def take(self, which: np.ndarray) -> "Rules":
+        """The rules picked by a mask or by row numbers, still in canonical order."""
+        which = np.asarray(which)
+        rows = np.flatnonzero(which) if which.dtype == bool else np.sort(which)
+        columns = ("antecedent", "consequent", "itemset", "n_a", "n_b", "n_ab")
+        return replace(self, **{name: getattr(self, name)[rows] for name in columns})
+
+    def measure(self, key: str, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        return MEASURES[key].compute(
+            Counts(self.n, self.n_a[rows], self.n_b[rows], self.n_ab[rows])
+        )
+
+    @cached_property
+    def distinct(self) -> DistinctItemsets:
+        of_rule, first = group_equal(self.itemset)
+        items = self.itemsets[self.itemset[first]]
+        return DistinctItemsets(items, of_rule, first, np.bincount(of_rule))
+
+    @cached_property
+    def used_items(self) -> np.ndarray:
+        return used_items(self.distinct.items, len(self.data.items))
+
+    @cached_property
+    def covers(self) -> Covers:
+        return Covers.over(self.data, self.used_items)
+
+    def sides(self, spell: Callable[[tuple[str, ...]], object]) -> np.ndarray:
+        """Two rows, antecedents and consequents, with each distinct side's names spelled once."""
+        distinct, of_rule = np.unique([self.antecedent, self.consequent], return_inverse=True)
+        names = np.array([*self.data.items, None], object)[self.itemsets[distinct]].tolist()
+        sizes = lengths(self.itemsets[distinct]).tolist()
+        spelled = (spell(tuple(row[:size])) for row, size in zip(names, sizes, strict=True))
+        return np.fromiter(spelled, object, len(distinct))[of_rule]
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row per rule: both sides as tuples of names, the counts and the usual measures."""
+        import pandas as pd
+
+        antecedent, consequent = self.sides(tuple)
+        return pd.DataFrame(
+            {
+                "antecedent": antecedent,
+                "consequent": consequent,
+                "n": np.full(len(self), self.n),
+                "n_a": self.n_a,
+                "n_b": self.n_b,
+                "n_ab": self.n_ab,
+                **{key: self.measure(key) for key in ("support", "confidence", "lift")},
+            }
+        )

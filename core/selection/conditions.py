@@ -1,0 +1,43 @@
+"""Filters on a rule's text and measures."""
+
+import operator
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import SettingError
+from ..measures.catalogue import MEASURES
+from ..rules import Rules
+
+COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
+_CONDITION = re.compile(r"\s*(\w+)\s*([<>]=?)\s*(-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*", re.I)
+
+
+class Condition(NamedTuple):
+    measure: str
+    comparison: str
+    value: float
+
+    @classmethod
+    def parse(cls, text: str) -> "Condition":
+        match = _CONDITION.fullmatch(text)
+        if not match or match[1].lower() not in MEASURES:
+            raise SettingError(
+                f"where must compare a measure with a number, as in lift>=2, not {text!r}. "
+                f"The measures are {', '.join(MEASURES)}."
+            )
+        return cls(match[1].lower(), match[2], float(match[3]))
+
+    def holds(self, rules: Rules) -> np.ndarray:
+        return COMPARISONS[self.comparison](rules.measure(self.measure), self.value)
+
+
+def mentions(rules: Rules, search: str) -> np.ndarray:
+    """Which rules hold, for each comma-separated term, an item whose name contains it."""
+    names = [item.casefold() for item in rules.data.items]
+    matches = np.ones(len(rules.itemsets), bool)
+    for term in search.casefold().split(","):
+        is_named = np.array([term.strip() in name for name in names] + [False])
+        matches &= is_named[rules.itemsets].any(axis=1)
+    return matches[rules.itemset]

@@ -1,0 +1,91 @@
+"""From all mined rules to the ones worth showing."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..findings.soundness import evidence, is_sound
+from ..rules import Rules, Stage
+from ..settings import Settings, setting, takes
+from .conditions import Condition, mentions
+from .redundancy import best_shorter_confidence
+from .variety import BEST_PER_ITEM, MOST_SHOWN, one_per_itemset, varied
+
+
+@dataclass(frozen=True)
+class SelectionSettings(Settings):
+    sound: bool = setting(
+        bool,
+        False,
+        "Only sound rules",
+        "Keep rules that beat chance once basket size is allowed for, at 5% false discoveries.",
+    )
+    hide_redundant: bool = setting(
+        bool, False, "Hide redundant rules", "Drop rules no more confident than a shorter one."
+    )
+    merge_mirrors: bool = setting(
+        bool,
+        False,
+        "Merge mirror rules",
+        "Of the rules with the same items, keep the most confident.",
+    )
+    variety: bool = setting(
+        bool,
+        False,
+        "Keep a varied few",
+        f"Keep each item's {BEST_PER_ITEM} strongest rules, and of those the {MOST_SHOWN} most "
+        "frequent. If no rule is sound, it draws on all of them.",
+    )
+    search: str = setting(
+        str, "", "Search", "Keep rules with an item that contains this text; commas join terms."
+    )
+    where: tuple[str, ...] = setting(
+        tuple, (), "Filters", "Keep rules that meet a condition on a measure, such as lift>=2."
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for condition in self.where:
+            Condition.parse(condition)
+
+
+@takes(SelectionSettings)
+def select(rules: Rules, settings: SelectionSettings) -> Rules:
+    """Filter rules, and record in `funnel` how many each filter left."""
+    if not len(rules):
+        return rules
+    rows, funnel = np.arange(len(rules)), list(rules.funnel)
+    notices, beat_chance = list(rules.notices), rules.beat_chance
+
+    def keep(stage: str, kept: np.ndarray) -> None:
+        nonlocal rows
+        rows = kept
+        funnel.append(Stage(stage, len(rows)))
+
+    if settings.sound:
+        keep("sound", np.flatnonzero(is_sound(rules)))
+        beat_chance = bool(len(rows))
+        if not beat_chance:
+            notices.append(
+                f"Nothing beats chance: none of the {len(rules):,} rules holds more often than "
+                "transactions of the same size would give at random."
+            )
+            if settings.variety:
+                notices[-1] += " The rules shown are no better than chance."
+                rows = np.arange(len(rules))
+    if settings.search or settings.where:
+        masks = [Condition.parse(text).holds(rules) for text in settings.where]
+        masks += [mentions(rules, settings.search)] if settings.search else []
+        keep("matching", rows[np.logical_and.reduce(masks)[rows]])
+    if settings.hide_redundant:
+        improves = rules.measure("confidence", rows) > best_shorter_confidence(rules)[rows]
+        keep("not redundant", rows[improves])
+    if settings.merge_mirrors:
+        keep("distinct", one_per_itemset(rules, rows))
+    if settings.variety:
+        keep("varied", varied(rules, rows, evidence(rules).ratio_floor))
+    if not len(rows) and beat_chance is not False:
+        notices.append("No rule passes the filters. Loosen the search or the conditions.")
+    return replace(
+        rules.take(rows), funnel=tuple(funnel), notices=tuple(notices), beat_chance=beat_chance
+    )
