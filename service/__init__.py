@@ -1,0 +1,1 @@
+"""What outlives a request: datasets, cached results, jobs and access."""

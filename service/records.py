@@ -1,0 +1,65 @@
+"""Save and load the core's results as JSON beside memory-mapped arrays, with no pickle."""
+
+import dataclasses
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .. import core
+
+_INDEX = "record.json"
+
+
+def save(value: Any, folder: Path, upstream: Sequence[Any]) -> None:
+    """Write `value` into `folder`. Parts that are one of the `upstream` results are not copied."""
+    arrays: list[np.ndarray] = []
+
+    def encode(part: Any) -> Any:
+        if isinstance(part, np.ndarray):
+            arrays.append(part)
+            return {"array": len(arrays) - 1}
+        if isinstance(part, tuple | list):
+            return [encode(element) for element in part]
+        if isinstance(part, dict):
+            return {"dict": {key: encode(element) for key, element in part.items()}}
+        if isinstance(part, str) or not dataclasses.is_dataclass(part):
+            return part
+        for index, result in enumerate(upstream):
+            if part is result:
+                return {"upstream": index}
+        fields = {
+            field.name: encode(getattr(part, field.name)) for field in dataclasses.fields(part)
+        }
+        return {"record": [type(part).__module__, type(part).__name__, fields]}
+
+    (folder / _INDEX).write_text(json.dumps(encode(value)))
+    for index, array in enumerate(arrays):
+        np.save(folder / f"{index}.npy", array, allow_pickle=False)
+
+
+def load(folder: Path, upstream: Sequence[Any]) -> Any:
+    """The saved value. A missing or damaged file raises OSError, ValueError or EOFError."""
+
+    def decode(part: Any) -> Any:
+        match part:
+            case list():
+                return tuple(map(decode, part))
+            case {"array": int(index)}:
+                # Copy-on-write, since kernels would be compiled anew for read-only arrays.
+                return np.asarray(np.load(folder / f"{index}.npy", mmap_mode="c"))
+            case {"dict": entries}:
+                return {key: decode(element) for key, element in entries.items()}
+            case {"upstream": index}:
+                return upstream[index]
+            case {"record": [module, name, fields]}:
+                record = getattr(sys.modules.get(module), name, None)
+                if not (module.startswith(core.__name__) and isinstance(record, type)):
+                    raise ValueError(f"{module}.{name} is not a result")
+                return record(**{key: decode(element) for key, element in fields.items()})
+        return part
+
+    return decode(json.loads((folder / _INDEX).read_text()))

@@ -1,0 +1,46 @@
+"""What pages ask for results. Nothing is computed here: a missing result becomes a job."""
+
+import time
+from pathlib import Path
+from typing import Any
+
+from .cache import Request
+from .folder import DataFolder
+from .jobs import Job
+from .pool import Pool
+
+_POLL_SECONDS = 0.005
+
+
+class Unfinished(Exception):
+    """The result is not there: its job is waiting, running, failed or cancelled."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+
+
+class Store:
+    def __init__(self, path: Path) -> None:
+        self.folder = DataFolder(path.resolve())
+        self.folder.prepare()
+        self.datasets, self.jobs = self.folder.datasets(), self.folder.jobs()
+        self.pool = Pool(self.folder)
+        self._cache = self.folder.cache(in_memory=48)
+
+    def peek(self, request: Request) -> Any | None:
+        """The result if it is ready. This starts nothing."""
+        results = self._cache.finished(request)
+        return results[-1] if len(results) == len(request.keys) else None
+
+    def fetch(self, request: Request, patience: float) -> Any:
+        """The result, or `Unfinished` if its job does not deliver within `patience` seconds."""
+        deadline = time.monotonic() + patience
+        while (result := self.peek(request)) is None:
+            self.datasets.get(request.dataset)
+            self.jobs.submit(request.key, request.to_json())
+            self.pool.revive()
+            while job := self.jobs.get(request.key):
+                if not job.is_active or time.monotonic() > deadline:
+                    raise Unfinished(job)
+                time.sleep(_POLL_SECONDS)
+        return result

@@ -1,0 +1,28 @@
+"""The upload route. The file streams to disk, so its size costs no memory."""
+
+from flask import Flask, request
+from flask.typing import ResponseReturnValue
+
+from ..core import InputError
+from .datasets import MAX_UPLOAD_BYTES, Datasets
+
+_MAX_NAME = 200
+
+
+def register_upload(server: Flask, datasets: Datasets) -> None:
+    @server.put("/upload")
+    def upload() -> ResponseReturnValue:
+        size = request.content_length
+        if not size:
+            return {"error": "The file is empty."}, 400
+        if size > MAX_UPLOAD_BYTES:
+            limit = f"{MAX_UPLOAD_BYTES >> 30} GB"
+            return {"error": f"The file is larger than {limit}. Gzip it, or upload a part."}, 413
+        request.max_content_length = MAX_UPLOAD_BYTES
+        name = request.args.get("name", "").strip()[:_MAX_NAME] or "Untitled"
+        try:
+            return {"dataset": datasets.add(name, request.stream, size).id}
+        except InputError as error:
+            return {"error": str(error)}, 400
+        except OSError as error:
+            return {"error": f"The file could not be saved: {error.strerror}."}, 507
