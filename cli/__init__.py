@@ -1,0 +1,33 @@
+"""The `ruleatlas` command: parse, call, print."""
+
+import sys
+
+import click
+
+from ..core import AtlasError
+from . import analyse, serve
+from .output import printable
+
+
+@click.group(invoke_without_command=True, context_settings={"max_content_width": 100})
+@click.version_option(package_name="ruleatlas")
+@click.pass_context
+def commands(context: click.Context) -> None:
+    """Turn association rules into a few labelled clusters. With no command, start the dashboard."""
+    if context.invoked_subcommand is None:
+        context.invoke(serve.serve)
+
+
+for command in (serve.serve, analyse.inspect, analyse.mine, analyse.cluster, analyse.compare):
+    commands.add_command(command)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        commands.main(arguments, prog_name="ruleatlas", standalone_mode=False)
+    except click.Abort:
+        sys.exit(130)
+    except (AtlasError, click.ClickException, OSError) as error:
+        message = error.format_message() if isinstance(error, click.ClickException) else str(error)
+        click.echo(f"Error: {printable(message)}", err=True)
+        sys.exit(2)

@@ -1,0 +1,5 @@
+"""The dashboard. The address is the whole view, and each page is a function of it."""
+
+from .factory import create_app
+
+__all__ = ["create_app"]

@@ -1,0 +1,161 @@
+"""The commands that analyse a file."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+from ..core import Rules, SettingError
+from ..core.clustering.comparison import FACTORS, FIGURES
+from ..core.export import write_csv
+from ..core.measures.catalogue import MEASURES, USUAL
+from ..core.pipeline import COMPARE, LABEL, MINE, READ, SELECT, Step, with_theme_defaults
+from ..core.selection.ordering import ordered
+from .options import command_for, given
+from .output import print_json, print_notices, print_table, printable, progress_bar
+
+_ROWS_SHOWN = 25
+_THEMES_NOTICE = (
+    "These are themes: they draw on the rules that beat chance. "
+    "Give --all-rules or --min-support to use every rule."
+)
+
+
+class Run(NamedTuple):
+    results: list[Any]  # of each step in the chain
+    notices: list[str]
+
+
+def _run(last: Step, file: Path, options: dict[str, Any], themes_by_default: bool = False) -> Run:
+    options = given(options)
+    mines_by_hand = not options.keys().isdisjoint(MINE.settings.declared())
+    as_themes = options.pop("themes", themes_by_default and not mines_by_hand)
+    for step in last.chain:
+        step.arguments(options)  # refuse a bad setting before any slow work
+    with progress_bar():
+        results = [READ.run(file, options)]
+        if as_themes:
+            options = with_theme_defaults(options, results[0])
+        for step in last.chain[1:]:
+            results.append(step.run(results[-1], options))
+    notices = list(dict.fromkeys(notice for result in results for notice in result.notices))
+    notices += [_THEMES_NOTICE] if as_themes else []
+    print_notices(notices)
+    return Run(results, notices)
+
+
+def _funnel(rules: Rules) -> str:
+    stages = " → ".join(f"{stage.count:,} {stage.name}" for stage in rules.funnel)
+    return f"{len(rules):,} rules from {rules.n:,} transactions" + (
+        f" ({stages})." if len(rules.funnel) > 1 else "."
+    )
+
+
+@command_for(READ)
+def inspect(file: Path, as_json: bool, **options: Any) -> None:
+    """Say how FILE is read, and count its items."""
+    (data,), notices = _run(READ, file, options)
+    counts = dict(zip(data.items, data.item_counts.tolist(), strict=True))
+    if as_json:
+        fields = {"layout": data.layout, "transactions": len(data), "items": counts}
+        return print_json({**fields, "notices": notices})
+    click.echo(
+        printable(f"{data.layout} layout; {len(data):,} transactions; {len(counts):,} items")
+    )
+    commonest = sorted(counts.items(), key=lambda entry: -entry[1])[:_ROWS_SHOWN]
+    rows = ([item, f"{count:,}", f"{count / len(data):.1%}"] for item, count in commonest)
+    print_table(["Commonest items", "Transactions", "Share"], rows, text_column=0)
+
+
+@command_for(SELECT)
+@click.option("-o", "--output", type=click.Path(path_type=Path), help="Write the rules as CSV.")
+def mine(file: Path, as_json: bool, output: Path | None, **options: Any) -> None:
+    """Find the association rules of FILE."""
+    if output and output.suffix.lower() != ".csv":
+        raise SettingError(f"-o writes CSV, so {output.name} must end in .csv.")
+    if output and output.exists() and output.samefile(file):
+        raise SettingError("-o names the input file, which would be lost. Choose another name.")
+    (*_, rules), notices = _run(SELECT, file, options)
+    if output:
+        write_csv(rules, output)
+    if as_json:
+        fields = {"transactions": rules.n, **asdict(rules.thresholds), "notices": notices}
+        return print_json(fields, rules=_rules_json(rules))
+    click.echo(_funnel(rules))
+    best = ordered(rules, "-lift")[:_ROWS_SHOWN]
+    columns = [[format(x, MEASURES[key].format) for x in rules.measure(key, best)] for key in USUAL]
+    rows = zip([str(rules[index]) for index in best], *columns, strict=True)
+    print_table(["Rule", *(MEASURES[key].label for key in USUAL)], rows, text_column=0)
+    if len(best) < len(rules) and not output:
+        click.echo(f"These {len(best)} have the highest lift. -o or --json gives them all.")
+
+
+def _rules_json(rules: Rules) -> str:
+    """Written as text, since a dictionary per rule costs more than mining it."""
+    counts = (rules.n_a.tolist(), rules.n_b.tolist(), rules.n_ab.tolist())
+    n = rules.n
+    objects = (
+        f'{{"antecedent": {a}, "consequent": {b}, '
+        f'"n": {n}, "n_a": {n_a}, "n_b": {n_b}, "n_ab": {n_ab}}}'
+        for a, b, n_a, n_b, n_ab in zip(*rules.sides(json.dumps), *counts, strict=True)
+    )
+    return f"[{', '.join(objects)}]"
+
+
+@command_for(LABEL)
+def cluster(file: Path, as_json: bool, **options: Any) -> None:
+    """Cluster the rules of FILE and label the clusters."""
+    (*_, rules, clusters, labels), notices = _run(LABEL, file, options, themes_by_default=True)
+    cautions = list(clusters.cautions())
+    print_notices(cautions)
+    described = list(zip(labels, clusters.sizes.tolist(), clusters.coverage.tolist(), strict=True))
+    if as_json:
+        return print_json(
+            {
+                "rule_count": len(rules),
+                "funnel": {stage.name: stage.count for stage in rules.funnel},
+                "algorithm": clusters.algorithm,
+                "similarity": clusters.similarity,
+                "labels": labels.method,
+                "exact": clusters.exact,
+                "cost": clusters.cost,
+                "silhouette": clusters.silhouette,
+                **{name: getattr(labels, name) for name in (*FIGURES, "weighted_identification")},
+                "clusters": [
+                    {"label": label.items, "size": size, "transactions": covered}
+                    for label, size, covered in described
+                ],
+                "notices": notices + cautions,
+            }
+        )
+    click.echo(_funnel(rules))
+    rows = (
+        [str(number), f"{size:,}", f"{covered / rules.n:.1%}", ", ".join(label.items)]
+        for number, (label, size, covered) in enumerate(described, 1)
+    )
+    print_table(["Cluster", "Rules", "Transactions", "Label"], rows, text_column=3)
+    if described:
+        click.echo(
+            f"{clusters.algorithm} on {clusters.similarity}: silhouette {clusters.silhouette:.2f}\n"
+            f"{labels.method} labels: precision {labels.precision:.2f}, "
+            f"repetition frequency {labels.repetition_frequency:.2f}, "
+            f"identification {labels.identification:.2f} "
+            f"({labels.weighted_identification:.2f} by rules)"
+        )
+
+
+@command_for(COMPARE)
+def compare(file: Path, as_json: bool, **options: Any) -> None:
+    """Score every algorithm, similarity, k and labelling method on FILE."""
+    (*_, rules, comparison), notices = _run(COMPARE, file, options, themes_by_default=True)
+    if as_json:
+        rows = [asdict(row) for row in comparison.rows]
+        return print_json({"rule_count": len(rules), "rows": rows, "notices": notices})
+    click.echo(f"{_funnel(rules)} Means over {len(comparison.rows)} configurations:")
+    for factor in FACTORS:
+        headings = [name.replace("_", " ").capitalize() for name in (factor, *FIGURES)]
+        means = comparison.means(factor).items()
+        cells = ([value, *(f"{mean:.3f}" for mean in figures.values())] for value, figures in means)
+        print_table(headings, cells, text_column=0)

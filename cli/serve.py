@@ -1,0 +1,68 @@
+"""The command that starts the dashboard."""
+
+import secrets
+import socket
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..core import SettingError
+
+
+@click.command
+@click.option(
+    "--host", default="127.0.0.1", help="Any address but loopback needs the printed link."
+)
+@click.option("--port", default=8050, type=click.IntRange(0, 65535), help="0 picks a free one.")
+@click.option(
+    "--data-dir",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where uploads and results are kept. Default: $RULEATLAS_DATA_DIR, or ~/.ruleatlas.",
+)
+def serve(host: str, port: int, data_dir: Path | None) -> None:
+    """Start the dashboard, by default at http://127.0.0.1:8050."""
+    # Imported here so that the other commands start without Dash.
+    from gunicorn.app.base import BaseApplication
+
+    from ..components import create_app
+    from ..service.access import is_loopback
+    from ..service.folder import default_folder
+    from ..service.store import Store
+
+    listener = _listen(host, port)
+    token = None if is_loopback(host) else secrets.token_urlsafe()
+    store = Store(data_dir or default_folder())
+    name = (
+        socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    )
+    link = f"http://{name}:{listener.getsockname()[1]}/" + (f"?token={token}" if token else "")
+    config = {
+        "bind": f"fd://{listener.detach()}",
+        "threads": 16,
+        "loglevel": "warning",
+        "graceful_timeout": 2,
+        "control_socket_disable": True,
+        "post_worker_init": lambda _: click.echo(f"Rule Atlas is at {link} (Ctrl-C stops it)"),
+    }
+
+    class Server(BaseApplication):
+        def load_config(self) -> None:
+            for key, value in config.items():
+                self.cfg.set(key, value)
+
+        def load(self) -> Any:
+            return create_app(store, token).server
+
+    Server().run()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    """Bind before gunicorn does, which would retry a busy port and then not say what to do."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family)
+    except OSError as error:
+        raise SettingError(
+            f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --port or --host."
+        ) from None

@@ -1,0 +1,119 @@
+"""Figures of a clustering: the map and the dendrogram."""
+
+from collections.abc import Callable
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ...core import Clusters, Labels
+from ...core.clustering.layout import circles
+from ...core.memo import remembered
+from .style import INK, MUTED, axis, cluster_colour, figure, name_axis, plain, wrapped
+
+MOST_ON_MAP = 120
+_MAP_PIXELS = 440
+_RING = np.exp(2j * np.pi * np.linspace(0, 1, 49))
+
+Link = Callable[[int], str]  # a cluster's address
+
+
+@remembered
+def _circles(clusters: Clusters) -> tuple[np.ndarray, np.ndarray]:
+    drawn = slice(MOST_ON_MAP)
+    return circles(clusters.mean_similarity[drawn, drawn], clusters.related_sizes[drawn])
+
+
+def cluster_map(clusters: Clusters, labels: Labels, opened: int | None, link: Link) -> go.Figure:
+    centres, radii = _circles(clusters)
+    low, high = (centres - radii[:, None]).min(axis=0), (centres + radii[:, None]).max(axis=0)
+    pixels = radii * _MAP_PIXELS / (high - low).max()
+
+    by_look: dict[tuple[str, bool], list[np.ndarray]] = {}
+    for cluster, ring in enumerate((centres @ [1, 1j])[:, None] + radii[:, None] * _RING):
+        look = (cluster_colour(cluster), cluster == opened)
+        by_look.setdefault(look, []).append(np.append(ring, complex(np.nan, np.nan)))
+    discs = [
+        go.Scatter(
+            x=np.concatenate(rings).real.astype(np.float32),
+            y=np.concatenate(rings).imag.astype(np.float32),
+            mode="lines",
+            fill="toself",
+            fillcolor=colour,
+            line={"width": 4 * is_open, "color": "#4263EB"},
+            opacity=1 if is_open or opened is None else 0.6,
+            hoverinfo="skip",
+        )
+        for (colour, is_open), rings in by_look.items()
+    ]
+    numbers = range(len(radii))
+    targets = go.Scatter(
+        x=centres[:, 0],
+        y=centres[:, 1],
+        mode="markers+text",
+        marker={"size": 2 * pixels, "opacity": 0},
+        text=[_caption(one, labels[one].items, pixels[one]) for one in numbers],
+        textfont={"color": INK, "size": np.clip(pixels * 1.1, 9, 12.5)},
+        hovertext=[_hover(clusters, labels, one) for one in numbers],
+        hoverinfo="text",
+        customdata=[link(one) for one in numbers],
+    )
+    pad = 0.02 * (high - low).max()
+    across, up = ([start - pad, end + pad] for start, end in zip(low, high, strict=True))
+    return figure(
+        [*discs, targets],
+        _MAP_PIXELS + 20,
+        xaxis=axis(visible=False, range=across, constrain="domain"),
+        yaxis=axis(visible=False, range=up, constrain="domain", scaleanchor="x"),
+    )
+
+
+def _caption(cluster: int, items: tuple[str, ...], radius: float) -> str:
+    """The cluster's number, and as much of its label as fits in a circle of this radius."""
+    line_count = int(np.clip((1.25 * radius - 18) // 16, 0, len(items)))
+    lines = [plain(item, int(radius / 4.2)) for item in items[:line_count]]
+    return "<br>".join([f"<b>{cluster + 1}</b>", *lines])
+
+
+def _hover(clusters: Clusters, labels: Labels, cluster: int) -> str:
+    label = wrapped(", ".join(labels[cluster].items), 44)
+    return f"<b>Cluster {cluster + 1}</b> · rules: {clusters.related_sizes[cluster]:,}<br>{label}"
+
+
+def dendrogram(clusters: Clusters, labels: Labels, link: Link) -> go.Figure:
+    """The clusters as leaves, and the distances at which linkage would go on to merge them."""
+    assert clusters.tree is not None
+    leaves = {one: [one] for one in range(len(clusters))}  # of each branch, by any leaf in it
+    joins = []
+    for one, two in clusters.tree.pairs.tolist():
+        joins.append((leaves[one], leaves[two]))
+        leaves.update(dict.fromkeys(merged := leaves[one] + leaves[two], merged))
+    order = leaves[0]
+
+    # Merges crowd near distance 1, so the axis starts just below the first of them.
+    distances = clusters.tree.distances
+    floor = max(0.0, distances[0] - max(0.25 * np.ptp(distances), 0.002))
+    tip = {(leaf,): (floor, float(place)) for place, leaf in enumerate(order)}
+    x: list[float | None] = []
+    y: list[float | None] = []
+    for (one, two), distance in zip(joins, distances, strict=True):
+        (x1, y1), (x2, y2) = tip[tuple(one)], tip[tuple(two)]
+        x += [x1, distance, distance, x2, None]
+        y += [y1, y1, y2, y2, None]
+        tip[tuple(one + two)] = (distance, (y1 + y2) / 2)
+
+    branches = go.Scatter(x=x, y=y, mode="lines", line_color=MUTED, hoverinfo="skip")
+    dots = go.Scatter(
+        x=[floor] * len(order),
+        y=list(range(len(order))),
+        mode="markers+text",
+        marker={"size": 21, "color": [cluster_colour(one) for one in order]},
+        text=[str(one + 1) for one in order],
+        textfont={"color": INK, "size": 11},
+        hovertext=[_hover(clusters, labels, one) for one in order],
+        hoverinfo="text",
+        customdata=[link(one) for one in order],
+    )
+    names = name_axis([", ".join(labels[one].items) for one in order])
+    return figure(
+        [branches, dots], 70 + 25 * len(order), xaxis=axis("Distance", nticks=4), yaxis=names
+    )

@@ -1,0 +1,42 @@
+"""The figure of the paper's experiment."""
+
+from collections.abc import Callable
+
+import plotly.graph_objects as go
+
+from ...core import Comparison
+from ...core.clustering.comparison import FACTORS, Trial
+from .style import MARKS, axis, figure
+
+_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "star", "cross")
+
+
+def precision_by_repetition(comparison: Comparison, link: Callable[[Trial], str]) -> go.Figure:
+    traces = []
+    for index, method in enumerate(FACTORS["labels"].values()):
+        trials = [trial for trial in comparison.rows if trial.labels == method.key]
+        look = {"color": MARKS[index % len(MARKS)], "symbol": _SYMBOLS[index % len(_SYMBOLS)]}
+        traces.append(
+            go.Scatter(
+                x=[trial.repetition_frequency for trial in trials],
+                y=[trial.precision for trial in trials],
+                name=method.label,
+                mode="markers",
+                marker={"size": 10, "opacity": 0.8, **look},
+                hovertext=[_describe(trial) for trial in trials],
+                hoverinfo="text",
+                customdata=[link(trial) for trial in trials],
+            )
+        )
+    across = axis("Labels do not repeat items (RF)", tickformat="~%")
+    up = axis("Labels cover their rules (P)", tickformat="~%")
+    return figure(traces, 500, showlegend=True, xaxis=across, yaxis=up)
+
+
+def _describe(trial: Trial) -> str:
+    labels, algorithm, similarity = (FACTORS[name][getattr(trial, name)].label for name in FACTORS)
+    return (
+        f"<b>{labels}</b><br>{algorithm}, {similarity.lower()}, k = {trial.k}<br>"
+        f"P {trial.precision:.1%}, RF {trial.repetition_frequency:.1%}, "
+        f"identification {trial.identification:.1%}"
+    )

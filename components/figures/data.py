@@ -1,0 +1,44 @@
+"""Figures of a dataset."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ...core import Transactions
+from .style import ACCENT, axis, figure, name_axis, wrapped
+
+_HEIGHT = 400
+
+
+def item_frequencies(data: Transactions, most: int = 15) -> go.Figure:
+    top = np.argsort(-data.item_counts, kind="stable")[:most]
+    names, counts = data.names(top), data.item_counts[top]
+    bars = go.Bar(
+        x=counts / len(data),
+        orientation="h",
+        marker_color=ACCENT,
+        hovertext=[
+            f"{wrapped(name)}<br>in {count:,}" for name, count in zip(names, counts, strict=True)
+        ],
+        hoverinfo="text",
+    )
+    shares = axis("Share of transactions", tickformat="~%")
+    return figure([bars], _HEIGHT, xaxis=shares, yaxis=name_axis(names))
+
+
+def basket_sizes(data: Transactions) -> go.Figure:
+    """The largest hundredth shares one bar, or a few huge baskets would flatten the rest."""
+    cap = int(np.quantile(data.sizes, 0.99, method="higher"))
+    sizes, counts = np.unique(data.sizes.clip(max=cap + 1), return_counts=True)
+    names = [f"{size} or more" if size > cap else str(size) for size in sizes.tolist()]
+    bars = go.Bar(
+        x=sizes,
+        y=counts,
+        width=0.8,
+        marker_color=ACCENT,
+        hovertext=[f"{count:,} with {name}" for name, count in zip(names, counts, strict=True)],
+        hoverinfo="text",
+    )
+    ticks = {"dtick": 1} if sizes[-1] - sizes[0] < 10 else {}
+    span = [sizes[0] - 1.5, sizes[-1] + 1.5]
+    across = axis("Items in a transaction", showgrid=False, range=span, **ticks)
+    return figure([bars], _HEIGHT, xaxis=across, yaxis=axis("Transactions", tickformat=",~r"))

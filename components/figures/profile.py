@@ -1,0 +1,82 @@
+"""Figures of one cluster's items."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ...core.clustering.profile import Profile
+from .style import MUTED, axis, figure, name_axis, wrapped
+
+_MOST_NODES, _MOST_ARROWS = 8, 14
+
+
+def item_bars(profile: Profile, colour: str) -> go.Figure:
+    def bars(name: str, shares: np.ndarray, fill: str, width: float) -> go.Bar:
+        texts = [
+            f"{wrapped(item)}<br>{name}: {x:.0%}"
+            for item, x in zip(profile.items, shares, strict=True)
+        ]
+        return go.Bar(
+            x=shares,
+            name=name,
+            orientation="h",
+            marker_color=fill,
+            width=width,
+            hovertext=texts,
+            hoverinfo="text",
+        )
+
+    return figure(
+        [
+            bars("This cluster", profile.within, colour, 0.75),
+            bars("All rules", profile.overall, "#6C757D", 0.25),
+        ],
+        max(300, 90 + 26 * len(profile.items)),
+        barmode="overlay",
+        showlegend=True,
+        xaxis=axis("Share of rules with the item", tickformat="~%", rangemode="tozero"),
+        yaxis=name_axis(profile.items),
+    )
+
+
+def item_graph(profile: Profile, colour: str) -> go.Figure:
+    """The commonest items on a ring, with an arrow from a to c for the commonest a ⇒ c patterns."""
+    count = min(len(profile.items), _MOST_NODES)
+    links, sizes = profile.links[:count, :count], 12 + 20 * np.sqrt(profile.within[:count])
+    places = np.exp(1j * (np.pi / 2 - 2 * np.pi * np.arange(count) / count))
+    strongest = np.argsort(-links, axis=None, kind="stable")[:_MOST_ARROWS]
+    arrows = [
+        {
+            **{
+                "ax": places[a].real,
+                "ay": places[a].imag,
+                "x": places[c].real,
+                "y": places[c].imag,
+            },
+            **{"axref": "x", "ayref": "y", "text": "", "arrowhead": 2, "arrowcolor": MUTED},
+            "arrowwidth": 1.2 + 1.6 * links[a, c] / links.max(),
+            "startstandoff": sizes[a] / 2 + 3,
+            "standoff": sizes[c] / 2 + 2,
+        }
+        for a, c in zip(*np.unravel_index(strongest, links.shape), strict=True)
+        if links[a, c]
+    ]
+    names = [
+        {
+            **{"x": place.real, "y": place.imag, "text": wrapped(item, 17, 3), "showarrow": False},
+            "yanchor": "bottom" if place.imag > -0.1 else "top",
+            "yshift": size / 2 if place.imag > -0.1 else -size / 2,
+            "xshift": 22 * place.real,
+            "font": {"size": 12},
+        }
+        for item, place, size in zip(profile.items, places, sizes, strict=False)
+    ]
+    nodes = go.Scatter(
+        x=places.real,
+        y=places.imag,
+        mode="markers",
+        marker={"size": sizes, "color": colour, "opacity": 1},
+        hovertext=[wrapped(item) for item in profile.items[:count]],
+        hoverinfo="text",
+    )
+    across, up = axis(visible=False, range=[-1.9, 1.9]), axis(visible=False, range=[-1.6, 1.6])
+    return figure([nodes], 350, xaxis=across, yaxis=up, annotations=arrows + names)

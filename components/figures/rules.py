@@ -1,0 +1,57 @@
+"""Figures of a rule set."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ...core import Rules
+from ...core.memo import remembered
+from .style import axis, figure, wrapped
+
+_MOST_POINTS, _GRID = 1_500, 40
+_LIFT_COLOURS = ["#3B528B", "#21918C", "#5EC962", "#E5C700"]  # viridis without its extremes
+
+
+@remembered
+def plotted_rows(rules: Rules) -> np.ndarray:
+    """All rules, or else the extremes and the rule of highest lift in each cell of a grid."""
+    if len(rules) <= _MOST_POINTS:
+        return np.arange(len(rules))
+    across, up, lift = np.log(rules.n_ab), rules.measure("confidence"), rules.measure("lift")
+    column, row = (
+        ((x - x.min()) / (np.ptp(x) or 1) * (_GRID - 1)).astype(int) for x in (across, up)
+    )
+    cell, top = column * _GRID + row, np.zeros(_GRID**2)
+    np.maximum.at(top, cell, lift)
+    leaders = np.flatnonzero(lift == top[cell])
+    extremes = [pick(x) for x in (across, up, lift) for pick in (np.argmin, np.argmax)]
+    return np.union1d(leaders[np.unique(cell[leaders], return_index=True)[1]], extremes)
+
+
+def support_by_confidence(rules: Rules) -> go.Figure:
+    rows = plotted_rows(rules)
+    rows = rows[np.argsort(rules.measure("lift", rows), kind="stable")]
+    lift = rules.measure("lift", rows)
+    ticks = np.geomspace(lift[0], lift[-1], 4)
+    scale = {"tickvals": np.log(ticks), "ticktext": [f"{tick:.3g}" for tick in ticks]}
+    points = go.Scatter(
+        x=rules.measure("support", rows),
+        y=rules.measure("confidence", rows),
+        mode="markers",
+        marker={
+            "size": 7 if len(rows) > 300 else 10,
+            "opacity": 0.85,
+            "color": np.log(lift),
+            "colorscale": _LIFT_COLOURS,
+            "colorbar": {"title": {"text": "Lift"}, "thickness": 12, "outlinewidth": 0, **scale},
+        },
+        text=[
+            f"{wrapped(str(rules[row]))}<br>lift {x:.2f}" for row, x in zip(rows, lift, strict=True)
+        ],
+        hovertemplate="%{text}, support %{x:.2%}, confidence %{y:.1%}<extra></extra>",
+    )
+    return figure(
+        [points],
+        380,
+        xaxis=axis("Support (log scale)", type="log", tickformat=".2~p", minorloglabels="complete"),
+        yaxis=axis("Confidence", tickformat="~%"),
+    )

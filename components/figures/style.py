@@ -1,0 +1,75 @@
+"""The look that all figures share. Text and grid colours come from the style sheet, per scheme."""
+
+import html
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+# Paul Tol's colour-blind-safe schemes: "light" takes black text, "vibrant" suits small marks.
+_FILLS = ("#77AADD", "#EE8866", "#44BB99", "#EEDD88", "#FFAABB", "#99DDFF", "#BBCC33", "#AAAA00")
+MARKS = ("#0077BB", "#33BBEE", "#009988", "#EE7733", "#EE3377", "#CC3311")
+ACCENT, MUTED, INK = "#5C7CFA", "#ADB5BD", "#1A1B1E"
+
+
+def cluster_colour(cluster: int) -> str:
+    """Colours repeat, so a cluster always shows its number too. -1 is the unrelated rules."""
+    return _FILLS[cluster % len(_FILLS)] if cluster >= 0 else "#DDDDDD"
+
+
+def plain(text: str, width: int | None = None) -> str:
+    """Users' text for plotly, which would render tags in it; cut to `width` characters."""
+    if width and len(text) > width:
+        text = text[: width - 1] + "…"
+    return html.escape(text, quote=False)
+
+
+def wrapped(text: str, width: int = 56, most_lines: int = 6) -> str:
+    return "<br>".join(
+        map(plain, textwrap.wrap(text, width, max_lines=most_lines, placeholder="…"))
+    )
+
+
+def axis(title: str = "", **more: Any) -> dict[str, Any]:
+    return {
+        "title": {"text": title},
+        "automargin": True,
+        "zeroline": False,
+        "fixedrange": True,
+        **more,
+    }
+
+
+def name_axis(names: Sequence[str]) -> dict[str, Any]:
+    """Names from the top down, at positions 0, 1, …, so that none is read as a date or merged."""
+    ticks = {
+        "tickvals": list(range(len(names))),
+        "ticktext": [plain(name, 30) + " " for name in names],
+    }
+    return axis(range=[len(names) - 0.5, -0.5], showgrid=False, **ticks)
+
+
+def figure(traces: Sequence[Any], height: int, **layout: Any) -> go.Figure:
+    clear = "rgba(0,0,0,0)"
+    shared = {
+        "template": {},
+        "height": height,
+        "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
+        "paper_bgcolor": clear,
+        "plot_bgcolor": clear,
+        "font": {"family": "Inter, system-ui, sans-serif", "size": 13},
+        "showlegend": False,
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "hovermode": "closest",
+        "hoverlabel": {
+            "align": "left",
+            "bgcolor": INK,
+            "bordercolor": MUTED,
+            "font": {"color": "white"},
+        },
+        "dragmode": False,
+        "xaxis": axis(visible=False),
+        "yaxis": axis(visible=False),
+    }
+    return go.Figure(list(traces), shared | layout)

@@ -1,0 +1,99 @@
+"""The Compare page: the paper's experiment on these rules."""
+
+from collections.abc import Callable
+from typing import Any
+
+from dash import html
+
+from ...core import Comparison
+from ...core.clustering.comparison import FACTORS, FIGURES, Trial
+from ...core.pipeline import COMPARE, SELECT
+from ..analysis import Analysis
+from ..controls import control
+from ..figures import graph
+from ..figures.comparison import precision_by_repetition
+from ..scope import no_rules, scope_bar, warnings
+from ..status import or_status
+from ..widgets import heading, panel, table
+
+_FIGURE_NAMES = ("Coverage (P)", "Uniqueness (RF)", "Identification")
+_FACTOR_NAMES = {"labels": "Label by", "algorithm": "Algorithm", "similarity": "Rules are alike by"}
+
+
+def draw(analysis: Analysis) -> list[Any]:
+    results = or_status(analysis, _results)
+    algorithms = control("algorithms", COMPARE.arguments(analysis.options)["algorithms"])
+    return [
+        html.Div([heading("Compare methods"), scope_bar(analysis)], className="title-row"),
+        html.Div(algorithms, className="halves"),
+        html.Div(results, className="stack"),
+    ]
+
+
+def _results(analysis: Analysis) -> Any:
+    comparison: Comparison = analysis.fetch(COMPARE)
+    rules = analysis.fetch(SELECT)
+    if not comparison.rows:
+        return no_rules(analysis, rules)
+
+    def link(trial: Trial) -> str:
+        settings = {name: getattr(trial, name) for name in (*FACTORS, "k")}
+        return analysis.view.without().link("clusters", **settings)
+
+    scatter = graph("trials", precision_by_repetition(comparison, link), "P against RF")
+    return [
+        warnings(analysis, rules, *comparison.notices),
+        html.Div(
+            [
+                panel(
+                    f"All {len(comparison.rows)} configurations",
+                    "Up and to the right is better. Click a point to see its clusters.",
+                    scatter,
+                ),
+                panel(
+                    "Means",
+                    "Over k = 5, 10, …, 50. Algorithms and similarities are averaged over the "
+                    "paper's four labelling methods.",
+                    *(_means(comparison, factor) for factor in FACTORS),
+                ),
+            ],
+            className="halves",
+        ),
+        panel(
+            "The best for each number of clusters",
+            "By the sum of the three figures. Identification is the share of a cluster's rules "
+            "that match its own label best.",
+            _best(comparison, link),
+        ),
+    ]
+
+
+def _name(factor: str, key: str) -> str:
+    entry = FACTORS[factor][key]
+    return f"{entry.label} ({code})" if (code := getattr(entry, "code", "")) else entry.label
+
+
+def _means(comparison: Comparison, factor: str) -> html.Div:
+    means = comparison.means(factor)
+    best = {figure: max(row[figure] for row in means.values()) for figure in FIGURES}
+    rows = (
+        [
+            _name(factor, key),
+            *((html.B if row[f] == best[f] else html.Span)(f"{row[f]:.1%}") for f in FIGURES),
+        ]
+        for key, row in means.items()
+    )
+    return table([_FACTOR_NAMES[factor], *_FIGURE_NAMES], rows, "numbers")
+
+
+def _best(comparison: Comparison, link: Callable[[Trial], str]) -> html.Div:
+    ranked = sorted(comparison.rows, key=lambda trial: sum(getattr(trial, f) for f in FIGURES))
+    rows = (
+        [
+            html.A(f"Show {k} clusters", href=link(trial)),
+            *(FACTORS[factor][getattr(trial, factor)].label for factor in FACTORS),
+            *(f"{getattr(trial, figure):.1%}" for figure in FIGURES),
+        ]
+        for k, trial in sorted({trial.k: trial for trial in ranked}.items())
+    )
+    return table(["Apply", *_FACTOR_NAMES.values(), *_FIGURE_NAMES], rows, "numbers")

@@ -1,0 +1,93 @@
+"""The Data page: bring a file or pick a sample, and see what is in it."""
+
+from typing import Any
+
+from dash import html
+
+from ...service.datasets import MAX_UPLOAD_BYTES, SAMPLES, Dataset
+from ..analysis import Analysis
+from ..figures import graph
+from ..figures.data import basket_sizes, item_frequencies
+from ..status import or_status
+from ..view import View
+from ..widgets import button_link, figures_row, heading, icon, notices, panel
+from .reading import reading_panel
+
+_RECENT = 12
+
+
+def draw(analysis: Analysis) -> list[Any]:
+    if not analysis.view["dataset"]:
+        lead = "Bring baskets or a table. Get the themes that beat chance, each with a label."
+        return [
+            html.Div(
+                [heading("What goes with what?", lead), *_chooser(analysis)], className="welcome"
+            )
+        ]
+    dataset = analysis.store.datasets.get(analysis.view["dataset"])
+    onward = button_link("See the clusters", analysis.view.link("clusters"))
+    return [
+        html.Div([heading(dataset.name, dataset.about), onward], className="title-row"),
+        html.Div(or_status(analysis, _overview), className="stack"),
+        reading_panel(analysis),
+        html.H2("Open other data"),
+        *_chooser(analysis),
+    ]
+
+
+def _overview(analysis: Analysis) -> list[Any]:
+    data = analysis.data
+    items = graph("items", item_frequencies(data), "Bar chart of the commonest items")
+    sizes = graph("sizes", basket_sizes(data), "Histogram of the number of items per transaction")
+    return [
+        figures_row(
+            ("Transactions", f"{len(data):,}", "baskets, or rows of a table"),
+            ("Items", f"{len(data.items):,}", "distinct products or values"),
+            (
+                "Items per transaction",
+                f"{data.sizes.mean():.1f}",
+                f"on average; at most {data.sizes.max():,}",
+            ),
+        ),
+        notices(data.notices),
+        html.Div(
+            [panel("Commonest items", "", items), panel("Basket sizes", "", sizes)],
+            className="halves",
+        ),
+    ]
+
+
+def _chooser(analysis: Analysis) -> list[Any]:
+    """upload.js drives the drop zone."""
+    drop_zone = html.Button(
+        [
+            icon("upload"),
+            html.B("Drop a file here, or click to choose one"),
+            html.Span(
+                "Baskets, order lines, one-hot columns or a table, as CSV, Excel, Parquet or JSON. "
+                f"Up to {MAX_UPLOAD_BYTES >> 30} GB. It stays on this server.",
+                className="note",
+            ),
+        ],
+        id="drop-zone",
+        **{"data-limit": MAX_UPLOAD_BYTES},  # type: ignore[arg-type]
+    )
+    uploaded = analysis.store.datasets.uploaded()[:_RECENT]
+    return [
+        drop_zone,
+        html.Div(id="upload-status", role="status"),
+        _shelf("Or try a sample", list(SAMPLES)),
+        _shelf("Uploaded before", uploaded) if uploaded else None,
+    ]
+
+
+def _shelf(title: str, datasets: list[Dataset]) -> html.Section:
+    cards = [
+        html.A(
+            [html.B(dataset.name), html.Span(dataset.about, className="note")],
+            href=View("clusters", {}).link(dataset=dataset.id),
+            className="card",
+        )
+        for dataset in datasets
+    ]
+    return html.Section([html.H2(title), html.Div(cards, className="shelf")])

@@ -1,0 +1,72 @@
+"""The part of the Data page that shows how a file was read, and lets the user correct it."""
+
+from itertools import zip_longest
+from typing import Any
+
+from dash import html
+
+from ...core import Transactions
+from ...core.pipeline import READ
+from ...core.transactions import Account
+from ...service.cache import Request
+from ..analysis import Analysis
+from ..controls import commonest, control
+from ..view import View
+from ..widgets import button_link, notices, panel, table
+
+_ROWS, _CELLS = 6, 12
+
+
+def reading_panel(analysis: Analysis) -> html.Section:
+    """The controls are there even if reading failed, since a setting may be the remedy."""
+    view = analysis.view
+    data = analysis.store.peek(Request(view["dataset"], READ, view.options))
+    account = Account() if data is None else data.account
+    alternatives = [
+        [
+            other.description,
+            " ",
+            html.A("Read it that way", href=view.without().link(**other.settings)),
+        ]
+        for other in account.alternatives
+    ]
+    return panel(
+        "How the file was read",
+        account.summary,
+        notices(alternatives, kind="warning"),
+        html.Div([] if data is None else _preview(data), className="halves"),
+        html.Details(
+            [html.Summary("Correct the reading"), *_controls(view, account, data)],
+            open=view.has(READ),
+        ),
+    )
+
+
+def _preview(data: Transactions) -> list[Any]:
+    rows = [row[:_CELLS] for row in data.account.first_rows[:_ROWS]]
+    padded = list(zip(*zip_longest(*rows, fillvalue=""), strict=True))
+    baskets = ([", ".join(data.transaction(index)[:40])] for index in range(min(len(data), _ROWS)))
+    return [
+        html.Div([html.H3("The first rows"), table([], padded, "raw")]),
+        html.Div([html.H3("The first transactions"), table([], baskets, "raw")]),
+    ]
+
+
+def _controls(view: View, account: Account, data: Transactions | None) -> list[Any]:
+    columns = list(account.columns)[:500]
+    suggestions = {
+        "sheet": account.sheets,
+        "drop_items": commonest(data, 500) if data else (),
+        **{name: columns for name in READ.settings.declared() if "_column" in name},
+    }
+    in_effect = READ.arguments({**account.settings, **view.options})
+    fields = [
+        control(name, value, suggestions=suggestions.get(name, ()))
+        for name, value in sorted(in_effect.items(), key=lambda entry: _is_switch(entry[0]))
+    ]
+    reset = button_link("Detect everything again", view.without(READ).link(), quiet=True)
+    return [html.Div(fields, className="fields"), reset if view.has(READ) else None]
+
+
+def _is_switch(name: str) -> bool:
+    return READ.settings.declared()[name].kind is bool

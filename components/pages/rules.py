@@ -1,0 +1,89 @@
+"""The Rules page: choose thresholds and filters, and browse what they leave."""
+
+from dataclasses import asdict
+from typing import Any
+
+from dash import html
+
+from ...core import Rules
+from ...core.measures.catalogue import MEASURES
+from ...core.pipeline import MINE, SELECT
+from ..analysis import Analysis
+from ..controls import commonest, control
+from ..figures import graph
+from ..figures.rules import plotted_rows, support_by_confidence
+from ..rule_table import rule_table
+from ..scope import no_rules, scope_bar, warnings
+from ..status import or_status
+from ..widgets import button_link, counted, heading, notices, panel
+
+_THRESHOLDS = ("min_support", "min_confidence", "max_length")
+_SWITCHES = ("sound", "hide_redundant", "merge_mirrors", "variety")
+_CONSTRAINTS = ("require_left", "require_right", "bar_left", "bar_right")
+_FILTER_EXAMPLES = ("lift>=2", "confidence>=0.8", "count>=50", "support<0.01")
+
+
+def draw(analysis: Analysis) -> list[Any]:
+    results = or_status(analysis, _results)
+    rules = analysis.peek(SELECT)
+    title = "Rules" if rules is None else counted(len(rules), "rule")
+    onward = button_link("Cluster these rules", analysis.view.link("clusters")) if rules else None
+    main = html.Div([_filters(analysis), html.Div(results, className="stack")], className="stack")
+    return [
+        html.Div([heading(title), scope_bar(analysis), onward], className="title-row"),
+        html.Div([_sidebar(analysis), main], className="with-sidebar"),
+    ]
+
+
+def _sidebar(analysis: Analysis) -> html.Aside:
+    mined: Rules | None = analysis.peek(MINE)
+    values = MINE.arguments(analysis.options) | SELECT.arguments(analysis.options)
+    values |= asdict(mined.thresholds) if mined is not None else {}
+    # Changing one threshold keeps the others as they stand on the screen.
+    pinned = {name: values[name] for name in _THRESHOLDS}
+    counts = (
+        {"min_support": f"At least {counted(values['min_count'], 'transaction')}"} if mined else {}
+    )
+    items = commonest(analysis.data, 500)
+    limits = [control(name, values[name], suggestions=items) for name in _CONSTRAINTS]
+    limits += [control(name, values[name]) for name in ("max_consequent", "max_rules")]
+    return html.Aside(
+        [
+            html.H2("Thresholds"),
+            *(
+                control(name, values[name], also=pinned, description=counts.get(name))
+                for name in pinned
+            ),
+            html.H2("Keep"),
+            *(control(name, values[name]) for name in _SWITCHES),
+            html.Details([html.Summary("Items and limits"), html.Div(limits, className="stack")]),
+        ],
+        className="panel stack",
+    )
+
+
+def _filters(analysis: Analysis) -> html.Div:
+    view = analysis.view
+    search = control("search", view["search"], placeholder="An item, then Enter: milk, bread")
+    hint = f"Such as lift>=2; also {', '.join(key for key in list(MEASURES)[:3])}"
+    where = control("where", view["where"], suggestions=_FILTER_EXAMPLES, placeholder=hint)
+    return html.Div([search, where], className="halves")
+
+
+def _results(analysis: Analysis) -> Any:
+    rules: Rules = analysis.fetch(SELECT)
+    if not len(rules):
+        return no_rules(analysis, rules)
+    plotted = len(plotted_rows(rules))
+    note = "Each dot is a rule. Further right is more common; higher is more reliable."
+    if plotted < len(rules):
+        note += (
+            f" Where dots crowd, the one of highest lift stands for them: {plotted:,} are drawn."
+        )
+    scatter = graph("rules", support_by_confidence(rules), "Rules by support and confidence")
+    return [
+        warnings(analysis, rules),
+        rule_table(analysis.view, len(rules), page_size=10),
+        panel("How common and how reliable", note, scatter),
+        notices(analysis.fetch(MINE).notices),
+    ]

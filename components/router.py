@@ -1,0 +1,59 @@
+"""Draws the page that the address names."""
+
+from typing import Any
+
+from dash import ClientsideFunction, Dash, Input, Output, html
+
+from ..core import AtlasError
+from ..service.store import Store
+from .analysis import Analysis
+from .pages import PAGES
+from .status import or_status
+from .view import View
+from .widgets import button_link, empty_state, icon
+
+
+def register(app: Dash, store: Store) -> None:
+    app.clientside_callback(
+        ClientsideFunction("atlas", "address"), Output("address", "data"), Input("address", "id")
+    )
+    app.clientside_callback(ClientsideFunction("atlas", "drawn"), Input("page", "children"))
+
+    @app.callback(
+        Output("navigation", "children"),
+        Output("page", "children"),
+        Input("address", "data"),
+        Input("refresh", "data"),
+    )
+    def draw(address: str | None, _refresh: Any) -> tuple[Any, Any]:
+        view = View.parse(address or "")
+        return _navigation(store, view), draw_page(Analysis(store, view))
+
+
+def draw_page(analysis: Analysis) -> Any:
+    view = analysis.view
+    page = PAGES.get(view.page)
+    if page is None:
+        return empty_state(
+            "There is no such page", "", button_link("Go to Data", view.link("data"))
+        )
+    if page.needs_data and not view["dataset"]:
+        hint = "Upload a file or pick a sample, and this page fills in."
+        return empty_state("No data yet", hint, button_link("Choose data", "data"))
+    return or_status(analysis, page.draw)
+
+
+def _navigation(store: Store, view: View) -> list[Any]:
+    links = [
+        html.A(
+            [icon(key), page.title],
+            href=view.link(key, cluster=None),
+            **({"aria-current": "page"} if key == view.page else dict[str, Any]()),
+        )
+        for key, page in PAGES.items()
+    ]
+    try:
+        name = store.datasets.get(view["dataset"] or "").name
+    except AtlasError:
+        return [html.Nav(links)]
+    return [html.Nav(links), html.A(name, href=view.link("data"), className="dataset", title=name)]

@@ -1,0 +1,45 @@
+"""The bar that says which rules a page works on, and switches between themes and all rules."""
+
+from dash import html
+
+from ..core import Rules
+from ..core.pipeline import CLUSTER, LABEL, MINE, READ, SELECT
+from .analysis import Analysis
+from .controls import control
+from .widgets import button_link, empty_state, notices
+
+# What each mode chooses for itself, and so what switching the mode forgets.
+_MODE_SETTINGS = ("sound", "merge_mirrors", "variety", *CLUSTER.settings.declared(), "labels")
+
+
+def scope_bar(analysis: Analysis) -> html.Div:
+    view, rules = analysis.view, analysis.peek(SELECT)
+    mode = control("rules", view["rules"], segmented=True, also=dict.fromkeys(_MODE_SETTINGS))
+    stages = [
+        html.Li([html.B(f"{stage.count:,}"), f" {stage.name}"])
+        for stage in (rules.funnel if rules is not None else ())
+    ]
+    links = []
+    if view.page != "rules":
+        links.append(html.A("Choose rules", href=view.link("rules", cluster=None)))
+    if (plain := view.without(MINE, SELECT, CLUSTER, LABEL)).options != view.options:
+        links.append(html.A("Reset settings", href=plain.link()))
+    return html.Div([mode, html.Ol(stages, className="funnel"), *links], className="scope")
+
+
+def no_rules(analysis: Analysis, rules: Rules) -> html.Div:
+    view = analysis.view
+    defaults = view.without(MINE, SELECT).link()
+    actions = [button_link("Use the default settings", defaults)] if defaults != view.link() else []
+    if view.page != "rules":
+        actions.append(button_link("Change the thresholds", view.link("rules"), quiet=True))
+    return empty_state("No rules to show", rules.notices[-1], *actions)
+
+
+def warnings(analysis: Analysis, rules: Rules, *others: str) -> html.Ul:
+    """What could make a reader misread the page."""
+    texts: list[object] = [rules.notices[-1]] if rules.beat_chance is False else []
+    if analysis.data.account.alternatives and not analysis.view.has(READ):
+        check = html.A("Check how it was read.", href=analysis.view.link("data"))
+        texts.append(["The file can be read in more than one way. ", check])
+    return notices([*texts, *others], kind="warning")

@@ -1,0 +1,69 @@
+"""The view: a page and its settings, as the address spells them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import parse_qs, urlencode
+
+from ..core.pipeline import SETTINGS, Step
+from ..core.selection.ordering import SORT_KEYS
+from ..core.settings import Setting
+
+_SORTS = [sign + key for key in SORT_KEYS for sign in ("", "-")]
+
+# Settings of the display alone; no computed result depends on them directly.
+DISPLAY = {
+    "dataset": Setting(str, None, "Dataset", "An uploaded file or a sample."),
+    "rules": Setting(
+        str,
+        "themes",
+        "Show",
+        "Themes draw on the rules that beat chance. All rules uses the paper's methods.",
+        choices={"themes": "Themes", "all": "All rules"},
+    ),
+    "cluster": Setting(int, None, "Cluster", "The open one; 0 is unrelated.", bounds=(0, 10**6)),
+    "shown": Setting(int, 12, "Cards", "How many clusters get a card.", bounds=(1, 10**6)),
+    "sort": Setting(
+        str, "-lift", "Sort", "A column.", choices=dict(zip(_SORTS, _SORTS, strict=True))
+    ),
+}
+DECLARED = SETTINGS | DISPLAY
+
+
+@dataclass(frozen=True)
+class View:
+    page: str
+    query: Mapping[str, list[str]]
+
+    @classmethod
+    def parse(cls, address: str) -> "View":
+        """Read an address such as `clusters?dataset=grocery&k=8`. Unknown names are dropped."""
+        page, _, query = address.partition("?")
+        known = {name: texts for name, texts in parse_qs(query).items() if name in DECLARED}
+        return cls(page or "data", known)
+
+    def __getitem__(self, name: str) -> Any:
+        """A setting's checked value, or its default."""
+        declared, texts = DECLARED[name], self.query.get(name)
+        return declared.check(name, texts if not texts or declared.kind is tuple else texts[-1])
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The settings of the steps that the address gives."""
+        return {name: self[name] for name in self.query if name in SETTINGS}
+
+    def has(self, step: Step) -> bool:
+        """Whether the address gives any setting of a step."""
+        return not self.query.keys().isdisjoint(step.settings.declared())
+
+    def link(self, page: str | None = None, **changes: Any) -> str:
+        """The address of this view after some changes; None removes a setting."""
+        query = {
+            name: value for name, value in {**self.query, **changes}.items() if value is not None
+        }
+        return f"{page or self.page}?{urlencode(query, doseq=True)}".removesuffix("?")
+
+    def without(self, *steps: Step) -> "View":
+        """This view with the settings of some steps at their defaults, and no cluster open."""
+        dropped = {"cluster", "shown"}.union(*(step.settings.declared() for step in steps))
+        return View(self.page, {k: texts for k, texts in self.query.items() if k not in dropped})

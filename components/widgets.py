@@ -1,0 +1,70 @@
+"""Small pieces that pages share. Users' text goes in only as plain children, never as markup."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+from dash import html
+
+
+def icon(name: str) -> html.Span:
+    return html.Span(className="icon", style={"maskImage": f"url(assets/icons/{name}.svg)"})
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def heading(title: str, lead: Any = None) -> html.Div:
+    return html.Div([html.H1(title, tabIndex=-1), html.P(lead)], className="heading")
+
+
+def panel(title: str, note: str, *children: Any) -> html.Section:
+    return html.Section(
+        [html.H2(title), html.P(note, className="note"), *children], className="panel"
+    )
+
+
+def button_link(text: str, href: str, quiet: bool = False) -> html.A:
+    return html.A(text, href=href, className="button quiet" if quiet else "button")
+
+
+def empty_state(title: str, text: str, *actions: Any, kind: str = "empty") -> html.Div:
+    return html.Div(
+        [html.H2(title), html.P(text), html.Div(list(actions), className="row")],
+        className=f"state {kind}",
+        role="alert" if kind == "failed" else "status",
+    )
+
+
+def notices(texts: Iterable[Any], kind: str = "info") -> html.Ul:
+    return html.Ul([html.Li(text) for text in texts], className=f"notices {kind}")
+
+
+def chips(items: Iterable[str], marked: Collection[str] = ()) -> html.Div:
+    """Items side by side. Marked ones are those that other labels have too."""
+    return html.Div(
+        [
+            html.Span(item, className="repeated", title="Also in another cluster's label")
+            if item in marked
+            else html.Span(item)
+            for item in items
+        ],
+        className="chips",
+    )
+
+
+def figures_row(*entries: tuple[str, str, str]) -> html.Dl:
+    """Key figures, each a name, a value and a plain explanation."""
+    return html.Dl(
+        [
+            html.Div([html.Dt(name), html.Dd(value), html.Dd(meaning, className="note")])
+            for name, value, meaning in entries
+        ],
+        className="key-figures",
+    )
+
+
+def table(headings: Sequence[Any], rows: Iterable[Sequence[Any]], kind: str = "") -> html.Div:
+    head = html.Thead(html.Tr([html.Th(text) for text in headings]))
+    body = html.Tbody([html.Tr([html.Td(cell) for cell in row]) for row in rows])
+    return html.Div(html.Table([head, body]), className=f"table {kind}", tabIndex=0)
