@@ -103,13 +103,13 @@ def group(
 
 @kernel
 def first_filled(owners: np.ndarray, codes: np.ndarray, owner_count: int) -> tuple[np.ndarray, int]:
-    """Each owner's first code other than 0, and how many filled cells differ from it."""
+    """Each owner's first code other than 0, and how many others differ, owner 0's aside."""
     first = np.zeros(owner_count, np.int32)
     unlike = 0
     for i in range(len(owners)):
         if first[owners[i]] == 0:
             first[owners[i]] = codes[i]
-        unlike += codes[i] != 0 and codes[i] != first[owners[i]]
+        unlike += owners[i] != 0 and codes[i] != 0 and codes[i] != first[owners[i]]
     return first, unlike
 
 

@@ -6,22 +6,21 @@ import numpy as np
 
 from ..errors import InputError
 from ..transactions import Account, Attribute, Transactions
-from .arrays import first_filled, group, tally
+from .arrays import group, tally
 from .cells import Cells
 from .entries import Gatherer
 from .items import name_items
-from .keys import varies
 from .notes import Notes, counted, quoted
 from .plan import Plan
 from .settings import ReadSettings
-from .table import Column, Table
+from .table import Column, Rows, Table
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_LETTERS = 12, 40, 200
 
 
 def assemble(table: Table, plan: Plan, settings: ReadSettings, notes: Notes) -> Transactions:
     gatherer = Gatherer(table, plan, settings, notes)
-    entries, owners, count = gatherer.gather()
+    entries, count = gatherer.gather()
     uses = tally(entries.codes, len(entries.names))
     items, recode = name_items(entries.names, uses, settings, notes)
     if not items:
@@ -50,7 +49,7 @@ def assemble(table: Table, plan: Plan, settings: ReadSettings, notes: Notes) -> 
         notes.say("Every transaction has one item, so there are no rules. Check the layout.")
 
     roles = gatherer.roles
-    attributes = _attributes(table, plan, roles, owners, kept, notes)
+    attributes = _attributes(table, plan, roles, kept, notes)
     grouping = f", grouped by {' and '.join(key.name for key in plan.keys)}" * (layout == "long")
     size = counted(len(offsets) - 1, "transaction")
     account = Account(
@@ -71,7 +70,6 @@ def _attributes(
     table: Table,
     plan: Plan,
     roles: dict[Column, str],
-    owners: np.ndarray,
     kept: np.ndarray,
     notes: Notes,
 ) -> tuple[Attribute, ...]:
@@ -80,12 +78,10 @@ def _attributes(
     for column in table.columns:
         if roles.get(column, "key") != "key" or not column.distinct:
             continue
-        codes = column.codes
-        if plan.layout == "long":
-            if column not in plan.keys and varies(column, owners, len(kept) - 1):
-                per_line.append(column.name)
-                continue
-            codes, _ = first_filled(owners, codes, len(kept))
+        codes = plan.grouping.value_of(column) if plan.grouping else column.codes
+        if codes is None:
+            per_line.append(column.name)
+            continue
         roles.setdefault(column, "attribute")
         codes = codes[kept]
         used = tally(codes, column.distinct + 1) > 0
@@ -122,7 +118,7 @@ def _resolved(settings: ReadSettings, plan: Plan, layout: str, notes: Notes) -> 
 
 def _first_rows(cells: Cells) -> tuple[tuple[str, ...], ...]:
     offsets = cells.offsets[: _PREVIEW_ROWS + 1]
-    rows = cells.rows(offsets[:-1], np.minimum(np.diff(offsets), _PREVIEW_COLUMNS))
+    rows = Rows(cells, offsets[:-1], np.minimum(np.diff(offsets), _PREVIEW_COLUMNS)).texts()
     if cells.titles is not None:
         rows.insert(0, list(cells.titles[:_PREVIEW_COLUMNS]))
     return tuple(tuple(text[:_PREVIEW_LETTERS] for text in row) for row in rows)

@@ -51,7 +51,7 @@ class Cells:
     codes: np.ndarray  # int32
     offsets: np.ndarray  # int64
     titles: tuple[str, ...] | None = None  # where the format itself names the columns
-    layout: str | None = None  # set where each row is known to be a plain list of items
+    layout: str | None = None  # the source's own, where each row is known to be a list of items
     ends_mid_line: bool = False
 
     @classmethod
@@ -84,19 +84,6 @@ class Cells:
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
-
-    def rows(self, starts: np.ndarray, widths: np.ndarray) -> list[list[str]]:
-        """The texts of a few rows, each given by its place in `codes` and its length."""
-        ends = np.cumsum(widths)
-        places = np.repeat(starts - ends + widths, widths) + np.arange(widths.sum())
-        texts = self.texts.take(self.codes[places])
-        spans = zip(ends.tolist(), widths.tolist(), strict=True)
-        return [texts[end - width : end] for end, width in spans]
-
-    def line_at(self, start: int) -> int:
-        """The line of the row that begins at `codes[start]`, allowing for breaks inside cells."""
-        breaks = np.add.reduceat(self.texts.packed == ord("\n"), self.texts.bounds[:-1], dtype="i4")
-        return int(np.searchsorted(self.offsets, start, "right") + breaks[self.codes[:start]].sum())
 
 
 def numbering(*first: Any) -> defaultdict[Any, int]:

@@ -19,7 +19,6 @@ _EXCEL_HINT = re.compile(r'"?sep=([\t -!#-~])"?[\r\n]')
 
 def read_delimited(blocks: Iterable[bytes], head: str, given: str | None, notes: Notes) -> Cells:
     separator = notes.detected["separator"] = given or find_separator(head, notes)
-    notes.format = "text"
     return tokenize(blocks, mark_of(separator))
 
 

@@ -4,11 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..errors import InputError
 from . import limits
 from .arrays import filled_cells, gather_runs, tally
 from .cells import Cells
-from .keys import is_written_once, transactions_of
+from .keys import Key
 from .kinds import NA_WORDS, NO, NO_VALUE, YES, Kind
 from .lists import split_list
 from .notes import Notes, counted, quoted
@@ -16,6 +15,7 @@ from .numbers import decimal_marks, named_ranges, number_text, parse_numbers
 from .plan import Plan
 from .settings import ReadSettings
 from .table import Column, Table
+from .widths import check_widths
 
 _FEW_NUMBERS = 8  # distinct numbers that need no ranges
 
@@ -40,16 +40,14 @@ class Gatherer:
     roles: dict[Column, str] = field(default_factory=dict)
     na_cells: int = 0
 
-    def gather(self) -> tuple[Entries, np.ndarray, int]:
-        """The entries, each row's transaction, and a bound on the transactions' numbers."""
+    def gather(self) -> tuple[Entries, int]:
+        """The entries, and a bound on the transactions' numbers."""
         plan = self.plan
         self.roles.update(dict.fromkeys(plan.keys, "key"))
         if plan.layout != "basket":
-            self._check_widths()
-        if plan.layout == "long":
-            owners, count = transactions_of(plan.keys)
-            entries = self._lines(owners)
-            count += 1
+            check_widths(self.table, plan.layout, self.notes)
+        if key := plan.grouping:
+            entries, count = self._lines(key), key.count + 1
         else:
             count = len(self.table)
             owners = np.arange(count, dtype=np.int32)
@@ -58,41 +56,16 @@ class Gatherer:
             else:
                 entries = _joined([self._column(column, owners) for column in plan.items])
         self._report_na()
-        return entries, owners, count
-
-    def _check_widths(self) -> None:
-        """Refuse rows that do not fit the columns, since their cells have slipped."""
-        rows, width = self.table.rows, len(self.table.columns)
-        if not self.table.has_header:
-            width = (
-                int(np.bincount(rows.widths[:1000]).argmax())
-                if self.plan.layout == "long"
-                else width
-            )
-        if len(wide := np.flatnonzero(rows.widths > width)):
-            raise InputError(
-                f"Line {rows.line(wide[0]):,} has {rows.widths[wide[0]]:,} cells, but there are "
-                f"{counted(width, 'column')}. Put quotes around cells that hold the separator, "
-                "or set layout to basket."
-            )
-        if rows.cells.titles is None and len(short := rows.starts[rows.widths < width]):
-            offsets = rows.cells.offsets
-            short = short[offsets[np.searchsorted(offsets, short, "right")] - short < width]
-            if rows.cells.ends_mid_line and short.tolist() == [offsets[-2]] and len(rows) > 2:
-                raise InputError(
-                    f"The file seems cut off: it ends in the middle of line {rows.line(-1):,}. "
-                    "Export it again, or delete that line."
-                )
-            if len(short) and "separator" in self.notes.detected:
-                self.notes.say(
-                    f"Took the missing cells as empty in {counted(len(short), 'short row')}, "
-                    f"the first on line {rows.cells.line_at(short[0]):,}."
-                )
+        return entries, count
 
     def _baskets(self) -> Entries:
         rows, columns, items = self.table.rows, self.table.columns, set(self.plan.items)
         self.roles.update(dict.fromkeys(items, "item"))
         takes_rest = not self.settings.item_columns or columns[-1] in items
+        if self.table.has_header and self.table.overflow:
+            longer = counted(self.table.overflow, "row")
+            verb = "Took" if takes_rest else "Did not take"
+            self.notes.say(f"{verb} the cells beyond the header's columns as items, in {longer}.")
         wanted = np.array([column in items for column in columns] + [takes_rest])
         owners, codes = filled_cells(rows.cells.codes, rows.starts, rows.widths, wanted)
         counts = tally(codes, len(rows.cells.texts))
@@ -107,13 +80,13 @@ class Gatherer:
         pads = any(left == right and left.lower() in NA_WORDS for left, right in ends)
         return Entries(self._without_na(names, counts, pads), owners, codes)
 
-    def _lines(self, owners: np.ndarray) -> Entries:
-        plan, notes = self.plan, self.notes
+    def _lines(self, key: Key) -> Entries:
+        plan, notes, owners = self.plan, self.notes, key.owners
         kept = owners > 0
-        notes.left_out(len(kept) - np.count_nonzero(kept), "line", f" with no {plan.keys[0].name}")
-        if is_written_once(key := plan.keys[0]):
-            blank = counted(len(kept) - key.filled, "line")
-            notes.say(f"Took the {key.name} of the line above for {blank} without one.")
+        notes.left_out(len(kept) - np.count_nonzero(kept), "line", f" with no {key.names[0]}")
+        if key.is_written_once:
+            blank = counted(len(kept) - key.count, "line")
+            notes.say(f"Took the {key.names[0]} of the line above for {blank} without one.")
         if column := plan.quantity:
             self.roles[column] = "quantity"
             amounts = self._numbers(column)
@@ -132,11 +105,8 @@ class Gatherer:
     def _column(
         self, column: Column, owners: np.ndarray, kept: np.ndarray | None = None
     ) -> Entries:
-        limits.ITEMS.check(
-            column.distinct
-            if column not in self.plan.lists and column.kind is not Kind.NUMBER
-            else 0
-        )
+        if column.kind is not Kind.NUMBER and column not in self.plan.lists:
+            limits.ITEMS.check(column.distinct, f"The column “{column.name}”")
         codes = column.codes
         if kept is not None:
             owners, codes = owners[kept], codes[kept]

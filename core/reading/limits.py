@@ -23,6 +23,7 @@ class Limit:
 
 BYTES = Limit(8192 * MB, "bytes")
 DOCUMENT_BYTES = Limit(512 * MB, "bytes for this format", "Save it as CSV or JSON Lines.")
+WORKBOOK_BYTES = Limit(2048 * MB, "bytes", "Save it as CSV.")
 LINE_BYTES = Limit(16 * MB, "bytes in a line", "Check that the file has one record per line.")
 ROWS = Limit(200_000_000, "rows")
 COLUMNS = Limit(100_000, "columns", "Save it with one item or one basket per row.")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from .keys import Key
 from .table import Column
 
 # A column's role → its meaning on the page.
@@ -23,6 +24,7 @@ class Plan:
     layout: str
     items: list[Column]
     keys: list[Column] = field(default_factory=list)
+    grouping: Key | None = None  # by the keys, in the long layout
     quantity: Column | None = None
     lists: dict[Column, str] = field(default_factory=dict)  # item column → its separator
     flags: set[Column] = field(default_factory=set)

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
@@ -22,7 +23,7 @@ BLOCK = 1 << 18
 _SMALL = 32 * limits.MB  # harmless, however well it was packed
 _MOST_LAYERS = 3
 _DAMAGE = (EOFError, igzip.BadGzipFile, isal_zlib.error, zipfile.BadZipFile, zlib.error)
-WORKBOOK_PART = "xl/workbook.xml"
+_WORKBOOK_PART = "xl/workbook.xml"
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,7 @@ def _inside(content: Content, member: str | None, notes: Notes) -> IO[bytes] | N
         return None
     with zip_errors():
         archive = zipfile.ZipFile(content.seekable())
-        if WORKBOOK_PART in archive.namelist():
+        if _WORKBOOK_PART in archive.namelist():
             return None
         if {"mimetype", "[Content_Types].xml"} & set(archive.namelist()):
             raise InputError("This office document is not an xlsx workbook. Save as xlsx or CSV.")
@@ -195,3 +196,16 @@ def _not_text(reason: str) -> InputError:
         f"The file is binary, or text in an unusual encoding: {reason}. Set encoding, or save "
         "it as CSV, xlsx, Parquet, JSON, XML or ARFF."
     )
+
+
+def lines_of(blocks: Iterable[bytes]) -> Iterator[tuple[int, str]]:
+    """The numbered, trimmed lines of UTF-8 text, without the blank ones."""
+    number, rest = 0, b""
+    for block in chain(blocks, [b"\n\n"]):
+        *lines, rest = (rest + block).splitlines(keepends=True) or [b""]
+        for line in lines:
+            number += 1
+            if text := line.decode().strip():
+                yield number, text
+        limits.LINE_BYTES.check(len(rest), f"Line {number + 1:,}")
+        limits.ROWS.check(number)

@@ -4,16 +4,18 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from ..errors import SettingError
 from .arrays import encode_column, tally
 from .cells import Cells
-from .kinds import NO_VALUE, Kind, common_kind
+from .kinds import NO, NO_VALUE, Kind, common_kind
 from .lists import list_separator
 from .notes import quoted
-from .titles import ID, ITEM, words_of
+from .numbers import is_number
+from .titles import ID, ITEM, TIME, words_of
 
 _SAMPLE = 64
 
@@ -25,7 +27,7 @@ def spread(size: int, most: int = _SAMPLE) -> slice:
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """Some rows of `cells`, none of them blank, without the empty cells at their ends."""
+    """Some rows of `cells`, without the empty cells at their ends."""
 
     cells: Cells
     starts: np.ndarray  # int64 places in cells.codes
@@ -38,11 +40,29 @@ class Rows:
         starts, widths = (np.ascontiguousarray(part[rows]) for part in (self.starts, self.widths))
         return Rows(self.cells, starts, widths)
 
-    def texts(self) -> list[list[str]]:
-        return self.cells.rows(self.starts, self.widths)
+    def codes(self) -> np.ndarray:
+        """The rows' cells, end to end."""
+        ends = np.cumsum(self.widths)
+        places = np.repeat(self.starts - ends + self.widths, self.widths)
+        return self.cells.codes[places + np.arange(len(places))]
 
-    def line(self, row: int) -> int:
-        return self.cells.line_at(self.starts[row])
+    def texts(self) -> list[list[str]]:
+        texts = self.cells.texts.take(self.codes())
+        return [texts[a:b] for a, b in pairwise(accumulate(self.widths.tolist(), initial=0))]
+
+    def numbers(self) -> np.ndarray:
+        """Each row's place among all the rows, from 0."""
+        return np.searchsorted(self.cells.offsets, self.starts, "right") - 1
+
+    def lengths(self) -> np.ndarray:
+        """Each row's number of cells, with the empty ones at its end."""
+        return self.cells.offsets[self.numbers() + 1] - self.starts
+
+    def first_line(self) -> int:
+        """The line of the file on which the first row begins, allowing for breaks inside cells."""
+        texts = self.cells.texts
+        breaks = np.add.reduceat(texts.packed == ord("\n"), texts.bounds[:-1], dtype=np.int32)
+        return int(self[:1].numbers()[0] + 1 + breaks[self.cells.codes[: self.starts[0]]].sum())
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +109,10 @@ class Column:
         """A few of the distinct values."""
         return self.rows.cells.texts.take(self.text_codes[1:][spread(self.distinct)])
 
+    def texts_at(self, count: int) -> list[str]:
+        """The first few distinct values."""
+        return self.rows.cells.texts.take(self.text_codes[1 : count + 1])
+
     @cached_property
     def kind(self) -> Kind:
         return common_kind(self.sample)
@@ -106,11 +130,50 @@ class Column:
             return list_separator(self.sample)
         return None
 
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind is Kind.NUMBER or (
+            self.kind is Kind.FLAG and any(map(is_number, self.sample))
+        )
+
     @cached_property
     def is_whole(self) -> bool:
         """Whether the values could be serial numbers or codes, rather than measurements."""
         values = (text for text in self.sample if text.lower() not in NO_VALUE)
         return self.kind is Kind.CODE or all(text.removesuffix(".0").isalnum() for text in values)
+
+    @cached_property
+    def is_time(self) -> bool:
+        """Whether the column holds dates or times, be they serial numbers under such a title."""
+        if self.kind is Kind.DATE or not self.words or self.words[-1] not in TIME:
+            return self.kind is Kind.DATE
+        return self.kind is not Kind.EMPTY and all(
+            sum(map(str.isdigit, text.partition(".")[0] if self.is_numeric else text)) > 4
+            for text in self.sample
+            if text.lower() not in NO_VALUE
+        )
+
+    @property
+    def is_time_of_day(self) -> bool:
+        return self.is_time and all(":" in text[:3] for text in self.sample)
+
+    @cached_property
+    def is_flag(self) -> bool:
+        if self.kind in (Kind.FLAG, Kind.EMPTY):
+            return True
+        # Some exports mark an item by repeating the column's title.
+        marks = {text.lower() for text in self.sample} - NO - NO_VALUE
+        return marks == {self.title.lower()}
+
+    @cached_property
+    def is_amount(self) -> bool:
+        """Whether the column holds quantities, with a fair share of none."""
+        if self.kind is not Kind.NUMBER:
+            return False
+        common = np.argsort(self.counts)[-3:]
+        texts = self.rows.cells.texts.take(self.text_codes[common])
+        is_none = [text.lower() in NO_VALUE or not text.strip("0.,") for text in texts]
+        return bool(self.counts[common][is_none].sum() >= 0.15 * len(self.codes))
 
     @cached_property
     def is_identifier(self) -> bool:
@@ -151,6 +214,11 @@ class Table:
     def sample(self) -> list[list[str]]:
         """Rows from all over the table."""
         return self.rows[spread(len(self))].texts()
+
+    @cached_property
+    def overflow(self) -> int:
+        """How many rows have cells beyond the columns."""
+        return int(np.count_nonzero(self.rows.widths > len(self.columns)))
 
     def sampled(self, column: Column) -> list[str]:
         return [row[column.place] if column.place < len(row) else "" for row in self.sample]

@@ -1,0 +1,189 @@
+"""The long layout: which columns identify the transaction, and which one holds the item."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from .keys import Key
+from .kinds import Kind
+from .notes import Notes
+from .plan import Plan
+from .table import Column, Table
+from .titles import DETAIL, ID, ITEM, KNOWN, NAME, ORDER, PERSON, PLACE, QUANTITY
+
+_LEAST_LINES = 1.2  # per transaction, for a key that its title does not vouch for
+_MOST_REPEATS = 0.35  # a basket seldom lists an item twice; people of one age often share a sex
+_MOST_TRIES = 4
+
+
+class _Names(IntEnum):
+    """What a column's title says that it identifies, the best key first."""
+
+    ORDER = 0
+    PERSON = 1
+    SOMETHING = 2
+    NOTHING = 3
+
+
+def find_long(
+    table: Table,
+    free: list[Column],
+    keys: list[Column],
+    items: list[Column],
+    insist: bool,
+    notes: Notes,
+) -> Plan | None:
+    """The long reading of a table, if it has a convincing one or the user insists."""
+    columns = [column for column in free if column.distinct and column not in items]
+    for key in map(Key, [keys] if keys else _possible_keys(columns, insist)[:_MOST_TRIES]):
+        others = [column for column in columns if column not in key.columns]
+        varying = [column for column in others if key.value_of(column) is None]
+        ranked = items or _possible_items(others, varying)
+        if not ranked:
+            continue
+        names = _Names.ORDER if keys else _names(key.columns[0])
+        is_named = bool(items) or _names_items(ranked[0])
+        if not (insist or _convinces(key, names, ranked[0], is_named, varying)):
+            continue
+
+        chosen = items or ranked[:1]
+        others = [column for column in others if column not in chosen]
+        if not keys:
+            key = _completed(key, others, notes)
+        for rival in ranked[len(chosen) : 3]:
+            if rival.says(ITEM) or (rival in varying and rival.kind is not Kind.NUMBER):
+                description = f"Take the items from “{rival.name}”"
+                notes.offer(description, layout="long", item_columns=(rival.name,))
+        others = [column for column in others if column not in key.columns]
+        return Plan("long", chosen, key.columns, key, _quantity(others, table.has_header))
+    return None
+
+
+def _names(column: Column) -> _Names:
+    words = set(column.words)
+    if not (column.is_whole or column.kind is Kind.TEXT) or column.is_time:
+        return _Names.NOTHING
+    if words & ID:
+        words &= KNOWN  # web_order_id is an order's id, but web_order may be a flag
+    for names, subject in ((_Names.ORDER, ORDER), (_Names.PERSON, PERSON)):
+        if words & subject and words <= subject | ORDER | ID | {"name"}:
+            return names
+    return _Names.SOMETHING if words == {"id"} else _Names.NOTHING
+
+
+def _names_items(column: Column) -> bool:
+    return column.says(ITEM) and not column.says(DETAIL | QUANTITY)
+
+
+def _is_contiguous(column: Column) -> bool:
+    """Whether equal values mostly stand together."""
+    runs = 1 + np.count_nonzero(column.codes[1:] != column.codes[:-1])
+    return runs - column.distinct <= 0.1 * (len(column.codes) - column.distinct)
+
+
+def _possible_keys(columns: list[Column], insist: bool) -> list[list[Column]]:
+    """Columns whose values repeat and could be ids, the likeliest first; then date and time."""
+    repeating = [column for column in columns if column.distinct < len(column.codes) or insist]
+    named = sorted((c for c in repeating if _names(c) < _Names.NOTHING), key=_names)
+    has_item_title = any(map(_names_items, columns))
+
+    def could_be_id(column: Column) -> bool:
+        if column in named or column.is_time or column.says(ITEM | DETAIL | QUANTITY):
+            return False
+        if column.kind in (Kind.NUMBER, Kind.CODE):
+            return insist or column.is_whole
+        return insist or ((len(columns) <= 3 or has_item_title) and _is_contiguous(column))
+
+    unnamed = sorted(filter(could_be_id, repeating), key=lambda c: not _is_contiguous(c))
+    times = [column for column in repeating if column.kind is Kind.DATE][:2]
+    return [[column] for column in named + unnamed[:2]] + [times] * bool(times)
+
+
+def _possible_items(columns: list[Column], varying: list[Column]) -> list[Column]:
+    """The likeliest first: by title, then names before codes, then the most detailed."""
+
+    def fits(column: Column) -> bool:
+        if column.kind is Kind.NUMBER and (column.says(DETAIL) or not column.is_whole):
+            return False
+        return not column.is_time and (_names_items(column) or not column.says(QUANTITY))
+
+    def rank(column: Column) -> tuple[int, ...]:
+        return (
+            _names_items(column),
+            column in varying,
+            column.kind is Kind.TEXT,
+            column.says(NAME),
+            not column.says(DETAIL),
+            column.distinct < len(column.codes),  # a line number differs from line to line too
+            column.distinct,
+        )
+
+    return sorted(filter(fits, columns), key=rank, reverse=True)
+
+
+def _convinces(
+    key: Key, names: _Names, item: Column, is_named: bool, varying: list[Column]
+) -> bool:
+    """The less the titles say, the more the cells must look like lines of baskets."""
+    if key.lines_each == 1:
+        return False
+    if is_named and names < _Names.NOTHING:
+        return names is _Names.ORDER or key.lines_each >= 1.05
+    if key.lines_each < _LEAST_LINES or key.count < 2 or item not in varying:
+        return False
+    # Other columns that change from line to line, and that a till would not write.
+    rivals = [
+        column
+        for column in varying
+        if column is not item and not (column.is_time or column.is_identifier or column.says(KNOWN))
+    ]
+    if names <= _Names.PERSON and len(rivals) <= 2:
+        return True
+    if key.repeats(item) > _MOST_REPEATS and not (is_named and _is_contiguous(key.columns[0])):
+        return False
+    worded = sum(column.kind not in (Kind.NUMBER, Kind.FLAG) for column in rivals)
+    if names is _Names.SOMETHING or _is_contiguous(key.columns[0]):
+        return len(rivals) <= 3 and worded <= 1 and (item.distinct > 2 or not rivals)
+    return not worded and len(rivals) <= 1 and (is_named or not _are_pairs(key.columns[0], item))
+
+
+def _are_pairs(first: Column, second: Column) -> bool:
+    """Whether two columns hold much the same values, as in baskets of two."""
+    common = np.isin(second.text_codes, first.text_codes).sum() - 1
+    return bool(common > 0.5 * max(first.distinct, second.distinct))
+
+
+def _completed(key: Key, others: list[Column], notes: Notes) -> Key:
+    """Add who, where or when if the key needs it: customers return, and tills restart at 1."""
+    is_order = _names(key.columns[0]) is _Names.ORDER
+    people = [column for column in others if is_order and _names(column) is _Names.PERSON]
+    places = [column for column in others if column.says(PLACE)]
+    days = [column for column in others if column.is_time and not column.is_time_of_day]
+    completed = key
+    for extra in people[:1] + days[:1] + places[:1]:
+        if completed.value_of(extra) is not None:
+            continue
+        finer = Key([*completed.columns, extra])
+        if finer.lines_each >= _LEAST_LINES and (
+            not is_order or finer.count >= 1.3 * completed.count
+        ):
+            completed = finer
+        elif finer.lines_each > 1:
+            _offer(finer, notes)
+    if completed is not key:
+        _offer(key, notes)
+    return completed
+
+
+def _offer(key: Key, notes: Notes) -> None:
+    description = f"Group by {' and '.join(key.names)}{' alone' * (len(key.names) == 1)}"
+    notes.offer(description, layout="long", key_columns=key.names)
+
+
+def _quantity(columns: list[Column], has_header: bool) -> Column | None:
+    numeric = [column for column in columns if column.is_numeric]
+    if has_header:
+        named = [c for c in numeric if c.says(QUANTITY) and not c.says(DETAIL | ID)]
+        return min(named, key=lambda column: len(column.words), default=None)
+    repeating = [column for column in numeric if column.distinct < len(column.codes)]
+    return repeating[0] if len(repeating) == 1 else None
