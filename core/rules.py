@@ -1,15 +1,16 @@
 """Association rules, held in columns."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from .covers import Covers
 from .itemsets import JOINER, group_equal, lengths, used_items
-from .measures.catalogue import MEASURES, Counts
+from .measures.catalogue import MEASURES, Counts, evaluate, evaluate_all
+from .redundancy import best_shorter_confidence
 from .transactions import Transactions
 
 if TYPE_CHECKING:
@@ -81,6 +82,7 @@ class Rules:
     funnel: tuple[Stage, ...] = ()
     notices: tuple[str, ...] = ()
     beat_chance: bool | None = None  # None where the rules were not tested
+    origin: "tuple[Rules, np.ndarray] | None" = None  # the mined rules, and these rules' rows there
 
     def __len__(self) -> int:
         return len(self.n_ab)
@@ -105,12 +107,31 @@ class Rules:
         which = np.asarray(which)
         rows = np.flatnonzero(which) if which.dtype == bool else np.sort(which)
         columns = ("antecedent", "consequent", "itemset", "n_a", "n_b", "n_ab")
-        return replace(self, **{name: getattr(self, name)[rows] for name in columns})
+        taken: dict[str, Any] = {name: getattr(self, name)[rows] for name in columns}
+        origin = (self.origin[0], self.origin[1][rows]) if self.origin else (self, rows)
+        return replace(self, **taken, origin=origin)
+
+    def counts(self, rows: np.ndarray | slice = slice(None)) -> Counts:
+        columns = (self.n_a[rows], self.n_b[rows], self.n_ab[rows])
+        limits = (self.thresholds.min_support, self.thresholds.min_confidence)
+        return Counts(self.n, *columns, *limits, lambda: self.shorter_confidence[rows])
 
     def measure(self, key: str, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
-        return MEASURES[key].compute(
-            Counts(self.n, self.n_a[rows], self.n_b[rows], self.n_ab[rows])
-        )
+        return evaluate(key, self.counts(rows))
+
+    def measures(self, keys: Iterable[str] = MEASURES) -> "pd.DataFrame":
+        """One row per rule and one column per measure."""
+        import pandas as pd
+
+        return pd.DataFrame(evaluate_all(keys, self.counts()), copy=False)
+
+    @cached_property
+    def shorter_confidence(self) -> np.ndarray:
+        """Per rule, the best confidence of a mined rule with the same right and less left, or 0."""
+        if self.origin:
+            return self.origin[0].shorter_confidence[self.origin[1]]
+        sides = (self.antecedent, self.consequent)
+        return best_shorter_confidence(self.itemsets, *sides, self.measure("confidence"))
 
     @cached_property
     def distinct(self) -> DistinctItemsets:

@@ -1,6 +1,6 @@
 """Interestingness measures. Columns, filters, sort keys, help and docs all read this list."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +14,9 @@ class Counts:
     n_a: np.ndarray
     n_b: np.ndarray
     n_ab: np.ndarray
+    min_support: float
+    min_confidence: float
+    shorter_confidence: Callable[[], np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -54,3 +57,11 @@ MEASURES = {
     )
 }
 USUAL = ("count", "support", "confidence", "lift")  # shown unless others are asked for
+
+
+def evaluate(key: str, counts: Counts) -> np.ndarray:
+    return MEASURES[key].compute(counts)
+
+
+def evaluate_all(keys: Iterable[str], counts: Counts) -> dict[str, np.ndarray]:
+    return {key: evaluate(key, counts) for key in keys}

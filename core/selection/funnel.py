@@ -8,7 +8,6 @@ from ..findings.soundness import evidence, is_sound
 from ..rules import Rules, Stage
 from ..settings import Settings, setting, takes
 from .conditions import Condition, mentions
-from .redundancy import best_shorter_confidence
 from .variety import BEST_PER_ITEM, MOST_SHOWN, one_per_itemset, varied
 
 
@@ -78,7 +77,7 @@ def select(rules: Rules, settings: SelectionSettings) -> Rules:
         masks += [mentions(rules, settings.search)] if settings.search else []
         keep("matching", rows[np.logical_and.reduce(masks)[rows]])
     if settings.hide_redundant:
-        improves = rules.measure("confidence", rows) > best_shorter_confidence(rules)[rows]
+        improves = rules.measure("confidence", rows) > rules.shorter_confidence[rows]
         keep("not redundant", rows[improves])
     if settings.merge_mirrors:
         keep("distinct", one_per_itemset(rules, rows))

@@ -2,27 +2,25 @@
 
 import numpy as np
 
-from ..itemsets import scramble
-from ..kernels import in_threads, kernel, spans
-from ..memo import remembered
-from ..rules import Rules
+from .itemsets import scramble
+from .kernels import in_threads, kernel, spans
 
 _RULES_PER_TASK = 1 << 14
 
 
-@remembered
-def best_shorter_confidence(rules: Rules) -> np.ndarray:
+def best_shorter_confidence(
+    itemsets: np.ndarray, antecedent: np.ndarray, consequent: np.ndarray, confidence: np.ndarray
+) -> np.ndarray:
     """The best confidence among the rules with the same right side and part of the left, or 0."""
-    item_count = len(rules.data.items)
-    left_keys = scramble(item_count, seed=1)
-    right_keys = scramble(item_count, seed=2)[rules.itemsets].sum(axis=1)
-    keys = left_keys[rules.itemsets].sum(axis=1)[rules.antecedent] + right_keys[rules.consequent]
-    table = _hash_table(keys, rules.measure("confidence"))
+    item_count = int(itemsets.max(initial=0)) + 1
+    left_keys, right_keys = (scramble(item_count, seed)[itemsets] for seed in (1, 2))
+    keys = left_keys.sum(axis=1)[antecedent] + right_keys.sum(axis=1)[consequent]
+    table = _hash_table(keys, confidence)
 
     def compare(part: slice) -> np.ndarray:
-        return _best_shorter(keys[part], left_keys[rules.itemsets[rules.antecedent[part]]], *table)
+        return _best_shorter(keys[part], left_keys[antecedent[part]], *table)
 
-    parts = spans(len(rules), _RULES_PER_TASK)
+    parts = spans(len(keys), _RULES_PER_TASK)
     return np.concatenate(list(in_threads(compare, parts, "Comparing with shorter rules")))
 
 
