@@ -6,6 +6,7 @@ Every format first becomes rows of text cells (`read_cells`). The table is found
 
 from typing import Any
 
+from ..errors import LimitError
 from ..settings import takes
 from ..transactions import Transactions
 from .assemble import assemble
@@ -23,5 +24,10 @@ __all__ = ["ROLES", "ReadSettings", "read"]
 def read(source: Any, settings: ReadSettings) -> Transactions:
     """Read a path, a DataFrame or a list of baskets. The result's `account` says how."""
     notes = Notes()
-    table = find_table(read_cells(source, settings, notes), settings, notes)
-    return assemble(table, decide(table, settings, notes), settings, notes)
+    try:
+        table = find_table(read_cells(source, settings, notes), settings, notes)
+        return assemble(table, decide(table, settings, notes), settings, notes)
+    except MemoryError:
+        raise LimitError(
+            "The data does not fit in memory. Split it, or export fewer rows or columns."
+        ) from None

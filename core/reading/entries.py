@@ -17,7 +17,7 @@ from .settings import ReadSettings
 from .table import Column, Table
 from .widths import check_widths
 
-_FEW_NUMBERS = 8  # distinct numbers that need no ranges
+_FEW_NUMBERS = 12  # distinct numbers that need no ranges
 
 
 @dataclass

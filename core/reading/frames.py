@@ -39,9 +39,9 @@ def read_parquet(file: IO[bytes]) -> Cells:
 
 
 def from_frame(frame: pd.DataFrame) -> Cells:
-    limits.COLUMNS.check(frame.shape[1])
     if frame.shape[1] and all(map(_is_sparse_flag, frame.dtypes)):
         return _from_sparse(frame)
+    limits.COLUMNS.check(frame.shape[1])
     limits.GRID_CELLS.check(frame.size)
     titles, columns = [], []
     values: list[Any] = [None]

@@ -12,6 +12,7 @@ from .kinds import Kind, kind_of
 from .notes import Notes, quoted
 from .settings import ReadSettings
 from .table import Rows, Table
+from .titles import ITEM, words_of
 from .top import COMMENT, Top
 
 _NAMED_PLACES = 64  # in ragged rows without a header
@@ -58,8 +59,9 @@ def find_table(cells: Cells, settings: ReadSettings, notes: Notes) -> Table:
     titles = top.texts[first]
     if _has_row_names(body, len(titles)):
         titles = ["", *titles]
-    # Columns at the right may have cells but no title.
-    titles += [""] * (min(top.lengths[first], body.widths.max()) - len(titles))
+    # Untitled columns at the right hold either more items or something else.
+    if ITEM.isdisjoint(words_of(titles[-1])):
+        titles += [""] * (min(top.lengths[first], body.widths.max()) - len(titles))
     return Table(body, titles, has_header=True)
 
 

@@ -6,7 +6,7 @@ from ..errors import InputError, SettingError
 from .baskets import after_leading, are_places, lacks_columns, numbered_places
 from .kinds import Kind
 from .lists import list_separator
-from .long import find_long
+from .long import find_long, has_order_lines
 from .notes import Notes
 from .plan import Plan
 from .settings import LAYOUTS, ReadSettings
@@ -18,7 +18,8 @@ _NEARLY_ALL = 0.75
 
 def decide(table: Table, settings: ReadSettings, notes: Notes) -> Plan:
     if layout := table.rows.cells.layout:
-        if settings.layout not in (None, layout) or settings.item_columns or settings.key_columns:
+        named = settings.item_columns + settings.key_columns + settings.ignore_columns
+        if settings.layout not in (None, layout) or named or settings.quantity_column:
             raise SettingError(
                 f"This source always has the {layout} layout. To choose a layout or columns, "
                 "give a dense DataFrame."
@@ -69,7 +70,7 @@ class _Judge:
             return self._onehot()
         if self._places:
             return self._basket()
-        if self._list_column:
+        if self._list_column and not has_order_lines(self.free):
             self._offer("table", len(self._described) > 1)
             return self._basket()
         if plan := self._long(insist=False):
@@ -169,8 +170,10 @@ class _Judge:
         plan = find_long(self.table, self.free, self.keys, self.items, insist, self.notes)
         if plan and self.quantity:
             plan.quantity = self.quantity[0]
-        if plan and insist:
+        if plan:
             self._find_lists(plan)
+            if not self.settings.list_separator:  # names have commas, so only brackets count
+                plan.lists = {column: mark for column, mark in plan.lists.items() if not mark}
         return plan
 
     def _onehot(self) -> Plan:
@@ -178,7 +181,7 @@ class _Judge:
         plan.flags = {column for column in plan.items if column.is_flag or column.is_amount}
         numbers = {column for column in plan.items if column.kind is Kind.NUMBER}
         # Among quantities, a column with no zero is an item that everybody bought.
-        if not plan.flags or 2 * len(plan.flags & numbers) >= len(plan.flags):
+        if 3 * len(plan.flags & numbers) >= len(plan.flags):
             plan.flags |= {column for column in numbers if not column.says(DETAIL)}
         self._find_lists(plan)
         return plan

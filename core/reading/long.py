@@ -42,8 +42,8 @@ def find_long(
         if not ranked:
             continue
         names = _Names.ORDER if keys else _names(key.columns[0])
-        is_named = bool(items) or _names_items(ranked[0])
-        if not (insist or _convinces(key, names, ranked[0], is_named, varying)):
+        is_meant = bool(items) and names <= _Names.PERSON and key.lines_each > 1
+        if not (insist or is_meant or _convinces(key, names, ranked[0], varying)):
             continue
 
         chosen = items or ranked[:1]
@@ -59,9 +59,15 @@ def find_long(
     return None
 
 
+def has_order_lines(columns: list[Column]) -> bool:
+    """Whether a column names orders, and each order takes several lines."""
+    return any(_names(c) is _Names.ORDER and c.filled >= _LEAST_LINES * c.distinct for c in columns)
+
+
 def _names(column: Column) -> _Names:
     words = set(column.words)
-    if not (column.is_whole or column.kind is Kind.TEXT) or column.is_time:
+    is_measure = column.kind is Kind.NUMBER and not column.is_whole
+    if is_measure or column.is_time or column.list_separator is not None:
         return _Names.NOTHING
     if words & ID:
         words &= KNOWN  # web_order_id is an order's id, but web_order may be a flag
@@ -121,14 +127,11 @@ def _possible_items(columns: list[Column], varying: list[Column]) -> list[Column
     return sorted(filter(fits, columns), key=rank, reverse=True)
 
 
-def _convinces(
-    key: Key, names: _Names, item: Column, is_named: bool, varying: list[Column]
-) -> bool:
+def _convinces(key: Key, names: _Names, item: Column, varying: list[Column]) -> bool:
     """The less the titles say, the more the cells must look like lines of baskets."""
-    if key.lines_each == 1:
-        return False
+    is_named, is_sorted = _names_items(item), _is_contiguous(key.columns[0])
     if is_named and names < _Names.NOTHING:
-        return names is _Names.ORDER or key.lines_each >= 1.05
+        return key.lines_each > (1 if names is _Names.ORDER else 1.05)
     if key.lines_each < _LEAST_LINES or key.count < 2 or item not in varying:
         return False
     # Other columns that change from line to line, and that a till would not write.
@@ -139,12 +142,16 @@ def _convinces(
     ]
     if names <= _Names.PERSON and len(rivals) <= 2:
         return True
-    if key.repeats(item) > _MOST_REPEATS and not (is_named and _is_contiguous(key.columns[0])):
+    if not (is_named and is_sorted) and (item.distinct < 3 or key.repeats(item) > _MOST_REPEATS):
+        return False
+    if len(varying) > 1 and item.distinct > 0.9 * item.filled:
         return False
     worded = sum(column.kind not in (Kind.NUMBER, Kind.FLAG) for column in rivals)
-    if names is _Names.SOMETHING or _is_contiguous(key.columns[0]):
-        return len(rivals) <= 3 and worded <= 1 and (item.distinct > 2 or not rivals)
-    return not worded and len(rivals) <= 1 and (is_named or not _are_pairs(key.columns[0], item))
+    if names is _Names.SOMETHING or is_sorted:
+        return len(rivals) <= 3 and worded <= 1
+    if key.columns[0].title and key.columns[0].kind is Kind.NUMBER and rivals:
+        return False
+    return not worded and len(rivals) <= 1 and not _are_pairs(key.columns[0], item)
 
 
 def _are_pairs(first: Column, second: Column) -> bool:

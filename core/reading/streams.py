@@ -9,7 +9,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import IO
+from string import punctuation
+from typing import IO, Any
 
 import numpy as np
 from isal import igzip, isal_zlib
@@ -59,6 +60,24 @@ class Content:
         return self.file if self.stream is self.file else io.BytesIO(whole(self.blocks()))
 
 
+class _Sips(io.RawIOBase):
+    """Hands a file out in small reads, so that its position shows how much has been unpacked."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+
+    def readinto(self, buffer: Any) -> int:
+        sip = self._file.read(min(len(buffer), 1 << 15))
+        buffer[: len(sip)] = sip
+        return len(sip)
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        return self._file.seek(offset, whence)
+
+
 def check_size(size: int, packed_size: int) -> None:
     limits.BYTES.check(size, "The file")
     if size > _SMALL:
@@ -100,7 +119,7 @@ def unpacked(path: Path, member: str | None, notes: Notes) -> Iterator[Content]:
 
 def _inside(content: Content, member: str | None, notes: Notes) -> IO[bytes] | None:
     if content.starts_with(b"\x1f\x8b"):
-        return igzip.open(content.stream)
+        return igzip.open(_Sips(content.stream))
     if not content.starts_with(b"PK\x03\x04", b"PK\x05\x06"):
         return None
     with zip_errors():
@@ -185,7 +204,9 @@ def as_utf8(blocks: Iterable[bytes], encoding: str | None, notes: Notes) -> Iter
 def _encoding_of(block: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(block, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # The library takes dense punctuation for a wrong encoding, and delimited text is full of it.
+    words = block.translate(bytes.maketrans(punctuation.encode(), b" " * len(punctuation)))
+    match = from_bytes(words, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if match is None:
         raise _not_text("it is not UTF-8, UTF-16 or Windows-1252")
     return codecs.lookup(match.encoding).name

@@ -26,8 +26,11 @@ class Top:
         self.lengths = head.lengths()
         codes, edges = head.codes(), np.cumsum(head.widths) - head.widths
         self.filled = np.add.reduceat(codes > 0, edges, dtype=int)
-        once = np.add.reduceat((codes > 0) & (counts[codes] == 1), edges, dtype=int)
-        self.novelty = once / self.filled  # the share of a row's cells that never come again
+        uses = np.where(codes > 0, counts[codes], np.nan)
+        # The share of a row's cells that never come again.
+        self.novelty = np.add.reduceat(uses == 1, edges, dtype=int) / self.filled
+        # A header's cells come again only together, where files were joined.
+        self.recurs_whole = np.fmin.reduceat(uses, edges) == np.fmax.reduceat(uses, edges)
 
     def title_rows(self) -> int:
         """How many rows stand above the header, or above the data if there is no header."""
@@ -64,52 +67,55 @@ class Top:
     def is_header(self, row: int, notes: Notes | None = None) -> bool:
         """Whether a row names the columns below it. Where that is in doubt, offer the opposite."""
         titles, below = self.texts[row], self.texts[row + 1 : row + 1 + _BODY_ROWS]
-        named = list(filter(None, titles))
-        if all(map(is_known, named)) and (len(named) > 1 or self.novelty[row] == 1):
+        body = [cells for cells in below if cells != titles]
+        if self._reads_as_titles(row, body):
             return True
-        if self._has_numbered_titles(row, below):
-            return True
-
-        body = [cells for cells in below if cells != titles]  # joined files repeat their header
         columns = list(zip_longest(*body, fillvalue=""))
-        if not body or _leaves_unnamed(titles, body, columns):
+        if not body or all("=" in title for title in titles):
             return False
-        is_ragged = 2 * sum(len(cells) == len(titles) for cells in body) < len(body)
-        if is_ragged and self.novelty[row] < 0.5 and len(set(self.lengths[row:])) > 1:
+        is_ragged = len(set(self.lengths[row:])) > 1 and _share(body, len(titles)) < 0.5
+        if (is_ragged and self.novelty[row] < 0.5) or _leaves_unnamed(titles, body, columns):
             return False
         unlike, alike = _contrast(titles, columns)
         if unlike > alike:
             return True
-        if self.novelty[row] < _NOVEL or len(named) < 2:
+        if self.novelty[row] < _NOVEL or self.filled[row] < 2:
             return False
 
         # All that is left to go by is that these cells never come again, unlike other rows'.
-        rivals = np.mean(self.novelty[row + 1 :] >= self.novelty[row] - 0.1)
         is_shared = share_values(columns)
         if len(body) < _FEW_ROWS:
-            is_basket = is_shared or len(set(self.lengths[row:])) > 1
-            verdict = bool(rivals <= 0.25 and not alike and not is_basket)
+            is_data = alike or is_shared or len(set(self.lengths[row:])) > 1
+            verdict = self._rivals(row) <= 0.25 and not is_data
         else:
-            verdict = bool(
-                rivals == 0 and not (is_ragged and (alike or len(columns) > len(titles)))
+            is_data = (
+                len(columns) > len(titles) if is_ragged else alike and is_shared and not unlike
             )
+            verdict = self._rivals(row) == 0 and not is_data
         if notes and not alike and (is_shared or not verdict):
             meaning = "data" if verdict else "column names"
             notes.offer(f"Read the first row as {meaning}", header=not verdict)
         return verdict
 
-    def _has_numbered_titles(self, row: int, below: list[list[str]]) -> bool:
-        """Item 1, Item 2 or 0, 1, 2 is a header, unless the items below are called so too."""
+    def _rivals(self, row: int) -> float:
+        """The share of later rows that are about as novel."""
+        return float(np.mean(self.novelty[row + 1 :] >= self.novelty[row] - 0.1))
+
+    def _reads_as_titles(self, row: int, body: list[list[str]]) -> bool:
+        """Familiar or numbered titles make a header, unless the items are called so too."""
         titles = self.texts[row]
-        runs = numbered(titles)
-        if "" not in runs:
-            return bool(runs) and self.novelty[row] > 0.9
-        if len(runs[""]) < len(titles) - 1 or any(len(cells) > len(titles) for cells in below):
+        named = set(titles) - {""}
+        if _counts_up(titles):
+            if any(len(cells) > len(titles) for cells in body):
+                return False
+            if common_kind(cell for cells in body for cell in cells) is not Kind.NUMBER:
+                return True
+            is_padded = len(set(self.lengths[row:])) == 1
+            return is_padded and (titles[0] in ("", "0") or _share(body, len(titles)) < 1)
+        is_apart = self.recurs_whole[row] and all(map(named.isdisjoint, body))
+        if self.novelty[row] <= 0.9 and not (is_apart and len(named) > 1):
             return False
-        if common_kind(cell for cells in below for cell in cells) is not Kind.NUMBER:
-            return True
-        is_padded = len(set(self.lengths[row:])) == 1
-        return is_padded and (titles[0] in ("", "0") or min(map(len, below)) < len(titles))
+        return any(numbered(titles)) or all(map(is_known, named))
 
     def is_units_row(self, row: int) -> bool:
         """Whether a row has words above a column of numbers, and nothing that looks like data."""
@@ -123,17 +129,27 @@ class Top:
         return any(common_kind(column) is Kind.NUMBER for _, column in worded)
 
 
+def _counts_up(titles: list[str]) -> bool:
+    """Whether titles run 0, 1, 2 or 1, 2, 3, perhaps after that of an index."""
+    numbers = titles if titles[0].isdecimal() else titles[1:]
+    series = (list(map(str, range(first, first + len(numbers)))) for first in (0, 1))
+    return len(numbers) > 1 and numbers in series
+
+
+def _share(rows: list[list[str]], width: int) -> float:
+    """The share of rows that have some width."""
+    return sum(len(cells) == width for cells in rows) / max(len(rows), 1)
+
+
 def _leaves_unnamed(
     titles: list[str], body: list[list[str]], columns: list[tuple[str, ...]]
 ) -> bool:
     """Whether many well-used columns would have no title. The first may be an index."""
-    if len(titles) > 1 and {len(cells) for cells in body} == {len(titles) + 1}:
+    if len(titles) > 1 and _share(body, len(titles) + 1) == 1:
         return False
-    pairs = list(zip_longest(titles, columns, fillvalue=""))[1:]
-    unnamed = sum(
-        not title and len(column) - column.count("") > 0.1 * len(body) for title, column in pairs
-    )
-    return unnamed > (len(pairs) + 1) // 5
+    untitled = [cells for title, cells in zip_longest(titles[1:], columns[1:]) if not title]
+    used = sum(cells.count("") < 0.9 * len(cells) for cells in untitled if cells)
+    return used > max(len(titles), len(columns)) // 5
 
 
 def _contrast(titles: list[str], columns: list[tuple[str, ...]]) -> tuple[int, int]:
@@ -144,9 +160,8 @@ def _contrast(titles: list[str], columns: list[tuple[str, ...]]) -> tuple[int, i
         if below in (Kind.TEXT, Kind.EMPTY) or title.lower() in NO_VALUE:
             continue
         kind = kind_of(title)
-        if below is Kind.FLAG:
-            fits = common_kind([title]) is Kind.FLAG and (kind is Kind.NUMBER or title in column)
-            fits |= kind is Kind.NUMBER and len(title) < 3
+        if below is Kind.FLAG:  # where a longer number is an item's code, not a quantity
+            fits = title in column or (kind is Kind.NUMBER and len(title) < 3)
         else:
             fits = title in column or kind is below or {kind, below} == {Kind.NUMBER, Kind.CODE}
         alike += fits

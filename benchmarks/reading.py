@@ -1,0 +1,95 @@
+"""Time the reader against pandas and csv on generated files: python benchmarks/reading.py"""
+
+import argparse
+import csv
+import multiprocessing
+import resource
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import numpy as np
+
+PRODUCTS = [f"product number {number}" for number in range(20_000)]
+Reader = Callable[[Path], tuple[int, int]]  # gives the numbers of transactions and items
+
+
+def write(path: Path, layout: str, lines: int) -> None:
+    """Baskets of ten items on average, some products far more common than others."""
+    rng = np.random.default_rng(0)
+    weights = 1 / np.arange(1, len(PRODUCTS) + 1)
+    sizes = rng.integers(1, 20, lines // 10 if layout == "long" else lines)
+    picks = rng.choice(len(PRODUCTS), sizes.sum(), p=weights / weights.sum())
+    with path.open("w") as file:
+        file.write("order_id,product\n" if layout == "long" else "")
+        for order, basket in enumerate(np.split(picks, sizes.cumsum()[:-1])):
+            names = [PRODUCTS[pick] for pick in basket.tolist()]
+            rows = [f"T{order},{name}" for name in names] if layout == "long" else [",".join(names)]
+            file.write("\n".join(rows) + "\n")
+
+
+def with_atlas(path: Path) -> tuple[int, int]:
+    from ruleatlas.core.reading import read
+
+    data = read(path)
+    return len(data), len(data.items)
+
+
+def with_pandas(path: Path) -> tuple[int, int]:
+    import pandas as pd
+
+    frame = pd.read_csv(path)
+    orders, products = (pd.factorize(frame[name])[1] for name in frame)
+    return len(orders), len(products)
+
+
+def with_csv(path: Path) -> tuple[int, int]:
+    codes: dict[str, int] = {}
+    with path.open(newline="") as file:
+        baskets = [[codes.setdefault(name, len(codes)) for name in row] for row in csv.reader(file)]
+    return len(baskets), len(codes)
+
+
+def best_run(reader: Reader, path: Path, repeats: int) -> tuple[float, float, tuple[int, int]]:
+    """The least CPU seconds after a warm-up, the peak MiB, and the answer."""
+    answer, times = reader(path), []
+    for _ in range(repeats):
+        start = time.process_time()
+        reader(path)
+        times.append(time.process_time() - start)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return min(times), peak / (1 << (20 if sys.platform == "darwin" else 10)), answer
+
+
+def apart(work: Callable, *arguments: object) -> tuple:
+    """Run in a process of its own, so that each peak of memory stands alone."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(work, *arguments).result()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--repeats", type=int, default=3)
+    repeats = parser.parse_args().repeats
+    for layout, lines, peer in ("long", 10_000_000, with_pandas), ("basket", 1_000_000, with_csv):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / layout
+            apart(write, path, layout, lines // 10)
+            tenth, _, _ = apart(best_run, with_atlas, path, repeats)
+            apart(write, path, layout, lines)
+            ours, peak, answer = apart(best_run, with_atlas, path, repeats)
+            theirs, peer_peak, peer_answer = apart(best_run, peer, path, repeats)
+        if answer != peer_answer:
+            sys.exit(f"The answers differ: {answer} against {peer_answer}.")
+        print(
+            f"{layout}, {lines:,} lines: {ours:.2f} s, {peak:.0f} MiB; "
+            f"{peer.__name__.removeprefix('with_')} {theirs:.2f} s, {peer_peak:.0f} MiB; "
+            f"{theirs / ours:.1f}× faster; {ours / tenth:.1f}× the time of a tenth of the lines"
+        )
+
+
+if __name__ == "__main__":
+    main()
