@@ -135,7 +135,11 @@ class Rules:
 
     @cached_property
     def distinct(self) -> DistinctItemsets:
-        of_rule, first = group_equal(self.itemset)
+        return self.grouped(self.itemset)
+
+    def grouped(self, keys: np.ndarray) -> DistinctItemsets:
+        """Take together the rules of equal key, which must have the same items."""
+        of_rule, first = group_equal(keys)
         items = self.itemsets[self.itemset[first]]
         return DistinctItemsets(items, of_rule, first, np.bincount(of_rule))
 

@@ -19,6 +19,7 @@ class Partition(NamedTuple):
     cluster: np.ndarray  # of each sampled point, numbered from 0
     medoids: np.ndarray | None = None
     tree: Dendrogram | None = None
+    resolution: float | None = None
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Algorithm:
 
 
 def _by_communities(space: Space, resolution: float) -> Partition:
-    return Partition(communities(space.matrix, space.weights, resolution))
+    return Partition(communities(space.matrix, space.weights, resolution), resolution=resolution)
 
 
 def _by_medoids(space: Space, k: int) -> Partition:

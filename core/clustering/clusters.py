@@ -13,6 +13,7 @@ from .linkage import Dendrogram
 
 WEAK_SILHOUETTE = 0.15
 SWALLOWING_SHARE = 0.5
+MAX_ADRIFT = 0.1  # the share of rules that may have nothing in common with a medoid
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,6 +32,7 @@ class Clusters:
     silhouette: float  # the mean over rules; nan with fewer than two clusters
     mean_similarity: np.ndarray  # between the rules of each two clusters
     tree: Dendrogram | None = None  # how linkage would go on to merge the clusters
+    resolution: float | None = None  # of communities
     exact: bool = True  # False where a sample was clustered and the other rules were assigned
     notices: tuple[str, ...] = ()
 
@@ -58,6 +60,11 @@ class Clusters:
         """The sum of the rules' distances to their medoids."""
         return float(len(self.rules) - self.to_medoid.sum())
 
+    @property
+    def adrift(self) -> int:
+        """How many rules share nothing with the medoid of their own cluster."""
+        return int(np.count_nonzero(self.to_medoid == 0))
+
     @takes(LabelSettings)
     def label(self, settings: LabelSettings) -> Labels:
         """Name each cluster by a few items. By default the method is the one the paper advises."""
@@ -65,7 +72,8 @@ class Clusters:
 
     def cautions(self) -> Iterator[str]:
         """Say where the clusters deserve less trust than their labels suggest."""
-        if self.silhouette < WEAK_SILHOUETTE:
+        # A rule alone in its cluster scores 0, which says nothing against the others.
+        if self.silhouette * len(self.rules) < WEAK_SILHOUETTE * self.sizes[self.sizes > 1].sum():
             yield (
                 f"These clusters are weak (silhouette {self.silhouette:.2f}): many rules are "
                 "nearly as close to another cluster as to their own."
@@ -76,8 +84,8 @@ class Clusters:
                 f"Cluster {self.sizes.argmax() + 1} swallows {share:.0%} of the rules. "
                 f"{remedy} may split them more evenly."
             )
-        if strangers := np.count_nonzero(self.to_medoid == 0):
+        if self.adrift > MAX_ADRIFT * len(self.rules):
             yield (
-                f"{strangers:,} of {len(self.rules):,} rules share no {self.similarity} with "
+                f"{self.adrift:,} of {len(self.rules):,} rules share no {self.similarity} with "
                 "their medoid, the most typical rule of their cluster."
             )

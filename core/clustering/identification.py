@@ -17,7 +17,7 @@ _TIE = 1e-12
 def identification(members: Members, held: np.ndarray) -> np.ndarray:
     """Each cluster's share of rules that identify it, given the labels as `Members.table`."""
     best, ties, own = _matches(members.itemsets, members.lengths, members.cluster, held)
-    credit = (own == best) / ties * members.rules.distinct.weights
+    credit = (own == best) / ties * members.distinct.weights
     return np.bincount(members.cluster, credit) / members.sizes
 
 
@@ -28,7 +28,7 @@ def distinctive(members: Members, size: int) -> list[Draft]:
     floor = np.minimum(MIN_SHARE * members.sizes - _TIE, frequency.max(axis=1))
     eligible = frequency >= floor[:, None]
     held = members.table(top_scoring(members, size, eligible))
-    worth = members.rules.distinct.weights / members.sizes[members.cluster]
+    worth = members.distinct.weights / members.sizes[members.cluster]
     itemsets = (members.itemsets, members.lengths, members.cluster)
     best, ties, own = _matches(*itemsets, held)
 

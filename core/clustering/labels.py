@@ -55,7 +55,8 @@ class LabelSettings(Settings):
 
 @dataclass(frozen=True)
 class Label:
-    items: tuple[str, ...]
+    items: tuple[str, ...]  # in code-point order
+    leading: tuple[str, ...]  # the same, those in most of the cluster's rules first
     precision: float  # the share of the cluster's rules that hold one of the items or more
     identification: float
     rule: int  # the rule it was taken from, or else the cluster's rule that matches it best
@@ -97,7 +98,9 @@ def label_rules(rules: Rules, assignments: np.ndarray, settings: LabelSettings) 
     held = members.table(drafts)
     is_item = members.itemsets >= 0
     overlap = (held[members.itemsets, members.cluster[:, None]] * is_item).sum(axis=1)
-    precision = np.bincount(members.cluster, rules.distinct.weights * (overlap > 0)) / members.sizes
+    precision = (
+        np.bincount(members.cluster, members.distinct.weights * (overlap > 0)) / members.sizes
+    )
     identified = identification(members, held)
     uses = held.sum(axis=1)
     closest = _closest_rules(members, overlap, held.sum(axis=0))
@@ -108,6 +111,7 @@ def label_rules(rules: Rules, assignments: np.ndarray, settings: LabelSettings) 
         tuple(
             Label(
                 rules.data.names(draft.items),
+                rules.data.names(members.commonest_first(cluster, draft.items)),
                 float(precision[cluster]),
                 float(identified[cluster]),
                 int(closest[cluster]) if draft.rule is None else draft.rule,
@@ -130,7 +134,7 @@ def label_rules(rules: Rules, assignments: np.ndarray, settings: LabelSettings) 
 
 def _closest_rules(members: Members, overlap: np.ndarray, label_sizes: np.ndarray) -> list[int]:
     """Each cluster's rule that matches its label best; of equals, the most frequent."""
-    first_rule = members.rules.distinct.first_rule
+    first_rule = members.distinct.first_rule
     match = overlap / (members.lengths + label_sizes[members.cluster] - overlap)
     tied = (first_rule[own[match[own] == match[own].max()]] for own in members.by_cluster)
     return [rules[members.rules.n_ab[rules].argmax()] for rules in tied]

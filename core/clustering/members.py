@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..itemsets import lengths, renumbering
-from ..rules import Rules
+from ..rules import DistinctItemsets, Rules
 
 
 class Draft(NamedTuple):
@@ -20,8 +20,6 @@ class Draft(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Members:
-    """Rules with the same items must be in the same cluster, as any similarity puts them."""
-
     rules: Rules
     assignments: np.ndarray
 
@@ -34,9 +32,14 @@ class Members:
         return np.bincount(self.assignments)
 
     @cached_property
+    def distinct(self) -> DistinctItemsets:
+        """The distinct itemsets of each cluster."""
+        return self.rules.grouped(self.rules.itemset * np.int64(self.k) + self.assignments)
+
+    @cached_property
     def cluster(self) -> np.ndarray:
         """The cluster of each distinct itemset."""
-        return self.assignments[self.rules.distinct.first_rule].astype(np.int64)
+        return self.assignments[self.distinct.first_rule].astype(np.int64)
 
     @cached_property
     def by_cluster(self) -> list[np.ndarray]:
@@ -52,7 +55,7 @@ class Members:
     @cached_property
     def itemsets(self) -> np.ndarray:
         """The distinct itemsets, their items given by `column`."""
-        return self.column[self.rules.distinct.items]
+        return self.column[self.distinct.items]
 
     @cached_property
     def lengths(self) -> np.ndarray:
@@ -64,7 +67,7 @@ class Members:
         width = len(self.rules.used_items)
         holder, at = np.nonzero(self.itemsets >= 0)
         cells = self.cluster[holder] * width + self.itemsets[holder, at]
-        counts = np.bincount(cells, self.rules.distinct.weights[holder], self.k * width)
+        counts = np.bincount(cells, self.distinct.weights[holder], self.k * width)
         return counts.reshape(self.k, width)
 
     def table(self, labels: list[Draft]) -> np.ndarray:
@@ -74,7 +77,10 @@ class Members:
             held[self.column[label.items], cluster] = 1
         return held
 
+    def commonest_first(self, cluster: int, items: np.ndarray) -> np.ndarray:
+        return items[np.argsort(-self.frequency[cluster, self.column[items]], kind="stable")]
+
     def from_itemset(self, index: int) -> Draft:
         """The label that a distinct itemset's earliest rule gives."""
-        items = self.rules.distinct.items[index]
-        return Draft(items[items >= 0], int(self.rules.distinct.first_rule[index]))
+        items = self.distinct.items[index]
+        return Draft(items[items >= 0], int(self.distinct.first_rule[index]))

@@ -14,13 +14,16 @@ def by_medoid(members: Members, _size: int) -> list[Draft]:
     """LM-M: the items of the rule with the highest summed J-RT to its cluster's rules."""
     covers, labels = space(members.rules, "transactions"), []
     for own in members.by_cluster:
-        points, weights = covers.of_itemset[own], members.rules.distinct.weights[own].astype(float)
+        points, weights = (
+            covers.of_rule[members.distinct.first_rule[own]],
+            members.distinct.weights[own].astype(float),
+        )
         if covers.exact:
             # The float32 matrix narrows the field; float64 sums then settle it.
             rough = summed_rows(covers.matrix, points, weights)[points]
             finalists = np.flatnonzero(rough >= rough.max() - ROUNDING * weights.sum())
         else:
-            counts = members.rules.n_ab[members.rules.distinct.first_rule[own]]
+            counts = members.rules.n_ab[members.distinct.first_rule[own]]
             finalists = np.sort(np.argsort(-counts, kind="stable")[:_FINALISTS])
         rivals, of_finalist = np.unique(points[finalists], return_inverse=True)
         if len(rivals) > 1:
@@ -33,7 +36,7 @@ def by_medoid(members: Members, _size: int) -> list[Draft]:
 
 def by_transactions(members: Members, _size: int) -> list[Draft]:
     """LM-T: the items of the rule that the most transactions hold."""
-    counts = members.rules.n_ab[members.rules.distinct.first_rule]
+    counts = members.rules.n_ab[members.distinct.first_rule]
     return [members.from_itemset(own[counts[own].argmax()]) for own in members.by_cluster]
 
 

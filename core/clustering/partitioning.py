@@ -1,5 +1,6 @@
 """From rules to clusters."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,13 +10,13 @@ from ..progress import report
 from ..rules import Rules
 from ..settings import Settings, setting, takes, titles
 from .algorithms import ALGORITHMS, Algorithm, Partition
-from .clusters import Clusters
+from .clusters import MAX_ADRIFT, Clusters
 from .cohesion import cohesion, medoids_of, silhouettes
 from .similarity import EXACT_LIMIT, SAMPLE_SIZE, SIMILARITIES, Space, space
 
 MAX_K = 200
-_SUGGESTED = range(5, 21)
-_MAX_SHARE, _MAX_ORPHANS = 0.25, 0.10
+_SUGGESTED_KS, _SUGGESTED_RESOLUTIONS = range(5, 21), (1.0, 1.5, 2.0, 3.0, 4.0)
+_MAX_SHARE = 0.25
 _CELLS_AT_ONCE = 1 << 24
 
 
@@ -43,11 +44,12 @@ class ClusterSettings(Settings):
         "The number of clusters. By default the fewest from 5 to 20 that are balanced.",
         bounds=(1, MAX_K),
     )
-    resolution: float = setting(
+    resolution: float | None = setting(
         float,
-        1.0,
+        None,
         "Resolution",
-        "For communities, in place of k: higher gives more and smaller clusters.",
+        "For communities, in place of k: higher gives more and smaller clusters. "
+        "By default the lowest from 1 to 4 whose clusters are balanced.",
         bounds=(0.05, 20),
     )
 
@@ -85,21 +87,21 @@ def cluster(rules: Rules, settings: ClusterSettings) -> Clusters:
     number = np.argsort(order)
     sizes = np.bincount(partition.cluster, points.weights)
     widths = silhouettes(sums, points.weights, partition.cluster)
-    point_of_rule = points.of_itemset[rules.distinct.of_rule]
     tree = partition.tree
     return Clusters(
         rules,
         algorithm.key,
         similarity,
-        assignments=number[of_point][point_of_rule],
-        to_medoid=to_medoid[point_of_rule],
-        unrelated=unrelated[point_of_rule],
+        assignments=number[of_point][points.of_rule],
+        to_medoid=to_medoid[points.of_rule],
+        unrelated=unrelated[points.of_rule],
         medoids=points.first_rule[points.sample[medoids[order]]],
         coverage=coverage[order],
         silhouettes=(widths / sizes)[order] if len(order) > 1 else np.array([np.nan]),
         silhouette=float(widths.sum() / sizes.sum()) if len(order) > 1 else np.nan,
         mean_similarity=(sums.between / np.outer(sizes, sizes))[np.ix_(order, order)],
         tree=tree and replace(tree, pairs=number[tree.pairs]),
+        resolution=partition.resolution,
         exact=points.exact,
         notices=tuple(notices),
     )
@@ -108,33 +110,37 @@ def cluster(rules: Rules, settings: ClusterSettings) -> Clusters:
 def _partition(
     points: Space, algorithm: Algorithm, settings: ClusterSettings
 ) -> tuple[Partition, list[str]]:
-    most = len(points.matrix)
+    most, k = len(points.matrix), settings.k
     report("Clustering")
     if not algorithm.takes_k:
+        resolutions = [settings.resolution] if settings.resolution else _SUGGESTED_RESOLUTIONS
         unused = "k is not used: communities finds its own number of clusters. Set resolution."
-        return algorithm.split(points, settings.resolution), [unused] if settings.k else []
-    if settings.k is None:
-        return _suggested(points, algorithm), []
-    lowered = f"k was lowered from {settings.k} to {most}, the number of distinguishable rules."
-    return algorithm.split(points, min(settings.k, most)), [lowered] if settings.k > most else []
+        return _first_balanced(points, algorithm, resolutions), [unused] if k else []
+    ks = sorted({min(choice, most) for choice in ([k] if k else _SUGGESTED_KS)})
+    lowered = f"k was lowered from {k} to {most}, the number of distinguishable rules."
+    return _first_balanced(points, algorithm, ks), [lowered] if k and k > most else []
 
 
-def _suggested(points: Space, algorithm: Algorithm) -> Partition:
-    """The fewest clusters with none too large and few orphans, or else the nearest miss.
+def _first_balanced(points: Space, algorithm: Algorithm, grains: Sequence[float]) -> Partition:
+    """Try each k or resolution until no cluster is too large and few rules are adrift.
 
-    The silhouette cannot choose, since it keeps rising with k.
+    Failing that, take the nearest miss. The silhouette cannot choose: it keeps rising with k.
     """
+    if len(grains) == 1:
+        return algorithm.split(points, grains[0])
     weights, tried = points.weights, []
-    for k in sorted({min(k, len(weights)) for k in _SUGGESTED}):
-        report("Choosing the number of clusters", len(tried) / len(_SUGGESTED))
-        partition = algorithm.split(points, k)
-        medoids = partition.medoids
+    for grain in grains:
+        report("Choosing the number of clusters", len(tried) / len(grains))
+        partition = algorithm.split(points, grain)
+        cluster, medoids = partition.cluster, partition.medoids
         if medoids is None:
-            sums = cohesion(points.matrix, weights, partition.cluster)
-            medoids = medoids_of(sums, weights, partition.cluster)
-        largest = np.bincount(partition.cluster, weights).max() / weights.sum()
-        orphans = weights[~points.matrix[medoids].any(axis=0)].sum() / weights.sum()
-        tried.append((max(largest / _MAX_SHARE, orphans / _MAX_ORPHANS), partition))
+            medoids = medoids_of(cohesion(points.matrix, weights, cluster), weights, cluster)
+        if algorithm.takes_k:
+            is_tied = points.matrix[medoids].any(axis=0)
+        else:
+            is_tied = points.matrix[medoids[cluster], np.arange(len(cluster))] > 0
+        largest, adrift = np.bincount(cluster, weights).max(), weights[~is_tied].sum()
+        tried.append((max(largest / _MAX_SHARE, adrift / MAX_ADRIFT) / weights.sum(), partition))
         if tried[-1][0] <= 1:
             break
     return min(tried, key=lambda attempt: attempt[0])[1]

@@ -59,7 +59,7 @@ class Space:
     `sample` lists the points that get clustered: all of them, unless they pass `EXACT_LIMIT`.
     """
 
-    of_itemset: np.ndarray  # the point of each of the rules' distinct itemsets
+    of_rule: np.ndarray  # each rule's point
     first_rule: np.ndarray
     itemsets: np.ndarray
     sets_of: SetsOf
@@ -97,4 +97,6 @@ def space(rules: Rules, similarity: str) -> Space:
         drawn = np.random.default_rng(0).choice(len(rules), SAMPLE_SIZE, replace=False)
         sample, weights = np.unique(point[distinct.of_rule[drawn]], return_counts=True)
     first_rule, itemsets = distinct.first_rule[first], distinct.items[first]
-    return Space(point, first_rule, itemsets, sets_of, sample, weights.astype(np.float64))
+    return Space(
+        point[distinct.of_rule], first_rule, itemsets, sets_of, sample, weights.astype(np.float64)
+    )

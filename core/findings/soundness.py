@@ -16,6 +16,7 @@ from ..rules import Rules
 from ..transactions import Transactions
 
 FALSE_DISCOVERY_RATE = 0.05
+_FEW_EXPECTED = 5
 _CELLS_PER_TASK = 1 << 22
 _RULES_PER_TASK = 1 << 15
 
@@ -65,19 +66,24 @@ def evidence(rules: Rules) -> Evidence:
     return Evidence(rules.n_ab, np.concatenate(expected), np.concatenate(p_value))
 
 
-def upper_tail(observed: np.ndarray, expected: np.ndarray, variance: np.ndarray) -> np.ndarray:
+def upper_tail(
+    observed: np.ndarray, expected: np.ndarray, variance: np.ndarray, third_moment: np.ndarray
+) -> np.ndarray:
     """The chance of at least `observed`, for a sum of hypergeometric counts.
 
-    The normal tail is too light for rare items, so the heavier of it and a binomial tail of the
-    same mean and variance is taken. The binomial tends to the Poisson as items get rarer.
+    The normal tail is too light for rare items, so the heavier of it and a shifted binomial with
+    the same three moments is taken. Where few are expected, the Poisson tail is a safe bound.
     """
-    from scipy.special import betainc, ndtr
+    from scipy.special import betainc, gammainc, ndtr
 
     with np.errstate(divide="ignore", invalid="ignore"):
         normal = ndtr((expected + 0.5 - observed) / np.sqrt(variance))
-        rate = 1 - variance / expected
-        binomial = betainc(observed, expected / rate - observed + 1, rate)
-    return np.where(variance > 0, np.fmax(normal, binomial), 1.0)
+        rate = (1 - third_moment / variance) / 2
+        trials = variance / (rate * (1 - rate))
+        successes = observed - expected + trials * rate
+        binomial = betainc(successes, trials - successes + 1, rate)
+    poisson = np.where(expected < _FEW_EXPECTED, gammainc(observed, expected), 0)
+    return np.where(variance > 0, np.fmax.reduce([normal, binomial, poisson]), 1.0)
 
 
 class _Strata:
@@ -96,8 +102,8 @@ class _Strata:
         margins = [
             self._counts(np.hstack(sides)) for sides in ([given], [given, one], [given, other])
         ]
-        expected, variance = _moments(*margins[0], *margins[1], *margins[2])
-        return expected, upper_tail(observed, expected, variance)
+        moments = _moments(*margins[0], *margins[1], *margins[2])
+        return moments[0], upper_tail(observed, *moments)
 
     def _counts(self, itemsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Counts by stratum of the distinct itemsets, and each itemset's row among them."""
@@ -115,14 +121,16 @@ def _moments(
     left_row: np.ndarray,
     rights: np.ndarray,
     right_row: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray]:
-    """Mean and variance of the joint count when the sides are independent in every stratum."""
-    expected, variance = np.zeros(len(total_row)), np.zeros(len(total_row))
+) -> np.ndarray:
+    """Mean, variance and third central moment of the joint count, if the sides are independent."""
+    moments = np.zeros((3, len(total_row)))
     for test in range(len(total_row)):
         for stratum in range(totals.shape[1]):
             n = float(totals[total_row[test], stratum])
             a, b = float(lefts[left_row[test], stratum]), float(rights[right_row[test], stratum])
             if a and b:
-                expected[test] += a * b / n
-                variance[test] += a * b * (n - a) * (n - b) / (n * n * max(n - 1, 1))
-    return expected, variance
+                variance = a * b * (n - a) * (n - b) / (n * n * max(n - 1, 1))
+                moments[0, test] += a * b / n
+                moments[1, test] += variance
+                moments[2, test] += variance * (n - 2 * a) * (n - 2 * b) / (n * max(n - 2, 1))
+    return moments

@@ -1,0 +1,36 @@
+import naive
+import numpy as np
+import pytest
+from examples import as_data, plain, random_baskets, random_rules
+
+from ruleatlas.core import bitsets, covers, mine
+from ruleatlas.core.clustering.similarity import space
+
+
+@pytest.mark.parametrize("by", ["items", "transactions"])
+@pytest.mark.parametrize("seed", range(15))
+def test_similarities_match_naive(seed, by, monkeypatch):
+    monkeypatch.setattr(bitsets, "_TILE", 7)
+    monkeypatch.setattr(covers, "_WORDS_PER_TASK", 40)
+    baskets, rules = random_rules(seed)
+    points = space(rules, by)
+    of_rule = points.of_rule
+    expected = naive.similarities(baskets, plain(rules), by)
+    assert points.matrix[np.ix_(of_rule, of_rule)] == pytest.approx(expected, abs=1e-7)
+    assert np.array_equal(points.between(of_rule[:5], of_rule), expected[:5])
+    assert np.array_equal(of_rule[:, None] == of_rule, expected == 1)
+    assert np.array_equal(points.weights, np.bincount(of_rule))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_covers_count_repeated_transactions(seed):
+    baskets = random_baskets(seed, most=3000)
+    rules = mine(as_data(baskets), 0, 0, 3)
+    assert np.array_equal(rules.covers.of(rules.itemsets[rules.itemset]).sizes, rules.n_ab)
+    some = [naive.cover(baskets, naive.items_of(rule)) for rule in plain(rules)[::9]]
+    assert rules.covers.count_any(rules.itemsets[rules.itemset[::9]]) == len(set().union(*some))
+
+
+def test_item_sets_span_several_words():
+    sets = bitsets.Bitsets.of_itemsets(np.array([[0, 63, 64], [64, 199, -1]]), 200)
+    assert sets.jaccard(sets).tolist() == [[1, 0.25], [0.25, 1]]
