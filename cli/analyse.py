@@ -132,7 +132,7 @@ def cluster(file: Path, as_json: bool, **options: Any) -> None:
         )
     click.echo(_funnel(rules))
     rows = (
-        [str(number), f"{size:,}", f"{covered / rules.n:.1%}", ", ".join(label.items)]
+        [str(number), f"{size:,}", f"{covered / rules.n:.1%}", ", ".join(label.leading)]
         for number, (label, size, covered) in enumerate(described, 1)
     )
     print_table(["Cluster", "Rules", "Transactions", "Label"], rows, text_column=3)

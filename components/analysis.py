@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from ..core import Transactions
+from ..core.clustering.algorithms import ALGORITHMS
 from ..core.pipeline import READ, Options, Step, with_theme_defaults
 from ..service.cache import Request
 from ..service.store import Store
@@ -25,6 +26,8 @@ class Analysis:
     @cached_property
     def options(self) -> Options:
         given = self.view.options
+        if not ALGORITHMS[self.view["algorithm"]].takes_k:
+            given.pop("k", None)  # it stays in the address for the way back
         return with_theme_defaults(given, self.data) if self.view["rules"] == "themes" else given
 
     def fetch(self, step: Step) -> Any:

@@ -28,7 +28,9 @@ def control(
         field = dmc.Switch(id={"switch": name}, checked=bool(value), label=setting.label, **props)
     elif segmented:
         data = _choices(setting)
-        field = dmc.SegmentedControl(id={"field": name}, value=value, data=data, **props)
+        field = dmc.SegmentedControl(
+            id={"field": name}, value=value, data=data, color="indigo", **props
+        )
     else:
         value = list(value or ()) if setting.kind is tuple else "" if value is None else value
         field = _field(setting, suggestions, id={"field": name}, value=value, **props)

@@ -16,14 +16,21 @@ from ..service.store import Store, Unfinished
 from .analysis import Analysis
 from .view import View
 
-_BLOCK, _ROW_HEIGHT = 100, 36
+_BLOCK, _ROW_HEIGHT = 100, 40
 
 
 def rule_table(view: View, count: int, page_size: int) -> dag.AgGrid:
     """The view's rules, or those of its open cluster."""
     sides = {"antecedent": ("If", 3), "consequent": ("Then", 2)}
     columns: list[dict[str, Any]] = [
-        {"field": side, "headerName": name, "tooltipField": side, "flex": flex, "minWidth": 130}
+        {
+            "field": side,
+            "headerName": name,
+            "tooltipField": side,
+            "flex": flex,
+            "minWidth": 130,
+            "cellClass": "side",
+        }
         for side, (name, flex) in sides.items()
     ]
     columns += [
@@ -51,14 +58,14 @@ def rule_table(view: View, count: int, page_size: int) -> dag.AgGrid:
             "paginationPageSizeSelector": False,
             "cacheBlockSize": _BLOCK,
             "rowHeight": _ROW_HEIGHT,
-            "headerHeight": _ROW_HEIGHT + 4,
+            "headerHeight": _ROW_HEIGHT,
             "suppressMultiSort": True,
             "enableCellTextSelection": True,
             "tooltipShowDelay": 400,
         },
         className="rule-table",
         style={
-            "height": _ROW_HEIGHT * (min(count, page_size) + 1) + (56 if count > page_size else 8)
+            "height": _ROW_HEIGHT * (min(count, page_size) + 1) + (52 if count > page_size else 4)
         },
     )
 

@@ -6,17 +6,25 @@ from ..core import Rules
 from ..core.pipeline import CLUSTER, LABEL, MINE, READ, SELECT
 from .analysis import Analysis
 from .controls import control
+from .view import DECLARED
 from .widgets import button_link, empty_state, notices
 
 # What each mode chooses for itself, and so what switching the mode forgets.
 _MODE_SETTINGS = ("sound", "merge_mirrors", "variety", *CLUSTER.settings.declared(), "labels")
+_STAGE_HELP = {
+    "candidates": "Rules that meet the thresholds.",
+    "sound": DECLARED["sound"].help,
+    "not redundant": DECLARED["hide_redundant"].help,
+    "distinct": DECLARED["merge_mirrors"].help,
+    "varied": DECLARED["variety"].help,
+}
 
 
 def scope_bar(analysis: Analysis) -> html.Div:
     view, rules = analysis.view, analysis.peek(SELECT)
     mode = control("rules", view["rules"], segmented=True, also=dict.fromkeys(_MODE_SETTINGS))
     stages = [
-        html.Li([html.B(f"{stage.count:,}"), f" {stage.name}"])
+        html.Li([html.B(f"{stage.count:,}"), f" {stage.name}"], title=_STAGE_HELP.get(stage.name))
         for stage in (rules.funnel if rules is not None else ())
     ]
     links = []

@@ -5,6 +5,12 @@ from typing import Any
 
 from dash import html
 
+FIGURE_NAMES = {
+    "precision": "Label fit (P)",
+    "repetition_frequency": "No repeats (RF)",
+    "identification": "Identification",
+}
+
 
 def icon(name: str) -> html.Span:
     return html.Span(className="icon", style={"maskImage": f"url(assets/icons/{name}.svg)"})
@@ -12,6 +18,10 @@ def icon(name: str) -> html.Span:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
 
 
 def heading(title: str, lead: Any = None) -> html.Div:
@@ -65,6 +75,6 @@ def figures_row(*entries: tuple[str, str, str]) -> html.Dl:
 
 
 def table(headings: Sequence[Any], rows: Iterable[Sequence[Any]], kind: str = "") -> html.Div:
-    head = html.Thead(html.Tr([html.Th(text) for text in headings]))
+    head = html.Thead(html.Tr([html.Th(text) for text in headings])) if headings else None
     body = html.Tbody([html.Tr([html.Td(cell) for cell in row]) for row in rows])
     return html.Div(html.Table([head, body]), className=f"table {kind}", tabIndex=0)

@@ -39,8 +39,7 @@ def cluster_map(clusters: Clusters, labels: Labels, opened: int | None, link: Li
             mode="lines",
             fill="toself",
             fillcolor=colour,
-            line={"width": 4 * is_open, "color": "#4263EB"},
-            opacity=1 if is_open or opened is None else 0.6,
+            line={"width": 6 * is_open, "color": "#4263EB"},
             hoverinfo="skip",
         )
         for (colour, is_open), rings in by_look.items()
@@ -51,7 +50,7 @@ def cluster_map(clusters: Clusters, labels: Labels, opened: int | None, link: Li
         y=centres[:, 1],
         mode="markers+text",
         marker={"size": 2 * pixels, "opacity": 0},
-        text=[_caption(one, labels[one].items, pixels[one]) for one in numbers],
+        text=[_caption(one, labels[one].leading, pixels[one]) for one in numbers],
         textfont={"color": INK, "size": np.clip(pixels * 1.1, 9, 12.5)},
         hovertext=[_hover(clusters, labels, one) for one in numbers],
         hoverinfo="text",
@@ -75,7 +74,7 @@ def _caption(cluster: int, items: tuple[str, ...], radius: float) -> str:
 
 
 def _hover(clusters: Clusters, labels: Labels, cluster: int) -> str:
-    label = wrapped(", ".join(labels[cluster].items), 44)
+    label = wrapped(", ".join(labels[cluster].leading), 44)
     return f"<b>Cluster {cluster + 1}</b> · rules: {clusters.related_sizes[cluster]:,}<br>{label}"
 
 
@@ -113,7 +112,7 @@ def dendrogram(clusters: Clusters, labels: Labels, link: Link) -> go.Figure:
         hoverinfo="text",
         customdata=[link(one) for one in order],
     )
-    names = name_axis([", ".join(labels[one].items) for one in order])
+    names = name_axis([", ".join(labels[one].leading) for one in order])
     return figure(
         [branches, dots], 70 + 25 * len(order), xaxis=axis("Distance", nticks=4), yaxis=names
     )

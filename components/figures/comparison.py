@@ -28,8 +28,8 @@ def precision_by_repetition(comparison: Comparison, link: Callable[[Trial], str]
                 customdata=[link(trial) for trial in trials],
             )
         )
-    across = axis("Labels do not repeat items (RF)", tickformat="~%")
-    up = axis("Labels cover their rules (P)", tickformat="~%")
+    across = axis("No repeats (RF): label items that are in one label only", tickformat="~%")
+    up = axis("Label fit (P): rules with an item of their label", tickformat="~%")
     return figure(traces, 500, showlegend=True, xaxis=across, yaxis=up)
 
 

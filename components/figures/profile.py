@@ -6,7 +6,8 @@ import plotly.graph_objects as go
 from ...core.clustering.profile import Profile
 from .style import MUTED, axis, figure, name_axis, wrapped
 
-_MOST_NODES, _MOST_ARROWS = 8, 14
+_HEIGHT = 350
+_MOST_NODES, _MOST_ARROWS = 8, 10
 
 
 def item_bars(profile: Profile, colour: str) -> go.Figure:
@@ -30,7 +31,7 @@ def item_bars(profile: Profile, colour: str) -> go.Figure:
             bars("This cluster", profile.within, colour, 0.75),
             bars("All rules", profile.overall, "#6C757D", 0.25),
         ],
-        max(300, 90 + 26 * len(profile.items)),
+        min(_HEIGHT, 110 + 40 * len(profile.items)),
         barmode="overlay",
         showlegend=True,
         xaxis=axis("Share of rules with the item", tickformat="~%", rangemode="tozero"),
@@ -43,7 +44,11 @@ def item_graph(profile: Profile, colour: str) -> go.Figure:
     count = min(len(profile.items), _MOST_NODES)
     links, sizes = profile.links[:count, :count], 12 + 20 * np.sqrt(profile.within[:count])
     places = np.exp(1j * (np.pi / 2 - 2 * np.pi * np.arange(count) / count))
-    strongest = np.argsort(-links, axis=None, kind="stable")[:_MOST_ARROWS]
+    both_ways = np.triu(links + links.T)
+    # Each item's strongest tie is drawn, and then the strongest of the rest.
+    drawn = {tuple(sorted(pair)) for pair in enumerate((links + links.T).argmax(axis=1))}
+    strongest = np.argsort(-both_ways, axis=None, kind="stable")[:_MOST_ARROWS]
+    drawn |= set(zip(*np.unravel_index(strongest, links.shape), strict=True))
     arrows = [
         {
             **{
@@ -52,20 +57,22 @@ def item_graph(profile: Profile, colour: str) -> go.Figure:
                 "x": places[c].real,
                 "y": places[c].imag,
             },
-            **{"axref": "x", "ayref": "y", "text": "", "arrowhead": 2, "arrowcolor": MUTED},
-            "arrowwidth": 1.2 + 1.6 * links[a, c] / links.max(),
-            "startstandoff": sizes[a] / 2 + 3,
+            **{"axref": "x", "ayref": "y", "text": "", "arrowcolor": MUTED},
+            **{"arrowhead": 2, "startarrowhead": 2, "arrowsize": 0.9, "startarrowsize": 0.9},
+            "arrowside": "+".join(["end"] * bool(links[a, c]) + ["start"] * bool(links[c, a])),
+            "arrowwidth": 1.2 + 1.6 * both_ways[a, c] / both_ways.max(),
+            "startstandoff": sizes[a] / 2 + 2,
             "standoff": sizes[c] / 2 + 2,
         }
-        for a, c in zip(*np.unravel_index(strongest, links.shape), strict=True)
-        if links[a, c]
+        for a, c in sorted(drawn)
+        if both_ways[a, c]
     ]
     names = [
         {
             **{"x": place.real, "y": place.imag, "text": wrapped(item, 17, 3), "showarrow": False},
             "yanchor": "bottom" if place.imag > -0.1 else "top",
             "yshift": size / 2 if place.imag > -0.1 else -size / 2,
-            "xshift": 22 * place.real,
+            "xshift": 30 * place.real,
             "font": {"size": 12},
         }
         for item, place, size in zip(profile.items, places, sizes, strict=False)
@@ -79,4 +86,4 @@ def item_graph(profile: Profile, colour: str) -> go.Figure:
         hoverinfo="text",
     )
     across, up = axis(visible=False, range=[-1.9, 1.9]), axis(visible=False, range=[-1.6, 1.6])
-    return figure([nodes], 350, xaxis=across, yaxis=up, annotations=arrows + names)
+    return figure([nodes], _HEIGHT, xaxis=across, yaxis=up, annotations=arrows + names)

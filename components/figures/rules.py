@@ -52,6 +52,18 @@ def support_by_confidence(rules: Rules) -> go.Figure:
     return figure(
         [points],
         380,
-        xaxis=axis("Support (log scale)", type="log", tickformat=".2~p", minorloglabels="complete"),
+        xaxis=axis(
+            "Support (log scale)",
+            type="log",
+            tickformat=".2~p",
+            **_log_ticks(rules.measure("support", rows)),
+        ),
         yaxis=axis("Confidence", tickformat="~%"),
     )
+
+
+def _log_ticks(shares: np.ndarray) -> dict[str, np.ndarray]:
+    """Ticks at 1, 2 and 5 times a power of ten, where the range holds enough of them."""
+    ticks = np.outer(10.0 ** np.arange(-8, 1), [1, 2, 5]).ravel()
+    inside = np.count_nonzero((ticks >= shares.min()) & (ticks <= shares.max()))
+    return {"tickvals": ticks} if inside >= 3 else {}

@@ -33,7 +33,7 @@ def wrapped(text: str, width: int = 56, most_lines: int = 6) -> str:
 
 def axis(title: str = "", **more: Any) -> dict[str, Any]:
     return {
-        "title": {"text": title},
+        "title": {"text": title, "font": {"size": 13}},
         "automargin": True,
         "zeroline": False,
         "fixedrange": True,
@@ -60,7 +60,7 @@ def figure(traces: Sequence[Any], height: int, **layout: Any) -> go.Figure:
         "plot_bgcolor": clear,
         "font": {"family": "Inter, system-ui, sans-serif", "size": 13},
         "showlegend": False,
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "legend": {"orientation": "h", "xref": "container", "x": 0, "y": 1, "yanchor": "bottom"},
         "hovermode": "closest",
         "hoverlabel": {
             "align": "left",

@@ -46,7 +46,7 @@ def summary(clusters: Clusters, labels: Labels, cluster: int) -> html.Div:
         number, label = "–", chips(["Unrelated"])
         size = counted(int(np.count_nonzero(clusters.unrelated)), "rule")
     else:
-        number, label = str(cluster + 1), chips(labels[cluster].items, labels.repeated)
+        number, label = str(cluster + 1), chips(labels[cluster].leading, labels.repeated)
         share = clusters.coverage[cluster] / clusters.rules.n
         size = (
             f"{counted(clusters.related_sizes[cluster], 'rule')} · in {share:.1%} of transactions"

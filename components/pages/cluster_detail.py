@@ -11,7 +11,7 @@ from ..figures.profile import item_bars, item_graph
 from ..figures.style import cluster_colour
 from ..rule_table import rule_table
 from ..view import View
-from ..widgets import button_link, panel
+from ..widgets import button_link, listed, panel
 from .cluster_cards import UNRELATED, summary
 
 
@@ -63,7 +63,7 @@ def _medoid(clusters: Clusters, cluster: int, rows: np.ndarray) -> list[html.P]:
 
 def _sentence(rule: Rule) -> str:
     return (
-        f"Of the {rule.n_a:,} transactions with {' and '.join(rule.antecedent)}, {rule.n_ab:,} "
-        f"({rule.n_ab / rule.n_a:.0%}) also have {' and '.join(rule.consequent)}. "
+        f"Of the {rule.n_a:,} transactions with {listed(rule.antecedent)}, {rule.n_ab:,} "
+        f"({rule.n_ab / rule.n_a:.0%}) also have {listed(rule.consequent)}. "
         f"Among all transactions, {rule.n_b / rule.n:.1%} do."
     )

@@ -13,8 +13,8 @@ from ..figures import graph
 from ..figures.clusters import MOST_ON_MAP, cluster_map, dendrogram
 from ..scope import no_rules, scope_bar, warnings
 from ..status import or_status
-from ..view import View
-from ..widgets import counted, figures_row, heading, panel
+from ..view import DECLARED, View
+from ..widgets import FIGURE_NAMES, counted, figures_row, heading, panel
 from .cluster_cards import cards
 from .cluster_detail import detail
 
@@ -37,14 +37,12 @@ def _controls(analysis: Analysis, clusters: Clusters | None) -> html.Div:
     chosen = CLUSTER.arguments(analysis.options)
     labels: Labels | None = analysis.peek(LABEL)
     algorithm = ALGORITHMS[chosen["algorithm"]]
-    if algorithm.takes_k:
-        suggested = {} if chosen["k"] else {"label": "Clusters (suggested)"}
-        k = chosen["k"] or (len(clusters) if clusters else None)
-        grain = control(
-            "k", k, also={"algorithm": algorithm.key}, placeholder="Suggest", **suggested
-        )
-    else:
-        grain = control("resolution", chosen["resolution"])
+    name = "k" if algorithm.takes_k else "resolution"
+    found = clusters and (len(clusters) if algorithm.takes_k else clusters.resolution)
+    label = DECLARED[name].label + ("" if chosen[name] else " (suggested)")
+    grain = control(
+        name, chosen[name] or found or None, also={"algorithm": algorithm.key}, label=label
+    )
     return html.Div(
         [
             control("algorithm", algorithm.key),
@@ -98,21 +96,19 @@ def _quality(clusters: Clusters, labels: Labels) -> html.Section:
     separation = f"{clusters.silhouette:.2f}" if len(clusters) > 1 else "–"
     weighted = f"{labels.weighted_identification:.0%} of all rules"
     identified = f"of a cluster's rules match its label best; {weighted}"
+    fit = "of a cluster's rules have an item of its label"
     return panel(
         "How far to trust them",
-        "",
+        f"Rules that share no {clusters.similarity} with the most typical rule of their cluster: "
+        f"{clusters.adrift:,} of {len(clusters.rules):,}.",
         figures_row(
-            ("Separation", separation, "silhouette: 0 is blurred, 1 is sharp"),
-            ("Identification", f"{labels.identification:.0%}", identified),
+            ("Separation (silhouette)", separation, "0 is blurred, 1 is sharp"),
+            (FIGURE_NAMES["identification"], f"{labels.identification:.0%}", identified),
+            (FIGURE_NAMES["precision"], f"{labels.precision:.0%}", fit),
             (
-                "Coverage",
-                f"{labels.precision:.0%}",
-                "of a cluster's rules have an item of its label (P)",
-            ),
-            (
-                "Uniqueness",
+                FIGURE_NAMES["repetition_frequency"],
                 f"{labels.repetition_frequency:.0%}",
-                "of label items are in one label only (RF)",
+                "of label items are in one label only",
             ),
         ),
     )

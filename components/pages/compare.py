@@ -14,9 +14,9 @@ from ..figures import graph
 from ..figures.comparison import precision_by_repetition
 from ..scope import no_rules, scope_bar, warnings
 from ..status import or_status
-from ..widgets import heading, panel, table
+from ..widgets import FIGURE_NAMES, heading, panel, table
 
-_FIGURE_NAMES = ("Coverage (P)", "Uniqueness (RF)", "Identification")
+_FIGURE_NAMES = [FIGURE_NAMES[figure] for figure in FIGURES]
 _FACTOR_NAMES = {"labels": "Label by", "algorithm": "Algorithm", "similarity": "Rules are alike by"}
 
 
