@@ -14,7 +14,7 @@ TEXT_END = b"\xff"
 
 
 def unpack_texts(packed: np.ndarray) -> list[str]:
-    return [text.decode() for text in packed.tobytes().split(TEXT_END)[:-1]]
+    return list(map(bytes.decode, packed.tobytes().split(TEXT_END)[:-1]))
 
 
 @dataclass(frozen=True, eq=False)

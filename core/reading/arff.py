@@ -18,7 +18,8 @@ _ESCAPE = re.compile(r"\\(.)")
 
 def read_arff(blocks: Iterable[bytes]) -> Cells:
     lines = ((number, line) for number, line in lines_of(blocks) if not line.startswith("%"))
-    titles, omitted = [], []
+    titles: list[str] = []
+    omitted: list[str] = []
     for number, line in lines:
         if line.lower().startswith("@data"):
             return Cells.from_rows(_rows(lines, omitted), titles=tuple(titles))
@@ -46,9 +47,7 @@ def _rows(lines: Iterator[tuple[int, str]], omitted: list[str]) -> Iterator[list
             for entry in filter(None, _values(line[1:], number, closed=True)):
                 place, *value = entry.split(None, 1)
                 if not (value and place.isdecimal() and float(place) < len(row)):
-                    raise _malformed(
-                        number, f"“{entry[:40]}” is not an attribute's index and value"
-                    )
+                    raise _malformed(number, f"“{entry[:40]}” is not a valid index and a value")
                 row[int(place)] = _unquoted(value[0])
         elif _NEEDS_PARSING.search(line):
             row = list(map(_unquoted, _values(_WEIGHT.sub("", line), number)))

@@ -10,7 +10,7 @@ def tally(codes: np.ndarray, size: int) -> np.ndarray:
     """`np.bincount`, without its 64-bit copy of the codes."""
     counts = np.zeros(size, np.int64)
     for code in codes:
-        counts[code] += 1
+        counts[np.uint32(code)] += 1
     return counts
 
 
@@ -29,20 +29,24 @@ def filled_widths(codes: np.ndarray, offsets: np.ndarray) -> np.ndarray:
 @kernel
 def encode_column(
     codes: np.ndarray, starts: np.ndarray, widths: np.ndarray, column: int, size: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """A column's cells, renumbered in order of appearance, and each number's former code."""
-    numbers = np.zeros(size, np.int32)
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A column's cells, renumbered in order of appearance; each number's former code and count."""
+    numbers = np.zeros(size, np.uint32)
     cells = np.empty(len(starts), np.int32)
     former = np.zeros(min(size, len(starts) + 1), np.int32)
-    count = 1
+    counts = np.zeros(len(former), np.int64)
+    known = 1
     for row in range(len(starts)):
-        code = codes[starts[row] + column] if column < widths[row] else 0
-        if code and not numbers[code]:
-            numbers[code] = count
-            former[count] = code
-            count += 1
-        cells[row] = numbers[code]
-    return cells, former[:count].copy()
+        # An unsigned index spares the test for a negative one.
+        code = np.uint32(codes[np.uint64(starts[row] + column)] if column < widths[row] else 0)
+        number = numbers[code]
+        if code and not number:
+            number = numbers[code] = np.uint32(known)
+            former[known] = code
+            known += 1
+        cells[row] = number
+        counts[number] += 1
+    return cells, former[:known].copy(), counts[:known].copy()
 
 
 @kernel
@@ -88,14 +92,14 @@ def group(
     last_owner = np.full(len(recode), -1, np.int32)
     count = repeats = 0
     for i in range(len(codes)):
-        value, owner = recode[codes[i]], owners[i]
+        value, owner = recode[np.uint32(codes[i])], owners[i]
         if value >= 0:
-            is_new = last_owner[value] != owner
-            last_owner[value] = owner
-            values[count] = value
+            is_new = last_owner[np.uint32(value)] != owner
+            last_owner[np.uint32(value)] = owner
+            values[np.uint64(count)] = value
             count += is_new
             repeats += not is_new
-            offsets[owner + 1] = count
+            offsets[np.uint32(owner + 1)] = count
     for owner in range(owner_count):
         offsets[owner + 1] = max(offsets[owner], offsets[owner + 1])
     return offsets, values[:count], repeats
@@ -107,9 +111,9 @@ def first_filled(owners: np.ndarray, codes: np.ndarray, owner_count: int) -> tup
     first = np.zeros(owner_count, np.int32)
     unlike = 0
     for i in range(len(owners)):
-        if first[owners[i]] == 0:
-            first[owners[i]] = codes[i]
-        unlike += owners[i] != 0 and codes[i] != 0 and codes[i] != first[owners[i]]
+        owner, code = np.uint32(owners[i]), codes[i]
+        kept = first[owner] = first[owner] if first[owner] else code
+        unlike += (owner != 0) & (code != 0) & (code != kept)
     return first, unlike
 
 

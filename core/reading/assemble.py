@@ -91,12 +91,10 @@ def _attributes(
             Attribute(column.name, (np.cumsum(used) - 1).astype(np.int32)[codes], packed)
         )
     if names := [column.name for column, role in roles.items() if role == "attribute"]:
-        notes.say(
-            f"Kept {counted(len(names), 'column')} beside the transactions, not as items: {quoted(names, 8)}."
-        )
-    notes.left_out(
-        len(per_line), "column", f" whose value changes within a transaction: {quoted(per_line, 8)}"
-    )
+        columns = counted(len(names), "column")
+        notes.say(f"Kept {columns} beside the transactions, not as items: {quoted(names, 8)}.")
+    detail = f" whose value changes within a transaction: {quoted(per_line, 8)}"
+    notes.left_out(len(per_line), "column", detail)
     return tuple(attributes)
 
 

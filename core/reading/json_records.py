@@ -35,9 +35,10 @@ def _values(text: str, first_line: int) -> Iterator[Any]:
                 raise json.JSONDecodeError("Expecting an object or an array", text, space.end())
             yield value
     except json.JSONDecodeError as error:
+        line, cause = first_line + error.lineno - 1, error.msg.removesuffix(" at")
         raise InputError(
-            f"Line {first_line + error.lineno - 1:,} is not valid JSON: {error.msg.removesuffix(' at')} at column "
-            f"{error.colno:,}. Correct it; if the file is cut off, export it again."
+            f"Line {line:,} is not valid JSON: {cause} at column {error.colno:,}. Correct it; "
+            "if the file is cut off, export it again."
         ) from None
     except RecursionError:
         limits.DEPTH.check(limits.DEPTH.most + 1)

@@ -1,6 +1,7 @@
 """The grouping of lines into transactions, in the long layout."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -37,12 +38,14 @@ class Key:
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 
-    @property
+    @cached_property
     def lines_each(self) -> float:
         return np.count_nonzero(self.owners) / max(self.count, 1)
 
     def value_of(self, column: Column) -> np.ndarray | None:
         """Each transaction's code in a column, or None if the column describes single lines."""
+        if self.columns == [column]:
+            return np.arange(self.count + 1, dtype=np.int32)
         first, unlike = first_filled(self.owners, column.codes, self.count + 1)
         return None if unlike > 0.1 * (np.count_nonzero(self.owners) - self.count) else first
 

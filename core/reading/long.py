@@ -84,7 +84,7 @@ def _names_items(column: Column) -> bool:
 def _is_contiguous(column: Column) -> bool:
     """Whether equal values mostly stand together."""
     runs = 1 + np.count_nonzero(column.codes[1:] != column.codes[:-1])
-    return runs - column.distinct <= 0.1 * (len(column.codes) - column.distinct)
+    return bool(runs - column.distinct <= 0.1 * (len(column.codes) - column.distinct))
 
 
 def _possible_keys(columns: list[Column], insist: bool) -> list[list[Column]]:
@@ -129,7 +129,7 @@ def _possible_items(columns: list[Column], varying: list[Column]) -> list[Column
 
 def _convinces(key: Key, names: _Names, item: Column, varying: list[Column]) -> bool:
     """The less the titles say, the more the cells must look like lines of baskets."""
-    is_named, is_sorted = _names_items(item), _is_contiguous(key.columns[0])
+    is_named = _names_items(item)
     if is_named and names < _Names.NOTHING:
         return key.lines_each > (1 if names is _Names.ORDER else 1.05)
     if key.lines_each < _LEAST_LINES or key.count < 2 or item not in varying:
@@ -142,6 +142,7 @@ def _convinces(key: Key, names: _Names, item: Column, varying: list[Column]) -> 
     ]
     if names <= _Names.PERSON and len(rivals) <= 2:
         return True
+    is_sorted = _is_contiguous(key.columns[0])
     if not (is_named and is_sorted) and (item.distinct < 3 or key.repeats(item) > _MOST_REPEATS):
         return False
     if len(varying) > 1 and item.distinct > 0.9 * item.filled:

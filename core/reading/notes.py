@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any
+from typing import Any, SupportsInt
 
 from ..transactions import Alternative
 
@@ -20,7 +20,7 @@ class Notes:
     def say(self, notice: str) -> None:
         self.notices.append(notice)
 
-    def left_out(self, count: int, noun: str, detail: str = "") -> None:
+    def left_out(self, count: SupportsInt, noun: str, detail: str = "") -> None:
         if count:
             self.say(f"Left out {counted(count, noun)}{detail}.")
 
@@ -28,8 +28,8 @@ class Notes:
         self.alternatives.append(Alternative(description, settings))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def counted(count: SupportsInt, noun: str) -> str:
+    return f"{int(count):,} {noun}{'' if count == 1 else 's'}"
 
 
 def quoted(texts: Iterable[str], most: int = 3) -> str:

@@ -69,7 +69,7 @@ def _keyed(document: Mapping[Any, Any]) -> Iterator[dict[Any, Any]]:
 def from_records(records: Iterable[Any]) -> Cells:
     """Objects give named columns. Arrays give rows, like the lines of a CSV file."""
     records = iter(records)
-    first = next(records, [])
+    first: Any = next(records, [])
     records = _alike(chain([first], records), isinstance(first, Mapping))
     if not isinstance(first, Mapping):
         return Cells.from_rows(list(map(cell_text, _members(row, 0))) for row in records)

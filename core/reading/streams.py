@@ -23,7 +23,13 @@ from .notes import Notes, quoted
 BLOCK = 1 << 18
 _SMALL = 32 * limits.MB  # harmless, however well it was packed
 _MOST_LAYERS = 3
-_DAMAGE = (EOFError, igzip.BadGzipFile, isal_zlib.error, zipfile.BadZipFile, zlib.error)
+_DAMAGE: tuple[Any, ...] = (
+    EOFError,
+    igzip.BadGzipFile,
+    isal_zlib.error,
+    zipfile.BadZipFile,
+    zlib.error,
+)
 _WORKBOOK_PART = "xl/workbook.xml"
 
 
@@ -180,7 +186,7 @@ def as_utf8(blocks: Iterable[bytes], encoding: str | None, notes: Notes) -> Iter
     try:
         for block in blocks:
             if decoder is None and (encoding or not block.isascii()):
-                encoding = notes.detected["encoding"] = encoding or _encoding_of(block)
+                encoding = notes.detected["encoding"] = encoding or _encoding_of(block, notes)
                 decoder = codecs.getincrementaldecoder(encoding)()
             if decoder:
                 # Joined files have byte-order marks in the middle too.
@@ -188,7 +194,7 @@ def as_utf8(blocks: Iterable[bytes], encoding: str | None, notes: Notes) -> Iter
             if (zero := block.find(0)) >= 0:
                 line += block.count(b"\n", 0, zero)
                 raise _not_text(f"line {line:,} holds a zero byte")
-            line += np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))
+            line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
             yield block
         if decoder:
             decoder.decode(b"", final=True)
@@ -201,7 +207,7 @@ def as_utf8(blocks: Iterable[bytes], encoding: str | None, notes: Notes) -> Iter
         ) from None
 
 
-def _encoding_of(block: bytes) -> str:
+def _encoding_of(block: bytes, notes: Notes) -> str:
     from charset_normalizer import from_bytes
 
     # The library takes dense punctuation for a wrong encoding, and delimited text is full of it.
@@ -209,6 +215,8 @@ def _encoding_of(block: bytes) -> str:
     match = from_bytes(words, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if match is None:
         raise _not_text("it is not UTF-8, UTF-16 or Windows-1252")
+    if match.encoding == "cp1252":
+        notes.say("Read the text as Windows-1252. If its letters look wrong, set encoding.")
     return codecs.lookup(match.encoding).name
 
 

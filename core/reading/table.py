@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from ..errors import SettingError
-from .arrays import encode_column, tally
+from .arrays import encode_column
 from .cells import Cells
 from .kinds import NO, NO_VALUE, Kind, common_kind
 from .lists import list_separator
@@ -75,7 +75,7 @@ class Column:
     name: str  # never empty, and unique in its table
 
     @cached_property
-    def _encoded(self) -> tuple[np.ndarray, np.ndarray]:
+    def _encoded(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         rows, cells = self.rows, self.rows.cells
         return encode_column(cells.codes, rows.starts, rows.widths, self.place, len(cells.texts))
 
@@ -88,7 +88,7 @@ class Column:
         """Each value's code in the file's texts."""
         return self._encoded[1]
 
-    @property
+    @cached_property
     def distinct(self) -> int:
         return len(self.text_codes) - 1
 
@@ -96,9 +96,9 @@ class Column:
     def values(self) -> list[str]:
         return self.rows.cells.texts.take(self.text_codes)
 
-    @cached_property
+    @property
     def counts(self) -> np.ndarray:
-        return tally(self.codes, self.distinct + 1)
+        return self._encoded[2]
 
     @property
     def filled(self) -> int:
@@ -191,7 +191,8 @@ class Column:
 
     def _counts_rows(self) -> bool:
         numbers = [int(text) for text in self.sample if text.isdecimal()]
-        return len(numbers) > 2 and max(numbers) - min(numbers) < 1.2 * self.distinct
+        is_enough = len(numbers) > (2 if numbers == sorted(numbers) else 20)
+        return is_enough and max(numbers) - min(numbers) < 1.2 * self.distinct
 
 
 class Table:

@@ -79,7 +79,7 @@ class Top:
         unlike, alike = _contrast(titles, columns)
         if unlike > alike:
             return True
-        if self.novelty[row] < _NOVEL or self.filled[row] < 2:
+        if self.novelty[row] < _NOVEL or self.filled[row] < 2 or (alike and len(titles) < 4):
             return False
 
         # All that is left to go by is that these cells never come again, unlike other rows'.
@@ -157,7 +157,8 @@ def _contrast(titles: list[str], columns: list[tuple[str, ...]]) -> tuple[int, i
     unlike = alike = 0
     for title, column in zip(titles, columns, strict=False):
         below = common_kind(column)
-        if below in (Kind.TEXT, Kind.EMPTY) or title.lower() in NO_VALUE:
+        is_thin = below is not Kind.FLAG and 2 * column.count("") > len(column)
+        if is_thin or below in (Kind.TEXT, Kind.EMPTY) or title.lower() in NO_VALUE:
             continue
         kind = kind_of(title)
         if below is Kind.FLAG:  # where a longer number is an item's code, not a quantity

@@ -19,7 +19,7 @@ def filled_width(row):
 def encode_column(rows, column):
     cells = [row[column] if column < len(row) else 0 for row in rows]
     former = list(dict.fromkeys([0, *cells]))
-    return [former.index(cell) for cell in cells], former
+    return [[former.index(cell) for cell in cells], former, list(map(cells.count, former))]
 
 
 def filled_cells(rows, wanted):

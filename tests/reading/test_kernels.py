@@ -28,7 +28,7 @@ def unpadded(rows):
 def test_tokenizer_matches_csv_on_written_files(seed):
     rng = random.Random(seed)
     separator = rng.choice(",;\t|")
-    pieces = [*'ab é\xa0à",;|\t\n', "\r\n", "a long stretch of text"]
+    pieces = [*'ab é\xa0à",;|\t\n', "\r\n", "a stretch of text, just over a span long"]
     rows = [
         ["".join(rng.choices(pieces, k=rng.randint(0, 5))) for _ in range(rng.randint(0, 6))]
         for _ in range(30)
@@ -58,7 +58,7 @@ def test_tokenizer_matches_csv_on_any_text_that_it_accepts(seed):
     assert accepted > 25
 
 
-def test_tokenizer_grows_its_table_in_the_middle_of_a_row():
+def test_tokenizer_grows_its_table():
     rows = [
         [f"cell {number % 7000}" for number in range(start, start + 3000)]
         for start in (0, 2500, 5000)
@@ -81,8 +81,8 @@ def test_row_kernels_match_their_twins(seed):
     widths = arrays.filled_widths(codes, offsets)
     assert widths.tolist() == list(map(naive.filled_width, rows))
 
-    cells, former = arrays.encode_column(codes, offsets[:-1], widths, seed % 4, 5)
-    assert (cells.tolist(), former.tolist()) == naive.encode_column(rows, seed % 4)
+    encoded = arrays.encode_column(codes, offsets[:-1], widths, seed % 4, 5)
+    assert [part.tolist() for part in encoded] == naive.encode_column(rows, seed % 4)
 
     wanted = rng.choices([True, False], k=3)
     found = arrays.filled_cells(codes, offsets[:-1], widths, np.array(wanted))
