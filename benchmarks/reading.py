@@ -54,12 +54,12 @@ def with_csv(path: Path) -> tuple[int, int]:
 
 
 def best_run(reader: Reader, path: Path, repeats: int) -> tuple[float, float, tuple[int, int]]:
-    """The least CPU seconds after a warm-up, the peak MiB, and the answer."""
+    """The fewest seconds after a warm-up, the peak MiB, and the answer."""
     answer, times = reader(path), []
     for _ in range(repeats):
-        start = time.process_time()
+        start = time.perf_counter()
         reader(path)
-        times.append(time.process_time() - start)
+        times.append(time.perf_counter() - start)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return min(times), peak / (1 << (20 if sys.platform == "darwin" else 10)), answer
 

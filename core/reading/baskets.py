@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from .kinds import NA_WORDS, Kind, common_kind, share_values
-from .table import Column, Table
+from .table import Column, Table, spread
 from .titles import DETAIL, ID, ITEM, ORDER, PERSON, QUANTITY, TIME, numbered, words_of
 
 _MOST_LEADING = 6  # columns of ids, dates and counts before the items
@@ -20,7 +20,9 @@ def lacks_columns(table: Table) -> bool:
     if sum("=" in row[-1] for row in sample) > 0.9 * len(sample):
         return True
     usual = sorted(map(len, sample))[len(sample) // 2]
-    if np.count_nonzero(widths == usual) < 0.9 * len(widths):
+    lengths = table.rows[spread(len(table))].lengths()
+    lacks_last_values = widths.min() >= 0.75 * lengths.max() and lengths.min() == lengths.max()
+    if np.count_nonzero(widths == usual) < 0.9 * len(widths) and not lacks_last_values:
         return common_kind(cell for row in sample[:16] for cell in row[1:]) is not Kind.FLAG
     return all(len(row) > 3 and _rises(row) for row in sample[:8])
 

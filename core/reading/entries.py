@@ -8,7 +8,7 @@ from . import limits
 from .arrays import filled_cells, gather_runs, tally
 from .cells import Cells
 from .keys import Key
-from .kinds import NA_WORDS, NO, NO_VALUE, YES, Kind
+from .kinds import NA_WORDS, NO, NO_VALUE, Kind
 from .lists import split_list
 from .notes import Notes, counted, quoted
 from .numbers import decimal_marks, named_ranges, number_text, parse_numbers
@@ -44,7 +44,7 @@ class Gatherer:
         """The entries, and a bound on the transactions' numbers."""
         plan = self.plan
         self.roles.update(dict.fromkeys(plan.keys, "key"))
-        if plan.layout != "basket":
+        if plan.layout != "basket" or plan.lists:
             check_widths(self.table, plan.layout, self.notes)
         if key := plan.grouping:
             entries, count = self._lines(key), key.count + 1
@@ -136,24 +136,21 @@ class Gatherer:
     def _present(self, column: Column) -> np.ndarray:
         """Which values of a one-hot column mean that the item is there."""
         words = [text.lower() for text in column.values]
-        present = np.array([word in YES or word == column.title.lower() != "" for word in words])
+        present = np.array(list(map(column.means_yes, words)))
         if column.kind is not Kind.FLAG:
             amounts = self._numbers(column)
-            odd = np.isnan(amounts) & ~present & [word not in NO | NO_VALUE for word in words]
-            examples = quoted(column.values[code] for code in np.flatnonzero(odd))
-            self.notes.left_out(
-                column.counts[odd].sum(), "unreadable cell", f" of {column.name}: {examples}"
-            )
+            is_no = np.array([word in NO or word in NO_VALUE for word in words])
+            odd = np.flatnonzero(np.isnan(amounts) & ~present & ~is_no)
+            detail = f" of {column.name}: {quoted(column.values[code] for code in odd)}"
+            self.notes.left_out(column.counts[odd].sum(), "unreadable cell", detail)
             present |= amounts > 0
         return present
 
     def _numbers(self, column: Column) -> np.ndarray:
-        marks = (
-            [self.settings.decimal_mark]
-            if self.settings.decimal_mark
-            else decimal_marks(column.values)
-        )
-        if len(marks) > 1:
+        given = self.settings.decimal_mark
+        marks = [given] if given else decimal_marks(column.values)
+        # Other formats store their numbers as numbers, which become text with a point.
+        if len(marks) > 1 and (self.notes.format == "text" or "," in "".join(column.values)):
             if self.notes.detected.get("separator") == "semicolon":
                 marks.reverse()
             example = next(text for text in column.values if "," in text or "." in text)
@@ -169,11 +166,8 @@ class Gatherer:
         valid = np.isfinite(numbers)
         names = np.array(column.values, object)
         missing = [code for code in np.flatnonzero(~valid)[1:] if names[code].lower() in NO_VALUE]
-        self.notes.left_out(
-            column.counts[missing].sum(),
-            "missing number",
-            f" in {column.name}: {quoted(names[missing])}",
-        )
+        detail = f" in {column.name}: {quoted(names[missing])}"
+        self.notes.left_out(column.counts[missing].sum(), "missing number", detail)
         names[missing] = ""
         if len(np.unique(numbers[valid])) <= max(_FEW_NUMBERS, self.settings.bins):
             names[valid] = [number_text(number) for number in numbers[valid]]

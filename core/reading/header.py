@@ -16,6 +16,7 @@ from .titles import ITEM, words_of
 from .top import COMMENT, Top
 
 _NAMED_PLACES = 64  # in ragged rows without a header
+_MOST_FOOTER_ROWS = 10
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|summe|gesamt)\W*", re.IGNORECASE)
 
 
@@ -85,16 +86,17 @@ def _has_row_names(body: Rows, title_count: int) -> bool:
 
 def _without_footer(body: Rows, counts: np.ndarray, notes: Notes) -> Rows:
     """Drop a last row of totals, and a last remark that is marked or set apart by a blank row."""
-    while len(body) > 2:
+    for _ in range(min(_MOST_FOOTER_ROWS, len(body) - 2)):
         last = body[-1:]
         first, *others = filter(None, last.texts()[0])
+        is_new = counts[next(filter(None, last.codes()))] == 1
         if others:
-            is_footer = bool(_TOTAL.fullmatch(first)) and Kind.TEXT not in map(kind_of, others)
+            is_footer = is_new and _TOTAL.fullmatch(first) and Kind.TEXT not in map(kind_of, others)
         else:
             before, after = np.diff(body[-3:].numbers())
             is_apart = before == 1 < after and " " in first
-            is_footer = is_apart or bool(COMMENT.match(first) or _TOTAL.fullmatch(first))
-        if not is_footer or counts[next(filter(None, last.codes()))] > 1:
+            is_footer = COMMENT.match(first) or (is_new and (is_apart or _TOTAL.fullmatch(first)))
+        if not is_footer:
             break
         notes.left_out(1, "row", f" below the data: {_shown(last)}")
         body = body[:-1]

@@ -10,6 +10,8 @@ from . import limits
 from .notes import Notes, counted, quoted
 from .settings import ReadSettings
 
+_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
+
 
 def name_items(
     names: Sequence[str], counts: np.ndarray, settings: ReadSettings, notes: Notes
@@ -33,7 +35,10 @@ def name_items(
     limits.ITEMS.check(len(shown))
 
     if not "".join(shown.values()).isascii():
-        shown = {key: unicodedata.normalize("NFC", name) for key, name in shown.items()}
+        shown = {
+            key: unicodedata.normalize("NFC", name).replace("\xa0", " ")
+            for key, name in shown.items()
+        }
     order = sorted(shown, key=shown.__getitem__)
     places = dict(zip(order, range(len(order)), strict=True))
     recode = np.full(len(names), -1, np.int32)
@@ -50,7 +55,7 @@ def name_items(
 
 def _folded(names: list[str], match_case: bool) -> list[str]:
     if not "".join(names).isascii():
-        names = [unicodedata.normalize("NFKC", name) for name in names]
+        names = [unicodedata.normalize("NFKC", name).translate(_STRAIGHT) for name in names]
     return names if match_case else list(map(str.casefold, names))
 
 

@@ -19,14 +19,19 @@ class Key:
 
     def __post_init__(self) -> None:
         first, *others = self.columns
-        self.owners, self.count = first.codes, first.distinct
+        self.owners, self.count = first.known_codes, first.distinct
         if self.is_written_once:
             self.owners = np.maximum.accumulate(self.owners)
             return
         for column in others:
-            pairs = self.owners * np.int64(column.distinct + 1) + column.codes * (self.owners > 0)
-            distinct, places = np.unique(np.append(pairs, 0), return_inverse=True)
-            self.owners, self.count = places[:-1].astype(np.int32), len(distinct) - 1
+            self._renumber(self.owners * np.int64(column.distinct + 1) + column.codes)
+        if first.known_codes is not first.codes:
+            self._renumber(self.owners)
+
+    def _renumber(self, labels: np.ndarray) -> None:
+        labels = np.append(labels * (self.owners > 0), 0)
+        distinct, places = np.unique(labels, return_inverse=True)
+        self.owners, self.count = places[:-1].astype(np.int32), len(distinct) - 1
 
     @property
     def is_written_once(self) -> bool:
@@ -44,7 +49,7 @@ class Key:
 
     def value_of(self, column: Column) -> np.ndarray | None:
         """Each transaction's code in a column, or None if the column describes single lines."""
-        if self.columns == [column]:
+        if self.owners is column.codes:
             return np.arange(self.count + 1, dtype=np.int32)
         first, unlike = first_filled(self.owners, column.codes, self.count + 1)
         return None if unlike > 0.1 * (np.count_nonzero(self.owners) - self.count) else first

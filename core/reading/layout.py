@@ -146,7 +146,7 @@ class _Judge:
 
     def _basket(self) -> Plan:
         plan = Plan("basket", self.items or self._basket_columns(), self.keys)
-        is_one_cell = len(plan.items) == 1 and not self.table.overflow
+        is_one_cell = len(plan.items) == 1 and not self._is_ragged
         if is_one_cell or self.settings.list_separator:
             self._find_lists(plan, expected=True)
         return plan

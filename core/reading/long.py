@@ -51,11 +51,15 @@ def find_long(
         if not keys:
             key = _completed(key, others, notes)
         for rival in ranked[len(chosen) : 3]:
-            if rival.says(ITEM) or (rival in varying and rival.kind is not Kind.NUMBER):
+            if rival.says(ITEM) or (rival in varying and not rival.is_numeric):
                 description = f"Take the items from “{rival.name}”"
                 notes.offer(description, layout="long", item_columns=(rival.name,))
         others = [column for column in others if column not in key.columns]
-        return Plan("long", chosen, key.columns, key, _quantity(others, table.has_header))
+        if table.has_header:
+            quantity = _named_quantity(others)
+        else:
+            quantity = _unnamed_quantity([c for c in others if c in varying], notes)
+        return Plan("long", chosen, key.columns, key, quantity)
     return None
 
 
@@ -188,10 +192,15 @@ def _offer(key: Key, notes: Notes) -> None:
     notes.offer(description, layout="long", key_columns=key.names)
 
 
-def _quantity(columns: list[Column], has_header: bool) -> Column | None:
-    numeric = [column for column in columns if column.is_numeric]
-    if has_header:
-        named = [c for c in numeric if c.says(QUANTITY) and not c.says(DETAIL | ID)]
-        return min(named, key=lambda column: len(column.words), default=None)
-    repeating = [column for column in numeric if column.distinct < len(column.codes)]
-    return repeating[0] if len(repeating) == 1 else None
+def _named_quantity(columns: list[Column]) -> Column | None:
+    named = [c for c in columns if c.is_numeric and c.says(QUANTITY) and not c.says(DETAIL | ID)]
+    return min(named, key=lambda column: len(column.words), default=None)
+
+
+def _unnamed_quantity(varying: list[Column], notes: Notes) -> Column | None:
+    """Without titles, the only column of numbers that differ between lines."""
+    numeric = [c for c in varying if c.is_numeric and c.distinct < len(c.codes)]
+    if len(numeric) != 1:
+        return None
+    notes.offer(f"“{numeric[0].name}” is no quantity", ignore_columns=(numeric[0].name,))
+    return numeric[0]

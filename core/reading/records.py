@@ -23,9 +23,8 @@ def from_document(document: Any) -> Cells:
                 dict(zip(map(str, nested["columns"]), row, strict=False)) for row in nested["data"]
             )
         largest = max(nested.values(), key=len)
-        if len(nested) == len(document) > 1 and not (
-            _holds(Mapping, largest) and not _are_ids(document)
-        ):
+        is_wrapper = _holds(Mapping, largest) and not _are_ids(document)
+        if len(nested) == len(document) > 1 and not is_wrapper:
             return from_records(_keyed(document))
         document = largest
     return from_records(document)
@@ -36,11 +35,8 @@ def _is_nested(value: Any) -> bool:
 
 
 def _holds(kind: type, values: Any) -> bool:
-    return (
-        isinstance(values, list)
-        and bool(values)
-        and all(isinstance(value, kind) for value in values)
-    )
+    is_list = isinstance(values, list) and len(values) > 0
+    return is_list and all(isinstance(value, kind) for value in values)
 
 
 def _are_ids(keys: Iterable[Any]) -> bool:
@@ -50,15 +46,11 @@ def _are_ids(keys: Iterable[Any]) -> bool:
 def _keyed(document: Mapping[Any, Any]) -> Iterator[dict[Any, Any]]:
     """Records from an object that maps either ids to records or column names to columns."""
     parts = list(document.values())
+    is_grid = len(set(map(len, parts))) == 1 and len(parts[0]) >= len(parts)
     if all(isinstance(part, Mapping) and all(str(key).isdigit() for key in part) for part in parts):
         for row in dict.fromkeys(chain.from_iterable(parts)):
             yield {name: part.get(row) for name, part in document.items()}
-    elif (
-        _holds(list, parts)
-        and len(set(map(len, parts))) == 1
-        and len(parts[0]) >= len(parts)
-        and not _are_ids(document)
-    ):
+    elif _holds(list, parts) and is_grid and not _are_ids(document):
         for values in zip(*parts, strict=True):
             yield dict(zip(document, values, strict=True))
     else:
@@ -106,7 +98,7 @@ def flatten(record: Mapping[Any, Any], prefix: str = "", depth: int = 1) -> dict
     fields: dict[str, Any] = {}
     for key, value in record.items():
         path = f"{prefix}{str(key).strip()}"
-        if isinstance(value, str | int | float):
+        if isinstance(value, str | int | float) or _holds(str, value):
             fields[path] = value
         elif isinstance(value, Mapping):
             fields.update(flatten(value, f"{path}.", depth + 1))

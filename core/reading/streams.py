@@ -9,7 +9,6 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from string import punctuation
 from typing import IO, Any
 
 import numpy as np
@@ -30,6 +29,7 @@ _DAMAGE: tuple[Any, ...] = (
     zipfile.BadZipFile,
     zlib.error,
 )
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference
 _WORKBOOK_PART = "xl/workbook.xml"
 
 
@@ -210,9 +210,10 @@ def as_utf8(blocks: Iterable[bytes], encoding: str | None, notes: Notes) -> Iter
 def _encoding_of(block: bytes, notes: Notes) -> str:
     from charset_normalizer import from_bytes
 
-    # The library takes dense punctuation for a wrong encoding, and delimited text is full of it.
-    words = block.translate(bytes.maketrans(punctuation.encode(), b" " * len(punctuation)))
-    match = from_bytes(words, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # Delimited text looks messy to the library: by default it rejects some Windows-1252, and
+    # its `best` takes some valid UTF-8 for Windows-1252.
+    matches = from_bytes(block, cp_isolation=_ENCODINGS, threshold=1.0)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None:
         raise _not_text("it is not UTF-8, UTF-16 or Windows-1252")
     if match.encoding == "cp1252":

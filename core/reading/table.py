@@ -1,5 +1,6 @@
 """The data rows of a file, with named columns that are examined only when asked about."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -11,13 +12,15 @@ import numpy as np
 from ..errors import SettingError
 from .arrays import encode_column
 from .cells import Cells
-from .kinds import NO, NO_VALUE, Kind, common_kind
+from .kinds import NA_WORDS, NO, NO_VALUE, YES, Kind, common_kind
 from .lists import list_separator
 from .notes import quoted
 from .numbers import is_number
 from .titles import ID, ITEM, TIME, words_of
 
 _SAMPLE = 64
+_FEW_SPELLINGS = 8
+_ZERO = re.compile(r"-?[0.,]+(?:[eE].*)?")
 
 
 def spread(size: int, most: int = _SAMPLE) -> slice:
@@ -139,8 +142,9 @@ class Column:
     @cached_property
     def is_whole(self) -> bool:
         """Whether the values could be serial numbers or codes, rather than measurements."""
-        values = (text for text in self.sample if text.lower() not in NO_VALUE)
-        return self.kind is Kind.CODE or all(text.removesuffix(".0").isalnum() for text in values)
+        values = [text for text in self.sample if text.lower() not in NO_VALUE]
+        whole = sum(text.removesuffix(".0").isalnum() for text in values)
+        return self.kind is Kind.CODE or whole >= 0.95 * len(values)
 
     @cached_property
     def is_time(self) -> bool:
@@ -159,11 +163,22 @@ class Column:
 
     @cached_property
     def is_flag(self) -> bool:
+        """Whether the cells say yes or no, but for the odd slip."""
         if self.kind in (Kind.FLAG, Kind.EMPTY):
             return True
+        if self.distinct > _FEW_SPELLINGS:
+            return False
+        words = ["", *map(str.lower, self.sample)]
+        is_yes = np.array([self.means_yes(word) for word in words])
+        if not is_yes.any():
+            return False
+        is_slip = ~is_yes & [word not in NO and word not in NO_VALUE for word in words]
+        allowed = max(self.filled // 100, self.filled > 5)
+        return bool(self.counts[is_slip].sum() <= allowed)
+
+    def means_yes(self, word: str) -> bool:
         # Some exports mark an item by repeating the column's title.
-        marks = {text.lower() for text in self.sample} - NO - NO_VALUE
-        return marks == {self.title.lower()}
+        return word in YES or (word == self.title.lower() and word not in NO and word != "")
 
     @cached_property
     def is_amount(self) -> bool:
@@ -172,8 +187,19 @@ class Column:
             return False
         common = np.argsort(self.counts)[-3:]
         texts = self.rows.cells.texts.take(self.text_codes[common])
-        is_none = [text.lower() in NO_VALUE or not text.strip("0.,") for text in texts]
+        is_none = [text.lower() in NO_VALUE or _ZERO.fullmatch(text) is not None for text in texts]
         return bool(self.counts[common][is_none].sum() >= 0.15 * len(self.codes))
+
+    @cached_property
+    def known_codes(self) -> np.ndarray:
+        """`codes`, with 0 for NA and its like where the other values are numbers or codes."""
+        if self.kind not in (Kind.NUMBER, Kind.CODE):
+            return self.codes
+        texts = self.rows.cells.texts
+        sizes = np.diff(texts.bounds)[self.text_codes] - 1
+        short = np.flatnonzero(sizes <= max(map(len, NA_WORDS)))
+        is_na = [text.lower() in NA_WORDS for text in texts.take(self.text_codes[short])]
+        return self.codes * ~np.isin(self.codes, short[is_na]) if any(is_na) else self.codes
 
     @cached_property
     def is_identifier(self) -> bool:
@@ -184,7 +210,9 @@ class Column:
         if self.words and self.words[-1] in ID:
             return self.words[-1] == "id" or unique or self.distinct > max(20, self.filled / 10)
         if self.kind is Kind.NUMBER:
-            return unique and self.is_whole and (not self.title or self._counts_rows())
+            if self.place == 0 and not self.title:  # a frame's index
+                return self.is_whole and self.distinct >= 0.9 * len(self.codes)
+            return unique and self.is_whole and self._counts_rows()
         if self.kind is Kind.CODE and unique and self.distinct > 2:
             return True
         return self.distinct >= max(0.9 * self.filled, 8 if unique else 20)

@@ -60,7 +60,5 @@ def numbered(titles: Sequence[str]) -> dict[str, list[int]]:
     return {
         stem: [place for _, place in run]
         for stem, run in runs.items()
-        if len(run) > 1
-        and min(run)[0] <= 2
-        and max(run)[0] - min(run)[0] + 1 == len({number for number, _ in run}) == len(run)
+        if len(run) > 1 and min(run)[0] <= 2 and max(run)[0] <= 1.25 * len(run) + 1
     }

@@ -25,7 +25,7 @@ _TAB, _LF, _CR, _SPACE, _QUOTE = b'\t\n\r "'
 _TEXT_END = TEXT_END[0]
 _MIXER, _HALF = np.uint64(0x9E3779B97F4A7C15), np.uint64(32)
 _LOOKAHEAD = 64  # cells whose slots are already on their way from memory
-_FEW_BLOCKS = 2  # too few to repay a second thread
+_FEW_BLOCKS = 12  # too few to repay a second thread
 
 # Why splitting stopped.
 _NEEDS_TEXT, _IN_QUOTE, _STRAY_QUOTE = range(3)

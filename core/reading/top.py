@@ -5,12 +5,12 @@ from itertools import pairwise, zip_longest
 
 import numpy as np
 
-from .kinds import NO_VALUE, Kind, common_kind, kind_of, share_values
+from .kinds import NO, NO_VALUE, YES, Kind, common_kind, kind_of, share_values
 from .notes import Notes
 from .table import Rows
 from .titles import is_known, numbered
 
-COMMENT = re.compile(r"[#%][\s#%]+\S|[#%]{2}|//|sep=|@[A-Z]{4}")
+COMMENT = re.compile(r"[#%][\s#%]+\S|[#%]{2}|//|```|sep=|@[A-Z]{4}")
 _MOST_TITLE_ROWS = 20
 _BODY_ROWS = 30  # that a possible header is compared with
 _FEW_ROWS = 20
@@ -69,15 +69,20 @@ class Top:
         titles, below = self.texts[row], self.texts[row + 1 : row + 1 + _BODY_ROWS]
         body = [cells for cells in below if cells != titles]
         if self._reads_as_titles(row, body):
+            if notes and self.novelty[row] == 0 and _counts_up(titles):
+                notes.offer("Read the first row as data", header=False)
             return True
         columns = list(zip_longest(*body, fillvalue=""))
         if not body or all("=" in title for title in titles):
             return False
         is_ragged = len(set(self.lengths[row:])) > 1 and _share(body, len(titles)) < 0.5
-        if (is_ragged and self.novelty[row] < 0.5) or _leaves_unnamed(titles, body, columns):
+        if is_ragged and self.novelty[row] < 0.5:
             return False
         unlike, alike = _contrast(titles, columns)
-        if unlike > alike:
+        may_be_short = is_ragged and self.novelty[row] == 1 and len(titles) > 1
+        if _leaves_unnamed(titles, body, columns) and not (may_be_short and unlike > alike):
+            return False
+        if unlike >= 1 and unlike > alike:
             return True
         if self.novelty[row] < _NOVEL or self.filled[row] < 2 or (alike and len(titles) < 4):
             return False
@@ -87,11 +92,10 @@ class Top:
         if len(body) < _FEW_ROWS:
             is_data = alike or is_shared or len(set(self.lengths[row:])) > 1
             verdict = self._rivals(row) <= 0.25 and not is_data
+        elif is_ragged:
+            verdict = self._rivals(row) == 0 and len(columns) <= len(titles)
         else:
-            is_data = (
-                len(columns) > len(titles) if is_ragged else alike and is_shared and not unlike
-            )
-            verdict = self._rivals(row) == 0 and not is_data
+            verdict = self._rivals(row) == 0 and not (alike and is_shared and not unlike)
         if notes and not alike and (is_shared or not verdict):
             meaning = "data" if verdict else "column names"
             notes.offer(f"Read the first row as {meaning}", header=not verdict)
@@ -115,18 +119,20 @@ class Top:
         is_apart = self.recurs_whole[row] and all(map(named.isdisjoint, body))
         if self.novelty[row] <= 0.9 and not (is_apart and len(named) > 1):
             return False
-        return any(numbered(titles)) or all(map(is_known, named))
+        familiar = sum(map(is_known, named))
+        return any(numbered(titles)) or familiar == len(named) or familiar > max(2, len(named) / 2)
 
     def is_units_row(self, row: int) -> bool:
-        """Whether a row has words above a column of numbers, and nothing that looks like data."""
+        """Whether a row has words above numbers or flags, and nothing that looks like data."""
         cells, body = self.texts[row], self.texts[row + 1 : row + 1 + _BODY_ROWS]
         if len(body) < 3 or any(kind_of(cell) is not Kind.TEXT for cell in cells):
             return False
         pairs = zip(cells, zip_longest(*body, fillvalue=""), strict=False)
-        worded = [(cell, column) for cell, column in pairs if cell.lower() not in NO_VALUE]
-        if any(cell in column for cell, column in worded):
+        is_rule = set(cells) == {"-"}
+        worded = [pair for pair in pairs if is_rule or pair[0].lower() not in NO_VALUE]
+        if any(cell in column or cell.lower() in YES | NO for cell, column in worded):
             return False
-        return any(common_kind(column) is Kind.NUMBER for _, column in worded)
+        return any(common_kind(column) in (Kind.NUMBER, Kind.FLAG) for _, column in worded)
 
 
 def _counts_up(titles: list[str]) -> bool:
@@ -152,19 +158,19 @@ def _leaves_unnamed(
     return used > max(len(titles), len(columns)) // 5
 
 
-def _contrast(titles: list[str], columns: list[tuple[str, ...]]) -> tuple[int, int]:
+def _contrast(titles: list[str], columns: list[tuple[str, ...]]) -> tuple[float, int]:
     """Of the cells above numbers, dates, codes or flags: how many are unlike them, and alike."""
-    unlike = alike = 0
+    unlike, alike = 0.0, 0
     for title, column in zip(titles, columns, strict=False):
         below = common_kind(column)
         is_thin = below is not Kind.FLAG and 2 * column.count("") > len(column)
         if is_thin or below in (Kind.TEXT, Kind.EMPTY) or title.lower() in NO_VALUE:
             continue
-        kind = kind_of(title)
-        if below is Kind.FLAG:  # where a longer number is an item's code, not a quantity
-            fits = title in column or (kind is Kind.NUMBER and len(title) < 3)
+        pair = kind_of(title), below
+        # Above flags, a long number is an item's code and a short one a quantity.
+        is_quantity = pair == (Kind.NUMBER, Kind.FLAG) and len(title) < 3
+        if title in column or is_quantity or pair in ((below, below), (Kind.NUMBER, Kind.CODE)):
+            alike += 1
         else:
-            fits = title in column or kind is below or {kind, below} == {Kind.NUMBER, Kind.CODE}
-        alike += fits
-        unlike += not fits
+            unlike += 0.5 if pair == (Kind.CODE, Kind.NUMBER) else 1  # x1, or invoice C17?
     return unlike, alike

@@ -159,6 +159,15 @@ def damaged(rng, content):
     return bytes(data)
 
 
+def damaged_inside(rng, archive):
+    with zipfile.ZipFile(io.BytesIO(archive)) as parts:
+        files = {name: parts.read(name) for name in parts.namelist()}
+    name = rng.choice(
+        [name for name in files if "sheet" in name or "book" in name or "Str" in name]
+    )
+    return writing.zipped(files | {name: damaged(rng, files[name])})
+
+
 def random_file(rng):
     baskets = writing.random_baskets(rng)[: rng.choice([4, 12])]
     write = rng.choice([writing.as_csv] * 3 + [writing.as_json, writing.as_arff, None])
@@ -185,6 +194,8 @@ def test_fuzzed_files_end_in_a_result_or_in_our_own_error(load, seed):
     for _ in range(20):
         original = random_file(rng)
         contents = [damaged(rng, original), damaged(rng, writing.packed(rng, original))]
+        if original.startswith(b"PK"):
+            contents += [damaged_inside(rng, original) for _ in range(5)]
         for content in [*contents, random_grid(rng), random_grid(rng)]:
             layout = rng.choice([None] * 4 + ["basket", "long", "onehot", "table"])
             try:

@@ -42,6 +42,11 @@ SAME_BASKETS = {
     "long in another language": "kuitti,tuote\n1,tea\n1,jam\n2,tea\n3,jam\n3,rye\n3,tea\n",
     "long by name": "who,what\nann,tea\nann,jam\nbob,tea\ncy,jam\ncy,rye\ncy,tea\n",
     "long by time": "time,item\n9:01,tea\n9:01,jam\n9:05,tea\n9:30,jam\n9:30,rye\n9:30,tea\n",
+    "lines without a key": "order,item\n1,tea\n1,jam\nNA,ham\nNA,rye\n2,tea\n3,jam\n3,rye\n3,tea\n",
+    "fenced": "```\ntea,jam\ntea\njam,rye,tea\n```",
+    "a numbered column is missing": "Item 1,Item 3,Item 4\ntea,jam,\ntea,,\njam,rye,tea\n",
+    "unfamiliar titles above ids": "nro,ostokset\n1,tea,jam\n2,tea\n3,jam,rye,tea\n",
+    "the key twice": "0,0,tea\n0,0,jam\n1,1,tea\n2,2,jam\n2,2,rye\n2,2,tea\n",
     "merged cells": "order,item\n1,tea\n,jam\n2,tea\n3,jam\n,rye\n,tea\n",
     "joined files": "order,item\n1,tea\n1,jam\n2,tea\n\ufefforder,item\n3,jam\n3,rye\n3,tea\n",
     "totals": "order,item,qty\n1,tea,1\n1,jam,1\n2,tea,1\n3,jam,2\n3,rye,1\n3,tea,1\nTotal,,7\n",
@@ -208,3 +213,9 @@ def test_commas_in_long_names_are_not_lists(load):
         'order,item\n1,"mug, red"\n1,"red, mug"\n2,mug\n2,"mug, red"\n3,red\n3,"red, mug"\n'
     )
     assert data.items == ("mug", "mug, red", "red", "red, mug")
+
+
+def test_one_slip_does_not_change_a_one_hot_column(load):
+    data = load(",tea,jam\n" + "".join(f"{n},{n % 2},1\n" for n in range(30)) + "n/a,maybe,1\n")
+    assert (data.items, data.item_counts.tolist()) == (("jam", "tea"), [31, 15])
+    assert "Left out 1 unreadable cell of tea: “maybe”." in data.notices

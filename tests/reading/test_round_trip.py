@@ -62,3 +62,10 @@ def test_the_size_of_blocks_changes_nothing(load, monkeypatch, seed):
     baskets = [["tea", "jam"]] * 100 + random_baskets(rng)
     write = [writing.as_csv, writing.as_json, writing.as_arff][seed % 3]
     check(load, write(rng, *writing.long_layout(rng, baskets)), baskets)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("name", ["€", "™", "Tuë Fösô-Saçvésü", "£5", "25°C"])
+def test_a_lone_odd_letter_among_much_punctuation(load, name, encoding):
+    text = f"TEA,{name},JAM\n" + "t,?,?\n?,t,t\n" * 9
+    assert name in load(text.encode(encoding)).items
