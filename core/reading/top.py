@@ -45,11 +45,11 @@ class Top:
         gaps = [row + 1 for row, (a, b) in enumerate(pairwise(self.numbers.tolist())) if b > a + 1]
         after_gap = [row for row in below if row in gaps]
         wider = [row for row in below if self.filled[row] > self.filled[first:row].max()]
-        for row in [*reversed(after_gap), *wider, first]:
+        for row in [*reversed(after_gap), *wider]:
             if self.is_header(row):
                 return row
         # Above data with no header, only a gap tells a title from a small basket.
-        if after_gap and len(gaps) <= len(after_gap) + 1:
+        if after_gap and len(gaps) <= len(after_gap) + 1 and not self.is_header(first):
             row = after_gap[-1]
             if self.filled[first:row].max() <= 2 and kind_of(self.texts[first][0]) is Kind.TEXT:
                 return row
