@@ -1,10 +1,38 @@
 // The address is the whole view. Links, controls and figures change it; the server draws it.
 (() => {
   const POLL_MS = 150;
+  const SETTLE_MS = 600; // longer than any control's debounce
   const address = () => location.pathname.split("/").pop() + location.search;
-  const redraw = () => dash_clientside.set_props("address", { data: address() });
   const same = (a, b) => JSON.stringify(a ?? "") === JSON.stringify(b ?? "");
-  let poll, place;
+  const setBusy = (busy) => document.getElementById("page")?.setAttribute("aria-busy", busy);
+  let poll, place, held, isTyping, settling;
+
+  function redraw() {
+    held = isTyping = null;
+    setBusy(true);
+    dash_clientside.set_props("address", { data: address() });
+  }
+
+  // One poll at a time, since Dash drops an answer that a newer request overtakes.
+  function show(drawing) {
+    clearTimeout(poll);
+    if (drawing.address !== address()) return;
+    held = isTyping ? drawing : null; // or the new page would wipe what is half typed
+    if (held) return;
+    dash_clientside.set_props("navigation", { children: drawing.navigation });
+    dash_clientside.set_props("page", { children: drawing.page });
+    if (drawing.isWorking) {
+      poll = setTimeout(() => dash_clientside.set_props("refresh", { data: Date.now() }), POLL_MS);
+    }
+    setTimeout(arrive);
+  }
+
+  function stopTyping() {
+    settling = setTimeout(() => {
+      isTyping = false;
+      if (held) show(held);
+    }, SETTLE_MS);
+  }
 
   function go(target) {
     if (new URL(target, location).href === location.href) return;
@@ -21,21 +49,32 @@
     go(url);
   }
 
-  // After a move to another page or cluster, start at its top and keep the keyboard there.
+  // Bring what was just opened into view, and take the keyboard along if its link is gone.
   function arrive() {
-    const here = location.pathname + new URLSearchParams(location.search).get("cluster");
+    const before = place ?? new URL(location);
     const title = document.querySelector("h1");
+    place = new URL(location);
+    setBusy(false);
     document.title = title ? `${title.textContent} · Rule Atlas` : "Rule Atlas";
-    if (place && place !== here) {
-      scrollTo(0, 0);
-      if (document.activeElement === document.body) {
-        (document.querySelector("#detail a") ?? title)?.focus({ preventScroll: true });
-      }
+    const isNew = (name) => !same(place.searchParams.getAll(name), before.searchParams.getAll(name));
+    const opened = [...document.querySelectorAll("[id^=opened-]:not(:empty)")].find((section) =>
+      isNew(section.id.replace("opened-", "")),
+    );
+    if (place.pathname !== before.pathname || isNew("dataset")) scrollTo(0, 0);
+    else if (opened) opened.scrollIntoView({ block: "nearest" });
+    else if (!isNew("cluster")) return;
+    if (document.activeElement === document.body) {
+      (opened?.querySelector("a") ?? title)?.focus({ preventScroll: true });
     }
-    place = here;
   }
 
   addEventListener("popstate", redraw);
+  addEventListener("input", (event) => {
+    clearTimeout(settling);
+    isTyping = event.target.type === "text";
+  });
+  addEventListener("focusout", stopTyping);
+  addEventListener("keydown", (event) => event.key === "Enter" && stopTyping());
   addEventListener("click", (event) => {
     const link = event.target.closest("a[href]:not([download])");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -47,22 +86,15 @@
   dash_clientside.atlas = {
     address,
     go,
-
-    // One poll at a time, since Dash drops an answer that a newer request overtakes.
-    drawn(page) {
-      clearTimeout(poll);
-      const isWorking = JSON.stringify(page ?? "").includes('"className":"state working"');
-      if (isWorking) {
-        poll = setTimeout(() => dash_clientside.set_props("refresh", { data: Date.now() }), POLL_MS);
-      }
-      setTimeout(arrive);
-    },
+    drawn: (drawing) => void (drawing && show(drawing)),
 
     // `shown` is what the server drew, so a difference from it is the user's doing.
     changed(value, shown) {
       if (same(value, shown.value)) return dash_clientside.no_update;
       const given = typeof value === "number" ? +(value / shown.scale).toPrecision(12) : value;
-      change({ ...shown.also, cluster: null, shown: null, [shown.name]: given });
+      const query = new URLSearchParams(location.search);
+      const also = Object.entries(shown.also).filter(([name, to]) => to === null || !query.has(name));
+      change({ ...Object.fromEntries(also), [shown.name]: given });
       return { ...shown, value };
     },
 
@@ -75,7 +107,10 @@
 
     clicked() {
       const target = dash_clientside.callback_context.triggered[0]?.value?.points[0].customdata;
-      if (target) go(target);
+      if (!target) return;
+      if (target.includes("?")) return go(target);
+      const query = new URLSearchParams(target);
+      change(Object.fromEntries([...query.keys()].map((name) => [name, query.getAll(name)])));
     },
   };
 })();

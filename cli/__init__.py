@@ -18,7 +18,14 @@ def commands(context: click.Context) -> None:
         context.invoke(serve.serve)
 
 
-for command in (serve.serve, analyse.inspect, analyse.mine, analyse.cluster, analyse.compare):
+for command in (
+    serve.serve,
+    analyse.inspect,
+    analyse.mine,
+    analyse.cluster,
+    analyse.compare,
+    analyse.measures,
+):
     commands.add_command(command)
 
 

@@ -9,9 +9,9 @@ import click
 
 from ..core import Rules, SettingError
 from ..core.clustering.comparison import FACTORS, FIGURES
-from ..core.export import write_csv
+from ..core.export import csv_blocks
 from ..core.measures.catalogue import MEASURES, USUAL
-from ..core.pipeline import COMPARE, LABEL, MINE, READ, SELECT, Step, with_theme_defaults
+from ..core.pipeline import COMPARE, CORRELATE, LABEL, MINE, READ, SELECT, Step, with_theme_defaults
 from ..core.selection.ordering import ordered
 from .options import command_for, given
 from .output import print_json, print_notices, print_table, printable, progress_bar
@@ -71,23 +71,35 @@ def inspect(file: Path, as_json: bool, **options: Any) -> None:
 
 @command_for(SELECT)
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="Write the rules as CSV.")
-def mine(file: Path, as_json: bool, output: Path | None, **options: Any) -> None:
+@click.option(
+    "--measure",
+    multiple=True,
+    metavar="KEY",
+    help="Add a measure to the table and the CSV; `all` adds every one.",
+)
+def mine(
+    file: Path, as_json: bool, output: Path | None, measure: tuple[str, ...], **options: Any
+) -> None:
     """Find the association rules of FILE."""
+    keys = list(MEASURES if "all" in measure else dict.fromkeys([*USUAL, *measure]))
+    if unknown := set(keys) - set(MEASURES):
+        raise SettingError(f"There is no measure {min(unknown)}. There are: {', '.join(MEASURES)}.")
     if output and output.suffix.lower() != ".csv":
         raise SettingError(f"-o writes CSV, so {output.name} must end in .csv.")
     if output and output.exists() and output.samefile(file):
         raise SettingError("-o names the input file, which would be lost. Choose another name.")
     (*_, rules), notices = _run(SELECT, file, options)
     if output:
-        write_csv(rules, output)
+        with output.open("w", encoding="utf-8", newline="") as written:
+            written.writelines(csv_blocks(rules, keys))
     if as_json:
         fields = {"transactions": rules.n, **asdict(rules.thresholds), "notices": notices}
         return print_json(fields, rules=_rules_json(rules))
     click.echo(_funnel(rules))
     best = ordered(rules, "-lift")[:_ROWS_SHOWN]
-    columns = [[format(x, MEASURES[key].format) for x in rules.measure(key, best)] for key in USUAL]
+    columns = [[format(x, MEASURES[key].format) for x in rules.measure(key, best)] for key in keys]
     rows = zip([str(rules[index]) for index in best], *columns, strict=True)
-    print_table(["Rule", *(MEASURES[key].label for key in USUAL)], rows, text_column=0)
+    print_table(["Rule", *(MEASURES[key].label for key in keys)], rows, text_column=0)
     if len(best) < len(rules) and not output:
         click.echo(f"These {len(best)} have the highest lift. -o or --json gives them all.")
 
@@ -159,3 +171,30 @@ def compare(file: Path, as_json: bool, **options: Any) -> None:
         means = comparison.means(factor).items()
         cells = ([value, *(f"{mean:.3f}" for mean in figures.values())] for value, figures in means)
         print_table(headings, cells, text_column=0)
+
+
+@command_for(CORRELATE)
+def measures(file: Path, as_json: bool, **options: Any) -> None:
+    """Find which interestingness measures agree on the rules of FILE."""
+    (*_, rules, correlation), notices = _run(CORRELATE, file, options)
+    keys, families = correlation.keys, correlation.clusters
+    if as_json:
+        matrix = zip(keys, correlation.r.tolist(), strict=True)
+        return print_json(
+            {
+                "rule_count": len(rules),
+                "correlations": {key: dict(zip(keys, row, strict=True)) for key, row in matrix},
+                "clusters": [asdict(family) for family in families],
+                "notices": notices,
+            }
+        )
+    click.echo(f"{_funnel(rules)} The {len(keys)} measures fall into {len(families)} families:")
+    rows = (
+        [
+            family.representative,
+            f"{family.weakest.r:.2f}" if family.weakest else "",
+            ", ".join(family.measures),
+        ]
+        for family in families
+    )
+    print_table(["Representative", "Weakest r", "Measures"], rows, text_column=2)

@@ -28,9 +28,16 @@ def print_notices(notices: Iterable[str]) -> None:
 
 def print_json(fields: Mapping[str, Any], **encoded: str) -> None:
     """Print strict JSON, with null for nan. `encoded` holds values that are JSON text already."""
-    plain = {k: None if isinstance(v, float) and math.isnan(v) else v for k, v in fields.items()}
-    parts = {key: json.dumps(value, allow_nan=False) for key, value in plain.items()} | encoded
+    parts = {key: json.dumps(_strict(value)) for key, value in fields.items()} | encoded
     click.echo("{" + ", ".join(f'"{key}": {value}' for key, value in parts.items()) + "}")
+
+
+def _strict(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _strict(part) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_strict, value))
+    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], text_column: int) -> None:

@@ -8,7 +8,7 @@ from ..core import Transactions
 from ..core.clustering.algorithms import ALGORITHMS
 from ..core.pipeline import READ, Options, Step, with_theme_defaults
 from ..service.cache import Request
-from ..service.store import Store
+from ..service.store import Store, Unfinished
 from .view import View
 
 _PATIENCE = 0.5  # seconds; most results come within it, and then no progress bar flashes
@@ -17,11 +17,12 @@ _PATIENCE = 0.5  # seconds; most results come within it, and then no progress ba
 class Analysis:
     def __init__(self, store: Store, view: View) -> None:
         self.store, self.view = store, view
+        self.is_waiting = False  # for a job that is still at work
         self._deadline = time.monotonic() + _PATIENCE
 
     @cached_property
     def data(self) -> Transactions:
-        return self._fetch(Request(self.view["dataset"], READ, self.view.options))
+        return self.fetch(READ)
 
     @cached_property
     def options(self) -> Options:
@@ -30,12 +31,18 @@ class Analysis:
             given.pop("k", None)  # it stays in the address for the way back
         return with_theme_defaults(given, self.data) if self.view["rules"] == "themes" else given
 
-    def fetch(self, step: Step) -> Any:
+    def fetch(self, step: Step, **more: Any) -> Any:
         """A step's result. Raises `Unfinished` while its job runs, or if that stopped."""
-        return self._fetch(Request(self.view["dataset"], step, self.options))
+        try:
+            return self.store.fetch(self._request(step, **more), self._deadline - time.monotonic())
+        except Unfinished as unfinished:
+            self.is_waiting |= unfinished.job.is_active
+            raise
 
     def peek(self, step: Step) -> Any | None:
-        return self.store.peek(Request(self.view["dataset"], step, self.options))
+        return self.store.peek(self._request(step))
 
-    def _fetch(self, request: Request) -> Any:
-        return self.store.fetch(request, self._deadline - time.monotonic())
+    def _request(self, step: Step, **more: Any) -> Request:
+        # The themes' defaults depend on the data, so reading cannot wait for them.
+        options = self.view.options if step is READ else self.options
+        return Request(self.view["dataset"], step, {**options, **more})

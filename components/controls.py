@@ -6,55 +6,80 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, dcc, html
 
-from ..core.settings import Setting
+from ..core.measures.catalogue import MEASURES, Measure
+from ..core.pipeline import SETTINGS
+from .display import POINTERS
 from .view import DECLARED
 
 
 def control(
-    name: str,
-    value: Any,
-    *,
-    also: Mapping[str, Any] | None = None,
-    suggestions: Sequence[str] = (),
-    segmented: bool = False,
-    **props: Any,
+    name: str, value: Any, *, also: Mapping[str, Any] | None = None, **looks: Any
 ) -> html.Div:
-    """`value` is what is in effect. `also` is written to the address along with a change."""
+    """`value` is what is in effect; `looks` goes to `_field`.
+
+    With a change, the settings in `also` are added where the address lacks them; None removes one.
+    """
     setting = DECLARED[name]
     scale = 100 if setting.is_share else 1
-    if setting.is_share and value is not None:
-        value = float(f"{value * scale:.12g}")
     if setting.kind is bool:
-        field = dmc.Switch(id={"switch": name}, checked=bool(value), label=setting.label, **props)
-    elif segmented:
-        data = _choices(setting)
-        field = dmc.SegmentedControl(
-            id={"field": name}, value=value, data=data, color="indigo", **props
-        )
+        kind, value = "switch", bool(value)
+        field = dmc.Switch(id={kind: name}, checked=value, label=setting.label)
     else:
-        value = list(value or ()) if setting.kind is tuple else "" if value is None else value
-        field = _field(setting, suggestions, id={"field": name}, value=value, **props)
-    kind = "switch" if setting.kind is bool else "field"
-    shown = {"name": name, "value": bool(value) if kind == "switch" else value, "scale": scale}
-    memory = dcc.Store(id={kind: name, "part": "shown"}, data={**shown, "also": also or {}})
+        if setting.is_share and value is not None:
+            value = float(f"{value * scale:.12g}")
+        kind, value = "field", list(value) if setting.kind is tuple else value
+        field = _field(name, value, **looks)
+    also = {**(dict.fromkeys(POINTERS) if name in SETTINGS else {}), **(also or {})}
+    shown = {"name": name, "value": value, "scale": scale, "also": also}
+    memory = dcc.Store(id={kind: name, "part": "shown"}, data=shown)
     return html.Div([field, memory], title=setting.help, id=f"control-{name}")
 
 
-def _choices(setting: Setting) -> list[dict[str, str]]:
-    return [{"value": value, "label": label} for value, label in (setting.choices or {}).items()]
+def conditions(name: str, value: Sequence[str]) -> html.Div:
+    """A control for conditions on measures. Typing part of a measure's name suggests one."""
+    examples = [
+        f"{key}{'<=' if m.lower_is_better else '>='}{_example(m)}" for key, m in MEASURES.items()
+    ]
+    return control(name, value, suggestions=examples, placeholder="Such as lift>=2, then Enter")
 
 
-def _field(setting: Setting, suggestions: Sequence[str], **props: Any) -> Any:
-    props = {"label": setting.label, **props}
-    if setting.choices and setting.kind is tuple:
-        return dmc.MultiSelect(data=_choices(setting), **props)
-    if setting.choices:
-        value = props.pop("value") or None
-        return dmc.Select(data=_choices(setting), value=value, allowDeselect=False, **props)
+def _example(measure: Measure) -> float:
+    """A value in the measure's range, to start from."""
+    return 2 if measure.range[1] in ("∞", "n") else 0.1
+
+
+def _field(
+    name: str,
+    value: Any,
+    choices: Mapping[str, str] | None = None,
+    suggestions: Sequence[str] = (),
+    segmented: bool = False,
+    slider: tuple[float, float, float] | None = None,  # from, to, step
+    **props: Any,
+) -> Any:
+    setting = DECLARED[name]
+    data = [
+        {"value": key, "label": text} for key, text in (choices or setting.choices or {}).items()
+    ]
+    props |= {"id": {"field": name}, "value": value}
+    if segmented:
+        return dmc.SegmentedControl(data=data, color="indigo", **props)
+    if slider:
+        low, high, step = slider
+        track = dmc.Slider(
+            min=low, max=high, step=step, precision=3, thumbLabel=setting.label, mt=8, **props
+        )
+        return dmc.InputWrapper(track, label=f"{setting.label}: {value:g}")
+    props.setdefault("label", setting.label)
     if setting.kind is tuple:
-        return dmc.TagsInput(data=list(suggestions), splitChars=[], limit=30, **props)
-    if suggestions:
-        return dmc.Select(data=list(suggestions), clearable=True, **props)
+        if data:
+            return dmc.MultiSelect(data=data, searchable=True, **props)
+        return dmc.TagsInput(data=list(suggestions), splitChars=[], limit=60, **props)
+    if data or suggestions:
+        return dmc.Select(
+            data=data or list(suggestions), allowDeselect=False, clearable=not data, **props
+        )
+    props["value"] = "" if value is None else value
     if setting.kind is str:
         return dmc.TextInput(debounce=True, **props)
     if setting.is_share:
@@ -62,11 +87,11 @@ def _field(setting: Setting, suggestions: Sequence[str], **props: Any) -> Any:
         return dmc.NumberInput(
             suffix="%", min=0, max=100, hideControls=True, debounce=True, **props
         )
-    low, high = setting.bounds or (None, None)
+    if setting.bounds:
+        props["min"], props["max"] = setting.bounds
     is_whole = setting.kind is int
-    step = 1 if is_whole else 0.25
     return dmc.NumberInput(
-        min=low, max=high, step=step, allowDecimal=not is_whole, debounce=400, **props
+        step=1 if is_whole else 0.25, allowDecimal=not is_whole, debounce=400, **props
     )
 
 

@@ -9,6 +9,7 @@ from ..service.access import guard
 from ..service.store import Store
 from ..service.upload import register_upload
 from . import controls, figures, router, rule_table, shell, status
+from .download import register_download
 
 
 def create_app(store: Store, token: str | None = None) -> Dash:
@@ -28,6 +29,7 @@ def create_app(store: Store, token: str | None = None) -> Dash:
     for browser_part in (controls, figures):
         browser_part.register(app)
     register_upload(app.server, store.datasets)
+    register_download(app.server, store)
     guard(app.server, token, app.csp_hashes())
     store.pool.revive()
     return app

@@ -17,17 +17,15 @@ def register(app: Dash, store: Store) -> None:
     app.clientside_callback(
         ClientsideFunction("atlas", "address"), Output("address", "data"), Input("address", "id")
     )
-    app.clientside_callback(ClientsideFunction("atlas", "drawn"), Input("page", "children"))
+    app.clientside_callback(ClientsideFunction("atlas", "drawn"), Input("drawing", "data"))
 
-    @app.callback(
-        Output("navigation", "children"),
-        Output("page", "children"),
-        Input("address", "data"),
-        Input("refresh", "data"),
-    )
-    def draw(address: str | None, _refresh: Any) -> tuple[Any, Any]:
-        view = View.parse(address or "")
-        return _navigation(store, view), draw_page(Analysis(store, view))
+    @app.callback(Output("drawing", "data"), Input("address", "data"), Input("refresh", "data"))
+    def draw(address: str | None, _refresh: Any) -> dict[str, Any]:
+        """navigation.js puts this on the screen, and asks again while a job is at work."""
+        analysis = Analysis(store, View.parse(address or ""))
+        page, navigation = draw_page(analysis), _navigation(store, analysis.view)
+        is_working = analysis.is_waiting
+        return {"address": address, "navigation": navigation, "page": page, "isWorking": is_working}
 
 
 def draw_page(analysis: Analysis) -> Any:
@@ -35,7 +33,7 @@ def draw_page(analysis: Analysis) -> Any:
     page = PAGES.get(view.page)
     if page is None:
         return empty_state(
-            "There is no such page", "", button_link("Go to Data", view.link("data"))
+            "There is no such page", "", button_link("Go to Data", view.on("data").link())
         )
     if page.needs_data and not view["dataset"]:
         hint = "Upload a file or pick a sample, and this page fills in."
@@ -47,13 +45,16 @@ def _navigation(store: Store, view: View) -> list[Any]:
     links = [
         html.A(
             [icon(key), page.title],
-            href=view.link(key, cluster=None),
+            href=view.on(key).link(),
             **({"aria-current": "page"} if key == view.page else dict[str, Any]()),
         )
         for key, page in PAGES.items()
     ]
     try:
-        name = store.datasets.get(view["dataset"] or "").name
+        name = store.datasets.get(view["dataset"]).name
     except AtlasError:
         return [html.Nav(links)]
-    return [html.Nav(links), html.A(name, href=view.link("data"), className="dataset", title=name)]
+    return [
+        html.Nav(links),
+        html.A(name, href=view.on("data").link(), className="dataset", title=name),
+    ]

@@ -9,18 +9,20 @@ from dash import ALL, MATCH, ClientsideFunction, Dash, Input, Output, State, no_
 
 from ..core import AtlasError, Rules
 from ..core.itemsets import JOINER
-from ..core.measures.catalogue import MEASURES, USUAL
+from ..core.measures.catalogue import MEASURES
 from ..core.pipeline import CLUSTER, SELECT
+from ..core.selection.conditions import Condition
 from ..core.selection.ordering import ordered
 from ..service.store import Store, Unfinished
 from .analysis import Analysis
 from .view import View
 
-_BLOCK, _ROW_HEIGHT = 100, 40
+_PAGE, _BLOCK, _ROW_HEIGHT = 10, 100, 40
 
 
-def rule_table(view: View, count: int, page_size: int) -> dag.AgGrid:
+def rule_table(analysis: Analysis) -> dag.AgGrid:
     """The view's rules, or those of its open cluster."""
+    view, count = analysis.view, len(_rows(analysis))
     sides = {"antecedent": ("If", 3), "consequent": ("Then", 2)}
     columns: list[dict[str, Any]] = [
         {
@@ -39,22 +41,23 @@ def rule_table(view: View, count: int, page_size: int) -> dag.AgGrid:
             "headerName": MEASURES[key].label,
             "headerTooltip": MEASURES[key].help,
             "type": "rightAligned",
-            "width": 52 + 7 * max(len(MEASURES[key].label), 5),
-            "sortingOrder": ["desc", "asc"],
+            "width": 52 + 7 * min(max(len(MEASURES[key].label), 5), 16),
+            "wrapHeaderText": True,
+            "sortingOrder": ["asc", "desc"][:: 1 if MEASURES[key].lower_is_better else -1],
         }
-        for key in USUAL
+        for key in _measures(view)
     ]
     for column in columns:
         column["sort"] = {column["field"]: "asc", "-" + column["field"]: "desc"}.get(view["sort"])
     return dag.AgGrid(
         # The id names the rules, so other rules get a new table and never this one's cached rows.
-        id={"rules": view.link(sort=None, shown=None)},
+        id={"rules": view.link(sort=None, shown=None, columns=_measures(view))},
         rowModelType="infinite",
         columnDefs=columns,
         defaultColDef={"sortingOrder": ["asc", "desc"], "suppressMovable": True},
         dashGridOptions={
-            "pagination": count > page_size,
-            "paginationPageSize": page_size,
+            "pagination": count > _PAGE,
+            "paginationPageSize": _PAGE,
             "paginationPageSizeSelector": False,
             "cacheBlockSize": _BLOCK,
             "rowHeight": _ROW_HEIGHT,
@@ -65,28 +68,41 @@ def rule_table(view: View, count: int, page_size: int) -> dag.AgGrid:
         },
         className="rule-table",
         style={
-            "height": _ROW_HEIGHT * (min(count, page_size) + 1) + (52 if count > page_size else 4)
+            "height": _ROW_HEIGHT * (min(max(count, 1), _PAGE) + 1) + (52 if count > _PAGE else 4)
         },
     )
 
 
-def block_of_rows(analysis: Analysis, start: int, stop: int) -> dict[str, Any]:
+def formatted(rules: Rules, key: str, rows: np.ndarray) -> list[str]:
+    texts = (format(value, MEASURES[key].format) for value in rules.measure(key, rows).tolist())
+    return ["–" if "nan" in text else text.replace("inf", "∞") for text in texts]
+
+
+def _measures(view: View) -> list[str]:
+    """The chosen columns, and the one that is sorted by."""
+    keys = dict.fromkeys([*view["columns"], view["sort"].removeprefix("-")])
+    return [key for key in keys if key in MEASURES]
+
+
+def _rows(analysis: Analysis) -> np.ndarray:
     view, rules = analysis.view, analysis.fetch(SELECT)
     rows = ordered(rules, view["sort"])
     if view.page == "clusters":
         rows = rows[analysis.fetch(CLUSTER).groups[rows] == view["cluster"] - 1]
-    return {"rowData": _cells(rules, rows[start:stop][:_BLOCK]), "rowCount": len(rows)}
+        for condition in view["table_where"]:
+            rows = rows[Condition.parse(condition).holds(rules, rows)]
+    return rows
 
 
-def _cells(rules: Rules, rows: np.ndarray) -> list[dict[str, str]]:
-    cells = [
-        {"antecedent": JOINER.join(rule.antecedent), "consequent": JOINER.join(rule.consequent)}
-        for rule in map(rules.__getitem__, rows)
-    ]
-    for key in USUAL:
-        for row, value in zip(cells, rules.measure(key, rows).tolist(), strict=True):
-            row[key] = format(value, MEASURES[key].format)
-    return cells
+def _block(analysis: Analysis, start: int) -> dict[str, Any]:
+    rules, everything = analysis.fetch(SELECT), _rows(analysis)
+    rows = everything[start : start + _BLOCK]
+    columns = {key: formatted(rules, key, rows) for key in _measures(analysis.view)}
+    for side in ("antecedent", "consequent"):
+        itemsets = rules.itemsets[getattr(rules, side)[rows]]
+        columns[side] = [JOINER.join(rules.data.names(itemset)) for itemset in itemsets]
+    cells = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    return {"rowData": cells, "rowCount": len(everything)}
 
 
 def register(app: Dash, store: Store) -> None:
@@ -108,7 +124,7 @@ def register(app: Dash, store: Store) -> None:
         sorts = ["-" * (by["sort"] == "desc") + by["colId"] for by in request["sortModel"]]
         view = View.parse(View.parse(table["rules"]).link(sort=sorts))
         try:
-            return block_of_rows(Analysis(store, view), request["startRow"], request["endRow"])
+            return _block(Analysis(store, view), request["startRow"])
         except (AtlasError, Unfinished):
             set_props("refresh", {"data": time.time()})  # the page can say what happened
             return no_update

@@ -22,6 +22,7 @@ _STAGE_HELP = {
 
 def scope_bar(analysis: Analysis) -> html.Div:
     view, rules = analysis.view, analysis.peek(SELECT)
+    rules = analysis.peek(MINE) if rules is None else rules
     mode = control("rules", view["rules"], segmented=True, also=dict.fromkeys(_MODE_SETTINGS))
     stages = [
         html.Li([html.B(f"{stage.count:,}"), f" {stage.name}"], title=_STAGE_HELP.get(stage.name))
@@ -29,7 +30,7 @@ def scope_bar(analysis: Analysis) -> html.Div:
     ]
     links = []
     if view.page != "rules":
-        links.append(html.A("Choose rules", href=view.link("rules", cluster=None)))
+        links.append(html.A("Choose rules", href=view.on("rules").link()))
     if (plain := view.without(MINE, SELECT, CLUSTER, LABEL)).options != view.options:
         links.append(html.A("Reset settings", href=plain.link()))
     return html.Div([mode, html.Ol(stages, className="funnel"), *links], className="scope")
@@ -40,7 +41,7 @@ def no_rules(analysis: Analysis, rules: Rules) -> html.Div:
     defaults = view.without(MINE, SELECT).link()
     actions = [button_link("Use the default settings", defaults)] if defaults != view.link() else []
     if view.page != "rules":
-        actions.append(button_link("Change the thresholds", view.link("rules"), quiet=True))
+        actions.append(button_link("Change the thresholds", view.on("rules").link(), quiet=True))
     return empty_state("No rules to show", rules.notices[-1], *actions)
 
 
@@ -48,6 +49,6 @@ def warnings(analysis: Analysis, rules: Rules, *others: str) -> html.Ul:
     """What could make a reader misread the page."""
     texts: list[object] = [rules.notices[-1]] if rules.beat_chance is False else []
     if analysis.data.account.alternatives and not analysis.view.has(READ):
-        check = html.A("Check how it was read.", href=analysis.view.link("data"))
+        check = html.A("Check how it was read.", href=analysis.view.on("data").link())
         texts.append(["The file can be read in more than one way. ", check])
     return notices([*texts, *others], kind="warning")

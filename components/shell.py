@@ -37,6 +37,7 @@ def layout() -> dmc.MantineProvider:
         [
             dcc.Store(id="address"),  # written by navigation.js
             dcc.Store(id="refresh"),
+            dcc.Store(id="drawing"),
             html.Header([brand, html.Div(id="navigation"), toggle], className="top"),
             html.Main(id="page"),
         ],

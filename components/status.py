@@ -36,7 +36,6 @@ def or_status(analysis: Analysis, draw: Callable[[Analysis], Any]) -> Any:
 
 
 def _progress(job: Job) -> html.Div:
-    """navigation.js asks for the page again for as long as this is on it."""
     bar = dmc.Progress(
         value=max(100 * job.share_done, 4),
         animated=True,
@@ -53,7 +52,7 @@ def _failure(view: View, message: str) -> html.Div:
     defaults = View(view.page, {}).link(dataset=view["dataset"])
     actions = [button_link("Reset the settings", defaults)] if defaults != view.link() else []
     if view.page != "data":
-        actions.append(button_link("Go to Data", view.link("data"), quiet=bool(actions)))
+        actions.append(button_link("Go to Data", view.on("data").link(), quiet=bool(actions)))
     return empty_state("That did not work", message, *actions, kind="failed")
 
 

@@ -6,27 +6,8 @@ from typing import Any
 from urllib.parse import parse_qs, urlencode
 
 from ..core.pipeline import SETTINGS, Step
-from ..core.selection.ordering import SORT_KEYS
-from ..core.settings import Setting
+from .display import DISPLAY, POINTERS
 
-_SORTS = [sign + key for key in SORT_KEYS for sign in ("", "-")]
-
-# Settings of the display alone; no computed result depends on them directly.
-DISPLAY = {
-    "dataset": Setting(str, None, "Dataset", "An uploaded file or a sample."),
-    "rules": Setting(
-        str,
-        "themes",
-        "Show",
-        "Themes draw on the rules that beat chance. All rules uses the paper's methods.",
-        choices={"themes": "Themes", "all": "All rules"},
-    ),
-    "cluster": Setting(int, None, "Cluster", "The open one; 0 is unrelated.", bounds=(0, 10**6)),
-    "shown": Setting(int, 12, "Cards", "How many clusters get a card.", bounds=(1, 10**6)),
-    "sort": Setting(
-        str, "-lift", "Sort", "A column.", choices=dict(zip(_SORTS, _SORTS, strict=True))
-    ),
-}
 DECLARED = SETTINGS | DISPLAY
 
 
@@ -56,14 +37,18 @@ class View:
         """Whether the address gives any setting of a step."""
         return not self.query.keys().isdisjoint(step.settings.declared())
 
-    def link(self, page: str | None = None, **changes: Any) -> str:
+    def link(self, **changes: Any) -> str:
         """The address of this view after some changes; None removes a setting."""
         query = {
             name: value for name, value in {**self.query, **changes}.items() if value is not None
         }
-        return f"{page or self.page}?{urlencode(query, doseq=True)}".removesuffix("?")
+        return f"{self.page}?{urlencode(query, doseq=True)}".removesuffix("?")
+
+    def on(self, page: str) -> "View":
+        """The same settings on another page."""
+        return View(page, self.without().query)
 
     def without(self, *steps: Step) -> "View":
-        """This view with the settings of some steps at their defaults, and no cluster open."""
-        dropped = {"cluster", "shown"}.union(*(step.settings.declared() for step in steps))
+        """This view with the settings of some steps at their defaults, and nothing open."""
+        dropped = set(POINTERS).union(*(step.settings.declared() for step in steps))
         return View(self.page, {k: texts for k, texts in self.query.items() if k not in dropped})

@@ -1,10 +1,11 @@
-"""Rule Atlas as a library: `read`, `mine`, `select`, `cluster`, `compare` and `themes`."""
+"""Rule Atlas as a library: pure functions from a file to rules, clusters and measures."""
 
 from .clustering.clusters import Clusters
 from .clustering.comparison import Comparison, compare
 from .clustering.labels import Labels
 from .clustering.partitioning import cluster
 from .errors import AtlasError, InputError, LimitError, SettingError
+from .measures.correlation import Correlation, correlate
 from .mining.miner import mine
 from .pipeline import themes
 from .reading import read
@@ -16,6 +17,7 @@ __all__ = [
     "AtlasError",
     "Clusters",
     "Comparison",
+    "Correlation",
     "InputError",
     "Labels",
     "LimitError",
@@ -24,6 +26,7 @@ __all__ = [
     "Transactions",
     "cluster",
     "compare",
+    "correlate",
     "mine",
     "read",
     "select",

@@ -13,6 +13,9 @@ from .clustering.comparison import CompareSettings, compare
 from .clustering.labels import Labels, LabelSettings
 from .clustering.partitioning import ClusterSettings, cluster
 from .errors import SettingError
+from .measures.correlation import correlate
+from .measures.settings import ClusterStudySettings, CorrelationSettings, StudySettings
+from .measures.study import study, study_cluster
 from .mining.miner import mine
 from .mining.settings import MiningSettings
 from .reading import ReadSettings, read
@@ -51,8 +54,16 @@ SELECT = Step("select", MINE, SelectionSettings, select)
 CLUSTER = Step("cluster", SELECT, ClusterSettings, cluster)
 LABEL = Step("label", CLUSTER, LabelSettings, Clusters.label)
 COMPARE = Step("compare", SELECT, CompareSettings, compare)
+CORRELATE = Step("correlate", SELECT, CorrelationSettings, correlate)
+STUDY = Step("study", SELECT, StudySettings, study)
+STUDY_MINED = Step("study-mined", MINE, StudySettings, study)
+STUDY_CLUSTER = Step("study-cluster", CLUSTER, ClusterStudySettings, study_cluster)
 
-STEPS = {step.name: step for step in (READ, MINE, SELECT, CLUSTER, LABEL, COMPARE)}
+STEPS = {
+    step.name: step
+    for last in (LABEL, COMPARE, CORRELATE, STUDY, STUDY_MINED, STUDY_CLUSTER)
+    for step in last.chain
+}
 SETTINGS: dict[str, Setting] = {
     name: declared for step in STEPS.values() for name, declared in step.settings.declared().items()
 }

@@ -42,13 +42,13 @@ class Datasets:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def get(self, dataset_id: str) -> Dataset:
+    def get(self, dataset_id: str | None) -> Dataset:
         for sample in SAMPLES:
             if sample.id == dataset_id:
                 return sample
-        folder = self._folder / dataset_id
-        if not (_ID.fullmatch(dataset_id) and folder.is_dir()):
+        if not (dataset_id and _ID.fullmatch(dataset_id) and (self._folder / dataset_id).is_dir()):
             raise InputError("This link names a dataset that is not here. Upload the file again.")
+        folder = self._folder / dataset_id
         name = json.loads((folder / "dataset.json").read_text())["name"]
         return Dataset(dataset_id, name, folder / "source")
 

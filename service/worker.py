@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..core import AtlasError, select, themes
+from ..core.measures.study import study
 from ..core.pipeline import LABEL
 from ..core.progress import listening
 from ..core.reading import read
@@ -26,7 +27,7 @@ class Worker:
     def __init__(self, folder: DataFolder, slot: int) -> None:
         self._slot, self._jobs, self._datasets = slot, folder.jobs(), folder.datasets()
         # Room for one chain of steps: a rule set keeps its similarity matrices, which are large.
-        self._cache = folder.cache(in_memory=len(LABEL.chain))
+        self._cache = folder.cache(in_memory=len(LABEL.chain) + 1)
         self._progress: tuple[str, float] | None = None  # None between jobs
         self._turnover = threading.Lock()
 
@@ -96,7 +97,7 @@ def warm_up() -> None:
     rules = themes(data).clusters.rules
     for algorithm in ("pam", "average"):
         themes(data, algorithm=algorithm, labels="medoid")
-    select(rules, hide_redundant=True)
+    study(select(rules, hide_redundant=True))
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from examples import shop, write_baskets
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -11,3 +12,8 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("the reference data is not beside the checkout, in ../shared")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def shop_file(tmp_path_factory):
+    return write_baskets(tmp_path_factory.mktemp("files") / "shop.csv", shop(0))

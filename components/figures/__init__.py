@@ -7,7 +7,7 @@ _CONFIG = {"displayModeBar": False, "displaylogo": False, "showSendToCloud": Fal
 
 
 def graph(name: str, figure: go.Figure, description: str) -> html.Div:
-    """A click on a point follows the address in its `customdata`, if it has one."""
+    """A click on a point follows its `customdata`: an address, or a change such as `cluster=3`."""
     plot = dcc.Graph(
         id={"figure": name},
         figure=figure,

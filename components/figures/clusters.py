@@ -1,6 +1,6 @@
 """Figures of a clustering: the map and the dendrogram."""
 
-from collections.abc import Callable
+from collections.abc import Collection
 
 import numpy as np
 import plotly.graph_objects as go
@@ -8,13 +8,11 @@ import plotly.graph_objects as go
 from ...core import Clusters, Labels
 from ...core.clustering.layout import circles
 from ...core.memo import remembered
-from .style import INK, MUTED, axis, cluster_colour, figure, name_axis, plain, wrapped
+from .style import INK, MUTED, axis, cluster_colour, figure, name_axis, plain, shortened, wrapped
 
 MOST_ON_MAP = 120
 _MAP_PIXELS = 440
 _RING = np.exp(2j * np.pi * np.linspace(0, 1, 49))
-
-Link = Callable[[int], str]  # a cluster's address
 
 
 @remembered
@@ -23,14 +21,17 @@ def _circles(clusters: Clusters) -> tuple[np.ndarray, np.ndarray]:
     return circles(clusters.mean_similarity[drawn, drawn], clusters.related_sizes[drawn])
 
 
-def cluster_map(clusters: Clusters, labels: Labels, opened: int | None, link: Link) -> go.Figure:
+def cluster_map(
+    clusters: Clusters, labels: Labels, opened: int | None, kept: Collection[int]
+) -> go.Figure:
+    """Clusters that are not `kept` are grey."""
     centres, radii = _circles(clusters)
     low, high = (centres - radii[:, None]).min(axis=0), (centres + radii[:, None]).max(axis=0)
     pixels = radii * _MAP_PIXELS / (high - low).max()
 
     by_look: dict[tuple[str, bool], list[np.ndarray]] = {}
     for cluster, ring in enumerate((centres @ [1, 1j])[:, None] + radii[:, None] * _RING):
-        look = (cluster_colour(cluster), cluster == opened)
+        look = (cluster_colour(cluster if cluster in kept else -1), cluster == opened)
         by_look.setdefault(look, []).append(np.append(ring, complex(np.nan, np.nan)))
     discs = [
         go.Scatter(
@@ -54,7 +55,7 @@ def cluster_map(clusters: Clusters, labels: Labels, opened: int | None, link: Li
         textfont={"color": INK, "size": np.clip(pixels * 1.1, 9, 12.5)},
         hovertext=[_hover(clusters, labels, one) for one in numbers],
         hoverinfo="text",
-        customdata=[link(one) for one in numbers],
+        customdata=[f"cluster={one + 1}" for one in numbers],
     )
     pad = 0.02 * (high - low).max()
     across, up = ([start - pad, end + pad] for start, end in zip(low, high, strict=True))
@@ -69,7 +70,7 @@ def cluster_map(clusters: Clusters, labels: Labels, opened: int | None, link: Li
 def _caption(cluster: int, items: tuple[str, ...], radius: float) -> str:
     """The cluster's number, and as much of its label as fits in a circle of this radius."""
     line_count = int(np.clip((1.25 * radius - 18) // 16, 0, len(items)))
-    lines = [plain(item, int(radius / 4.2)) for item in items[:line_count]]
+    lines = [plain(shortened(item, int(radius / 4.2))) for item in items[:line_count]]
     return "<br>".join([f"<b>{cluster + 1}</b>", *lines])
 
 
@@ -78,7 +79,7 @@ def _hover(clusters: Clusters, labels: Labels, cluster: int) -> str:
     return f"<b>Cluster {cluster + 1}</b> · rules: {clusters.related_sizes[cluster]:,}<br>{label}"
 
 
-def dendrogram(clusters: Clusters, labels: Labels, link: Link) -> go.Figure:
+def dendrogram(clusters: Clusters, labels: Labels) -> go.Figure:
     """The clusters as leaves, and the distances at which linkage would go on to merge them."""
     assert clusters.tree is not None
     leaves = {one: [one] for one in range(len(clusters))}  # of each branch, by any leaf in it
@@ -110,9 +111,9 @@ def dendrogram(clusters: Clusters, labels: Labels, link: Link) -> go.Figure:
         textfont={"color": INK, "size": 11},
         hovertext=[_hover(clusters, labels, one) for one in order],
         hoverinfo="text",
-        customdata=[link(one) for one in order],
+        customdata=[f"cluster={one + 1}" for one in order],
     )
-    names = name_axis([", ".join(labels[one].leading) for one in order])
+    names = name_axis([shortened(", ".join(labels[one].leading), 30) for one in order])
     return figure(
         [branches, dots], 70 + 25 * len(order), xaxis=axis("Distance", nticks=4), yaxis=names
     )

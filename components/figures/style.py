@@ -18,11 +18,13 @@ def cluster_colour(cluster: int) -> str:
     return _FILLS[cluster % len(_FILLS)] if cluster >= 0 else "#DDDDDD"
 
 
-def plain(text: str, width: int | None = None) -> str:
-    """Users' text for plotly, which would render tags in it; cut to `width` characters."""
-    if width and len(text) > width:
-        text = text[: width - 1] + "…"
+def plain(text: str) -> str:
+    """Users' text for plotly, which would render tags in it."""
     return html.escape(text, quote=False)
+
+
+def shortened(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
 
 
 def wrapped(text: str, width: int = 56, most_lines: int = 6) -> str:
@@ -41,13 +43,22 @@ def axis(title: str = "", **more: Any) -> dict[str, Any]:
     }
 
 
-def name_axis(names: Sequence[str]) -> dict[str, Any]:
-    """Names from the top down, at positions 0, 1, …, so that none is read as a date or merged."""
-    ticks = {
-        "tickvals": list(range(len(names))),
-        "ticktext": [plain(name, 30) + " " for name in names],
-    }
-    return axis(range=[len(names) - 0.5, -0.5], showgrid=False, **ticks)
+def name_axis(names: Sequence[str], width: int = 30, across: bool = False) -> dict[str, Any]:
+    """Names at positions 0, 1, …, so that none is read as a date or merged with another.
+
+    A long name loses its middle, since names often differ only at the end.
+    """
+    head, tail = 2 * width // 3, width // 3
+    texts = [name if len(name) <= width else f"{name[:head]}…{name[1 - tail :]}" for name in names]
+    ends = [-0.5, len(names) - 0.5]
+    return axis(
+        tickvals=list(range(len(names))),
+        ticktext=[plain(text) + " " for text in texts],
+        range=ends if across else ends[::-1],
+        tickangle=-40 if across else 0,
+        ticklabeloverflow="allow",
+        showgrid=False,
+    )
 
 
 def figure(traces: Sequence[Any], height: int, **layout: Any) -> go.Figure:
@@ -60,7 +71,7 @@ def figure(traces: Sequence[Any], height: int, **layout: Any) -> go.Figure:
         "plot_bgcolor": clear,
         "font": {"family": "Inter, system-ui, sans-serif", "size": 13},
         "showlegend": False,
-        "legend": {"orientation": "h", "xref": "container", "x": 0, "y": 1, "yanchor": "bottom"},
+        "legend": {"orientation": "h", "font": {"size": 12}, "x": 0, "y": 1, "yanchor": "bottom"},
         "hovermode": "closest",
         "hoverlabel": {
             "align": "left",

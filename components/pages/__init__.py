@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ..analysis import Analysis
-from . import clusters, compare, data, rules
+from . import clusters, compare, data, measures, rules
 
 
 class Page(NamedTuple):
@@ -17,5 +17,6 @@ PAGES = {
     "data": Page("Data", data.draw, needs_data=False),
     "rules": Page("Rules", rules.draw),
     "clusters": Page("Clusters", clusters.draw),
+    "measures": Page("Measures", measures.draw),
     "compare": Page("Compare", compare.draw),
 }

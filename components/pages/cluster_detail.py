@@ -5,17 +5,21 @@ from dash import html
 
 from ...core import Clusters, Labels
 from ...core.clustering.profile import profile
-from ...core.rules import Rule
+from ..analysis import Analysis
+from ..controls import conditions, control
 from ..figures import graph
 from ..figures.profile import item_bars, item_graph
 from ..figures.style import cluster_colour
+from ..rule_facts import sentence
 from ..rule_table import rule_table
+from ..status import or_status
 from ..view import View
-from ..widgets import button_link, listed, panel
+from ..widgets import button_link, panel
 from .cluster_cards import UNRELATED, summary
 
 
-def detail(view: View, clusters: Clusters, labels: Labels, cluster: int) -> html.Div:
+def detail(analysis: Analysis, clusters: Clusters, labels: Labels, cluster: int) -> html.Div:
+    view = analysis.view
     rows, colour = np.flatnonzero(clusters.groups == cluster), cluster_colour(cluster)
     items = profile(clusters.rules, rows)
     bars = graph("profile", item_bars(items, colour), "The cluster's items against all rules")
@@ -32,10 +36,23 @@ def detail(view: View, clusters: Clusters, labels: Labels, cluster: int) -> html
                 ],
                 className="halves",
             ),
-            rule_table(view, len(rows), page_size=10),
+            html.Div(
+                [
+                    conditions("table_where", view["table_where"]),
+                    control("columns", view["columns"]),
+                ],
+                className="halves",
+            ),
+            html.Div(or_status(analysis, rule_table)),
+            html.A(
+                "Which measures agree on these rules?",
+                href=view.on("measures").link(over=cluster + 1),
+            )
+            if cluster >= 0
+            else None,
         ],
         className="stack",
-        id="detail",
+        id="opened-cluster",
     )
 
 
@@ -53,17 +70,9 @@ def _medoid(clusters: Clusters, cluster: int, rows: np.ndarray) -> list[html.P]:
     rule = clusters.rules[clusters.medoids[cluster]]
     lines = [
         html.P([html.Span("Most typical rule (medoid): ", className="note"), html.B(str(rule))]),
-        html.P(_sentence(rule)),
+        html.P(sentence(rule)),
     ]
     if strangers := np.count_nonzero(clusters.to_medoid[rows] == 0):
         text = f"Rules that share no {clusters.similarity} with it: {strangers:,} of {len(rows):,}."
         lines.append(html.P(text, className="note"))
     return lines
-
-
-def _sentence(rule: Rule) -> str:
-    return (
-        f"Of the {rule.n_a:,} transactions with {listed(rule.antecedent)}, {rule.n_ab:,} "
-        f"({rule.n_ab / rule.n_a:.0%}) also have {listed(rule.consequent)}. "
-        f"Among all transactions, {rule.n_b / rule.n:.1%} do."
-    )

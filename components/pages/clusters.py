@@ -13,8 +13,9 @@ from ..figures import graph
 from ..figures.clusters import MOST_ON_MAP, cluster_map, dendrogram
 from ..scope import no_rules, scope_bar, warnings
 from ..status import or_status
-from ..view import DECLARED, View
+from ..view import DECLARED
 from ..widgets import FIGURE_NAMES, counted, figures_row, heading, panel
+from .best_clusters import stars
 from .cluster_cards import cards
 from .cluster_detail import detail
 
@@ -63,10 +64,12 @@ def _results(analysis: Analysis) -> Any:
     opened = None if view["cluster"] is None else view["cluster"] - 1
     if opened is not None and opened not in clusters.groups:
         opened = None
-    right = (
-        cards(view, clusters, labels) if opened is None else detail(view, clusters, labels, opened)
-    )
-    left = [*_pictures(view, clusters, labels, opened), _quality(clusters, labels)]
+    best = stars(analysis, clusters)
+    if opened is None:
+        right = cards(view, clusters, labels, best)
+    else:
+        right = detail(analysis, clusters, labels, opened)
+    left = [*_pictures(clusters, labels, opened, best.kept), _quality(clusters, labels)]
     return [
         warnings(
             analysis, clusters.rules, *clusters.notices, *labels.notices, *clusters.cautions()
@@ -75,17 +78,14 @@ def _results(analysis: Analysis) -> Any:
     ]
 
 
-def _pictures(view: View, clusters: Clusters, labels: Labels, opened: int | None) -> list[Any]:
-    def link(cluster: int) -> str:
-        return view.link(cluster=cluster + 1)
-
+def _pictures(clusters: Clusters, labels: Labels, opened: int | None, kept: list[int]) -> list[Any]:
     note = "Near means similar; area means number of rules. Click one to open it."
     if len(clusters) > MOST_ON_MAP:
         note += f" The first {MOST_ON_MAP} are drawn."
-    drawn = graph("map", cluster_map(clusters, labels, opened, link), "Map of the clusters")
+    drawn = graph("map", cluster_map(clusters, labels, opened, set(kept)), "Map of the clusters")
     pictures = [panel("Map", note, drawn)]
     if clusters.tree is not None and len(clusters) > 1:
-        tree = graph("tree", dendrogram(clusters, labels, link), "Dendrogram of the clusters")
+        tree = graph("tree", dendrogram(clusters, labels), "Dendrogram of the clusters")
         pictures.append(
             panel("Family tree", "Clusters that join further left are more alike.", tree)
         )

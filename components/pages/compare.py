@@ -38,7 +38,7 @@ def _results(analysis: Analysis) -> Any:
 
     def link(trial: Trial) -> str:
         settings = {name: getattr(trial, name) for name in (*FACTORS, "k")}
-        return analysis.view.without().link("clusters", **settings)
+        return analysis.view.on("clusters").link(**settings)
 
     scatter = graph("trials", precision_by_repetition(comparison, link), "P against RF")
     return [

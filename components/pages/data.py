@@ -4,13 +4,15 @@ from typing import Any
 
 from dash import html
 
+from ...core import Transactions
+from ...core.pipeline import READ
 from ...service.datasets import MAX_UPLOAD_BYTES, SAMPLES, Dataset
 from ..analysis import Analysis
 from ..figures import graph
 from ..figures.data import basket_sizes, item_frequencies
 from ..status import or_status
 from ..view import View
-from ..widgets import button_link, figures_row, heading, icon, notices, panel
+from ..widgets import button_link, figures_row, heading, icon, panel
 from .reading import reading_panel
 
 _RECENT = 12
@@ -25,36 +27,33 @@ def draw(analysis: Analysis) -> list[Any]:
             )
         ]
     dataset = analysis.store.datasets.get(analysis.view["dataset"])
-    onward = button_link("See the clusters", analysis.view.link("clusters"))
+    overview, data = or_status(analysis, _key_figures), analysis.peek(READ)
+    onward = button_link("See the clusters", analysis.view.on("clusters").link())
     return [
         html.Div([heading(dataset.name, dataset.about), onward], className="title-row"),
-        html.Div(or_status(analysis, _overview), className="stack"),
-        reading_panel(analysis),
+        overview,
+        reading_panel(analysis.view, data),
+        None if data is None else _charts(data),
         html.H2("Open other data"),
         *_chooser(analysis),
     ]
 
 
-def _overview(analysis: Analysis) -> list[Any]:
+def _key_figures(analysis: Analysis) -> html.Dl:
     data = analysis.data
+    spread = f"on average; at most {data.sizes.max():,}"
+    return figures_row(
+        ("Transactions", f"{len(data):,}", "baskets, or rows of a table"),
+        ("Items", f"{len(data.items):,}", "distinct products or values"),
+        ("Items per transaction", f"{data.sizes.mean():.1f}", spread),
+    )
+
+
+def _charts(data: Transactions) -> html.Div:
     items = graph("items", item_frequencies(data), "Bar chart of the commonest items")
     sizes = graph("sizes", basket_sizes(data), "Histogram of the number of items per transaction")
-    return [
-        figures_row(
-            ("Transactions", f"{len(data):,}", "baskets, or rows of a table"),
-            ("Items", f"{len(data.items):,}", "distinct products or values"),
-            (
-                "Items per transaction",
-                f"{data.sizes.mean():.1f}",
-                f"on average; at most {data.sizes.max():,}",
-            ),
-        ),
-        notices(data.notices),
-        html.Div(
-            [panel("Commonest items", "", items), panel("Basket sizes", "", sizes)],
-            className="halves",
-        ),
-    ]
+    charts = [panel("Commonest items", "", items), panel("Basket sizes", "", sizes)]
+    return html.Div(charts, className="halves")
 
 
 def _chooser(analysis: Analysis) -> list[Any]:

@@ -8,8 +8,6 @@ from dash import html
 from ...core import Transactions
 from ...core.pipeline import READ
 from ...core.transactions import Account
-from ...service.cache import Request
-from ..analysis import Analysis
 from ..controls import commonest, control
 from ..view import View
 from ..widgets import button_link, notices, panel, table
@@ -17,10 +15,8 @@ from ..widgets import button_link, notices, panel, table
 _ROWS, _CELLS = 6, 12
 
 
-def reading_panel(analysis: Analysis) -> html.Section:
+def reading_panel(view: View, data: Transactions | None) -> html.Section:
     """The controls are there even if reading failed, since a setting may be the remedy."""
-    view = analysis.view
-    data = analysis.store.peek(Request(view["dataset"], READ, view.options))
     account = Account() if data is None else data.account
     alternatives = [
         [
@@ -35,6 +31,7 @@ def reading_panel(analysis: Analysis) -> html.Section:
         account.summary,
         notices(alternatives, kind="warning"),
         html.Div([] if data is None else _preview(data), className="halves"),
+        notices(() if data is None else data.notices),
         html.Details(
             [html.Summary("Correct the reading"), *_controls(view, account, data)],
             open=view.has(READ),
@@ -62,11 +59,12 @@ def _controls(view: View, account: Account, data: Transactions | None) -> list[A
     in_effect = READ.arguments({**account.settings, **view.options})
     fields = [
         control(name, value, suggestions=suggestions.get(name, ()))
-        for name, value in sorted(in_effect.items(), key=lambda entry: _is_switch(entry[0]))
+        for name, value in sorted(in_effect.items(), key=lambda entry: _place(entry[0]))
     ]
     reset = button_link("Detect everything again", view.without(READ).link(), quiet=True)
     return [html.Div(fields, className="fields"), reset if view.has(READ) else None]
 
 
-def _is_switch(name: str) -> bool:
-    return READ.settings.declared()[name].kind is bool
+def _place(name: str) -> int:
+    """Single values come first, then lists, then switches."""
+    return {tuple: 1, bool: 2}.get(READ.settings.declared()[name].kind, 0)

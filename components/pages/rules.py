@@ -6,10 +6,10 @@ from typing import Any
 from dash import html
 
 from ...core import Rules
-from ...core.measures.catalogue import MEASURES
 from ...core.pipeline import MINE, SELECT
+from .. import download
 from ..analysis import Analysis
-from ..controls import commonest, control
+from ..controls import commonest, conditions, control
 from ..figures import graph
 from ..figures.rules import plotted_rows, support_by_confidence
 from ..rule_table import rule_table
@@ -20,14 +20,15 @@ from ..widgets import button_link, counted, heading, notices, panel
 _THRESHOLDS = ("min_support", "min_confidence", "max_length")
 _SWITCHES = ("sound", "hide_redundant", "merge_mirrors", "variety")
 _CONSTRAINTS = ("require_left", "require_right", "bar_left", "bar_right")
-_FILTER_EXAMPLES = ("lift>=2", "confidence>=0.8", "count>=50", "support<0.01")
 
 
 def draw(analysis: Analysis) -> list[Any]:
     results = or_status(analysis, _results)
     rules = analysis.peek(SELECT)
     title = "Rules" if rules is None else counted(len(rules), "rule")
-    onward = button_link("Cluster these rules", analysis.view.link("clusters")) if rules else None
+    onward = (
+        button_link("Cluster these rules", analysis.view.on("clusters").link()) if rules else None
+    )
     main = html.Div([_filters(analysis), html.Div(results, className="stack")], className="stack")
     return [
         html.Div([heading(title), scope_bar(analysis), onward], className="title-row"),
@@ -65,9 +66,8 @@ def _sidebar(analysis: Analysis) -> html.Aside:
 def _filters(analysis: Analysis) -> html.Div:
     view = analysis.view
     search = control("search", view["search"], placeholder="An item, then Enter: milk, bread")
-    hint = f"Such as lift>=2; also {', '.join(key for key in list(MEASURES)[:3])}"
-    where = control("where", view["where"], suggestions=_FILTER_EXAMPLES, placeholder=hint)
-    return html.Div([search, where], className="halves")
+    fields = [search, conditions("where", view["where"]), control("columns", view["columns"])]
+    return html.Div(fields, className="table-fields")
 
 
 def _results(analysis: Analysis) -> Any:
@@ -83,7 +83,13 @@ def _results(analysis: Analysis) -> Any:
     scatter = graph("rules", support_by_confidence(rules), "Rules by support and confidence")
     return [
         warnings(analysis, rules),
-        rule_table(analysis.view, len(rules), page_size=10),
+        rule_table(analysis),
+        html.A(
+            "Download these rules as CSV",
+            href=analysis.view.on(download.PAGE).link(),
+            download="rules.csv",
+            className="download",
+        ),
         panel("How common and how reliable", note, scatter),
         notices(analysis.fetch(MINE).notices),
     ]

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ..memo import remembered
 from ..rules import Rules
 from ..settings import takes
 from .labels import Labels, LabelSettings, label_rules
@@ -65,6 +66,11 @@ class Clusters:
         """How many rules share nothing with the medoid of their own cluster."""
         return int(np.count_nonzero(self.to_medoid == 0))
 
+    @remembered
+    def members(self, cluster: int) -> Rules:
+        """A cluster's rules, without the unrelated ones."""
+        return self.rules.take(self.groups == cluster)
+
     @takes(LabelSettings)
     def label(self, settings: LabelSettings) -> Labels:
         """Name each cluster by a few items. By default the method is the one the paper advises."""
@@ -84,7 +90,7 @@ class Clusters:
                 f"Cluster {self.sizes.argmax() + 1} swallows {share:.0%} of the rules. "
                 f"{remedy} may split them more evenly."
             )
-        if self.adrift > MAX_ADRIFT * len(self.rules):
+        if self.resolution is None and self.adrift > MAX_ADRIFT * len(self.rules):
             yield (
                 f"{self.adrift:,} of {len(self.rules):,} rules share no {self.similarity} with "
                 "their medoid, the most typical rule of their cluster."

@@ -3,7 +3,6 @@
 import numpy as np
 
 _ROUNDS = 120
-_WIDEST_GAP = 0.7  # where all circles together have the area of one with radius 1
 
 
 def circles(mean_similarity: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -12,7 +11,7 @@ def circles(mean_similarity: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray,
     if len(sizes) == 1:
         return np.zeros((1, 2)), radii
     touching = radii[:, None] + radii + 0.1 * radii.mean()
-    wanted = touching + _WIDEST_GAP * _gaps(mean_similarity)
+    wanted = touching + _gaps(mean_similarity)
     np.fill_diagonal(wanted, 0)
     centres = _by_stress(wanted, _principal_coordinates(wanted))
     return _pushed_apart(centres, touching), radii

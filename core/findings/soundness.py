@@ -80,7 +80,7 @@ def upper_tail(
         normal = ndtr((expected + 0.5 - observed) / np.sqrt(variance))
         rate = (1 - third_moment / variance) / 2
         trials = variance / (rate * (1 - rate))
-        successes = observed - expected + trials * rate
+        successes = np.maximum(observed - expected + trials * rate, 1e-12)
         binomial = betainc(successes, trials - successes + 1, rate)
     poisson = np.where(expected < _FEW_EXPECTED, gammainc(observed, expected), 0)
     return np.where(variance > 0, np.fmax.reduce([normal, binomial, poisson]), 1.0)

@@ -39,3 +39,8 @@ class StudySettings(_MethodSettings):
         "How many rules each measure chooses.",
         bounds=(1, 100),
     )
+
+
+@dataclass(frozen=True)
+class ClusterStudySettings(StudySettings):
+    within: int = setting(int, 1, "Rule cluster", "Its number, from 1.", bounds=(1, 10**6))

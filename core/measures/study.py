@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..clustering.clusters import Clusters
+from ..errors import SettingError
 from ..kernels import in_threads
 from ..rules import Rules
 from ..settings import takes
@@ -13,7 +15,7 @@ from .catalogue import PAPER
 from .correlation import Correlation, correlate_scores
 from .distribution import Distribution, describe
 from .scores import Scores, Tally
-from .settings import CorrelationSettings, StudySettings
+from .settings import ClusterStudySettings, CorrelationSettings, StudySettings
 
 SAMPLE_SIZE = 2000
 
@@ -107,6 +109,15 @@ def study(rules: Rules, settings: StudySettings) -> Study:
         top_ranks=dict(zip(PAPER, ranks, strict=True)),
         sample=_sample(scores, distributions),
     )
+
+
+@takes(ClusterStudySettings)
+def study_cluster(clusters: Clusters, settings: ClusterStudySettings) -> Study:
+    if settings.within > len(clusters):
+        raise SettingError(
+            f"There is no cluster {settings.within}: these settings give {len(clusters)}."
+        )
+    return study(clusters.members(settings.within - 1), settings.method, settings.top)
 
 
 def _sample(scores: Scores, distributions: Iterable[Distribution]) -> Sample:

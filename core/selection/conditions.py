@@ -1,5 +1,6 @@
 """Filters on a rule's text and measures."""
 
+import difflib
 import operator
 import re
 from typing import NamedTuple
@@ -22,15 +23,17 @@ class Condition(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Condition":
         match = _CONDITION.fullmatch(text)
-        if not match or match[1].lower() not in MEASURES:
+        if not match:
             raise SettingError(
-                f"where must compare a measure with a number, as in lift>=2, not {text!r}. "
-                f"The measures are {', '.join(MEASURES)}."
+                f"A filter compares a measure with a number, as in lift>=2, not {text!r}."
             )
+        if match[1].lower() not in MEASURES:
+            (near,) = difflib.get_close_matches(match[1].lower(), MEASURES, n=1, cutoff=0)
+            raise SettingError(f"There is no measure {match[1]!r}. Did you mean {near}?")
         return cls(match[1].lower(), match[2], float(match[3]))
 
-    def holds(self, rules: Rules) -> np.ndarray:
-        return COMPARISONS[self.comparison](rules.measure(self.measure), self.value)
+    def holds(self, rules: Rules, rows: np.ndarray) -> np.ndarray:
+        return COMPARISONS[self.comparison](rules.measure(self.measure, rows), self.value)
 
 
 def mentions(rules: Rules, search: str) -> np.ndarray:

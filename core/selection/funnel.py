@@ -73,9 +73,11 @@ def select(rules: Rules, settings: SelectionSettings) -> Rules:
                 notices[-1] += " The rules shown are no better than chance."
                 rows = np.arange(len(rules))
     if settings.search or settings.where:
-        masks = [Condition.parse(text).holds(rules) for text in settings.where]
-        masks += [mentions(rules, settings.search)] if settings.search else []
-        keep("matching", rows[np.logical_and.reduce(masks)[rows]])
+        if settings.search:
+            rows = rows[mentions(rules, settings.search)[rows]]
+        for condition in settings.where:
+            rows = rows[Condition.parse(condition).holds(rules, rows)]
+        keep("matching", rows)
     if settings.hide_redundant:
         improves = rules.measure("confidence", rows) > rules.shorter_confidence[rows]
         keep("not redundant", rows[improves])

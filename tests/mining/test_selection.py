@@ -131,9 +131,9 @@ def test_search_and_conditions():
     assert "No rule passes" in select(rules, search="caviar").notices[-1]
 
 
-@pytest.mark.parametrize("condition", ["lift", "luck>2", "lift>=two", "lift=2"])
+@pytest.mark.parametrize("condition", ["lift", "lfit>2", "lift>=two", "lift=2"])
 def test_a_bad_condition_shows_a_good_one(condition):
-    with pytest.raises(SettingError, match="lift>=2"):
+    with pytest.raises(SettingError, match=r"lift>=2|Did you mean lift"):
         select(random_rules(0)[1], where=condition)
 
 

@@ -1,0 +1,182 @@
+"""The Measures page: which measures agree on these rules, and which to rank by."""
+
+from typing import Any
+
+from dash import html
+
+from ...core import Clusters, Labels, Rules, SettingError
+from ...core.measures.catalogue import MEASURES
+from ...core.measures.correlation import Correlation, MeasureCluster, Pair
+from ...core.measures.seating import seats
+from ...core.measures.study import Study
+from ...core.pipeline import CLUSTER, LABEL, MINE, SELECT, STUDY, STUDY_CLUSTER, STUDY_MINED
+from ..analysis import Analysis
+from ..controls import control
+from ..figures import graph
+from ..figures.measure_graph import family_colours, heat_map, measure_graph
+from ..figures.measure_values import pair_scatter
+from ..scope import no_rules, scope_bar, warnings
+from ..status import or_status
+from ..view import View
+from ..widgets import button_link, counted, heading, listed, notices, panel
+from .measure_family import family_detail
+
+_MOST_NAMED, _MOST_PAIRS = 3, 40
+
+
+def draw(analysis: Analysis) -> list[Any]:
+    view, results = analysis.view, or_status(analysis, _results)
+    toolbar = [
+        control("over", view["over"], choices=_scopes(analysis), also={"rule": None}),
+        control("method", view["method"]),
+        control("threshold", view["threshold"], slider=(min(view["threshold"], 0.5), 1, 0.005)),
+        control("top", view["top"]),
+    ]
+    return [
+        html.Div([heading("Measures"), scope_bar(analysis)], className="title-row"),
+        html.Div(toolbar, className="toolbar"),
+        html.Div(results, className="stack"),
+    ]
+
+
+def _scopes(analysis: Analysis) -> dict[str, str]:
+    """Clusters are offered once the Clusters page has made them."""
+    labels: Labels | None = analysis.peek(LABEL)
+    scopes = {"mined": "All candidates", "filtered": "The filtered rules"}
+    for number, label in enumerate(labels or (), 1):
+        scopes[str(number)] = f"Cluster {number}: {', '.join(label.leading[:2])}"
+    scopes.setdefault(analysis.view["over"], f"Cluster {analysis.view['over']}")
+    return scopes
+
+
+def _studied(analysis: Analysis) -> tuple[Study, Rules]:
+    over = analysis.view["over"]
+    if over == "mined":
+        return analysis.fetch(STUDY_MINED), analysis.fetch(MINE)
+    if over == "filtered":
+        return analysis.fetch(STUDY), analysis.fetch(SELECT)
+    if not over.isdecimal():
+        raise SettingError(f"over must be mined, filtered or a cluster's number, not {over!r}.")
+    study = analysis.fetch(STUDY_CLUSTER, within=over)
+    clusters: Clusters = analysis.fetch(CLUSTER)
+    return study, clusters.members(int(over) - 1)
+
+
+def _results(analysis: Analysis) -> Any:
+    view, (study, rules) = analysis.view, _studied(analysis)
+    if not len(rules):
+        return no_rules(analysis, rules)
+    correlation = study.correlation.at(view["threshold"])
+    families = correlation.clusters
+    opened = next((family for family in families if view["family"] in family.measures), families[0])
+    drawn = graph(
+        "measures",
+        measure_graph(correlation, seats(study.correlation)),
+        "Graph of the measures that agree",
+    )
+    heat = graph("heat", heat_map(correlation), "Heat map of the correlations")
+    hint = (
+        "A line joins two measures whose correlation reaches the threshold. Click a line or a name."
+    )
+    return [
+        warnings(analysis, rules),
+        html.Section(
+            [*_reading(view, correlation), html.P(" ".join(study.notices), className="note")],
+            className="panel stack",
+        ),
+        html.Div(
+            [
+                panel("Who agrees with whom", hint, drawn),
+                panel("All correlations", "Boxes are families. Click a cell.", heat),
+            ],
+            className="graph-and-heat",
+        ),
+        html.Div(
+            _pair_panel(view, study, rules) if len(view["pair"]) == 2 else None, id="opened-pair"
+        ),
+        html.Div(
+            [_family_link(view, correlation, family, family is opened) for family in families],
+            className="families",
+        ),
+        family_detail(view, study, rules, opened),
+        html.Div(
+            [
+                _pair_list(view, "Pairs that agree", correlation.strongly_positive),
+                _pair_list(view, "Pairs that disagree", correlation.strongly_negative),
+                _pair_list(view, "Unrelated pairs", correlation.uncorrelated),
+            ],
+            className="panel thirds",
+        ),
+    ]
+
+
+def _reading(view: View, correlation: Correlation) -> list[Any]:
+    families, rules = correlation.clusters, counted(correlation.rule_count, "rule")
+    groups = [family for family in families if len(family.measures) > 1]
+    if not groups:
+        return [
+            html.H2(
+                f"On {rules}, no two of the {len(correlation.keys)} measures can be said to agree."
+            )
+        ]
+    advice = [
+        f"{MEASURES[family.representative].label} (it speaks for {len(family.measures)})"
+        for family in groups[:_MOST_NAMED]
+    ]
+    rest = [
+        MEASURES[f.representative].label
+        for f in families
+        if f not in groups[:_MOST_NAMED] and not f.constant
+    ]
+    text = f"Rank by {listed(advice)}."
+    if rest:
+        text += f" {listed(rest)} {'each tell' if len(rest) > 1 else 'tells'} a different story."
+    keys = [family.representative for family in groups[:_MOST_NAMED]]
+    ranked = view.on("rules").link(
+        columns=list(dict.fromkeys(["count", *keys])), sort=f"-{keys[0]}"
+    )
+    count = f"{len(families)} {'family' if len(families) == 1 else 'families'}"
+    return [
+        html.H2(f"On these {rules}, the {len(correlation.keys)} measures fall into {count}."),
+        html.P([text, " ", html.A("Rank the rules this way", href=ranked)]),
+    ]
+
+
+def _family_link(
+    view: View, correlation: Correlation, family: MeasureCluster, is_open: bool
+) -> html.A:
+    key, others = family.representative, len(family.measures) - 1
+    size = f"and {others} more" if others else "constant" if family.constant else "alone"
+    return html.A(
+        [html.B(MEASURES[key].label), html.Span(size, className="note")],
+        href=view.link(family=key, rule=None),
+        className="card open" if is_open else "card",
+        style={"borderLeft": f"6px solid {family_colours(correlation)[key]}"},
+    )
+
+
+def _pair_panel(view: View, study: Study, rules: Rules) -> html.Section:
+    pair = study.correlation.pair(*view["pair"])
+    note = f"r = {pair.r:.3f}" if pair.r == pair.r else "r is undefined"
+    note += f", on the {counted(pair.used, 'rule')} where both have a usable value."
+    if len(study.sample.rows) < len(rules):
+        note += f" A sample of {len(study.sample.rows):,} rules is drawn, with the extremes kept."
+    scatter = graph("pair", pair_scatter(study, rules, pair.first, pair.second), "Scatter plot")
+    close = button_link("Close", view.link(pair=None), quiet=True)
+    return panel(
+        f"{MEASURES[pair.first].label} against {MEASURES[pair.second].label}", note, scatter, close
+    )
+
+
+def _pair_list(view: View, title: str, pairs: tuple[Pair, ...]) -> html.Details:
+    strongest = sorted(pairs, key=lambda pair: -abs(pair.r))[:_MOST_PAIRS]
+    links: list[Any] = [
+        html.A(
+            f"{MEASURES[pair.first].label}, {MEASURES[pair.second].label}: {pair.r:.3f}",
+            href=view.link(pair=[pair.first, pair.second]),
+        )
+        for pair in strongest
+    ]
+    if len(pairs) > len(strongest):
+        links.append(f"The heat map has the other {len(pairs) - len(strongest)}.")
+    return html.Details([html.Summary(f"{title} ({len(pairs)})"), notices(links)])

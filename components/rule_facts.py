@@ -1,0 +1,26 @@
+"""One rule, in words and counts."""
+
+from dash import html
+
+from ..core.rules import Rule
+from .widgets import listed, table
+
+
+def sentence(rule: Rule) -> str:
+    return (
+        f"Of the {rule.n_a:,} transactions with {listed(rule.antecedent)}, {rule.n_ab:,} "
+        f"({rule.n_ab / rule.n_a:.0%}) also have {listed(rule.consequent)}. "
+        f"Among all transactions, {rule.n_b / rule.n:.1%} do."
+    )
+
+
+def contingency(rule: Rule) -> html.Div:
+    def row(name: str, with_right: int, total: int) -> list[str]:
+        return [name, *(f"{count:,}" for count in (with_right, total - with_right, total))]
+
+    rows = [
+        row("With the left side", rule.n_ab, rule.n_a),
+        row("Without it", rule.n_b - rule.n_ab, rule.n - rule.n_a),
+        row("All", rule.n_b, rule.n),
+    ]
+    return table(["Transactions", "With the right", "Without it", "All"], rows, "numbers")

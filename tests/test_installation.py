@@ -1,0 +1,110 @@
+"""Every way to install and start Rule Atlas."""
+
+import json
+import shutil
+import socket
+import subprocess
+import sys
+import sysconfig
+import venv
+from urllib.request import ProxyHandler, Request, build_opener
+
+import psutil
+import pytest
+from processes import COMMAND, ROOT, running, wait_for
+
+fetch = build_opener(ProxyHandler({})).open
+
+
+def draw(address, view):
+    """The page for a view, as the browser asks for it."""
+    inputs = [
+        {"id": "address", "property": "data", "value": view},
+        {"id": "refresh", "property": "data"},
+    ]
+    body = {
+        "output": "drawing.data",
+        "outputs": {"id": "drawing", "property": "data"},
+        "inputs": inputs,
+    }
+    request = Request(
+        f"{address}/_dash-update-component",
+        json.dumps(body).encode(),
+        {"Content-Type": "application/json"},
+    )
+    return fetch(request).read().decode()
+
+
+def runs_the_main_job(address):
+    assert fetch(f"{address}/healthz").status == 200
+    assert fetch(f"{address}/assets/icons/logo.svg").status == 200
+    return wait_for(lambda: "species=Gentoo" in draw(address, "clusters?dataset=penguins"), 300)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        [sys.executable, "app.py", "--port", "0"],
+        [
+            COMMAND.with_name("gunicorn"),
+            "-b",
+            "127.0.0.1:0",
+            "-w",
+            "2",
+            "--no-control-socket",
+            "app:server",
+        ],
+    ],
+    ids=["app.py", "gunicorn"],
+)
+def test_a_server_works_and_leaves_no_process_behind(command, tmp_path):
+    with running(command, tmp_path, cwd=ROOT) as (server, address):
+        assert runs_the_main_job(address)
+        family = psutil.Process(server.pid).children(recursive=True)
+
+    def is_over(process):
+        try:
+            return process.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    assert wait_for(lambda: all(map(is_over, family)), 30)
+
+
+def test_a_busy_port_is_explained(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        command = [COMMAND, "serve", "--port", str(taken.getsockname()[1]), "--data-dir", tmp_path]
+        result = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert result.returncode == 2
+    assert "another --port" in result.stderr
+
+
+def test_a_wheel_built_from_a_git_url_runs_outside_the_checkout(tmp_path):
+    def git(*arguments, cwd):
+        identity = ["-c", "user.name=test", "-c", "user.email=test@localhost"]
+        return subprocess.check_output(["git", *identity, *arguments], cwd=cwd, text=True)
+
+    source = tmp_path / "source"
+    for name in git(
+        "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT
+    ).splitlines():
+        if (ROOT / name).exists():
+            (source / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, source / name)
+    for arguments in (["init"], ["add", "."], ["commit", "-m", "Copy"]):
+        git(*arguments, cwd=source)
+    pip = [sys.executable, "-m", "pip", "--quiet"]
+    subprocess.run(
+        [*pip, "wheel", "--no-deps", "-w", tmp_path, f"git+{source.as_uri()}"], check=True
+    )
+
+    # It borrows this environment's dependencies, but not its link to the checkout.
+    venv.create(tmp_path / "env")
+    python, wheel = tmp_path / "env/bin/python", next(tmp_path.glob("*.whl"))
+    subprocess.run([*pip, "--python", python, "install", "--no-deps", wheel], check=True)
+    (packages,) = tmp_path.glob("env/lib/*/site-packages")
+    assert {path.name.split("-")[0] for path in packages.iterdir()} == {"ruleatlas"}
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    with running([python.with_name("ruleatlas"), "serve", "--port", "0"], tmp_path) as (_, address):
+        assert runs_the_main_job(address)
+    assert list(packages.glob("ruleatlas/core/mining/__pycache__/*.nbi"))
