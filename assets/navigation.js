@@ -5,10 +5,11 @@
   const address = () => location.pathname.split("/").pop() + location.search;
   const same = (a, b) => JSON.stringify(a ?? "") === JSON.stringify(b ?? "");
   const setBusy = (busy) => document.getElementById("page")?.setAttribute("aria-busy", busy);
-  let poll, place, held, isTyping, settling;
+  const refresh = () => dash_clientside.set_props("refresh", { data: Date.now() });
+  let poll, place, isTyping, isOverdue, settling;
 
   function redraw() {
-    held = isTyping = null;
+    isTyping = isOverdue = false;
     setBusy(true);
     dash_clientside.set_props("address", { data: address() });
   }
@@ -17,20 +18,18 @@
   function show(drawing) {
     clearTimeout(poll);
     if (drawing.address !== address()) return;
-    held = isTyping ? drawing : null; // or the new page would wipe what is half typed
-    if (held) return;
+    isOverdue = isTyping; // a new page would wipe what is half typed, so it is fetched again later
+    if (isOverdue) return;
     dash_clientside.set_props("navigation", { children: drawing.navigation });
     dash_clientside.set_props("page", { children: drawing.page });
-    if (drawing.isWorking) {
-      poll = setTimeout(() => dash_clientside.set_props("refresh", { data: Date.now() }), POLL_MS);
-    }
+    if (drawing.isWorking) poll = setTimeout(refresh, POLL_MS);
     setTimeout(arrive);
   }
 
   function stopTyping() {
     settling = setTimeout(() => {
       isTyping = false;
-      if (held) show(held);
+      if (isOverdue) refresh();
     }, SETTLE_MS);
   }
 

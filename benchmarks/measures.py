@@ -12,9 +12,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import timeit
 import tracemalloc
-from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
 
@@ -22,6 +20,7 @@ import numpy as np
 import pandas as pd
 from numpy.testing import assert_allclose
 from scipy.special import entr, pdtrc, xlogy
+from timing import best_seconds
 
 from ruleatlas.core import Rules, mine, read
 from ruleatlas.core.measures.catalogue import MEASURES, PAPER
@@ -32,10 +31,6 @@ MUSHROOM = Path(__file__).resolve().parents[1] / "assets" / "samples" / "mushroo
 IN_ARULES = {key: MEASURES[key].arules[0] for key in PAPER if MEASURES[key].arules}
 REPEATS = 5
 TIMES_NUMPY, TIMES_ARULES = 3, 2
-
-
-def best_seconds(work: Callable[[], object], repeats: int = REPEATS) -> float:
-    return min(timeit.repeat(work, number=1, repeat=repeats))
 
 
 def ours(rules: Rules, keys: tuple[str, ...]) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -2,16 +2,13 @@
 
 import argparse
 import csv
-import multiprocessing
-import resource
 import sys
 import tempfile
-import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
+from timing import apart, best_seconds, peak_mib
 
 PRODUCTS = [f"product number {number}" for number in range(20_000)]
 Reader = Callable[[Path], tuple[int, int]]  # gives the numbers of transactions and items
@@ -55,19 +52,8 @@ def with_csv(path: Path) -> tuple[int, int]:
 
 def best_run(reader: Reader, path: Path, repeats: int) -> tuple[float, float, tuple[int, int]]:
     """The fewest seconds after a warm-up, the peak MiB, and the answer."""
-    answer, times = reader(path), []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        reader(path)
-        times.append(time.perf_counter() - start)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return min(times), peak / (1 << (20 if sys.platform == "darwin" else 10)), answer
-
-
-def apart(work: Callable, *arguments: object) -> tuple:
-    """Run in a process of its own, so that each peak of memory stands alone."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(work, *arguments).result()
+    answer = reader(path)
+    return best_seconds(lambda: reader(path), repeats), peak_mib(), answer
 
 
 def main() -> None:

@@ -13,7 +13,7 @@ from ..core.export import csv_blocks
 from ..core.measures.catalogue import MEASURES, USUAL
 from ..core.pipeline import COMPARE, CORRELATE, LABEL, MINE, READ, SELECT, Step, with_theme_defaults
 from ..core.selection.ordering import ordered
-from .options import command_for, given
+from .options import command_for, given, spelled
 from .output import print_json, print_notices, print_table, printable, progress_bar
 
 _ROWS_SHOWN = 25
@@ -41,6 +41,8 @@ def _run(last: Step, file: Path, options: dict[str, Any], themes_by_default: boo
         for step in last.chain[1:]:
             results.append(step.run(results[-1], options))
     notices = list(dict.fromkeys(notice for result in results for notice in result.notices))
+    for other in results[0].account.alternatives:
+        notices.append(f"Also plausible: {other.description} ({spelled(other.settings)}).")
     notices += [_THEMES_NOTICE] if as_themes else []
     print_notices(notices)
     return Run(results, notices)
@@ -57,15 +59,19 @@ def _funnel(rules: Rules) -> str:
 def inspect(file: Path, as_json: bool, **options: Any) -> None:
     """Say how FILE is read, and count its items."""
     (data,), notices = _run(READ, file, options)
+    account = data.account
     counts = dict(zip(data.items, data.item_counts.tolist(), strict=True))
     if as_json:
         fields = {"layout": data.layout, "transactions": len(data), "items": counts}
-        return print_json({**fields, "notices": notices})
-    click.echo(
-        printable(f"{data.layout} layout; {len(data):,} transactions; {len(counts):,} items")
-    )
-    commonest = sorted(counts.items(), key=lambda entry: -entry[1])[:_ROWS_SHOWN]
-    rows = ([item, f"{count:,}", f"{count / len(data):.1%}"] for item, count in commonest)
+        return print_json({**fields, **asdict(account), "notices": notices})
+    lines = [f"{account.summary}; {len(counts):,} items"]
+    lines += [f"  {role}: {names}" for role, names in account.columns_by_role(_ROWS_SHOWN).items()]
+    lines += ["First rows:", *(f"  {' | '.join(row[:8])}" for row in account.first_rows[:3])]
+    firsts = (data.transaction(index)[:8] for index in range(min(len(data), 3)))
+    lines += ["First transactions:", *(f"  {', '.join(items)}" for items in firsts)]
+    click.echo("\n".join(map(printable, lines)))
+    commonest = data.commonest(_ROWS_SHOWN)
+    rows = ([item, f"{counts[item]:,}", f"{counts[item] / len(data):.1%}"] for item in commonest)
     print_table(["Commonest items", "Transactions", "Share"], rows, text_column=0)
 
 

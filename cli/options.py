@@ -1,12 +1,13 @@
 """Command-line options, made from the declarations of the steps' settings."""
 
+import shlex
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from ..core.pipeline import SELECT, Step
+from ..core.pipeline import SELECT, Options, Step
 from ..core.settings import Setting
 
 _THEMES_HELP = (
@@ -42,11 +43,23 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value not in (None, ())}
 
 
+def spelled(options: Options) -> str:
+    """Settings as they are typed in a shell."""
+    words = []
+    for name, value in options.items():
+        if isinstance(value, bool):
+            words.append(flag(name if value else f"no_{name}"))
+        else:
+            for part in value if isinstance(value, tuple | list) else [value]:
+                words += [flag(name), str(part)]
+    return shlex.join(words)
+
+
 def _option(name: str, setting: Setting) -> click.Option:
     """Values stay text here, so that the setting's own check words any error."""
     text = setting.help
     if setting.kind is bool:
-        return click.Option([f"{flag(name)}/--no-{flag(name)[2:]}"], default=None, help=text)
+        return click.Option([f"{flag(name)}/{flag(f'no_{name}')}"], default=None, help=text)
     if setting.kind is tuple:
         text += " Can be repeated."
     elif setting.default:

@@ -105,7 +105,3 @@ def register(app: Dash) -> None:
             State(shown, "data"),
             prevent_initial_call=True,
         )
-
-
-def commonest(data: Any, most: int) -> tuple[str, ...]:
-    return data.names((-data.item_counts).argsort(kind="stable")[:most])

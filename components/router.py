@@ -5,6 +5,7 @@ from typing import Any
 from dash import ClientsideFunction, Dash, Input, Output, html
 
 from ..core import AtlasError
+from ..core.pipeline import READ
 from ..service.store import Store
 from .analysis import Analysis
 from .pages import PAGES
@@ -23,7 +24,7 @@ def register(app: Dash, store: Store) -> None:
     def draw(address: str | None, _refresh: Any) -> dict[str, Any]:
         """navigation.js puts this on the screen, and asks again while a job is at work."""
         analysis = Analysis(store, View.parse(address or ""))
-        page, navigation = draw_page(analysis), _navigation(store, analysis.view)
+        page, navigation = draw_page(analysis), _navigation(analysis)
         is_working = analysis.is_waiting
         return {"address": address, "navigation": navigation, "page": page, "isWorking": is_working}
 
@@ -41,7 +42,8 @@ def draw_page(analysis: Analysis) -> Any:
     return or_status(analysis, page.draw)
 
 
-def _navigation(store: Store, view: View) -> list[Any]:
+def _navigation(analysis: Analysis) -> list[Any]:
+    view = analysis.view
     links = [
         html.A(
             [icon(key), page.title],
@@ -51,10 +53,14 @@ def _navigation(store: Store, view: View) -> list[Any]:
         for key, page in PAGES.items()
     ]
     try:
-        name = store.datasets.get(view["dataset"]).name
+        dataset, data = analysis.store.datasets.get(view["dataset"]), analysis.peek(READ)
     except AtlasError:
         return [html.Nav(links)]
+    parts, reading = [html.B(dataset.name)], "" if data is None else data.account.summary
+    if data is not None and data.account.alternatives and not (dataset.is_sample or view.has(READ)):
+        parts.append(html.B("Read correctly?", className="doubt"))
+    parts.append(html.Span(reading))
     return [
         html.Nav(links),
-        html.A(name, href=view.on("data").link(), className="dataset", title=name),
+        html.A(parts, href=view.on("data").link(), className="dataset", title=reading),
     ]

@@ -3,7 +3,7 @@
 from dash import html
 
 from ..core import Rules
-from ..core.pipeline import CLUSTER, LABEL, MINE, READ, SELECT
+from ..core.pipeline import CLUSTER, LABEL, MINE, SELECT
 from .analysis import Analysis
 from .controls import control
 from .view import DECLARED
@@ -45,10 +45,7 @@ def no_rules(analysis: Analysis, rules: Rules) -> html.Div:
     return empty_state("No rules to show", rules.notices[-1], *actions)
 
 
-def warnings(analysis: Analysis, rules: Rules, *others: str) -> html.Ul:
+def warnings(rules: Rules, *others: str) -> html.Ul:
     """What could make a reader misread the page."""
-    texts: list[object] = [rules.notices[-1]] if rules.beat_chance is False else []
-    if analysis.data.account.alternatives and not analysis.view.has(READ):
-        check = html.A("Check how it was read.", href=analysis.view.on("data").link())
-        texts.append(["The file can be read in more than one way. ", check])
-    return notices([*texts, *others], kind="warning")
+    chance = [rules.notices[-1]] if rules.beat_chance is False else []
+    return notices([*chance, *others], kind="warning")

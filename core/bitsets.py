@@ -53,9 +53,18 @@ class Bitsets:
         return result
 
     def _fill(self, result: np.ndarray, tile: slice, rows: "Bitsets", row_count: int) -> None:
-        columns = np.ascontiguousarray(self.bits[tile].T)
+        columns = _aligned(self.bits[tile].T)
         bits, sizes = rows.bits[:row_count], rows.sizes
         _jaccard(bits, sizes, columns, self.sizes[tile], self.shifts, result, tile.start)
+
+
+def _aligned(words: np.ndarray) -> np.ndarray:
+    """A copy that starts on a cache line: a vector load across two lines costs double."""
+    room = np.empty(words.size + 8, np.uint64)
+    start = -room.ctypes.data % 64 // 8
+    copy = room[start : start + words.size].reshape(words.shape)
+    copy[:] = words
+    return copy
 
 
 @kernel
@@ -86,22 +95,25 @@ def _jaccard(
     """
     words, count = columns.shape
     shared = np.empty(count, np.int64)
-    filled = np.zeros(words + 1, np.int64)
+    filled, held = np.zeros(words + 4, np.int64), np.zeros(words + 4, np.uint64)
     for row in range(len(rows)):
         filled_count = 0
         for word in range(words):
-            filled[filled_count] = word
+            filled[filled_count], held[filled_count] = word, rows[row, word]
             filled_count += rows[row, word] != 0
+        held[filled_count : filled_count + 4] = 0
         shared[:] = 0
-        # Two words a pass halve the traffic on `shared`; an odd last one is paired with nothing.
-        for at in range(0, filled_count, 2):
-            paired = at + 1 < filled_count
-            one, two = filled[at], filled[at + paired]
-            bits_one, bits_two = rows[row, one], rows[row, two] if paired else np.uint64(0)
-            shift_one, shift_two = shifts[one], shifts[two]
+        # Four words a pass cut the traffic on `shared`; the last pass is padded with empty ones.
+        for at in range(0, filled_count, 4):
+            a, b, c, d = held[at], held[at + 1], held[at + 2], held[at + 3]
+            i, j, k, m = filled[at], filled[at + 1], filled[at + 2], filled[at + 3]
+            by_i, by_j, by_k, by_m = shifts[i], shifts[j], shifts[k], shifts[m]
             for column in range(count):
-                shared[column] += (popcount(bits_one & columns[one, column]) << shift_one) + (
-                    popcount(bits_two & columns[two, column]) << shift_two
+                shared[column] += (
+                    (popcount(a & columns[i, column]) << by_i)
+                    + (popcount(b & columns[j, column]) << by_j)
+                    + (popcount(c & columns[k, column]) << by_k)
+                    + (popcount(d & columns[m, column]) << by_m)
                 )
         target, size = result[row, first_column:], row_sizes[row]
         for column in range(count):

@@ -2,7 +2,7 @@
 
 Kernels release the GIL and run in a plain thread pool, because numba's own parallel layers
 abort after a fork or when two threads call them. numba's cache misses a change to a callee in
-another file, so a kernel calls only kernels of its own file and `popcount`.
+another file, so a kernel calls only kernels of its own file, and intrinsics.
 """
 
 from collections import deque

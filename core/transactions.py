@@ -53,6 +53,16 @@ class Account:
     sheets: tuple[str, ...] = ()
     alternatives: tuple[Alternative, ...] = ()
 
+    def columns_by_role(self, most: int) -> dict[str, str]:
+        """Each role's first few columns, as text."""
+        groups: dict[str, list[str]] = {}
+        for name, role in self.columns.items():
+            groups.setdefault(role, []).append(name)
+        return {
+            role: ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+            for role, names in groups.items()
+        }
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Transactions:
@@ -92,6 +102,9 @@ class Transactions:
     def names(self, codes: np.ndarray) -> tuple[str, ...]:
         """The names of some items; the padding code -1 is skipped."""
         return tuple(self.items[code] for code in codes.tolist() if code >= 0)
+
+    def commonest(self, most: int) -> tuple[str, ...]:
+        return self.names(np.argsort(-self.item_counts, kind="stable")[:most])
 
     def transaction(self, index: int) -> tuple[str, ...]:
         return self.names(np.sort(self.codes[self.offsets[index] : self.offsets[index + 1]]))

@@ -24,6 +24,10 @@ class Dataset:
     path: Path
     about: str = ""
 
+    @property
+    def is_sample(self) -> bool:
+        return self in SAMPLES
+
 
 def _sample(key: str, name: str, about: str) -> Dataset:
     return Dataset(key, name, _SAMPLE_FOLDER / f"{key}.csv.gz", about)

@@ -10,8 +10,7 @@ _HEIGHT = 400
 
 
 def item_frequencies(data: Transactions, most: int = 15) -> go.Figure:
-    top = np.argsort(-data.item_counts, kind="stable")[:most]
-    names, counts = data.names(top), data.item_counts[top]
+    names, counts = data.commonest(most), np.sort(data.item_counts)[::-1][:most]
     bars = go.Bar(
         x=counts / len(data),
         orientation="h",

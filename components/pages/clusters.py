@@ -71,9 +71,7 @@ def _results(analysis: Analysis) -> Any:
         right = detail(analysis, clusters, labels, opened)
     left = [*_pictures(clusters, labels, opened, best.kept), _quality(clusters, labels)]
     return [
-        warnings(
-            analysis, clusters.rules, *clusters.notices, *labels.notices, *clusters.cautions()
-        ),
+        warnings(clusters.rules, *clusters.notices, *labels.notices, *clusters.cautions()),
         html.Div([html.Div(left, className="stack"), right], className="atlas"),
     ]
 

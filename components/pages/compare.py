@@ -42,7 +42,7 @@ def _results(analysis: Analysis) -> Any:
 
     scatter = graph("trials", precision_by_repetition(comparison, link), "P against RF")
     return [
-        warnings(analysis, rules, *comparison.notices),
+        warnings(rules, *comparison.notices),
         html.Div(
             [
                 panel(

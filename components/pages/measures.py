@@ -79,7 +79,7 @@ def _results(analysis: Analysis) -> Any:
         "A line joins two measures whose correlation reaches the threshold. Click a line or a name."
     )
     return [
-        warnings(analysis, rules),
+        warnings(rules),
         html.Section(
             [*_reading(view, correlation), html.P(" ".join(study.notices), className="note")],
             className="panel stack",

@@ -7,8 +7,9 @@ from dash import html
 
 from ...core import Transactions
 from ...core.pipeline import READ
+from ...core.reading import ROLES
 from ...core.transactions import Account
-from ..controls import commonest, control
+from ..controls import control
 from ..view import View
 from ..widgets import button_link, notices, panel, table
 
@@ -19,11 +20,7 @@ def reading_panel(view: View, data: Transactions | None) -> html.Section:
     """The controls are there even if reading failed, since a setting may be the remedy."""
     account = Account() if data is None else data.account
     alternatives = [
-        [
-            other.description,
-            " ",
-            html.A("Read it that way", href=view.without().link(**other.settings)),
-        ]
+        ["Also plausible: ", html.A(other.description, href=view.without().link(**other.settings))]
         for other in account.alternatives
     ]
     return panel(
@@ -31,12 +28,20 @@ def reading_panel(view: View, data: Transactions | None) -> html.Section:
         account.summary,
         notices(alternatives, kind="warning"),
         html.Div([] if data is None else _preview(data), className="halves"),
+        html.P(_roles(account), className="note roles"),
         notices(() if data is None else data.notices),
         html.Details(
             [html.Summary("Correct the reading"), *_controls(view, account, data)],
             open=view.has(READ),
         ),
     )
+
+
+def _roles(account: Account) -> list[Any]:
+    parts = []
+    for role, names in account.columns_by_role(_CELLS).items():
+        parts += [html.B(f"{role.capitalize()}: ", title=ROLES[role]), f"{names}. "]
+    return parts
 
 
 def _preview(data: Transactions) -> list[Any]:
@@ -53,7 +58,7 @@ def _controls(view: View, account: Account, data: Transactions | None) -> list[A
     columns = list(account.columns)[:500]
     suggestions = {
         "sheet": account.sheets,
-        "drop_items": commonest(data, 500) if data else (),
+        "drop_items": data.commonest(500) if data else (),
         **{name: columns for name in READ.settings.declared() if "_column" in name},
     }
     in_effect = READ.arguments({**account.settings, **view.options})

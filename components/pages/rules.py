@@ -9,7 +9,7 @@ from ...core import Rules
 from ...core.pipeline import MINE, SELECT
 from .. import download
 from ..analysis import Analysis
-from ..controls import commonest, conditions, control
+from ..controls import conditions, control
 from ..figures import graph
 from ..figures.rules import plotted_rows, support_by_confidence
 from ..rule_table import rule_table
@@ -45,7 +45,7 @@ def _sidebar(analysis: Analysis) -> html.Aside:
     counts = (
         {"min_support": f"At least {counted(values['min_count'], 'transaction')}"} if mined else {}
     )
-    items = commonest(analysis.data, 500)
+    items = analysis.data.commonest(500)
     limits = [control(name, values[name], suggestions=items) for name in _CONSTRAINTS]
     limits += [control(name, values[name]) for name in ("max_consequent", "max_rules")]
     return html.Aside(
@@ -82,7 +82,7 @@ def _results(analysis: Analysis) -> Any:
         )
     scatter = graph("rules", support_by_confidence(rules), "Rules by support and confidence")
     return [
-        warnings(analysis, rules),
+        warnings(rules),
         rule_table(analysis),
         html.A(
             "Download these rules as CSV",

@@ -10,7 +10,7 @@ from .eclat import COUNT, ITEM, LONGEST, PARENT, TooMany, Trie
 # What an item may do in a rule, as bit flags.
 BARRED_LEFT, BARRED_RIGHT, SATISFIES_LEFT, SATISFIES_RIGHT = 1, 2, 4, 8
 LEFT, RIGHT, WHOLE = range(3)
-_NODES_PER_TASK = 16_384
+_NODES_PER_TASK = 4_096
 
 
 def split_itemsets(

@@ -140,7 +140,7 @@ def test_names_stay_text(page, tmp_path):
     upload(page, write_baskets(tmp_path / "<i>.csv", [names] * 40 + shop(0, 400)))
     page.goto(page.url + "&rules=all&search=bold,png&k=1")
     page.locator("a.cluster", has_text="<b>bold</b>").first.click()
-    expect(page.locator(".dataset")).to_have_text("<i>.csv")
+    expect(page.locator(".dataset b").first).to_have_text("<i>.csv")
     for place in (".opened", "#figure-profile", "#figure-links", ".rule-table"):
         for name in ("<b>bold</b>", "![i](x.png)"):
             expect(page.locator(place)).to_contain_text(name)
@@ -167,11 +167,11 @@ def test_a_page_that_arrives_late_does_not_wipe_what_is_being_typed(page):
     page.goto("rules?dataset=penguins")
     expect(cell(page, "lift")).to_be_visible()
     waiting = []
-    page.route("**/_dash-update-component", lambda route: waiting.append(route), times=1)
-    with page.expect_request("**/_dash-update-component"):
+    page.route("**/_dash-update-component*", lambda route: waiting.append(route), times=1)
+    with page.expect_request("**/_dash-update-component*"):
         enter(page, "max_length", "2")
     field(page, "min_confidence").fill("77")
-    with page.expect_response("**/_dash-update-component"):
+    with page.expect_response("**/_dash-update-component*"):
         waiting[0].continue_()
     page.wait_for_timeout(500)
     field(page, "min_confidence").press("Enter")

@@ -47,7 +47,7 @@ def test_from_the_graph_to_the_best_rules(page, request, source):
 
     click_mark(page, "#figure-measures .point")
     expect(page.locator("#figure-pair .point").first).to_be_attached()
-    page.get_by_role("link", name="Close").click()
+    page.get_by_role("link", name="Close", exact=True).click()
     expect(page.locator("#figure-pair")).to_have_count(0)
     click_mark(page, "#figure-heat .nsewdrag")
     expect(page.locator("#opened-pair h2")).to_contain_text("against")
