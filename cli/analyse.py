@@ -11,6 +11,7 @@ from ..core import Rules, SettingError
 from ..core.clustering.comparison import FACTORS, FIGURES
 from ..core.export import csv_blocks
 from ..core.measures.catalogue import MEASURES, USUAL
+from ..core.phrases import counted
 from ..core.pipeline import COMPARE, CORRELATE, LABEL, MINE, READ, SELECT, Step, with_theme_defaults
 from ..core.selection.ordering import ordered
 from .options import command_for, given, spelled
@@ -50,7 +51,7 @@ def _run(last: Step, file: Path, options: dict[str, Any], themes_by_default: boo
 
 def _funnel(rules: Rules) -> str:
     stages = " → ".join(f"{stage.count:,} {stage.name}" for stage in rules.funnel)
-    return f"{len(rules):,} rules from {rules.n:,} transactions" + (
+    return f"{counted(len(rules), 'rule')} from {counted(rules.n, 'transaction')}" + (
         f" ({stages})." if len(rules.funnel) > 1 else "."
     )
 

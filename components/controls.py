@@ -77,7 +77,7 @@ def _field(
         return dmc.TagsInput(data=list(suggestions), splitChars=[], limit=60, **props)
     if data or suggestions:
         return dmc.Select(
-            data=data or list(suggestions), allowDeselect=False, clearable=not data, **props
+            data=data or suggestions, allowDeselect=False, clearable=not data, **props
         )
     props["value"] = "" if value is None else value
     if setting.kind is str:

@@ -56,7 +56,8 @@ def _navigation(analysis: Analysis) -> list[Any]:
         dataset, data = analysis.store.datasets.get(view["dataset"]), analysis.peek(READ)
     except AtlasError:
         return [html.Nav(links)]
-    parts, reading = [html.B(dataset.name)], "" if data is None else data.account.summary
+    parts: list[Any] = [html.B(dataset.name)]
+    reading = "" if data is None else data.account.summary
     if data is not None and data.account.alternatives and not (dataset.is_sample or view.has(READ)):
         parts.append(html.B("Read correctly?", className="doubt"))
     parts.append(html.Span(reading))

@@ -2,8 +2,9 @@
 
 from dash import html
 
+from ..core.phrases import listed
 from ..core.rules import Rule
-from .widgets import listed, table
+from .widgets import table
 
 
 def sentence(rule: Rule) -> str:

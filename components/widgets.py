@@ -16,14 +16,6 @@ def icon(name: str) -> html.Span:
     return html.Span(className="icon", style={"maskImage": f"url(assets/icons/{name}.svg)"})
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def listed(names: Sequence[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
-
-
 def heading(title: str, lead: Any = None) -> html.Div:
     return html.Div([html.H1(title, tabIndex=-1), html.P(lead)], className="heading")
 

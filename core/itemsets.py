@@ -23,9 +23,9 @@ def row_order(keys: np.ndarray) -> np.ndarray:
             starts[keys[row, column] + 2] += 1
         for key in range(top + 2):
             starts[key + 1] += starts[key]
-        for row in order:
-            key = keys[row, column] + 1
-            moved[starts[key]] = row
+        for source in order:
+            key = keys[source, column] + 1
+            moved[starts[key]] = source
             starts[key] += 1
         order, moved = moved, order
     return order

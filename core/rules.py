@@ -10,6 +10,7 @@ import numpy as np
 from .covers import Covers
 from .itemsets import JOINER, group_equal, lengths, used_items
 from .measures.catalogue import MEASURES, Counts, evaluate, evaluate_all
+from .phrases import counted
 from .redundancy import best_shorter_confidence
 from .transactions import Transactions
 
@@ -28,7 +29,8 @@ class Thresholds:
 
     def __str__(self) -> str:
         return (
-            f"support {self.min_support * 100:g}% (at least {self.min_count:,} transactions), "
+            f"support {self.min_support * 100:g}% "
+            f"(at least {counted(self.min_count, 'transaction')}), "
             f"confidence {self.min_confidence * 100:g}%, at most {self.max_length} items"
         )
 

@@ -8,7 +8,8 @@ import plotly.graph_objects as go
 from ...core import Clusters, Labels
 from ...core.clustering.layout import circles
 from ...core.memo import remembered
-from .style import INK, MUTED, axis, cluster_colour, figure, name_axis, plain, shortened, wrapped
+from ...core.phrases import shortened
+from .style import INK, MUTED, axis, cluster_colour, figure, name_axis, plain, wrapped
 
 MOST_ON_MAP = 120
 _MAP_PIXELS = 440
@@ -92,7 +93,9 @@ def dendrogram(clusters: Clusters, labels: Labels) -> go.Figure:
     # Merges crowd near distance 1, so the axis starts just below the first of them.
     distances = clusters.tree.distances
     floor = max(0.0, distances[0] - max(0.25 * np.ptp(distances), 0.002))
-    tip = {(leaf,): (floor, float(place)) for place, leaf in enumerate(order)}
+    tip: dict[tuple[int, ...], tuple[float, float]] = {
+        (leaf,): (floor, float(place)) for place, leaf in enumerate(order)
+    }
     x: list[float | None] = []
     y: list[float | None] = []
     for (one, two), distance in zip(joins, distances, strict=True):

@@ -23,10 +23,6 @@ def plain(text: str) -> str:
     return html.escape(text, quote=False)
 
 
-def shortened(text: str, width: int) -> str:
-    return text if len(text) <= width else text[: width - 1] + "…"
-
-
 def wrapped(text: str, width: int = 56, most_lines: int = 6) -> str:
     return "<br>".join(
         map(plain, textwrap.wrap(text, width, max_lines=most_lines, placeholder="…"))

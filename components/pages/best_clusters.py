@@ -6,11 +6,11 @@ from dash import html
 
 from ...core import Clusters
 from ...core.measures.holders import holders
+from ...core.phrases import counted
 from ...core.pipeline import STUDY
 from ...service.store import Unfinished
 from ..analysis import Analysis
 from ..controls import control
-from ..widgets import counted
 
 
 class Stars(NamedTuple):

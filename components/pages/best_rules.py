@@ -8,13 +8,14 @@ from dash import html
 from ...core import Rules
 from ...core.measures.catalogue import MEASURES, PAPER, USUAL
 from ...core.measures.study import BestRules, Study
+from ...core.phrases import counted
 from ..controls import control
 from ..figures import graph
 from ..figures.ranks import rank_lines
 from ..rule_facts import contingency, sentence
 from ..rule_table import formatted
 from ..view import View
-from ..widgets import button_link, counted, notices, table
+from ..widgets import button_link, notices, table
 
 _MOST_LISTED, _MOST_TIES = 100, 3
 

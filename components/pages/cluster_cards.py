@@ -6,9 +6,10 @@ import numpy as np
 from dash import html
 
 from ...core import Clusters, Labels
+from ...core.phrases import counted
 from ..figures.style import cluster_colour
 from ..view import View
-from ..widgets import button_link, chips, counted
+from ..widgets import button_link, chips
 from .best_clusters import Stars
 
 _MORE, _MOST_PATTERNS = 48, 2

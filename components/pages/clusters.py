@@ -6,6 +6,7 @@ from dash import html
 
 from ...core import Clusters, Labels
 from ...core.clustering.algorithms import ALGORITHMS
+from ...core.phrases import counted
 from ...core.pipeline import CLUSTER, LABEL
 from ..analysis import Analysis
 from ..controls import control
@@ -14,7 +15,7 @@ from ..figures.clusters import MOST_ON_MAP, cluster_map, dendrogram
 from ..scope import no_rules, scope_bar, warnings
 from ..status import or_status
 from ..view import DECLARED
-from ..widgets import FIGURE_NAMES, counted, figures_row, heading, panel
+from ..widgets import FIGURE_NAMES, figures_row, heading, panel
 from .best_clusters import stars
 from .cluster_cards import cards
 from .cluster_detail import detail

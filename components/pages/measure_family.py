@@ -9,11 +9,12 @@ from ...core import Rules
 from ...core.measures.catalogue import MEASURES
 from ...core.measures.correlation import MeasureCluster
 from ...core.measures.study import Study
+from ...core.phrases import listed
 from ..controls import control
 from ..figures import graph
 from ..figures.measure_values import distributions, scatter_matrix
 from ..view import View
-from ..widgets import listed, table
+from ..widgets import table
 from .best_rules import best_rules
 
 _STATISTICS = ("minimum", "maximum", "mean", "skewness", "kurtosis")

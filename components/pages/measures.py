@@ -9,6 +9,7 @@ from ...core.measures.catalogue import MEASURES
 from ...core.measures.correlation import Correlation, MeasureCluster, Pair
 from ...core.measures.seating import seats
 from ...core.measures.study import Study
+from ...core.phrases import counted, listed
 from ...core.pipeline import CLUSTER, LABEL, MINE, SELECT, STUDY, STUDY_CLUSTER, STUDY_MINED
 from ..analysis import Analysis
 from ..controls import control
@@ -18,7 +19,7 @@ from ..figures.measure_values import pair_scatter
 from ..scope import no_rules, scope_bar, warnings
 from ..status import or_status
 from ..view import View
-from ..widgets import button_link, counted, heading, listed, notices, panel
+from ..widgets import button_link, heading, notices, panel
 from .measure_family import family_detail
 
 _MOST_NAMED, _MOST_PAIRS = 3, 40

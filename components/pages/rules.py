@@ -6,6 +6,7 @@ from typing import Any
 from dash import html
 
 from ...core import Rules
+from ...core.phrases import counted
 from ...core.pipeline import MINE, SELECT
 from .. import download
 from ..analysis import Analysis
@@ -15,7 +16,7 @@ from ..figures.rules import plotted_rows, support_by_confidence
 from ..rule_table import rule_table
 from ..scope import no_rules, scope_bar, warnings
 from ..status import or_status
-from ..widgets import button_link, counted, heading, notices, panel
+from ..widgets import button_link, heading, notices, panel
 
 _THRESHOLDS = ("min_support", "min_confidence", "max_length")
 _SWITCHES = ("sound", "hide_redundant", "merge_mirrors", "variety")

@@ -59,7 +59,7 @@ def _move_nodes(
             for other in range(count):
                 if other != node:
                     pull[np.uint64(community[other])] += links[node, other] * scale[other]
-            home, price = community[node], penalty * degrees[node] / scale[node]
+            home, price = int(community[node]), penalty * degrees[node] / scale[node]
             community_degree[home] -= degrees[node]
             target, top = home, pull[home] - price * community_degree[home]
             margin = 1e-9 * degrees[node] / scale[node]

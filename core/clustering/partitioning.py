@@ -128,7 +128,8 @@ def _first_balanced(points: Space, algorithm: Algorithm, grains: Sequence[float]
     """
     if len(grains) == 1:
         return algorithm.split(points, grains[0])
-    weights, tried = points.weights, []
+    weights = points.weights
+    tried: list[tuple[float, Partition]] = []
     for grain in grains:
         report("Choosing the number of clusters", len(tried) / len(grains))
         partition = algorithm.split(points, grain)

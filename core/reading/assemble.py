@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
+from ..phrases import counted, quoted
 from ..transactions import Account, Attribute, Transactions
 from .arrays import group, tally
 from .cells import Cells
 from .entries import Gatherer
 from .items import name_items
-from .notes import Notes, counted, quoted
+from .notes import Notes
 from .plan import Plan
 from .settings import ReadSettings
 from .table import Column, Rows, Table

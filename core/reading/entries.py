@@ -4,13 +4,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ..phrases import counted, quoted
 from . import limits
 from .arrays import filled_cells, gather_runs, tally
 from .cells import Cells
 from .keys import Key
-from .kinds import NA_WORDS, NO, NO_VALUE, Kind
+from .kinds import NA_WORDS, NO, NO_VALUE, Kind, common_kind, kind_of
 from .lists import split_list
-from .notes import Notes, counted, quoted
+from .notes import Notes
 from .numbers import decimal_marks, named_ranges, number_text, parse_numbers
 from .plan import Plan
 from .settings import ReadSettings
@@ -76,9 +77,21 @@ class Gatherer:
             names, counts = rows.cells.texts.take(used), counts[used]
         else:
             names = rows.cells.texts.take(np.arange(len(counts)))
+        names = self._without_closing_dates(names, counts)
         ends = (row[-2:] for row in self.table.sample if len(row) > 1)
         pads = any(left == right and left.lower() in NA_WORDS for left, right in ends)
         return Entries(self._without_na(names, counts, pads), owners, codes)
+
+    def _without_closing_dates(self, names: list[str], counts: np.ndarray) -> list[str]:
+        """A date after each row's items has no column of its own, but is no item either."""
+        ends = [next(filter(None, reversed(row)), "") for row in self.table.sample[:32]]
+        if self.settings.item_columns or common_kind(ends) is not Kind.DATE:
+            return names
+        is_date = [kind_of(name) is Kind.DATE for name in names]
+        if counts[is_date].sum() > len(self.table):  # the items themselves are dates
+            return names
+        self.notes.left_out(counts[is_date].sum(), "date", " after the items")
+        return ["" if date else name for name, date in zip(names, is_date, strict=True)]
 
     def _lines(self, key: Key) -> Entries:
         plan, notes, owners = self.plan, self.notes, key.owners

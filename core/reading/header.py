@@ -5,11 +5,12 @@ import re
 import numpy as np
 
 from ..errors import InputError
+from ..phrases import quoted
 from . import limits
 from .arrays import filled_widths, tally
 from .cells import Cells
 from .kinds import Kind, kind_of
-from .notes import Notes, quoted
+from .notes import Notes
 from .settings import ReadSettings
 from .table import Rows, Table
 from .titles import ITEM, words_of

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..phrases import counted, quoted
 from . import limits
-from .notes import Notes, counted, quoted
+from .notes import Notes
 from .settings import ReadSettings
 
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")

@@ -1,10 +1,9 @@
 """What the steps of a reading tell the user."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import Any, SupportsInt
 
+from ..phrases import counted
 from ..transactions import Alternative
 
 
@@ -26,14 +25,3 @@ class Notes:
 
     def offer(self, description: str, **settings: Any) -> None:
         self.alternatives.append(Alternative(description, settings))
-
-
-def counted(count: SupportsInt, noun: str) -> str:
-    return f"{int(count):,} {noun}{'' if count == 1 else 's'}"
-
-
-def quoted(texts: Iterable[str], most: int = 3) -> str:
-    """The first few texts, shortened to suit a message."""
-    first = list(islice(texts, most + 1))
-    shown = [f"“{text[:60]}{'…' * (len(text) > 60)}”" for text in first[:most]]
-    return ", ".join(shown + ["…"] * (len(first) > most))

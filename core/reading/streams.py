@@ -15,9 +15,10 @@ import numpy as np
 from isal import igzip, isal_zlib
 
 from ..errors import InputError, SettingError
+from ..phrases import quoted
 from ..progress import report
 from . import limits
-from .notes import Notes, quoted
+from .notes import Notes
 
 BLOCK = 1 << 18
 _SMALL = 32 * limits.MB  # harmless, however well it was packed

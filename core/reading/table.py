@@ -10,11 +10,11 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from ..errors import SettingError
+from ..phrases import quoted
 from .arrays import encode_column
 from .cells import Cells
 from .kinds import NA_WORDS, NO, NO_VALUE, YES, Kind, common_kind
 from .lists import list_separator
-from .notes import quoted
 from .numbers import is_number
 from .titles import ID, ITEM, TIME, words_of
 

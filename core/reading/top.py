@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise, zip_longest
+from statistics import median
 
 import numpy as np
 
@@ -48,12 +49,23 @@ class Top:
         for row in [*reversed(after_gap), *wider]:
             if self.is_header(row):
                 return row
-        # Above data with no header, only a gap tells a title from a small basket.
+        # Above data with no header, a gap or its wording tells a title from a small basket.
         if after_gap and len(gaps) <= len(after_gap) + 1 and not self.is_header(first):
             row = after_gap[-1]
             if self.filled[first:row].max() <= 2 and kind_of(self.texts[first][0]) is Kind.TEXT:
                 return row
+        while first < most and self._is_caption(first):
+            first += 1
         return first
+
+    def _is_caption(self, row: int) -> bool:
+        """Whether a row is one phrase that never comes again, wordier than the items below it."""
+        if self.filled[row] > 1 or self.novelty[row] < 1 or len(self.texts) - row < _FEW_ROWS:
+            return False
+        body = (cells for cells in self.texts[row + 1 :] if len(cells) > 1 and cells[1])
+        words = [len(cell.split()) for cells in body for cell in cells if cell]
+        is_wordy = bool(words) and len(self.texts[row][0].split()) >= median(words) + 2
+        return is_wordy and self._rivals(row) < 0.1
 
     def _is_comment(self, row: int) -> bool:
         is_marked = COMMENT.match(self.texts[row][0]) is not None

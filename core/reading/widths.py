@@ -3,7 +3,8 @@
 import numpy as np
 
 from ..errors import InputError
-from .notes import Notes, counted
+from ..phrases import counted
+from .notes import Notes
 from .table import Table
 
 

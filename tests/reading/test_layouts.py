@@ -26,6 +26,7 @@ SAME_BASKETS = {
     "pandas index": ",0,1,2\n0,tea,jam,\n1,tea,,\n2,jam,rye,tea\n",
     "padded with NA": '"V1","V2","V3"\n"tea","jam",NA\n"tea",NA,NA\n"jam","rye","tea"\n',
     "ids and dates": "7,1/2/2024,tea,jam\n8,1/2/2024,tea\n9,2/2/2024,jam,rye,tea\n",
+    "dates after the items": "tea,jam,1/2/2024\ntea,1/2/2024\njam,rye,tea,2/2/2024\n",
     "items among quantities": (
         "order,item1,qty1,item2,qty2,item3,qty3\n1,tea,2,jam,1,,\n2,tea,1,,,,\n3,jam,1,rye,4,tea,1\n"
     ),
@@ -219,3 +220,14 @@ def test_one_slip_does_not_change_a_one_hot_column(load):
     data = load(",tea,jam\n" + "".join(f"{n},{n % 2},1\n" for n in range(30)) + "n/a,maybe,1\n")
     assert (data.items, data.item_counts.tolist()) == (("jam", "tea"), [31, 15])
     assert "Left out 1 unreadable cell of tea: “maybe”." in data.notices
+
+
+@pytest.mark.parametrize(
+    "title", ["Sales in May", "Weekly export of baskets,,", "Sales in May\nPrinted by Ann"]
+)
+def test_a_title_straight_above_baskets_is_left_out(load, title):
+    body = "tea,jam\ntea\njam,rye,tea\n" * 10
+    data = load(f"{title}\n{body}")
+    assert baskets_of(data) == baskets_of(load(body))
+    assert data.account.alternatives[0].settings == {"skip_rows": 0}
+    assert "smoked ham" in load(f"smoked ham\n{body}").items
