@@ -41,7 +41,7 @@ def cluster_map(
             mode="lines",
             fill="toself",
             fillcolor=colour,
-            line={"width": 6 * is_open, "color": "#4263EB"},
+            line={"width": 6 * is_open, "color": "#4263EB", "simplify": False},
             hoverinfo="skip",
         )
         for (colour, is_open), rings in by_look.items()
@@ -71,7 +71,10 @@ def cluster_map(
 def _caption(cluster: int, items: tuple[str, ...], radius: float) -> str:
     """The cluster's number, and as much of its label as fits in a circle of this radius."""
     line_count = int(np.clip((1.25 * radius - 18) // 16, 0, len(items)))
-    lines = [plain(shortened(item, int(radius / 4.2))) for item in items[:line_count]]
+    width = int(radius / 4.3)
+    # Of column=value, the value says more.
+    names = (item if len(item) <= width else item.split("=", 1)[-1] for item in items[:line_count])
+    lines = [plain(shortened(name, width)) for name in names]
     return "<br>".join([f"<b>{cluster + 1}</b>", *lines])
 
 

@@ -23,6 +23,7 @@ from ..widgets import button_link, heading, notices, panel
 from .measure_family import family_detail
 
 _MOST_NAMED, _MOST_PAIRS = 3, 40
+_LOOSE = 0.4
 
 
 def draw(analysis: Analysis) -> list[Any]:
@@ -76,9 +77,7 @@ def _results(analysis: Analysis) -> Any:
         "Graph of the measures that agree",
     )
     heat = graph("heat", heat_map(correlation), "Heat map of the correlations")
-    hint = (
-        "A line joins two measures whose correlation reaches the threshold. Click a line or a name."
-    )
+    hint = "A line joins two measures whose correlation reaches the threshold. Click its number, or a name."
     return [
         warnings(rules),
         html.Section(
@@ -132,6 +131,11 @@ def _reading(view: View, correlation: Correlation) -> list[Any]:
     text = f"Rank by {listed(advice)}."
     if rest:
         text += f" {listed(rest)} {'each tell' if len(rest) > 1 else 'tells'} a different story."
+    if (weakest := groups[0].weakest) and weakest.r < _LOOSE:
+        text += (
+            f" The largest family is a loose chain, whose ends correlate at {weakest.r:.2f}: "
+            "raise the threshold to split it."
+        )
     keys = [family.representative for family in groups[:_MOST_NAMED]]
     ranked = view.on("rules").link(
         columns=list(dict.fromkeys(["count", *keys])), sort=f"-{keys[0]}"

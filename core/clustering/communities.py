@@ -10,7 +10,7 @@ from ..kernels import kernel
 from .cohesion import cohesion, summed_rows
 
 # Louvain's result depends on the order of visits, so the best of a few seeded orders is kept.
-_MOST_TRIES, _CELLS_FOR_TRIES = 10, 50_000_000
+_MOST_TRIES, _CELLS_FOR_TRIES = 10, 5_000_000
 
 
 def communities(similarity: np.ndarray, weights: np.ndarray, resolution: float) -> np.ndarray:
@@ -48,12 +48,16 @@ def _louvain(
 def _move_nodes(
     links: np.ndarray, scale: np.ndarray, degrees: np.ndarray, penalty: float, order: np.ndarray
 ) -> np.ndarray:
-    """Move nodes to the neighbouring community that raises modularity most, until none moves."""
+    """Move nodes to the neighbouring community that raises modularity most, until they settle.
+
+    A large graph counts as settled when one node in a hundred still moves: the rest of the way
+    takes most of the passes, and the next level does as well.
+    """
     count = len(scale)
     community, community_degree, pull = np.arange(count), degrees.copy(), np.zeros(count)
-    improved = True
-    while improved:
-        improved = False
+    moves = count
+    while moves > count // 100:
+        moves = 0
         for node in order:
             pull[:] = 0
             for other in range(count):
@@ -69,5 +73,5 @@ def _move_nodes(
                     target, top = choice, value
             community_degree[target] += degrees[node]
             community[node] = target
-            improved |= target != home
+            moves += target != home
     return community

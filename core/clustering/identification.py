@@ -7,6 +7,7 @@ better than any other label. Ties split the credit.
 import numpy as np
 
 from ..kernels import kernel
+from ..progress import report
 from .members import Draft, Members
 from .paper_labels import top_scoring
 
@@ -36,6 +37,7 @@ def distinctive(members: Members, size: int) -> list[Draft]:
     while changed:
         changed = False
         for cluster in range(members.k):
+            report("Refining labels", cluster / members.k)
             _withdraw(*itemsets[:2], held, cluster, held.sum(axis=0), best, ties)
             credits = _credits(members.cluster == cluster, own == best, ties, worth)
             items = np.flatnonzero(eligible[cluster])

@@ -176,3 +176,44 @@ def test_a_page_that_arrives_late_does_not_wipe_what_is_being_typed(page):
     page.wait_for_timeout(500)
     field(page, "min_confidence").press("Enter")
     page.wait_for_url(re.compile(r"(?=.*max_length=2)(?=.*min_confidence=0\.77)"))
+
+
+def test_a_reading_is_corrected_without_uploading_again(page, tmp_path):
+    lines = [
+        f"{n % 30},2026-01-{n % 7 + 1:02},{item}"
+        for n in range(210)
+        for item in ("bag", f"tea {n % 4}")
+    ]
+    (tmp_path / "visits.csv").write_text("\n".join(["member,date,item", *lines]))
+    upload(page, tmp_path / "visits.csv")
+    page.get_by_text("Read correctly?").click()
+    summary = page.locator(".dataset")
+    expect(summary).to_contain_text("grouped by member and date; 210 transactions")
+    expect(page.locator(".raw").last).to_contain_text("bag, tea")
+    page.get_by_role("link", name="Group by member alone").click()
+    expect(summary).to_contain_text("grouped by member; 30 transactions")
+    enter(page, "drop_items", "BAG")
+    expect(page.locator("#page")).to_contain_text("Dropped the item “bag”")
+    choose(page, "layout", "Table of attributes")
+    expect(summary).to_contain_text("table layout")
+    page.get_by_role("link", name="Detect everything again").click()
+    expect(summary).to_contain_text("210 transactions")
+
+
+def test_a_dropped_file_is_uploaded(page):
+    page.goto("")
+    files = page.evaluate_handle(
+        """() => {
+            const files = new DataTransfer();
+            files.items.add(new File(["tea,jam\\nrye\\n".repeat(30)], "dropped.csv"));
+            return files;
+        }"""
+    )
+    page.locator("#drop-zone").dispatch_event("drop", {"dataTransfer": files})
+    expect(page.locator("a.cluster .chips span")).to_have_text(["jam", "tea"])
+
+
+def test_online_retail_as_it_is(page, shared):
+    upload(page, shared / "data/online_retail.long.csv.gz")
+    expect(page.locator(".dataset")).to_contain_text("20,136 transactions; 10,624 return lines")
+    expect(page.locator("a.cluster", has_text="REGENCY TEACUP")).to_be_visible()

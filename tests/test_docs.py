@@ -1,0 +1,44 @@
+import re
+import shlex
+
+import pytest
+from processes import ROOT
+
+from ruleatlas.cli import commands, main
+from ruleatlas.core.pipeline import SETTINGS
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+MANUAL = "\n".join(page.read_text() for page in PAGES)
+
+
+def test_every_command_setting_and_choice_is_in_the_manual():
+    settings = SETTINGS.keys() - {"within"}  # the page's own way to name a cluster
+    choices = {choice for name in settings for choice in SETTINGS[name].choices or ()}
+    names = {*commands.commands, *settings, *choices}
+    assert {name for name in names if not re.search(rf"`{name}[` ]", MANUAL)} == set()
+
+
+@pytest.mark.parametrize(
+    "code", re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL), ids=lambda _: ""
+)
+def test_python_examples_run(code, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    names = {}
+    exec(code, names)
+    assert len(names.get("rules") or names["data"]) > 0
+
+
+@pytest.mark.parametrize("line", re.findall(r"^ruleatlas (.*)", MANUAL, re.MULTILINE))
+def test_command_examples_run(line, monkeypatch, capsys):
+    monkeypatch.chdir(ROOT)
+    main(shlex.split(line))
+    assert len(capsys.readouterr().out) > 200
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text()):
+        assert (page.parent / file).exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", (page.parent / file).read_text(), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
