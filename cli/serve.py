@@ -40,6 +40,7 @@ def serve(host: str, port: int, data_dir: Path | None) -> None:
     config = {
         "bind": f"fd://{listener.detach()}",
         "threads": 16,
+        "limit_request_line": 0,  # the address holds the view, which may name many items
         "loglevel": "warning",
         "graceful_timeout": 2,
         "control_socket_disable": True,

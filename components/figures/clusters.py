@@ -1,5 +1,6 @@
 """Figures of a clustering: the map and the dendrogram."""
 
+import re
 from collections.abc import Collection
 
 import numpy as np
@@ -53,7 +54,7 @@ def cluster_map(
         mode="markers+text",
         marker={"size": 2 * pixels, "opacity": 0},
         text=[_caption(one, labels[one].leading, pixels[one]) for one in numbers],
-        textfont={"color": INK, "size": np.clip(pixels * 1.1, 9, 12.5)},
+        textfont={"color": INK, "size": np.clip(pixels * 1.1, 9, 11.5)},
         hovertext=[_hover(clusters, labels, one) for one in numbers],
         hoverinfo="text",
         customdata=[f"cluster={one + 1}" for one in numbers],
@@ -71,11 +72,15 @@ def cluster_map(
 def _caption(cluster: int, items: tuple[str, ...], radius: float) -> str:
     """The cluster's number, and as much of its label as fits in a circle of this radius."""
     line_count = int(np.clip((1.25 * radius - 18) // 16, 0, len(items)))
-    width = int(radius / 4.3)
-    # Of column=value, the value says more.
-    names = (item if len(item) <= width else item.split("=", 1)[-1] for item in items[:line_count])
-    lines = [plain(shortened(name, width)) for name in names]
+    lines = [plain(_fitted(item, int(radius / 3.9))) for item in items[:line_count]]
     return "<br>".join([f"<b>{cluster + 1}</b>", *lines])
+
+
+def _fitted(item: str, width: int) -> str:
+    """Whole words where any fit. Of column=value, the value says more."""
+    name = item if len(item) <= width else item.split("=", 1)[-1]
+    words = re.match(rf".{{3,{width}}}(?<=\w)\b", name) if 3 <= width < len(name) else None
+    return words[0] if words else shortened(name, width)
 
 
 def _hover(clusters: Clusters, labels: Labels, cluster: int) -> str:

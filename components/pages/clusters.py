@@ -98,8 +98,8 @@ def _quality(clusters: Clusters, labels: Labels) -> html.Section:
     fit = "of a cluster's rules have an item of its label"
     return panel(
         "How far to trust them",
-        f"Rules that share no {clusters.similarity} with the most typical rule of their cluster: "
-        f"{clusters.adrift:,} of {len(clusters.rules):,}.",
+        f"{clusters.adrift:,} of {len(clusters.rules):,} rules share no {clusters.similarity} "
+        "with their medoid, the most typical rule of their cluster.",
         figures_row(
             ("Separation (silhouette)", separation, "0 is blurred, 1 is sharp"),
             (FIGURE_NAMES["identification"], f"{labels.identification:.0%}", identified),

@@ -52,7 +52,10 @@ def _key_figures(analysis: Analysis) -> html.Dl:
 def _charts(data: Transactions) -> html.Div:
     items = graph("items", item_frequencies(data), "Bar chart of the commonest items")
     sizes = graph("sizes", basket_sizes(data), "Histogram of the number of items per transaction")
-    charts = [panel("Commonest items", "", items), panel("Basket sizes", "", sizes)]
+    charts = [
+        panel("Commonest items", "Hover over a bar for its count.", items),
+        panel("Basket sizes", "The largest hundredth share the last bar.", sizes),
+    ]
     return html.Div(charts, className="halves")
 
 

@@ -77,7 +77,7 @@ def _results(analysis: Analysis) -> Any:
         "Graph of the measures that agree",
     )
     heat = graph("heat", heat_map(correlation), "Heat map of the correlations")
-    hint = "A line joins two measures whose correlation reaches the threshold. Click its number, or a name."
+    hint = "A line joins measures that correlate at the threshold. Click a number or a name."
     return [
         warnings(rules),
         html.Section(

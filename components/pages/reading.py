@@ -13,7 +13,7 @@ from ..controls import control
 from ..view import View
 from ..widgets import button_link, notices, panel, table
 
-_ROWS, _CELLS = 6, 12
+_ROWS, _CELLS, _MOST_TAGS = 6, 12, 60
 
 
 def reading_panel(view: View, data: Transactions | None) -> html.Section:
@@ -61,7 +61,10 @@ def _controls(view: View, account: Account, data: Transactions | None) -> list[A
         "drop_items": data.commonest(500) if data else (),
         **{name: columns for name in READ.settings.declared() if "_column" in name},
     }
-    in_effect = READ.arguments({**account.settings, **view.options})
+    detected = dict(account.settings)
+    if len(detected.get("item_columns", ())) > _MOST_TAGS:
+        del detected["item_columns"]  # too many to edit one by one; ignore_columns takes some out
+    in_effect = READ.arguments({**detected, **view.options})
     fields = [
         control(name, value, suggestions=suggestions.get(name, ()))
         for name, value in sorted(in_effect.items(), key=lambda entry: _place(entry[0]))

@@ -98,7 +98,7 @@ def test_the_filtered_rules_are_what_gets_clustered(page, shop_file):
     kept = select(rules, search="tea", where="lift>=1.5", merge_mirrors=True)
     expect_title(page, f"{len(kept)} rules")
     page.get_by_role("link", name="Cluster these rules").click()
-    expect(page.locator("#page")).to_contain_text(re.compile(rf"cluster: \d+ of {len(kept)}\."))
+    expect(page.locator("#page")).to_contain_text(re.compile(rf"\d of {len(kept)} rules share"))
 
 
 def test_a_click_on_the_comparison_applies_it(page):
