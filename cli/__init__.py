@@ -5,7 +5,7 @@ import sys
 import click
 
 from ..core import AtlasError
-from . import analyse, serve
+from . import cluster, compare, inspect, measures, mine, serve
 from .output import printable
 
 
@@ -20,11 +20,11 @@ def commands(context: click.Context) -> None:
 
 for command in (
     serve.serve,
-    analyse.inspect,
-    analyse.mine,
-    analyse.cluster,
-    analyse.compare,
-    analyse.measures,
+    inspect.inspect,
+    mine.mine,
+    cluster.cluster,
+    compare.compare,
+    measures.measures,
 ):
     commands.add_command(command)
 

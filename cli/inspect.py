@@ -1,0 +1,32 @@
+"""The `inspect` command."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..core.pipeline import READ
+from .options import command_for
+from .output import print_json, print_table, printable
+from .steps import ROWS_SHOWN, run_steps
+
+
+@command_for(READ)
+def inspect(file: Path, as_json: bool, **options: Any) -> None:
+    """Say how FILE is read, and count its items."""
+    (data,), notices = run_steps(READ, file, options)
+    account = data.account
+    counts = dict(zip(data.items, data.item_counts.tolist(), strict=True))
+    if as_json:
+        fields = {"layout": data.layout, "transactions": len(data), "items": counts}
+        return print_json({**fields, **asdict(account), "notices": notices})
+    lines = [f"{account.summary}; {len(counts):,} items"]
+    lines += [f"  {role}: {names}" for role, names in account.columns_by_role(ROWS_SHOWN).items()]
+    lines += ["First rows:", *(f"  {' | '.join(row[:8])}" for row in account.first_rows[:3])]
+    firsts = (data.transaction(index)[:8] for index in range(min(len(data), 3)))
+    lines += ["First transactions:", *(f"  {', '.join(items)}" for items in firsts)]
+    click.echo("\n".join(map(printable, lines)))
+    commonest = data.commonest(ROWS_SHOWN)
+    rows = ([item, f"{counts[item]:,}", f"{counts[item] / len(data):.1%}"] for item in commonest)
+    print_table(["Commonest items", "Transactions", "Share"], rows, text_column=0)
