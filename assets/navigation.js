@@ -39,13 +39,22 @@
     redraw();
   }
 
-  function change(settings) {
-    const url = new URL(location);
+  function change(settings, path = location.pathname) {
+    const url = new URL(path + location.search, location);
     for (const [name, value] of Object.entries(settings)) {
       url.searchParams.delete(name);
       for (const part of [value ?? []].flat()) if (part !== "") url.searchParams.append(name, part);
     }
     go(url);
+  }
+
+  // A link was written for the page as drawn, so only its differences from that page count.
+  function follow(drawn, link) {
+    if (!drawn || drawn.href === location.href) return go(link);
+    const names = [...drawn.searchParams.keys(), ...link.searchParams.keys()];
+    const settings = names.map((name) => [name, link.searchParams.getAll(name)]);
+    const differing = settings.filter(([name, to]) => !same(to, drawn.searchParams.getAll(name)));
+    change(Object.fromEntries(differing), link.pathname);
   }
 
   // Bring what was just opened into view, and take the keyboard along if its link is gone.
@@ -78,7 +87,10 @@
     const link = event.target.closest("a[href]:not([download])");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    go(link.href);
+    // What is still being typed reaches the address first, and the link then takes it along.
+    const [from, to] = [place, new URL(link.href)];
+    if (isTyping) setTimeout(() => follow(from, to), SETTLE_MS);
+    else follow(from, to);
   });
 
   window.dash_clientside ??= {};

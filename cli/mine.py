@@ -9,7 +9,7 @@ import click
 
 from ..core import Rules, SettingError
 from ..core.export import csv_blocks
-from ..core.measures.catalogue import MEASURES, USUAL
+from ..core.measures.catalogue import MEASURES, USUAL, checked
 from ..core.pipeline import SELECT
 from ..core.selection.ordering import ordered
 from .options import command_for
@@ -29,9 +29,7 @@ def mine(
     file: Path, as_json: bool, output: Path | None, measure: tuple[str, ...], **options: Any
 ) -> None:
     """Find the association rules of FILE."""
-    keys = list(MEASURES if "all" in measure else dict.fromkeys([*USUAL, *measure]))
-    if unknown := set(keys) - set(MEASURES):
-        raise SettingError(f"There is no measure {min(unknown)}. There are: {', '.join(MEASURES)}.")
+    keys = list(MEASURES if "all" in measure else dict.fromkeys([*USUAL, *map(checked, measure)]))
     if output and output.suffix.lower() != ".csv":
         raise SettingError(f"-o writes CSV, so {output.name} must end in .csv.")
     if output and output.exists() and output.samefile(file):

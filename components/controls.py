@@ -6,10 +6,13 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, dcc, html
 
-from ..core.measures.catalogue import MEASURES, Measure
-from ..core.pipeline import SETTINGS
+from ..core.measures.catalogue import MEASURES
+from ..core.measures.measure import Measure
+from ..core.pipeline import LABEL
 from .display import POINTERS
 from .view import DECLARED
+
+_CHANGE_RESULTS = {"rules"}.union(*(step.settings.declared() for step in LABEL.chain))
 
 
 def control(
@@ -29,7 +32,7 @@ def control(
             value = float(f"{value * scale:.12g}")
         kind, value = "field", list(value) if setting.kind is tuple else value
         field = _field(name, value, **looks)
-    also = {**(dict.fromkeys(POINTERS) if name in SETTINGS else {}), **(also or {})}
+    also = {**(dict.fromkeys(POINTERS) if name in _CHANGE_RESULTS else {}), **(also or {})}
     shown = {"name": name, "value": value, "scale": scale, "also": also}
     memory = dcc.Store(id={kind: name, "part": "shown"}, data=shown)
     return html.Div([field, memory], title=setting.help, id=f"control-{name}")

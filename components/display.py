@@ -9,8 +9,8 @@ _PAPER = titles(measure for measure in MEASURES.values() if measure.in_paper)
 _SORTS = {sign + key: key for key in SORT_KEYS for sign in ("", "-")}
 _ANY = (0, 10**9)
 
-# These point into a result, so they lapse when a step's setting changes or the page is left.
-POINTERS = ("cluster", "shown", "rule")
+# These point into a result, so they lapse when the rules or clusters change or the page is left.
+POINTERS = ("cluster", "shown", "over", "rule")
 
 DISPLAY = {
     "dataset": Setting(str, None, "Dataset", "An uploaded file or a sample."),

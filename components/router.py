@@ -11,7 +11,7 @@ from .analysis import Analysis
 from .pages import PAGES
 from .status import or_status
 from .view import View
-from .widgets import button_link, empty_state, icon
+from .widgets import button_link, empty_state, icon, notices
 
 
 def register(app: Dash, store: Store) -> None:
@@ -23,8 +23,11 @@ def register(app: Dash, store: Store) -> None:
     @app.callback(Output("drawing", "data"), Input("address", "data"), Input("refresh", "data"))
     def draw(address: str | None, _refresh: Any) -> dict[str, Any]:
         """navigation.js puts this on the screen, and asks again while a job is at work."""
-        analysis = Analysis(store, View.parse(address or ""))
-        page, navigation = draw_page(analysis), _navigation(analysis)
+        view, faults = View.parse(address or "").usable()
+        analysis = Analysis(store, view)
+        ignored = ([f"Ignored: {text} ", html.A("Dismiss", href=view.link())] for text in faults)
+        page = [notices(ignored, kind="fault"), html.Div(draw_page(analysis), className="stack")]
+        navigation = _navigation(analysis)
         is_working = analysis.is_waiting
         return {"address": address, "navigation": navigation, "page": page, "isWorking": is_working}
 
@@ -59,7 +62,7 @@ def _navigation(analysis: Analysis) -> list[Any]:
     parts: list[Any] = [html.B(dataset.name)]
     reading = "" if data is None else data.account.summary
     if data is not None and data.account.alternatives and not (dataset.is_sample or view.has(READ)):
-        parts.append(html.B("Read correctly?", className="doubt"))
+        parts.insert(0, html.B("Read correctly?", className="doubt"))
     parts.append(html.Span(reading))
     return [
         html.Nav(links),

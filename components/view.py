@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import parse_qs, urlencode
 
-from ..core.pipeline import SETTINGS, Step
+from ..core import SettingError
+from ..core.pipeline import SETTINGS, STEPS, Step
 from .display import DISPLAY, POINTERS
 
 DECLARED = SETTINGS | DISPLAY
@@ -27,6 +28,23 @@ class View:
         """A setting's checked value, or its default."""
         declared, texts = DECLARED[name], self.query.get(name)
         return declared.check(name, texts if not texts or declared.kind is tuple else texts[-1])
+
+    def usable(self) -> tuple["View", list[str]]:
+        """This view without the values that no step would take, and what is wrong with each."""
+        query: dict[str, list[str]] = {}
+        faults = []
+        for name, texts in self.query.items():
+            for text in texts:
+                try:
+                    value = DECLARED[name].check(name, text)
+                    for step in STEPS.values():
+                        if name in step.settings.declared():
+                            step.arguments({name: value})
+                except SettingError as error:
+                    faults.append(str(error))
+                else:
+                    query.setdefault(name, []).append(text)
+        return View(self.page, query), faults
 
     @property
     def options(self) -> dict[str, Any]:

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 import numpy as np
 
 from .covers import Covers
 from .itemsets import JOINER, group_equal, lengths, used_items
-from .measures.catalogue import MEASURES, Counts, evaluate, evaluate_all
+from .measures.catalogue import MEASURES, checked, evaluate, evaluate_all
+from .measures.counts import Counts
 from .phrases import counted
 from .redundancy import best_shorter_confidence
 from .transactions import Transactions
@@ -95,7 +96,13 @@ class Rules:
     def __iter__(self) -> Iterator[Rule]:
         return map(self.__getitem__, range(len(self)))
 
-    def __getitem__(self, index: int) -> Rule:
+    @overload
+    def __getitem__(self, index: int) -> Rule: ...
+    @overload
+    def __getitem__(self, index: slice | np.ndarray) -> "Rules": ...
+    def __getitem__(self, index: Any) -> "Rule | Rules":
+        if not isinstance(index, int | np.integer):
+            return self.take(np.arange(len(self))[index])
         left, right = self.itemsets[self.antecedent[index]], self.itemsets[self.consequent[index]]
         counts = (int(column[index]) for column in (self.n_a, self.n_b, self.n_ab))
         return Rule(self.data.names(left), self.data.names(right), self.n, *counts)
@@ -119,13 +126,14 @@ class Rules:
         return Counts(self.n, *columns, *limits, lambda: self.shorter_confidence[rows])
 
     def measure(self, key: str, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
-        return evaluate(key, self.counts(rows))
+        return evaluate(checked(key), self.counts(rows))
 
     def measures(self, keys: Iterable[str] = MEASURES) -> "pd.DataFrame":
         """One row per rule and one column per measure."""
         import pandas as pd
 
-        return pd.DataFrame(evaluate_all(keys, self.counts()), copy=False)
+        keys = [keys] if isinstance(keys, str) else keys
+        return pd.DataFrame(evaluate_all(map(checked, keys), self.counts()), copy=False)
 
     @cached_property
     def shorter_confidence(self) -> np.ndarray:

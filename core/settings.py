@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from .errors import SettingError
+from .errors import InputError, SettingError
 
 _SWITCH_WORDS = {"true": True, "1": True, "false": False, "0": False}
 
@@ -56,7 +56,8 @@ class Setting:
             return tuple(map(str, [value] if isinstance(value, str | int) else value))
         if self.kind is int and float(value) != int(value):
             raise ValueError
-        return self.kind(value)
+        # Through text, a float32 0.07 stays 0.07 and does not become 0.0700000003.
+        return self.kind(str(value) if self.kind is float and hasattr(value, "dtype") else value)
 
     def _allows(self, value: Any) -> bool:
         if self.choices:
@@ -102,12 +103,19 @@ def takes(
     def decorate(
         step: Callable[[Input, S], Result],
     ) -> Callable[Concatenate[Input, Options], Result]:
-        @wraps(step)
-        def run(source: Input, /, *args: Options.args, **kwargs: Options.kwargs) -> Result:
-            return step(source, settings(*args, **kwargs))
-
         signature = inspect.signature(step)
         first = next(iter(signature.parameters.values()))
+        wanted = object if first.annotation in (Any, first.empty) else first.annotation
+
+        @wraps(step)
+        def run(source: Input, /, *args: Options.args, **kwargs: Options.kwargs) -> Result:
+            if not isinstance(source, wanted):
+                raise InputError(
+                    f"{step.__name__} takes {wanted.__name__}, the result of the step before it, "
+                    f"not {type(source).__name__}. Start with read."
+                )
+            return step(source, settings(*args, **kwargs))
+
         options = inspect.signature(settings).parameters.values()
         vars(run)["__signature__"] = signature.replace(parameters=[first, *options])
         return run

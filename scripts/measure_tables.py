@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from ruleatlas.core.measures.catalogue import MEASURES, Measure
+from ruleatlas.core.measures.catalogue import MEASURES
+from ruleatlas.core.measures.measure import Measure
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "measures.md"
 START, END = "<!-- written by scripts/measure_tables.py -->", "<!-- end of the tables -->"

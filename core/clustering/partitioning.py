@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..errors import LimitError
 from ..kernels import spans
 from ..progress import report
 from ..rules import Rules
@@ -14,7 +15,7 @@ from .clusters import MAX_ADRIFT, Clusters
 from .cohesion import cohesion, medoids_of, silhouettes
 from .similarity import EXACT_LIMIT, SAMPLE_SIZE, SIMILARITIES, Space, space
 
-MAX_K = 200
+MAX_K = 1_000
 _SUGGESTED_KS, _SUGGESTED_RESOLUTIONS = range(5, 21), (1.0, 1.5, 2.0, 3.0, 4.0)
 _MAX_SHARE = 0.25
 _CELLS_AT_ONCE = 1 << 24
@@ -42,7 +43,7 @@ class ClusterSettings(Settings):
         None,
         "Clusters",
         "The number of clusters. By default the fewest from 5 to 20 that are balanced.",
-        bounds=(1, MAX_K),
+        bounds=(1, 10**9),
     )
     resolution: float | None = setting(
         float,
@@ -117,6 +118,8 @@ def _partition(
         unused = "k is not used: communities finds its own number of clusters. Set resolution."
         return _first_balanced(points, algorithm, resolutions), [unused] if k else []
     ks = sorted({min(choice, most) for choice in ([k] if k else _SUGGESTED_KS)})
+    if ks[-1] > MAX_K:
+        raise LimitError(f"k={k} is more than {MAX_K:,} clusters. Lower k, or filter the rules.")
     lowered = f"k was lowered from {k} to {most}, the number of distinguishable rules."
     return _first_balanced(points, algorithm, ks), [lowered] if k and k > most else []
 

@@ -6,7 +6,7 @@ Clustering the points gives the same result as clustering the rules, on far fewe
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -34,9 +34,11 @@ class Similarity:
 
 def _by_items(rules: Rules) -> tuple[np.ndarray, SetsOf]:
     place = renumbering(rules.used_items, len(rules.data.items))
-    universe = len(rules.used_items)
-    keys = np.arange(len(rules.distinct.items))
-    return keys, lambda itemsets: Bitsets.of_itemsets(place[itemsets], universe)
+    return np.arange(len(rules.distinct.items)), partial(_item_sets, place)
+
+
+def _item_sets(place: np.ndarray, itemsets: np.ndarray) -> Bitsets:
+    return Bitsets.of_itemsets(place[itemsets], int(place.max()) + 1)
 
 
 def _by_transactions(rules: Rules) -> tuple[np.ndarray, SetsOf]:

@@ -24,8 +24,6 @@ class Top:
 
 def top_rules(rules: Rules, key: str, top: int = StudySettings.top) -> Top:
     """The `top` best rules by any measure of the catalogue. An undefined rule is never one."""
-    if key not in MEASURES:
-        raise SettingError(f"There is no measure {key!r}. The measures are {', '.join(MEASURES)}.")
     if top < 1:
         raise SettingError(f"top must be at least 1, not {top}.")
     values = rounded(rules.measure(key))

@@ -1,20 +1,26 @@
 """Interestingness measures. Columns, filters, sort keys, help and docs all read this list."""
 
+import difflib
 from collections.abc import Iterable
 
 import numpy as np
 
+from ..errors import SettingError
 from . import further, paper
 from .counts import Counts
-from .measure import Measure
-
-__all__ = ["MEASURES", "PAPER", "USUAL", "Counts", "Measure", "evaluate", "evaluate_all"]
 
 USUAL = ("count", "support", "confidence", "lift")  # shown unless others are asked for
 PAPER = tuple(measure.key for measure in paper.ENTRIES)
 
 _BY_KEY = {measure.key: measure for measure in (*paper.ENTRIES, *further.ENTRIES)}
 MEASURES = {key: _BY_KEY[key] for key in (*USUAL, *_BY_KEY)}
+
+
+def checked(key: str) -> str:
+    if key not in MEASURES:
+        (near,) = difflib.get_close_matches(str(key), MEASURES, n=1, cutoff=0)
+        raise SettingError(f"There is no measure {key!r}. Did you mean {near}?")
+    return key
 
 
 def evaluate(key: str, counts: Counts) -> np.ndarray:

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..errors import LimitError
 from ..itemsets import row_order, text_order
+from ..phrases import listed
 from ..progress import report
 from ..rules import Rules, Stage, Thresholds
 from ..settings import takes
@@ -39,8 +40,10 @@ def mine(data: Transactions, settings: MiningSettings) -> Rules:
         raise LimitError(thresholds.explain_too_many(search, used.min_count, max_rules))
 
     notices = []
-    if settings.min_support is None or settings.min_confidence is None:
-        notices.append(f"Thresholds not given were chosen from the data: {used}.")
+    if chosen := [
+        name for name in ("support", "confidence") if vars(settings)[f"min_{name}"] is None
+    ]:
+        notices.append(f"Mined at {used}, with {listed(chosen)} chosen from the data.")
     if found.trie.was_cut:
         notices.append(
             f"Combinations of more than {max_length} items also reach the support; "

@@ -91,6 +91,8 @@ def _repeats(table: Table, columns: Sequence[Column]) -> float:
 
 def after_leading(table: Table, columns: list[Column]) -> list[Column]:
     """The columns that are left after the ids, dates and counts that open each row."""
+    if table.has_row_labels:
+        return columns
     start = 0
     while start < min(len(columns), _MOST_LEADING) and _leads(table, columns[start]):
         start += 1

@@ -12,10 +12,10 @@ from .keys import Key
 from .kinds import NA_WORDS, NO, NO_VALUE, Kind, common_kind, kind_of
 from .lists import split_list
 from .notes import Notes
-from .numbers import decimal_marks, named_ranges, number_text, parse_numbers
+from .numbers import decimal_marks, named_ranges, number_text, parse_numbers, without_units
 from .plan import Plan
 from .settings import ReadSettings
-from .table import Column, Table
+from .table import ROW_LABEL, Column, Table
 from .widths import check_widths
 
 _FEW_NUMBERS = 12  # distinct numbers that need no ranges
@@ -78,6 +78,9 @@ class Gatherer:
         else:
             names = rows.cells.texts.take(np.arange(len(counts)))
         names = self._without_closing_dates(names, counts)
+        if self.table.has_row_labels:
+            self.notes.left_out(len(rows), "label", " before the colon that opens each row")
+            names = [ROW_LABEL.sub("", name) for name in names]
         ends = (row[-2:] for row in self.table.sample if len(row) > 1)
         pads = any(left == right and left.lower() in NA_WORDS for left, right in ends)
         return Entries(self._without_na(names, counts, pads), owners, codes)
@@ -102,7 +105,7 @@ class Gatherer:
             notes.say(f"Took the {key.names[0]} of the line above for {blank} without one.")
         if column := plan.quantity:
             self.roles[column] = "quantity"
-            amounts = self._numbers(column)
+            amounts = self._numbers(column, without_units(column.values))
             returns = (amounts <= 0)[column.codes]
             if count := np.count_nonzero(returns):
                 notes.left_out(count, "return line", f", whose {column.name} is 0 or less")
@@ -159,9 +162,9 @@ class Gatherer:
             present |= amounts > 0
         return present
 
-    def _numbers(self, column: Column) -> np.ndarray:
-        given = self.settings.decimal_mark
-        marks = [given] if given else decimal_marks(column.values)
+    def _numbers(self, column: Column, texts: list[str] | None = None) -> np.ndarray:
+        given, texts = self.settings.decimal_mark, texts or column.values
+        marks = [given] if given else decimal_marks(texts)
         # Other formats store their numbers as numbers, which become text with a point.
         if len(marks) > 1 and (self.notes.format == "text" or "," in "".join(column.values)):
             if self.notes.detected.get("separator") == "semicolon":
@@ -172,7 +175,7 @@ class Gatherer:
                 f"{marks[1]}. Took it as a decimal {marks[0]}; set decimal_mark to change that."
             )
             self.notes.offer(f"Read numbers with a decimal {marks[1]}", decimal_mark=marks[1])
-        return parse_numbers(column.values, marks[0])
+        return parse_numbers(texts, marks[0])
 
     def _number_names(self, column: Column) -> list[str]:
         numbers = self._numbers(column)

@@ -1,5 +1,6 @@
 """Any source → rows of text cells. A file's format is told from its content, never its name."""
 
+import io
 import os
 import re
 import sys
@@ -81,7 +82,7 @@ def _read_file(content: Content, settings: ReadSettings, notes: Notes) -> Cells:
 def _from_baskets(source: Any) -> Cells:
     if isinstance(source, Mapping):
         return from_document(source)
-    if not isinstance(source, Iterable):
+    if isinstance(source, io.IOBase) or not isinstance(source, Iterable):
         raise InputError(
             f"Cannot read a {type(source).__name__}. Give a path, a DataFrame or a list of baskets."
         )

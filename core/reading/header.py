@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from ..errors import InputError
-from ..phrases import quoted
+from ..phrases import counted, quoted
 from . import limits
 from .arrays import filled_widths, tally
 from .cells import Cells
@@ -40,8 +40,11 @@ def find_table(cells: Cells, settings: ReadSettings, notes: Notes) -> Table:
     limits.COLUMNS.check(int(rows.widths.max()), "A row")
     counts = tally(cells.codes, len(cells.texts))
     top = Top(rows, counts)
-    first = top.title_rows() if settings.skip_rows is None else 0
-    has_header = top.is_header(first, notes) if settings.header is None else settings.header
+    spanned = settings.header is not False and top.spanned_titles(0)
+    first = top.title_rows() if settings.skip_rows is None and not spanned else 0
+    has_header = settings.header
+    if has_header is None:
+        has_header = bool(spanned) or top.is_header(first, notes)
     notes.detected.update(header=has_header, skip_rows=int(top.numbers[first]) if first else 0)
     notes.left_out(first, "title row", f": {_shown(rows[:first])}")
     if first and not has_header:
@@ -54,11 +57,14 @@ def find_table(cells: Cells, settings: ReadSettings, notes: Notes) -> Table:
         )
     if not has_header:
         return Table(body, [""] * _usual_width(body), has_header=False)
-    if len(body) > 1 and top.is_units_row(first + 1):
+    if more := 1 if spanned else top.subtitle_rows(first):
+        notes.say(f"Took {counted(more, 'more row')} as part of the header: {_shown(body[:more])}.")
+        body = body[more:]
+    elif len(body) > 1 and top.is_units_row(first + 1):
         notes.left_out(1, "row", f" of units below the header: {_shown(body[:1])}")
         body = body[1:]
     body = _without_copies(body, rows[first : first + 1].codes(), counts, notes)
-    titles = top.texts[first]
+    titles = spanned or top.texts[first]
     if _has_row_names(body, len(titles)):
         titles = ["", *titles]
     # Untitled columns at the right hold either more items or something else.

@@ -15,8 +15,14 @@ def word_set(words: str) -> frozenset[str]:
 NA_WORDS = word_set("na n/a nan null <na> #n/a \\n ?")
 # In a column of numbers or flags, these cannot be real values either.
 NO_VALUE = NA_WORDS | word_set("none nil - – — . inf -inf infinity #div/0! #value! #ref!") | {""}
-YES = word_set("1 1.0 1,0 true t yes y x ✓ ✔ ja wahr oui vrai si sí sim verdadero vero waar")
-NO = word_set("0 0.0 0,0 false f no n ✗ nein falsch non faux não falso nee onwaar")
+YES = word_set(
+    "1 1.0 1,0 true t yes y x ✓ ✔ ja wahr oui vrai si sí sim verdadero vero waar "
+    "checked ticked selected tak да evet 是"
+)
+NO = word_set(
+    "0 0.0 0,0 false f no n ✗ nein falsch non faux não falso nee onwaar "
+    "unchecked unticked unselected nie nej нет hayır 否"
+)
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = (

@@ -140,9 +140,20 @@ class _Judge:
             if column.list_separator is not None or (given and column.says(ITEM))
         ]
         named = [c for c in lists if c.says(ITEM | ORDER) and not c.says(DETAIL | QUANTITY)]
-        if named or (lists and len(self._described) - len(lists) <= 2):
-            return max(named or lists, key=lambda column: (not column.says(ID), column.distinct))
-        return None
+        if not named and len(self._described) - len(lists) > 2:
+            return None
+
+        def rank(column: Column) -> tuple[int, ...]:
+            """Names before codes, and codes before prices."""
+            has_words = any(letter.isalpha() for text in column.sample for letter in text)
+            is_amount = column.says(QUANTITY | DETAIL - {"line"})
+            return not is_amount, has_words, not column.says(ID), column.distinct
+
+        ranked = sorted(named or lists, key=rank, reverse=True)
+        for rival in ranked[1:3]:
+            if not rival.says(QUANTITY):
+                self.notes.offer(f"Take the items from “{rival.name}”", item_columns=(rival.name,))
+        return ranked[0] if ranked else None
 
     def _basket(self) -> Plan:
         plan = Plan("basket", self.items or self._basket_columns(), self.keys)
@@ -183,6 +194,11 @@ class _Judge:
         # Among quantities, a column with no zero is an item that everybody bought.
         if 3 * len(plan.flags & numbers) >= len(plan.flags):
             plan.flags |= {column for column in numbers if not column.says(DETAIL)}
+        if not plan.flags:
+            raise InputError(
+                "No column holds yes and no in a known spelling, such as 1 and 0 or true and "
+                "false. Respell them, or use the table layout."
+            )
         self._find_lists(plan)
         return plan
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 
-from .settings import SEPARATORS, mark_of
+from .settings import LIST_SEPARATORS, mark_of
 
 _BRACKETED = re.compile(r"\[.*\]|\{.*\}|c?\(\s*['\"].*\)", re.DOTALL)
 _QUOTED_LIST = re.compile(r"(?:\[|\{|c?\()\s*['\"]")
@@ -42,10 +42,10 @@ def list_separator(texts: Sequence[str], expected: bool = False) -> str | None:
     Names hold commas too, so plain cells count as lists only if their parts mix freely or
     lists are `expected`.
     """
-    joined = "\n".join(texts)
+    joined = "".join(texts)
     if any(map(_QUOTED_LIST.match, texts)):
         return ""
-    names = [name for name, mark in SEPARATORS.items() if name != "space" and mark in joined]
+    names = [name for name, mark in LIST_SEPARATORS.items() if name != "space" and mark in joined]
     name = max(names, key=lambda name: sum(mark_of(name) in text for text in texts), default=None)
     if name is None:
         numeric = " " in joined and all(_NUMBERS.fullmatch(text.strip("[]")) for text in texts)

@@ -7,6 +7,7 @@ import numpy as np
 from .keys import Key
 from .kinds import Kind
 from .notes import Notes
+from .numbers import is_number, parse_numbers, without_units
 from .plan import Plan
 from .table import Column, Table
 from .titles import DETAIL, ID, ITEM, KNOWN, NAME, ORDER, PERSON, PLACE, QUANTITY
@@ -14,6 +15,7 @@ from .titles import DETAIL, ID, ITEM, KNOWN, NAME, ORDER, PERSON, PLACE, QUANTIT
 _LEAST_LINES = 1.2  # per transaction, for a key that its title does not vouch for
 _MOST_REPEATS = 0.35  # a basket seldom lists an item twice; people of one age often share a sex
 _MOST_TRIES = 4
+_MOST_COUNTS = 2_000
 
 
 class _Names(IntEnum):
@@ -56,7 +58,8 @@ def find_long(
                 notes.offer(description, layout="long", item_columns=(rival.name,))
         others = [column for column in others if column not in key.columns]
         if table.has_header:
-            quantity = _named_quantity(others)
+            untold = [c for c in others if c in varying and _looks_returned(c)]
+            quantity = _named_quantity(others) or _unnamed_quantity(untold, notes)
         else:
             quantity = _unnamed_quantity([c for c in others if c in varying], notes)
         return Plan("long", chosen, key.columns, key, quantity)
@@ -193,12 +196,22 @@ def _offer(key: Key, notes: Notes) -> None:
 
 
 def _named_quantity(columns: list[Column]) -> Column | None:
-    named = [c for c in columns if c.is_numeric and c.says(QUANTITY) and not c.says(DETAIL | ID)]
+    titled = [c for c in columns if c.says(QUANTITY) and not c.says(DETAIL | ID)]
+    named = [c for c in titled if c.is_numeric or all(map(is_number, without_units(c.sample)))]
     return min(named, key=lambda column: len(column.words), default=None)
 
 
+def _looks_returned(column: Column) -> bool:
+    """Whether a column of unknown title is mostly small counts, a few of them negative."""
+    if column.kind is not Kind.NUMBER or column.says(KNOWN) or column.distinct > _MOST_COUNTS:
+        return False
+    numbers = parse_numbers(column.values, "point")
+    small, negative = np.isin(numbers, range(1, 13)), numbers < 0
+    return bool(negative.any() and column.counts[small].sum() > 0.7 * column.filled)
+
+
 def _unnamed_quantity(varying: list[Column], notes: Notes) -> Column | None:
-    """Without titles, the only column of numbers that differ between lines."""
+    """Where no title says so, the only column of numbers that differ between lines."""
     numeric = [c for c in varying if c.is_numeric and c.distinct < len(c.codes)]
     if len(numeric) != 1:
         return None

@@ -10,6 +10,7 @@ import numpy as np
 
 _SIGNS = str.maketrans("−–", "--", "$€£¥%'’")
 _SPACING = re.compile(r"(?<=\d) (?=\d{3}(?!\d))|(?<!\d) | (?!\d)")
+_UNIT = re.compile(r"(?<=\d) ?[^\W\d]+\.?$")
 _NEGATIVE = re.compile(r"\((.+)\)|(.+)-")
 # A leading zero or a sixteenth digit marks a code, which stays text.
 _FORM = r"[-+]?(?:(?:0|[1-9]\d{0,14}|[1-9]\d{0,2}(?:G\d{3})+)(?:D\d+)?|D\d+)(?:[eE][-+]?\d{1,2})?"
@@ -33,6 +34,11 @@ def parse_number(text: str, decimal_mark: str) -> float:
 
 def parse_numbers(texts: Sequence[str], decimal_mark: str) -> np.ndarray:
     return np.array([parse_number(text, decimal_mark) for text in texts], float)
+
+
+def without_units(texts: Sequence[str]) -> list[str]:
+    """Turn "3 pcs" into "3"."""
+    return [_UNIT.sub("", text) for text in texts]
 
 
 def is_number(text: str) -> bool:

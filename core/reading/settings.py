@@ -12,7 +12,8 @@ LAYOUTS = {
     "table": "Table of attributes",
 }
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
-_NAMES = {mark: name for name, mark in SEPARATORS.items()} | {"\\t": "tab", "pipe": "bar"}
+LIST_SEPARATORS = SEPARATORS | {"newline": "\n"}
+_NAMES = {mark: name for name, mark in LIST_SEPARATORS.items()} | {"\\t": "tab", "pipe": "bar"}
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,8 @@ class ReadSettings(Settings):
         str,
         None,
         "List separator",
-        "What divides several items in one cell, named like the separator; none keeps cells whole.",
+        "What divides several items in one cell, named like the separator, or newline; "
+        "none keeps cells whole.",
     )
     decimal_mark: str | None = setting(
         str,
@@ -77,7 +79,7 @@ class ReadSettings(Settings):
     def __post_init__(self) -> None:
         super().__post_init__()
         self._name_mark("separator", *SEPARATORS)
-        self._name_mark("list_separator", *SEPARATORS, "none")
+        self._name_mark("list_separator", *LIST_SEPARATORS, "none")
         try:
             "a".encode(self.encoding or "utf-8")
         except (LookupError, ValueError):
@@ -101,4 +103,4 @@ class ReadSettings(Settings):
 
 
 def mark_of(separator: str) -> str:
-    return SEPARATORS.get(separator, separator)
+    return LIST_SEPARATORS.get(separator, separator)

@@ -20,6 +20,7 @@ from .titles import ID, ITEM, TIME, words_of
 
 _SAMPLE = 64
 _FEW_SPELLINGS = 8
+ROW_LABEL = re.compile(r"^(?:[^\W\d]+ ?)?\d+ ?:(?: +|(?=[^\W\d]))")
 _ZERO = re.compile(r"-?[0.,]+(?:[eE].*)?")
 
 
@@ -248,6 +249,12 @@ class Table:
     def overflow(self) -> int:
         """How many rows have cells beyond the columns."""
         return int(np.count_nonzero(self.rows.widths > len(self.columns)))
+
+    @cached_property
+    def has_row_labels(self) -> bool:
+        """Whether rows open like "T17: tea", each with a label of its own."""
+        labels = [ROW_LABEL.match("".join(row[:1])) for row in self.sample]
+        return len({label[0] for label in labels if label}) == len(labels) > 2
 
     def sampled(self, column: Column) -> list[str]:
         return [row[column.place] if column.place < len(row) else "" for row in self.sample]

@@ -18,7 +18,10 @@ ITEM = word_set(
     "item product prod sku article description good stock upc ean barcode movie title itemset "
     "artikel produkt produit producto produto articulo produk barang"
 )
-QUANTITY = word_set("quantity qty qte unit count menge anzahl quantite cantidad quantidade jumlah")
+QUANTITY = word_set(
+    "quantity qty qte unit count menge anzahl quantite cantidad unidades quantidade qtde "
+    "quantita aantal antal jumlah"
+)
 ID = word_set("id no nr num number nummer code key index idx uuid ref row")
 NAME = word_set("name description desc title list label bezeichnung nom nombre nama")
 DETAIL = word_set("category type group class department brand price cost total amount size line")

@@ -115,7 +115,36 @@ class Top:
 
     def _rivals(self, row: int) -> float:
         """The share of later rows that are about as novel."""
-        return float(np.mean(self.novelty[row + 1 :] >= self.novelty[row] - 0.1))
+        later = self.novelty[row + 1 + self.subtitle_rows(row) :]
+        return float(np.mean(later >= self.novelty[row] - 0.1))
+
+    def subtitle_rows(self, row: int) -> int:
+        """How many full rows of words below a header never come again: a survey's questions."""
+        last = row
+        while last < min(row + 2, len(self.texts) - _FEW_ROWS):
+            cells = self.texts[last + 1]
+            is_full = self.filled[last + 1] == self.filled[row] > 2
+            if not (is_full and self.novelty[last + 1] == 1 and common_kind(cells) is Kind.TEXT):
+                break
+            last += 1
+        return 0 if (self.novelty[last + 1 :] > 0.8).any() else last - row
+
+    def spanned_titles(self, row: int) -> list[str] | None:
+        """The titles, where a row's own span several columns and the next row names those."""
+        if (
+            len(self.texts) - row < _FEW_ROWS
+            or self.filled[row + 1] <= self.filled[row + 2 :].max()
+        ):
+            return None
+        pairs = list(zip_longest(self.texts[row], self.texts[row + 1], fillvalue=""))
+        spanned = [lower for upper, lower in pairs if not upper]
+        if self.filled[row] < 2 or len(spanned) < 2 or not all(spanned) or pairs[0][1]:
+            return None
+        next_uppers = [upper for upper, _ in pairs[1:]] + ["the end"]
+        return [
+            upper if upper and following else lower or upper
+            for (upper, lower), following in zip(pairs, next_uppers, strict=True)
+        ]
 
     def _reads_as_titles(self, row: int, body: list[list[str]]) -> bool:
         """Familiar or numbered titles make a header, unless the items are called so too."""

@@ -1,6 +1,5 @@
 """Filters on a rule's text and measures."""
 
-import difflib
 import operator
 import re
 from typing import NamedTuple
@@ -8,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import SettingError
-from ..measures.catalogue import MEASURES
+from ..measures.catalogue import checked
 from ..rules import Rules
 
 COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
@@ -27,10 +26,7 @@ class Condition(NamedTuple):
             raise SettingError(
                 f"A filter compares a measure with a number, as in lift>=2, not {text!r}."
             )
-        if match[1].lower() not in MEASURES:
-            (near,) = difflib.get_close_matches(match[1].lower(), MEASURES, n=1, cutoff=0)
-            raise SettingError(f"There is no measure {match[1]!r}. Did you mean {near}?")
-        return cls(match[1].lower(), match[2], float(match[3]))
+        return cls(checked(match[1].lower()), match[2], float(match[3]))
 
     def holds(self, rules: Rules, rows: np.ndarray) -> np.ndarray:
         return COMPARISONS[self.comparison](rules.measure(self.measure, rows), self.value)

@@ -1,3 +1,4 @@
+import pickle
 import random
 
 import naive
@@ -136,3 +137,8 @@ def test_compare_on_few_rules():
     comparison = compare(random_rules(0, most=7)[1], algorithms="single")
     assert max(row.k for row in comparison.rows) <= 7
     assert "k stops at" in comparison.notices[0]
+
+
+def test_results_can_be_sent_to_another_process():
+    clusters = cluster(random_rules(0)[1], "items", k=3)
+    assert pickle.loads(pickle.dumps(clusters)).label() == clusters.label()

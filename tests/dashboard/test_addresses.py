@@ -46,6 +46,7 @@ def draw(store, monkeypatch):
         ("clusters?dataset=grocery&k=5&similarity=items&cluster=0", "share nothing"),
         ("clusters?dataset=penguins&labels=sahar", "(in "),
         ("clusters?dataset=penguins&cluster=1&table_where=lfit>2", "Did you mean lift"),
+        ("clusters?dataset=penguins&k=5000", "k was lowered"),
         ("measures?dataset=penguins&over=99", "no cluster 99"),
         ("measures?dataset=penguins&over=2&method=spearman", "measures fall into"),
     ],
@@ -101,3 +102,13 @@ def note_size(part, sizes):
     if "figure" in part and "config" in part:
         sizes.append(len(json.dumps(part["figure"])))
     return part
+
+
+def test_bad_values_are_set_aside_one_by_one():
+    view, faults = View.parse("rules?k=many&where=lift>2&where=lfit>2&search=tea").usable()
+    assert view.options == {"where": ("lift>2",), "search": "tea"}
+    assert len(faults) == 2
+
+
+def test_a_clusters_number_does_not_outlive_its_page():
+    assert View.parse("measures?k=8&over=7&rule=3").on("clusters").link() == "clusters?k=8"

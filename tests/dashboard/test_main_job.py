@@ -129,10 +129,25 @@ def test_a_bad_file_or_setting_has_a_way_out(page, tmp_path):
     (tmp_path / "photo.csv").write_bytes(bytes(range(256)) * 20)
     upload(page, tmp_path / "photo.csv")
     expect(page.get_by_role("alert")).to_contain_text("That did not work")
-    page.goto("clusters?dataset=penguins&k=many")
-    expect(page.get_by_role("alert")).to_contain_text("k must be a whole number")
+    page.goto("rules?dataset=penguins&search=gentoo")
+    enter(page, "where", "lift=2")
+    expect(page.locator(".fault")).to_contain_text("as in lift>=2, not 'lift=2'")
+    expect(field(page, "search")).to_have_value("gentoo")
+    enter(page, "where", "lift>=2")
+    expect(page.locator(".fault")).to_be_hidden()
+    page.goto("rules?dataset=penguins&require_left=walrus")
     page.get_by_role("link", name="Reset the settings").click()
-    expect_title(page, re.compile(r"\d+ themes"))
+    expect_title(page, re.compile(r"\d+ rules"))
+
+
+@pytest.mark.parametrize(("name", "text"), [("max_length", "2"), ("search", "gentoo")])
+def test_a_link_takes_along_what_was_just_typed(page, name, text):
+    page.goto("rules?dataset=penguins")
+    field(page, name).fill(text)
+    page.get_by_role("link", name="Cluster these rules").click()
+    page.wait_for_url(f"**/clusters?*{name}={text}*")
+    page.go_back()
+    expect(field(page, name)).to_have_value(text)
 
 
 def test_names_stay_text(page, tmp_path):
@@ -140,7 +155,7 @@ def test_names_stay_text(page, tmp_path):
     upload(page, write_baskets(tmp_path / "<i>.csv", [names] * 40 + shop(0, 400)))
     page.goto(page.url + "&rules=all&search=bold,png&k=1")
     page.locator("a.cluster", has_text="<b>bold</b>").first.click()
-    expect(page.locator(".dataset b").first).to_have_text("<i>.csv")
+    expect(page.locator(".dataset b").last).to_have_text("<i>.csv")
     for place in (".opened", "#figure-profile", "#figure-links", ".rule-table"):
         for name in ("<b>bold</b>", "![i](x.png)"):
             expect(page.locator(place)).to_contain_text(name)

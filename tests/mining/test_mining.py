@@ -1,6 +1,7 @@
 import inspect
 import random
 import re
+from fractions import Fraction
 
 import naive
 import numba
@@ -8,7 +9,7 @@ import numpy as np
 import pytest
 from examples import as_data, plain, random_baskets, shop
 
-from ruleatlas.core import LimitError, SettingError, mine
+from ruleatlas.core import InputError, LimitError, SettingError, mine
 from ruleatlas.core.itemsets import row_order
 from ruleatlas.core.mining import generation, thresholds
 
@@ -161,3 +162,20 @@ def test_frame():
 
 def test_help_shows_the_settings():
     assert list(inspect.signature(mine).parameters)[:3] == ["data", "min_support", "min_confidence"]
+
+
+@pytest.mark.parametrize("support", [np.float32(0.07), Fraction(7, 100), "0.07"])
+def test_a_threshold_is_exact_in_any_number_type(support):
+    assert len(mine(as_data([{"a", "b"}] * 7 + [{"c"}] * 93), support, 0.5)) == 2
+
+
+def test_rules_are_a_sequence():
+    rules = mine(as_data(random_baskets(0)), 0, 0, 2)
+    assert list(rules[:3]) == [rules[0], rules[1], rules[2]]
+    assert len(rules[rules.n_ab > 5]) == (rules.n_ab > 5).sum()
+    assert list(rules.measures("lift")) == ["lift"]
+
+
+def test_a_skipped_step_is_named():
+    with pytest.raises(InputError, match="mine takes Transactions"):
+        mine([["a", "b"]])

@@ -5,6 +5,8 @@ import random
 import pytest
 from reading.writing import baskets_of, canonical
 
+from ruleatlas.core import InputError
+
 
 def baskets(text):
     return canonical(part.split() for part in text.split("/"))
@@ -27,6 +29,25 @@ SAME_BASKETS = {
     "padded with NA": '"V1","V2","V3"\n"tea","jam",NA\n"tea",NA,NA\n"jam","rye","tea"\n',
     "ids and dates": "7,1/2/2024,tea,jam\n8,1/2/2024,tea\n9,2/2/2024,jam,rye,tea\n",
     "dates after the items": "tea,jam,1/2/2024\ntea,1/2/2024\njam,rye,tea,2/2/2024\n",
+    "labels before a colon": "T1: tea, jam\nT2: tea\nT3: jam, rye, tea\n",
+    "list of lines": 'id,items\n1,"tea\njam"\n2,tea\n3,"jam\nrye\ntea"\n',
+    "checked boxes": (
+        "id,tea,jam,rye\n1,Checked,Checked,Unchecked\n2,Checked,Unchecked,Unchecked\n"
+        "3,Checked,Checked,Checked\n"
+    ),
+    "quantities with units": (
+        "order,item,qty\n1,tea,1 pc\n1,jam,2 pcs\n2,tea,1kg\n2,rye,-1 pc\n3,jam,1 pc\n3,rye,1 pc\n"
+        "3,tea,3 pcs\n"
+    ),
+    "returns under an unknown title": (
+        "order,item,sztuk\n1,tea,1\n1,jam,2\n2,tea,1\n2,rye,-1\n3,jam,1\n3,rye,1\n3,tea,3\n"
+    ),
+    "prices before names": (
+        '[{"lines": [{"price": 1.5, "name": "tea"}, {"price": 2.5, "name": "jam"}]},'
+        '{"lines": [{"price": 1.6, "name": "tea"}]},'
+        '{"lines": [{"price": 2.5, "name": "jam"}, {"price": 3, "name": "rye"},'
+        '{"price": 1.5, "name": "tea"}]}]'
+    ),
     "items among quantities": (
         "order,item1,qty1,item2,qty2,item3,qty3\n1,tea,2,jam,1,,\n2,tea,1,,,,\n3,jam,1,rye,4,tea,1\n"
     ),
@@ -231,3 +252,25 @@ def test_a_title_straight_above_baskets_is_left_out(load, title):
     assert baskets_of(data) == baskets_of(load(body))
     assert data.account.alternatives[0].settings == {"skip_rows": 0}
     assert "smoked ham" in load(f"smoked ham\n{body}").items
+
+
+def test_a_surveys_questions_belong_to_the_header(load):
+    answers = "".join(f"R_{n},{'mf'[n % 2]},{['city', 'town', 'farm'][n % 3]}\n" for n in range(40))
+    header = "ResponseId,Q1,Q2\n"
+    data = load(f"{header}Response ID,Your sex?,Where do you live?\nrecord,first,second\n{answers}")
+    assert baskets_of(data) == baskets_of(load(header + answers))
+    assert "Q2=town" in data.items
+
+
+def test_a_title_that_spans_columns_gives_way_to_the_row_below(load):
+    answers = "".join(
+        f"{n},{'tea' * (n % 2)},{'jam' * (n % 2 == 0)},,,{'ham' * (n % 5 == 0)}\n"
+        for n in range(40)
+    )
+    data = load(f"Respondent ID,What do you buy?,,,,\n,tea,jam,rye,oil,ham\n{answers}")
+    assert (len(data), data.items) == (40, ("ham", "jam", "tea"))
+
+
+def test_one_hot_needs_flags(load):
+    with pytest.raises(InputError, match="known spelling"):
+        load("tea,jam\nred,blue\nblue,red\n", layout="onehot")
