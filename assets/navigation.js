@@ -27,6 +27,7 @@
   }
 
   function stopTyping() {
+    clearTimeout(settling);
     settling = setTimeout(() => {
       isTyping = false;
       if (isOverdue) refresh();

@@ -13,6 +13,7 @@ from .style import INK, axis, cluster_colour, figure, name_axis, wrapped
 WIDTH, HEIGHT = 660, 680
 _NAME_WIDTH, _CHARACTER, _LINE = 17, 6.3, 14  # characters; pixels; pixels
 _LABEL = complex(24, 12)
+_BESIDE = np.array([12j, -12j, 18j, -18j])  # for an edge too short to carry its label
 _ALONG = np.linspace(0, 1, 41)
 _FROM_MIDDLE = np.argsort(abs(_ALONG - 0.5), kind="stable")
 
@@ -99,6 +100,7 @@ def _label_spots(
     spots, is_free = np.empty(len(curves), complex), [False] * len(curves)
     for index in np.argsort([abs(curve[-1] - curve[0]) for curve in curves], kind="stable"):
         choices = curves[index][_FROM_MIDDLE]
+        choices = np.append(choices, choices[0] + _BESIDE)
         offsets, room = choices[:, None] - centres, (np.array(sizes) + _LABEL) / 2
         clear = ((abs(offsets.real) > room.real) | (abs(offsets.imag) > room.imag)).all(axis=1)
         spots[index], is_free[index] = choices[clear.argmax()], bool(clear.any())
