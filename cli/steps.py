@@ -30,13 +30,10 @@ def run_steps(
     for step in last.chain:
         step.arguments(options)  # refuse a bad setting before any slow work
     with progress_bar():
-        results = [READ.run(file, options)]
-        if as_themes:
-            options = with_theme_defaults(options, results[0])
-        for step in last.chain[1:]:
-            results.append(step.run(results[-1], options))
+        data = READ.run(file, options)
+        results = last.run_chain(data, with_theme_defaults(options, data) if as_themes else options)
     notices = list(dict.fromkeys(notice for result in results for notice in result.notices))
-    for other in results[0].account.alternatives:
+    for other in data.account.alternatives:
         notices.append(f"Also plausible: {other.description} ({spelled(other.settings)}).")
     notices += [_THEMES_NOTICE] if as_themes else []
     print_notices(notices)

@@ -11,7 +11,7 @@ from ..core import AtlasError, Rules
 from ..core.itemsets import JOINER
 from ..core.measures.catalogue import MEASURES
 from ..core.pipeline import CLUSTER, SELECT
-from ..core.selection.conditions import Condition
+from ..core.selection.conditions import meeting
 from ..core.selection.ordering import ordered
 from ..service.store import Store, Unfinished
 from .analysis import Analysis
@@ -89,8 +89,7 @@ def _rows(analysis: Analysis) -> np.ndarray:
     rows = ordered(rules, view["sort"])
     if view.page == "clusters":
         rows = rows[analysis.fetch(CLUSTER).groups[rows] == view["cluster"] - 1]
-        for condition in view["table_where"]:
-            rows = rows[Condition.parse(condition).holds(rules, rows)]
+        rows = meeting(rules, rows, view["table_where"])
     return rows
 
 

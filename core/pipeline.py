@@ -47,6 +47,13 @@ class Step:
     def run(self, source: Any, options: Options) -> Any:
         return self.function(source, **self.arguments(options))
 
+    def run_chain(self, data: Transactions, options: Options) -> list[Any]:
+        """The result of each step in `chain`, starting with the data that was read."""
+        results = [data]
+        for step in self.chain[1:]:
+            results.append(step.run(results[-1], options))
+        return results
+
 
 READ = Step("read", None, ReadSettings, read)
 MINE = Step("mine", READ, MiningSettings, mine)
@@ -95,7 +102,5 @@ def themes(data: Transactions, **options: Any) -> Themes:
     steps = LABEL.chain[1:]
     if unknown := set(options).difference(*(step.settings.declared() for step in steps)):
         raise SettingError(f"themes has no setting {', '.join(sorted(unknown))}.")
-    options, results = with_theme_defaults(options, data), [data]
-    for step in steps:
-        results.append(step.run(results[-1], options))
-    return Themes(*results[-2:])  # type: ignore[arg-type]
+    *_, clusters, labels = LABEL.run_chain(data, with_theme_defaults(options, data))
+    return Themes(clusters, labels)

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from ..core import AtlasError, select, themes
+from ..core import AtlasError, cluster, select, themes
 from ..core.measures.study import study
 from ..core.pipeline import LABEL
 from ..core.progress import listening
@@ -93,10 +93,9 @@ class Worker:
 
 def warm_up() -> None:
     """Compile or load the kernels while the user is still choosing a file."""
-    data = read(SAMPLES[0].path)
-    rules = themes(data).clusters.rules
+    rules = themes(read(SAMPLES[0].path)).clusters.rules
     for algorithm in ("pam", "average"):
-        themes(data, algorithm=algorithm, labels="medoid")
+        cluster(rules, algorithm=algorithm).label("medoid")
     study(select(rules, hide_redundant=True))
 
 

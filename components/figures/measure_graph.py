@@ -31,6 +31,10 @@ def pair_change(first: str, second: str) -> str:
     return f"pair={first}&pair={second}"
 
 
+def r_text(r: float) -> str:
+    return "r is undefined" if np.isnan(r) else f"r = {r:.3f}"
+
+
 def measure_graph(correlation: Correlation, seats: np.ndarray) -> go.Figure:
     keys, colours = correlation.keys, family_colours(correlation)
     places = seats @ [WIDTH, HEIGHT * 1j]
@@ -110,8 +114,7 @@ def _label_spots(
 
 
 def _pair_text(correlation: Correlation, first: str, second: str) -> str:
-    r = correlation.pair(first, second).r
-    value = "r is undefined" if np.isnan(r) else f"r = {r:.3f}"
+    value = r_text(correlation.pair(first, second).r)
     return f"{MEASURES[first].label}<br>{MEASURES[second].label}<br><b>{value}</b>"
 
 

@@ -8,6 +8,16 @@ from .style import MUTED, axis, figure, name_axis, wrapped
 
 _HEIGHT = 350
 _MOST_NODES, _MOST_ARROWS = 8, 10
+_ARROW = {
+    "axref": "x",
+    "ayref": "y",
+    "text": "",
+    "arrowcolor": MUTED,
+    "arrowhead": 2,
+    "startarrowhead": 2,
+    "arrowsize": 0.9,
+    "startarrowsize": 0.9,
+}
 
 
 def item_bars(profile: Profile, colour: str) -> go.Figure:
@@ -51,14 +61,11 @@ def item_graph(profile: Profile, colour: str) -> go.Figure:
     drawn |= set(zip(*np.unravel_index(strongest, links.shape), strict=True))
     arrows = [
         {
-            **{
-                "ax": places[a].real,
-                "ay": places[a].imag,
-                "x": places[c].real,
-                "y": places[c].imag,
-            },
-            **{"axref": "x", "ayref": "y", "text": "", "arrowcolor": MUTED},
-            **{"arrowhead": 2, "startarrowhead": 2, "arrowsize": 0.9, "startarrowsize": 0.9},
+            **_ARROW,
+            "ax": places[a].real,
+            "ay": places[a].imag,
+            "x": places[c].real,
+            "y": places[c].imag,
             "arrowside": "+".join(["end"] * bool(links[a, c]) + ["start"] * bool(links[c, a])),
             "arrowwidth": 1.2 + 1.6 * both_ways[a, c] / both_ways.max(),
             "startstandoff": sizes[a] / 2 + 2,
@@ -69,7 +76,10 @@ def item_graph(profile: Profile, colour: str) -> go.Figure:
     ]
     names = [
         {
-            **{"x": place.real, "y": place.imag, "text": wrapped(item, 17, 3), "showarrow": False},
+            "x": place.real,
+            "y": place.imag,
+            "text": wrapped(item, 17, 3),
+            "showarrow": False,
             "yanchor": "bottom" if place.imag > -0.1 else "top",
             "yshift": size / 2 if place.imag > -0.1 else -size / 2,
             "xshift": 30 * place.real,

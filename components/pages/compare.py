@@ -14,10 +14,11 @@ from ..figures import graph
 from ..figures.comparison import precision_by_repetition
 from ..scope import no_rules, scope_bar, warnings
 from ..status import or_status
+from ..view import DECLARED
 from ..widgets import FIGURE_NAMES, heading, panel, table
 
 _FIGURE_NAMES = [FIGURE_NAMES[figure] for figure in FIGURES]
-_FACTOR_NAMES = {"labels": "Label by", "algorithm": "Algorithm", "similarity": "Rules are alike by"}
+_FACTOR_NAMES = {factor: DECLARED[factor].label for factor in FACTORS}
 
 
 def draw(analysis: Analysis) -> list[Any]:

@@ -14,7 +14,7 @@ from ...core.pipeline import CLUSTER, LABEL, MINE, SELECT, STUDY, STUDY_CLUSTER,
 from ..analysis import Analysis
 from ..controls import control
 from ..figures import graph
-from ..figures.measure_graph import family_colours, heat_map, measure_graph
+from ..figures.measure_graph import family_colours, heat_map, measure_graph, r_text
 from ..figures.measure_values import pair_scatter
 from ..scope import no_rules, scope_bar, warnings
 from ..status import or_status
@@ -69,7 +69,7 @@ def _results(analysis: Analysis) -> Any:
     if not len(rules):
         return no_rules(analysis, rules)
     correlation = study.correlation.at(view["threshold"])
-    families = correlation.clusters
+    families, colours = correlation.clusters, family_colours(correlation)
     opened = next((family for family in families if view["family"] in family.measures), families[0])
     drawn = graph(
         "measures",
@@ -95,7 +95,7 @@ def _results(analysis: Analysis) -> Any:
             _pair_panel(view, study, rules) if len(view["pair"]) == 2 else None, id="opened-pair"
         ),
         html.Div(
-            [_family_link(view, correlation, family, family is opened) for family in families],
+            [_family_link(view, colours, family, family is opened) for family in families],
             className="families",
         ),
         family_detail(view, study, rules, opened),
@@ -148,7 +148,7 @@ def _reading(view: View, correlation: Correlation) -> list[Any]:
 
 
 def _family_link(
-    view: View, correlation: Correlation, family: MeasureCluster, is_open: bool
+    view: View, colours: dict[str, str], family: MeasureCluster, is_open: bool
 ) -> html.A:
     key, others = family.representative, len(family.measures) - 1
     size = f"and {others} more" if others else "constant" if family.constant else "alone"
@@ -156,14 +156,14 @@ def _family_link(
         [html.B(MEASURES[key].label), html.Span(size, className="note")],
         href=view.link(family=key, rule=None),
         className="card open" if is_open else "card",
-        style={"borderLeft": f"6px solid {family_colours(correlation)[key]}"},
+        style={"borderLeft": f"6px solid {colours[key]}"},
     )
 
 
 def _pair_panel(view: View, study: Study, rules: Rules) -> html.Section:
     pair = study.correlation.pair(*view["pair"])
-    note = f"r = {pair.r:.3f}" if pair.r == pair.r else "r is undefined"
-    note += f", on the {counted(pair.used, 'rule')} where both have a usable value."
+    used = counted(pair.used, "rule")
+    note = f"{r_text(pair.r)}, on the {used} where both have a usable value."
     if len(study.sample.rows) < len(rules):
         note += f" A sample of {len(study.sample.rows):,} rules is drawn, with the extremes kept."
     scatter = graph("pair", pair_scatter(study, rules, pair.first, pair.second), "Scatter plot")

@@ -29,7 +29,6 @@ class Clusters:
     unrelated: np.ndarray  # orphans: in a cluster, though they share nothing with any medoid
     medoids: np.ndarray  # each cluster's most central rule
     coverage: np.ndarray  # the transactions that hold one of a cluster's rules or more
-    silhouettes: np.ndarray  # each cluster's mean
     silhouette: float  # the mean over rules; nan with fewer than two clusters
     mean_similarity: np.ndarray  # between the rules of each two clusters
     tree: Dendrogram | None = None  # how linkage would go on to merge the clusters

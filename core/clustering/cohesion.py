@@ -29,13 +29,12 @@ def medoids_of(sums: Cohesion, weights: np.ndarray, cluster: np.ndarray) -> np.n
     return central[np.unique(cluster[central], return_index=True)[1]]
 
 
-def silhouettes(sums: Cohesion, weights: np.ndarray, cluster: np.ndarray) -> np.ndarray:
-    """Each cluster's summed silhouette (Rousseeuw 1987). A rule alone in its cluster scores 0."""
+def silhouette(sums: Cohesion, weights: np.ndarray, cluster: np.ndarray) -> float:
+    """The mean over rules (Rousseeuw 1987). A rule alone in its cluster scores 0."""
     size = np.bincount(cluster, weights)[cluster]
     inside, outside = (size - sums.own) / np.maximum(size - 1, 1), 1 - sums.rival
-    return np.bincount(
-        cluster, weights * (size > 1) * (outside - inside) / np.maximum(inside, outside)
-    )
+    widths = (size > 1) * (outside - inside) / np.maximum(inside, outside)
+    return float(np.average(widths, weights=weights))
 
 
 @kernel

@@ -11,7 +11,6 @@ from ..settings import Settings, setting, titles
 from . import paper_labels as paper
 from .identification import distinctive, identification
 from .members import Draft, Members
-from .similarity import space
 
 
 @dataclass(frozen=True)
@@ -105,7 +104,6 @@ def label_rules(rules: Rules, assignments: np.ndarray, settings: LabelSettings) 
     uses = held.sum(axis=1)
     closest = _closest_rules(members, overlap, held.sum(axis=0))
     names = rules.data.items
-    is_rough = method == "medoid" and not space(rules, "transactions").exact
     return Labels(
         method,
         tuple(
@@ -124,11 +122,7 @@ def label_rules(rules: Rules, assignments: np.ndarray, settings: LabelSettings) 
         repetition_frequency=float(1 - np.count_nonzero(uses > 1) / np.count_nonzero(uses)),
         identification=float(identified.mean()),
         weighted_identification=float(np.average(identified, weights=members.sizes)),
-        notices=(
-            "Approximate: medoid labels were sought among each cluster's most frequent rules.",
-        )
-        if is_rough
-        else (),
+        notices=tuple(dict.fromkeys(draft.notice for draft in drafts if draft.notice)),
     )
 
 

@@ -16,6 +16,7 @@ class Draft(NamedTuple):
     items: np.ndarray
     rule: int | None = None
     patterns: tuple[tuple[int, int, int], ...] = ()  # left item, right item, number of rules
+    notice: str = ""  # what a reader should know about how it was found
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,7 @@ from .similarity import space
 
 _TIE = 1e-9
 _FINALISTS = 256  # where the similarity matrix holds only a sample
+_APPROXIMATE = "Approximate: medoid labels were sought among each cluster's most frequent rules."
 
 
 def by_medoid(members: Members, _size: int) -> list[Draft]:
@@ -31,7 +32,7 @@ def by_medoid(members: Members, _size: int) -> list[Draft]:
             sums = (covers.between(rivals, others) @ np.bincount(of_member, weights))[of_finalist]
             finalists = finalists[sums >= sums.max() - _TIE]
         labels.append(members.from_itemset(own[finalists[0]]))
-    return labels
+    return labels if covers.exact else [label._replace(notice=_APPROXIMATE) for label in labels]
 
 
 def by_transactions(members: Members, _size: int) -> list[Draft]:

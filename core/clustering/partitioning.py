@@ -12,7 +12,7 @@ from ..rules import Rules
 from ..settings import Settings, setting, takes, titles
 from .algorithms import ALGORITHMS, Algorithm, Partition
 from .clusters import MAX_ADRIFT, Clusters
-from .cohesion import cohesion, medoids_of, silhouettes
+from .cohesion import cohesion, medoids_of, silhouette
 from .similarity import EXACT_LIMIT, SAMPLE_SIZE, SIMILARITIES, Space, space
 
 MAX_K = 1_000
@@ -62,7 +62,7 @@ def cluster(rules: Rules, settings: ClusterSettings) -> Clusters:
     similarity = settings.similarity or ("transactions" if algorithm.takes_k else "items")
     if not len(rules):
         none = np.empty(0, np.int64)
-        columns = (none, none, none.astype(bool), none, none, none)
+        columns = (none, none, none.astype(bool), none, none)
         return Clusters(rules, algorithm.key, similarity, *columns, np.nan, np.empty((0, 0)))
 
     points = space(rules, similarity)
@@ -87,7 +87,6 @@ def cluster(rules: Rules, settings: ClusterSettings) -> Clusters:
     order = np.lexsort((medoids, -coverage))
     number = np.argsort(order)
     sizes = np.bincount(partition.cluster, points.weights)
-    widths = silhouettes(sums, points.weights, partition.cluster)
     tree = partition.tree
     return Clusters(
         rules,
@@ -98,8 +97,9 @@ def cluster(rules: Rules, settings: ClusterSettings) -> Clusters:
         unrelated=unrelated[points.of_rule],
         medoids=points.first_rule[points.sample[medoids[order]]],
         coverage=coverage[order],
-        silhouettes=(widths / sizes)[order] if len(order) > 1 else np.array([np.nan]),
-        silhouette=float(widths.sum() / sizes.sum()) if len(order) > 1 else np.nan,
+        silhouette=silhouette(sums, points.weights, partition.cluster)
+        if len(order) > 1
+        else np.nan,
         mean_similarity=(sums.between / np.outer(sizes, sizes))[np.ix_(order, order)],
         tree=tree and replace(tree, pairs=number[tree.pairs]),
         resolution=partition.resolution,

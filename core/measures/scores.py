@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..kernels import in_threads, spans
-from .catalogue import PAPER, Counts, evaluate
+from .catalogue import PAPER, evaluate
+from .counts import Counts
 
 TABLES_PER_BLOCK = 1 << 14
 _DIGITS = 12

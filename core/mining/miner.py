@@ -40,9 +40,8 @@ def mine(data: Transactions, settings: MiningSettings) -> Rules:
         raise LimitError(thresholds.explain_too_many(search, used.min_count, max_rules))
 
     notices = []
-    if chosen := [
-        name for name in ("support", "confidence") if vars(settings)[f"min_{name}"] is None
-    ]:
+    given = {"support": settings.min_support, "confidence": settings.min_confidence}
+    if chosen := [name for name, value in given.items() if value is None]:
         notices.append(f"Mined at {used}, with {listed(chosen)} chosen from the data.")
     if found.trie.was_cut:
         notices.append(

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from ..errors import InputError
 from . import limits
 from .cells import Cells
+from .lists import QUOTED_TEXT
 from .streams import lines_of
 
-_STRING = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
-_ATTRIBUTE = re.compile(rf"@attribute\s+({_STRING}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
-_VALUE = re.compile(rf"""\s*+((?:\d+\s+)?(?:{_STRING})|(?!['"])[^,%}}]*+)\s*+(,|}}|%|$)""")
+_ATTRIBUTE = re.compile(rf"@attribute\s+({QUOTED_TEXT}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
+_VALUE = re.compile(rf"""\s*+((?:\d+\s+)?(?:{QUOTED_TEXT})|(?!['"])[^,%}}]*+)\s*+(,|}}|%|$)""")
 _NEEDS_PARSING = re.compile(r"""['"%{]""")
 _WEIGHT = re.compile(r",\s*\{[\d.\s]+\}$")
 _ESCAPE = re.compile(r"\\(.)")

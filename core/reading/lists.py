@@ -10,7 +10,7 @@ from .settings import LIST_SEPARATORS, mark_of
 
 _BRACKETED = re.compile(r"\[.*\]|\{.*\}|c?\(\s*['\"].*\)", re.DOTALL)
 _QUOTED_LIST = re.compile(r"(?:\[|\{|c?\()\s*['\"]")
-_STRING = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+QUOTED_TEXT = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _NUMBERS = re.compile(r"\d+(?: \d+)*")
 
 
@@ -25,7 +25,7 @@ def split_list(text: str, separator: str) -> list[str]:
 @cache
 def _members(mark: str) -> re.Pattern[str]:
     other = f"[^{re.escape(mark or ',')}"
-    return re.compile(rf"({_STRING})|({other}\s]{other}]*)")
+    return re.compile(rf"({QUOTED_TEXT})|({other}\s]{other}]*)")
 
 
 def _unescaped(string: str) -> str:

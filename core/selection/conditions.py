@@ -2,6 +2,7 @@
 
 import operator
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -28,8 +29,12 @@ class Condition(NamedTuple):
             )
         return cls(checked(match[1].lower()), match[2], float(match[3]))
 
-    def holds(self, rules: Rules, rows: np.ndarray) -> np.ndarray:
-        return COMPARISONS[self.comparison](rules.measure(self.measure, rows), self.value)
+
+def meeting(rules: Rules, rows: np.ndarray, conditions: Iterable[str]) -> np.ndarray:
+    """The rows whose rules meet every condition, in the order given."""
+    for measure, comparison, value in map(Condition.parse, conditions):
+        rows = rows[COMPARISONS[comparison](rules.measure(measure, rows), value)]
+    return rows
 
 
 def mentions(rules: Rules, search: str) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 from ..findings.soundness import evidence, is_sound
 from ..rules import Rules, Stage
 from ..settings import Settings, setting, takes
-from .conditions import Condition, mentions
+from .conditions import Condition, meeting, mentions
 from .variety import BEST_PER_ITEM, MOST_SHOWN, one_per_itemset, varied
 
 
@@ -72,12 +72,10 @@ def select(rules: Rules, settings: SelectionSettings) -> Rules:
             if settings.variety:
                 notices[-1] += " The rules shown are no better than chance."
                 rows = np.arange(len(rules))
+    if settings.search:
+        rows = rows[mentions(rules, settings.search)[rows]]
     if settings.search or settings.where:
-        if settings.search:
-            rows = rows[mentions(rules, settings.search)[rows]]
-        for condition in settings.where:
-            rows = rows[Condition.parse(condition).holds(rules, rows)]
-        keep("matching", rows)
+        keep("matching", meeting(rules, rows, settings.where))
     if settings.hide_redundant:
         improves = rules.measure("confidence", rows) > rules.shorter_confidence[rows]
         keep("not redundant", rows[improves])
