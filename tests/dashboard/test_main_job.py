@@ -38,6 +38,9 @@ def test_from_upload_to_an_open_cluster(page, baskets_file):
     choose(page, "algorithm", "Average linkage")
     expect(page.locator("#figure-tree .point").first).to_be_visible()
     choose(page, "similarity", "Shared items")
+    # The suggested k changes with the similarity, and would replace a k typed as it appears.
+    suggested = len(themes(data, algorithm="average", similarity="items").clusters)
+    expect(field(page, "k")).to_have_value(str(suggested))
     enter(page, "k", "7")
     expect_title(page, "7 themes")
     clusters, labels = themes(data, algorithm="average", similarity="items", k=7)
