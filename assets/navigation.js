@@ -85,7 +85,7 @@
   addEventListener("focusout", stopTyping);
   addEventListener("keydown", (event) => event.key === "Enter" && stopTyping());
   addEventListener("click", (event) => {
-    const link = event.target.closest("a[href]:not([download])");
+    const link = event.target.closest("a[href]:not([download], [target])");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     // What is still being typed reaches the address first, and the link then takes it along.
@@ -98,6 +98,8 @@
   dash_clientside.atlas = {
     address,
     go,
+    change,
+    refresh,
     drawn: (drawing) => void (drawing && show(drawing)),
 
     // `shown` is what the server drew, so a difference from it is the user's doing.

@@ -5,7 +5,19 @@ import sys
 import click
 
 from ..core import AtlasError
-from . import cluster, compare, inspect, measures, mine, serve
+from . import (
+    cluster,
+    compare,
+    findings,
+    inspect,
+    measures,
+    mine,
+    objects,
+    report,
+    segments,
+    serve,
+    suggest,
+)
 from .output import printable
 
 
@@ -25,6 +37,11 @@ for command in (
     cluster.cluster,
     compare.compare,
     measures.measures,
+    objects.objects,
+    findings.findings,
+    segments.segments,
+    suggest.suggest,
+    report.report,
 ):
     commands.add_command(command)
 

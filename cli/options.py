@@ -14,7 +14,7 @@ _THEMES_HELP = (
     "Themes keep only sound, varied rules. "
     "They are the default of cluster and compare when no mining option is given."
 )
-_PLACEHOLDERS = {int: "N", float: "NUMBER"}
+_PLACEHOLDERS = {int: "N", float: "NUMBER", Path: "FILE"}
 
 
 def flag(name: str) -> str:
@@ -27,10 +27,10 @@ def command_for(step: Step) -> Callable[[Callable[..., None]], click.Command]:
     def decorate(function: Callable[..., None]) -> click.Command:
         command = click.command(function)
         command.params.append(click.Argument(["file"], type=click.Path(path_type=Path)))
-        if SELECT in step.chain:
+        if SELECT in step.lineage:
             switch = click.Option(["--themes/--all-rules"], default=None, help=_THEMES_HELP)
             command.params.append(switch)
-        for earlier in reversed(step.chain):
+        for earlier in reversed(step.chain({})):
             command.params += [_option(*entry) for entry in earlier.settings.declared().items()]
         text = "Print one JSON object."
         command.params.append(click.Option(["--json", "as_json"], is_flag=True, help=text))

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..core import Rules
+from ..core import Rules, Transactions
 from ..core.phrases import counted
-from ..core.pipeline import MINE, READ, Step, with_theme_defaults
+from ..core.pipeline import MINE, Step, with_theme_defaults
 from .options import given, spelled
 from .output import print_notices, progress_bar
 
@@ -27,13 +27,16 @@ def run_steps(
     options = given(options)
     mines_by_hand = not options.keys().isdisjoint(MINE.settings.declared())
     as_themes = options.pop("themes", themes_by_default and not mines_by_hand)
-    for step in last.chain:
+    for step in last.chain(options):
         step.arguments(options)  # refuse a bad setting before any slow work
     with progress_bar():
-        data = READ.run(file, options)
-        results = last.run_chain(data, with_theme_defaults(options, data) if as_themes else options)
+        first = last.chain(options)[0].run(file, options)
+        data = first if isinstance(first, Transactions) else None
+        if as_themes and data is not None:
+            options = with_theme_defaults(options, data)
+        results = last.run_chain(first, options)
     notices = list(dict.fromkeys(notice for result in results for notice in result.notices))
-    for other in data.account.alternatives:
+    for other in data.account.alternatives if data is not None else ():
         notices.append(f"Also plausible: {other.description} ({spelled(other.settings)}).")
     notices += [_THEMES_NOTICE] if as_themes else []
     print_notices(notices)

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..core import Transactions
 from ..core.clustering.algorithms import ALGORITHMS
-from ..core.pipeline import READ, Options, Step, with_theme_defaults
+from ..core.pipeline import REGROUP, SELECT, Options, Step, with_theme_defaults
 from ..service.cache import Request
 from ..service.store import Store, Unfinished
 from .view import View
@@ -22,7 +22,17 @@ class Analysis:
 
     @cached_property
     def data(self) -> Transactions:
-        return self.fetch(READ)
+        """What the rules are about. It has items but no rows where they came on their own."""
+        return self.fetch(REGROUP) if REGROUP in self._chain else self.fetch(self.source).data
+
+    @property
+    def source(self) -> Step:
+        """The step that gives the rules: mining, the Objects page or an import."""
+        return self._chain[-2]
+
+    @cached_property
+    def _chain(self) -> tuple[Step, ...]:
+        return SELECT.chain(self.view.options)
 
     @cached_property
     def options(self) -> Options:
@@ -43,6 +53,6 @@ class Analysis:
         return self.store.peek(self._request(step))
 
     def _request(self, step: Step, **more: Any) -> Request:
-        # The themes' defaults depend on the data, so reading cannot wait for them.
-        options = self.view.options if step is READ else self.options
+        # The themes' defaults depend on the data, so the steps up to the rules go without them.
+        options = self.options if SELECT in step.lineage else self.view.options
         return Request(self.view["dataset"], step, {**options, **more})

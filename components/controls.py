@@ -1,6 +1,7 @@
 """A control for any declared setting. Changing it changes the address, and nothing else."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -12,7 +13,7 @@ from ..core.pipeline import LABEL
 from .display import POINTERS
 from .view import DECLARED
 
-_CHANGE_RESULTS = {"rules"}.union(*(step.settings.declared() for step in LABEL.chain))
+_CHANGE_RESULTS = {"rules"}.union(*(step.settings.declared() for step in LABEL.lineage))
 
 
 def control(
@@ -36,6 +37,20 @@ def control(
     shown = {"name": name, "value": value, "scale": scale, "also": also}
     memory = dcc.Store(id={kind: name, "part": "shown"}, data=shown)
     return html.Div([field, memory], title=setting.help, id=f"control-{name}")
+
+
+def file_control(name: str, dataset: str, file_name: str | None, without: str) -> html.Div:
+    """Uploads a second file for a dataset, and puts its id in the address (upload.js)."""
+    setting = DECLARED[name]
+    assert setting.kind is Path
+    data: dict[str, Any] = {"data-upload": name, "data-dataset": dataset}
+    text = f"Replace {file_name}" if file_name else f"{setting.label}…"
+    parts = [
+        html.Button(text, className="button quiet", **data),
+        html.A("Remove", href=without) if file_name else None,
+        html.Div(className="upload-status", role="status"),
+    ]
+    return html.Div(parts, className="row", title=setting.help, id=f"control-{name}")
 
 
 def conditions(name: str, value: Sequence[str]) -> html.Div:

@@ -8,8 +8,9 @@ from .. import assets
 from ..service.access import guard
 from ..service.store import Store
 from ..service.upload import register_upload
-from . import controls, figures, router, rule_table, shell, status
+from . import controls, figures, notes, router, rule_panel, rule_table, shell, status
 from .download import register_download
+from .pages import PAGES
 
 
 def create_app(store: Store, token: str | None = None) -> Dash:
@@ -24,8 +25,11 @@ def create_app(store: Store, token: str | None = None) -> Dash:
         suppress_callback_exceptions=True,
     )
     app.layout = shell.layout()
-    for part in (router, rule_table, status):
+    for part in (router, rule_table, rule_panel, notes, status):
         part.register(app, store)
+    for page in PAGES.values():
+        if page.register:
+            page.register(app, store)
     for browser_part in (controls, figures):
         browser_part.register(app)
     register_upload(app.server, store.datasets)

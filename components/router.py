@@ -7,6 +7,7 @@ from dash import ClientsideFunction, Dash, Input, Output, html
 from ..core import AtlasError
 from ..core.pipeline import READ
 from ..service.store import Store
+from . import rule_panel
 from .analysis import Analysis
 from .pages import PAGES
 from .status import or_status
@@ -26,7 +27,7 @@ def register(app: Dash, store: Store) -> None:
         view, faults = View.parse(address or "").usable()
         analysis = Analysis(store, view)
         ignored = ([f"Ignored: {text} ", html.A("Dismiss", href=view.link())] for text in faults)
-        page = [notices(ignored, kind="fault"), html.Div(draw_page(analysis), className="stack")]
+        page = [notices(ignored, kind="fault"), html.Div(draw_page(analysis))]
         navigation = _navigation(analysis)
         is_working = analysis.is_waiting
         return {"address": address, "navigation": navigation, "page": page, "isWorking": is_working}
@@ -42,7 +43,7 @@ def draw_page(analysis: Analysis) -> Any:
     if page.needs_data and not view["dataset"]:
         hint = "Upload a file or pick a sample, and this page fills in."
         return empty_state("No data yet", hint, button_link("Choose data", "data"))
-    return or_status(analysis, page.draw)
+    return [html.Div(or_status(analysis, page.draw), className="stack"), rule_panel.draw(analysis)]
 
 
 def _navigation(analysis: Analysis) -> list[Any]:

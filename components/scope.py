@@ -22,7 +22,7 @@ _STAGE_HELP = {
 
 def scope_bar(analysis: Analysis) -> html.Div:
     view, rules = analysis.view, analysis.peek(SELECT)
-    rules = analysis.peek(MINE) if rules is None else rules
+    rules = analysis.peek(analysis.source) if rules is None else rules
     mode = control("rules", view["rules"], segmented=True, also=dict.fromkeys(_MODE_SETTINGS))
     stages = [
         html.Li([html.B(f"{stage.count:,}"), f" {stage.name}"], title=_STAGE_HELP.get(stage.name))

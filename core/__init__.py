@@ -7,7 +7,7 @@ from .clustering.partitioning import cluster
 from .errors import AtlasError, InputError, LimitError, SettingError
 from .measures.correlation import Correlation, correlate
 from .mining.miner import mine
-from .pipeline import themes
+from .pipeline.themes import themes
 from .reading import read
 from .rules import Rules
 from .selection.funnel import select

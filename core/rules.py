@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, overload
 import numpy as np
 
 from .covers import Covers
+from .errors import InputError
 from .itemsets import JOINER, group_equal, lengths, used_items
 from .measures.catalogue import MEASURES, checked, evaluate, evaluate_all
 from .measures.counts import Counts
@@ -57,12 +58,13 @@ class Rule(NamedTuple):
 
 
 class DistinctItemsets(NamedTuple):
-    """Rules with the same items, taken together and numbered by their earliest rule."""
+    """Rules with the same items and transactions, together, numbered by their earliest rule."""
 
     items: np.ndarray
     of_rule: np.ndarray
     first_rule: np.ndarray
     weights: np.ndarray  # the number of rules in each
+    patterns: np.ndarray  # what `Rules.covers` takes to give their transactions
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -86,6 +88,7 @@ class Rules:
     notices: tuple[str, ...] = ()
     beat_chance: bool | None = None  # None where the rules were not tested
     origin: "tuple[Rules, np.ndarray] | None" = None  # the mined rules, and these rules' rows there
+    stated_n: int | None = None  # of rules that came without their transactions
 
     def __len__(self) -> int:
         return len(self.n_ab)
@@ -109,7 +112,24 @@ class Rules:
 
     @property
     def n(self) -> int:
-        return len(self.data)
+        return self.stated_n or len(self.data)
+
+    @property
+    def has_transactions(self) -> bool:
+        return self.stated_n is None
+
+    def need_transactions(self, purpose: str) -> None:
+        if not self.has_transactions:
+            raise InputError(
+                f"{purpose} needs the transactions, and these rules came without them. "
+                "Open the transactions, and import the rules there."
+            )
+
+    def holders(self, index: int) -> tuple[np.ndarray, np.ndarray]:
+        """Masks of the transactions that meet a rule's left side, and its right side."""
+        self.need_transactions("Finding a rule's transactions")
+        left, right = self.itemsets[self.antecedent[index]], self.itemsets[self.consequent[index]]
+        return self.data.holding(left), self.data.holding(right)
 
     def take(self, which: np.ndarray) -> "Rules":
         """The rules picked by a mask or by row numbers, still in canonical order."""
@@ -145,13 +165,18 @@ class Rules:
 
     @cached_property
     def distinct(self) -> DistinctItemsets:
-        return self.grouped(self.itemset)
+        return self.grouped(self.pattern)
+
+    @property
+    def pattern(self) -> np.ndarray:
+        """A number per rule, equal where both the items and the transactions must be."""
+        return self.itemset
 
     def grouped(self, keys: np.ndarray) -> DistinctItemsets:
-        """Take together the rules of equal key, which must have the same items."""
+        """Take together the rules of equal key, which must have the same `pattern`."""
         of_rule, first = group_equal(keys)
         items = self.itemsets[self.itemset[first]]
-        return DistinctItemsets(items, of_rule, first, np.bincount(of_rule))
+        return DistinctItemsets(items, of_rule, first, np.bincount(of_rule), items)
 
     @cached_property
     def used_items(self) -> np.ndarray:
@@ -159,6 +184,7 @@ class Rules:
 
     @cached_property
     def covers(self) -> Covers:
+        self.need_transactions("Comparing or counting the transactions of rules")
         return Covers.over(self.data, self.used_items)
 
     def sides(self, spell: Callable[[tuple[str, ...]], object]) -> np.ndarray:

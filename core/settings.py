@@ -5,6 +5,7 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import wraps
+from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from .errors import InputError, SettingError
@@ -16,7 +17,9 @@ _SWITCH_WORDS = {"true": True, "1": True, "false": False, "0": False}
 class Setting:
     """A setting's type, range and help. A default of None means chosen from the data."""
 
-    kind: type  # bool, int, float, str, or tuple for several texts
+    # bool, int, float, str, tuple for several texts, or Path for a second file. That is kept as
+    # text: a path in Python and in a command, and an upload's id in the dashboard.
+    kind: type
     default: Any
     label: str
     help: str
@@ -54,6 +57,8 @@ class Setting:
             return _SWITCH_WORDS[str(value).lower()]
         if self.kind is tuple:
             return tuple(map(str, [value] if isinstance(value, str | int) else value))
+        if self.kind is Path:
+            return str(Path(value))
         if self.kind is int and float(value) != int(value):
             raise ValueError
         # Through text, a float32 0.07 stays 0.07 and does not become 0.0700000003.

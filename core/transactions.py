@@ -33,6 +33,14 @@ class Attribute:
         return tuple(unpack_texts(self.packed))
 
 
+@dataclass(frozen=True, eq=False)
+class Series:
+    """A number or a time for each transaction, and the column that it came from."""
+
+    name: str
+    values: np.ndarray
+
+
 @dataclass(frozen=True)
 class Alternative:
     """Another plausible reading. Its settings go on top of those that the user gave."""
@@ -79,6 +87,11 @@ class Transactions:
     notices: tuple[str, ...] = ()
     account: Account = field(default_factory=Account)
     attributes: tuple[Attribute, ...] = ()
+    categories: tuple[Attribute, ...] = ()  # columns with one value per item, so a code per item
+    amounts: Series | None = None  # float64, what each transaction is worth; nan where unknown
+    times: Series | None = None  # datetime64[s], when each happened; NaT where unknown
+    # int32 rows of two item codes that never meet in a rule, since it would hold by construction.
+    conflicts: np.ndarray = field(default_factory=lambda: np.empty((0, 2), np.int32))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -102,6 +115,13 @@ class Transactions:
     def names(self, codes: np.ndarray) -> tuple[str, ...]:
         """The names of some items; the padding code -1 is skipped."""
         return tuple(self.items[code] for code in codes.tolist() if code >= 0)
+
+    def holding(self, codes: np.ndarray) -> np.ndarray:
+        """A mask of the transactions that hold all of some items; -1 is skipped."""
+        wanted = np.zeros(len(self.items), bool)
+        wanted[codes[codes >= 0]] = True
+        owners = np.searchsorted(self.offsets, np.flatnonzero(wanted[self.codes]), "right") - 1
+        return np.bincount(owners, minlength=len(self)) == np.count_nonzero(wanted)
 
     def commonest(self, most: int) -> tuple[str, ...]:
         return self.names(np.argsort(-self.item_counts, kind="stable")[:most])

@@ -41,7 +41,7 @@ class Request:
     def keys(self) -> tuple[str, ...]:
         """The key of each step up to this one."""
         digest, keys = hashlib.sha256(f"{_code_version()} {self.dataset}".encode()), []
-        for step in self.step.chain:
+        for step in self.step.chain(self.options):
             digest.update(json.dumps([step.name, step.arguments(self.options)]).encode())
             keys.append(digest.hexdigest()[:32])
         return tuple(keys)

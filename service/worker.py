@@ -10,7 +10,7 @@ from typing import Any
 
 from ..core import AtlasError, cluster, select, themes
 from ..core.measures.study import study
-from ..core.pipeline import LABEL
+from ..core.pipeline import LABEL, SETTINGS
 from ..core.progress import listening
 from ..core.reading import read
 from .cache import Request
@@ -27,7 +27,7 @@ class Worker:
     def __init__(self, folder: DataFolder, slot: int) -> None:
         self._slot, self._jobs, self._datasets = slot, folder.jobs(), folder.datasets()
         # Room for one chain of steps: a rule set keeps its similarity matrices, which are large.
-        self._cache = folder.cache(in_memory=len(LABEL.chain) + 1)
+        self._cache = folder.cache(in_memory=len(LABEL.chain({})) + 1)
         self._progress: tuple[str, float] | None = None  # None between jobs
         self._turnover = threading.Lock()
 
@@ -84,10 +84,14 @@ class Worker:
 
     def _compute(self, request: Request) -> None:
         results: list[Any] = self._cache.finished(request)
-        for index, (step, key) in enumerate(zip(request.step.chain, request.keys, strict=True)):
+        chain = request.step.chain(request.options)
+        # A setting that names a file names an upload here, and never a path.
+        files = {name for name in request.options if SETTINGS[name].kind is Path}
+        paths = {name: self._datasets.get(request.options[name]).path for name in files}
+        for index, (step, key) in enumerate(zip(chain, request.keys, strict=True)):
             if index == len(results):
                 source = results[-1] if results else self._datasets.get(request.dataset).path
-                results.append(step.run(source, request.options))
+                results.append(step.run(source, {**request.options, **paths}))
             self._cache.put(key, results[index], results[:index])
 
 

@@ -3,20 +3,48 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from dash import Dash
+
+from ...service.store import Store
 from ..analysis import Analysis
-from . import clusters, compare, data, measures, rules
+from . import (
+    clusters,
+    compare,
+    data,
+    export,
+    findings,
+    items,
+    jobs,
+    library,
+    measures,
+    objects,
+    rules,
+    segments,
+)
 
 
 class Page(NamedTuple):
     title: str
+    group: str
     draw: Callable[[Analysis], Any]
+    register: Callable[[Dash, Store], None] | None = None  # its own callbacks and routes
     needs_data: bool = True
+    for_guests: bool = True  # whether a read-only link may open it
 
 
 PAGES = {
-    "data": Page("Data", data.draw, needs_data=False),
-    "rules": Page("Rules", rules.draw),
-    "clusters": Page("Clusters", clusters.draw),
-    "measures": Page("Measures", measures.draw),
-    "compare": Page("Compare", compare.draw),
+    "data": Page("Data", "Prepare", data.draw, needs_data=False, for_guests=False),
+    "rules": Page("Rules", "Prepare", rules.draw),
+    "objects": Page("Objects", "Prepare", objects.draw, objects.register, for_guests=False),
+    "clusters": Page("Clusters", "Explain", clusters.draw),
+    "findings": Page("Findings", "Explain", findings.draw, findings.register),
+    "items": Page("Items", "Explain", items.draw, items.register),
+    "segments": Page("Segments", "Explain", segments.draw, segments.register),
+    "export": Page("Export", "Explain", export.draw, export.register),
+    "measures": Page("Measures", "Study", measures.draw),
+    "compare": Page("Compare", "Study", compare.draw),
+    "library": Page(
+        "Library", "Server", library.draw, library.register, needs_data=False, for_guests=False
+    ),
+    "jobs": Page("Jobs", "Server", jobs.draw, jobs.register, needs_data=False, for_guests=False),
 }

@@ -10,7 +10,7 @@ from ...core.measures.correlation import Correlation, MeasureCluster, Pair
 from ...core.measures.seating import seats
 from ...core.measures.study import Study
 from ...core.phrases import counted, listed
-from ...core.pipeline import CLUSTER, LABEL, MINE, SELECT, STUDY, STUDY_CLUSTER, STUDY_MINED
+from ...core.pipeline import CLUSTER, LABEL, SELECT, STUDY, STUDY_CLUSTER, STUDY_MINED
 from ..analysis import Analysis
 from ..controls import control
 from ..figures import graph
@@ -54,7 +54,7 @@ def _scopes(analysis: Analysis) -> dict[str, str]:
 def _studied(analysis: Analysis) -> tuple[Study, Rules]:
     over = analysis.view["over"]
     if over == "mined":
-        return analysis.fetch(STUDY_MINED), analysis.fetch(MINE)
+        return analysis.fetch(STUDY_MINED), analysis.fetch(analysis.source)
     if over == "filtered":
         return analysis.fetch(STUDY), analysis.fetch(SELECT)
     if not over.isdecimal():

@@ -92,5 +92,5 @@ def _results(analysis: Analysis) -> Any:
             className="download",
         ),
         panel("How common and how reliable", note, scatter),
-        notices(analysis.fetch(MINE).notices),
+        notices(analysis.fetch(analysis.source).notices),
     ]

@@ -35,7 +35,7 @@ class Members:
     @cached_property
     def distinct(self) -> DistinctItemsets:
         """The distinct itemsets of each cluster."""
-        return self.rules.grouped(self.rules.itemset * np.int64(self.k) + self.assignments)
+        return self.rules.grouped(self.rules.pattern * np.int64(self.k) + self.assignments)
 
     @cached_property
     def cluster(self) -> np.ndarray:

@@ -82,7 +82,8 @@ def cluster(rules: Rules, settings: ClusterSettings) -> Clusters:
 
     # A community is held together by chains of rules, not by nearness to its medoid.
     unrelated = orphans & algorithm.takes_k
-    related = (points.itemsets[(of_point == one) & ~unrelated] for one in range(len(medoids)))
+    group = np.where(unrelated, -1, of_point)[points.of_rule[rules.distinct.first_rule]]
+    related = (rules.distinct.patterns[group == one] for one in range(len(medoids)))
     coverage = np.array([rules.covers.count_any(itemsets) for itemsets in related])
     order = np.lexsort((medoids, -coverage))
     number = np.argsort(order)

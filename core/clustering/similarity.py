@@ -28,21 +28,23 @@ class Similarity:
     key: str
     label: str
     code: str  # the paper's name
-    # A key per distinct itemset that is equal where their sets are, and how to build those sets.
-    describe: Callable[[Rules], tuple[np.ndarray, SetsOf]]
+    # Per distinct rule a key, equal where their sets are, and a row; then how rows become sets.
+    describe: Callable[[Rules], tuple[np.ndarray, np.ndarray, SetsOf]]
 
 
-def _by_items(rules: Rules) -> tuple[np.ndarray, SetsOf]:
+def _by_items(rules: Rules) -> tuple[np.ndarray, np.ndarray, SetsOf]:
     place = renumbering(rules.used_items, len(rules.data.items))
-    return np.arange(len(rules.distinct.items)), partial(_item_sets, place)
+    distinct = rules.distinct
+    return rules.itemset[distinct.first_rule], distinct.items, partial(_item_sets, place)
 
 
 def _item_sets(place: np.ndarray, itemsets: np.ndarray) -> Bitsets:
     return Bitsets.of_itemsets(place[itemsets], int(place.max()) + 1)
 
 
-def _by_transactions(rules: Rules) -> tuple[np.ndarray, SetsOf]:
-    return rules.covers.fingerprints(rules.distinct.items), rules.covers.of
+def _by_transactions(rules: Rules) -> tuple[np.ndarray, np.ndarray, SetsOf]:
+    patterns = rules.distinct.patterns
+    return rules.covers.fingerprints(patterns), patterns, rules.covers.of
 
 
 SIMILARITIES = {
@@ -91,14 +93,14 @@ class Space:
 @remembered
 def space(rules: Rules, similarity: str) -> Space:
     distinct = rules.distinct
-    keys, sets_of = SIMILARITIES[similarity].describe(rules)
+    keys, rows, sets_of = SIMILARITIES[similarity].describe(rules)
     point, first = group_equal(keys)
     if len(first) <= EXACT_LIMIT:
         sample, weights = np.arange(len(first)), np.bincount(point, distinct.weights)
     else:
         drawn = np.random.default_rng(0).choice(len(rules), SAMPLE_SIZE, replace=False)
         sample, weights = np.unique(point[distinct.of_rule[drawn]], return_counts=True)
-    first_rule, itemsets = distinct.first_rule[first], distinct.items[first]
+    first_rule, itemsets = distinct.first_rule[first], rows[first]
     return Space(
         point[distinct.of_rule], first_rule, itemsets, sets_of, sample, weights.astype(np.float64)
     )

@@ -17,18 +17,18 @@ REQUEST = Request("penguins", LABEL, {"algorithm": "average", "hide_redundant": 
 @pytest.fixture
 def results(store):
     results = [SAMPLES[2].path]
-    for step, key in zip(LABEL.chain, REQUEST.keys, strict=True):
+    for step, key in zip(LABEL.chain({}), REQUEST.keys, strict=True):
         results.append(step.run(results[-1], REQUEST.options))
         store.folder.cache(1).put(key, results[-1], results[1:-1])
     return results[1:]
 
 
 def test_results_come_back_whole_and_share_their_upstream(store, results):
-    data, mined, rules, clusters, labels = store.folder.cache(1).finished(REQUEST)
+    data, _, mined, rules, clusters, labels = store.folder.cache(1).finished(REQUEST)
     assert (data.items, data.account) == (results[0].items, results[0].account)
-    assert list(rules) == list(results[2])
-    assert np.array_equal(clusters.tree.pairs, results[3].tree.pairs)
-    assert labels == results[4]
+    assert list(rules) == list(results[3])
+    assert np.array_equal(clusters.tree.pairs, results[4].tree.pairs)
+    assert labels == results[5]
     assert clusters.rules is rules
     assert rules.origin[0] is mined
     assert rules.data is data
@@ -45,7 +45,7 @@ def test_a_damaged_result_is_dropped(store, results, name, kept):
 
 def test_a_full_cache_keeps_what_is_in_use(store, results, monkeypatch):
     store.folder.cache(1).trim(keep=[])
-    assert len(store.folder.cache(1).finished(REQUEST)) == 5
+    assert len(store.folder.cache(1).finished(REQUEST)) == 6
     monkeypatch.setattr(cache, "MAX_BYTES", 10)
     store.folder.cache(1).trim(keep=REQUEST.keys[:2])
     assert len(store.folder.cache(1).finished(REQUEST)) == 2

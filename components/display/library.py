@@ -1,0 +1,6 @@
+"""What the Library page shows."""
+
+from ...core.settings import Setting
+
+POINTERS: tuple[str, ...] = ()
+DISPLAY: dict[str, Setting] = {}

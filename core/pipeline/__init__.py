@@ -1,0 +1,48 @@
+"""The steps from a file to every result. Commands run them in a row; the dashboard caches each."""
+
+from ..settings import Setting
+from . import analysis, findings, imported, objects, report, topics
+from .analysis import (
+    CLUSTER,
+    COMPARE,
+    CORRELATE,
+    LABEL,
+    RULES,
+    SELECT,
+    STUDY,
+    STUDY_CLUSTER,
+    STUDY_MINED,
+)
+from .mining import MINE, READ, REGROUP
+from .step import Options, Step
+from .themes import with_theme_defaults
+
+__all__ = [
+    "CLUSTER",
+    "COMPARE",
+    "CORRELATE",
+    "LABEL",
+    "MINE",
+    "READ",
+    "REGROUP",
+    "RULES",
+    "SELECT",
+    "SETTINGS",
+    "STEPS",
+    "STUDY",
+    "STUDY_CLUSTER",
+    "STUDY_MINED",
+    "Options",
+    "Step",
+    "with_theme_defaults",
+]
+
+STEPS = {
+    step.name: step
+    for part in (analysis, objects, imported, findings, topics, report)
+    for last in part.LAST_STEPS
+    for step in last.lineage
+}
+SETTINGS: dict[str, Setting] = {
+    name: declared for step in STEPS.values() for name, declared in step.settings.declared().items()
+}

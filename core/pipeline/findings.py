@@ -1,0 +1,5 @@
+"""Findings, and the evidence for a rule."""
+
+from .step import Step
+
+LAST_STEPS: tuple[Step, ...] = ()

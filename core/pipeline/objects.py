@@ -1,0 +1,6 @@
+"""From a file to rules over complex objects."""
+
+from .step import Step
+
+RULE_SOURCES: dict[str, Step] = {}  # a setting that is given → the step that then gives the rules
+LAST_STEPS: tuple[Step, ...] = ()

@@ -1,0 +1,40 @@
+"""The defaults that make the ordinary steps give themes."""
+
+from typing import Any, NamedTuple
+
+from ..clustering.clusters import Clusters
+from ..clustering.labels import Labels
+from ..errors import SettingError
+from ..transactions import Transactions
+from .analysis import LABEL
+from .step import Options
+
+
+def with_theme_defaults(options: Options, data: Transactions) -> dict[str, Any]:
+    """Themes are the ordinary steps with other defaults: sound, varied rules, named apart.
+
+    On tables most rules share an item, so communities are loose there and PAM does better.
+    """
+    by_medoids = data.is_tabular or options.get("k") is not None
+    return {
+        "sound": True,
+        "merge_mirrors": True,
+        "variety": True,
+        "algorithm": "pam" if by_medoids else "communities",
+        "labels": "distinctive",
+        **options,
+    }
+
+
+class Themes(NamedTuple):
+    clusters: Clusters
+    labels: Labels
+
+
+def themes(data: Transactions, **options: Any) -> Themes:
+    """Labelled clusters of the rules that beat chance. It takes the settings of every step."""
+    steps = LABEL.chain({})[1:]
+    if unknown := set(options).difference(*(step.settings.declared() for step in steps)):
+        raise SettingError(f"themes has no setting {', '.join(sorted(unknown))}.")
+    *_, clusters, labels = LABEL.run_chain(data, with_theme_defaults(options, data))
+    return Themes(clusters, labels)
