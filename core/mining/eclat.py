@@ -37,18 +37,23 @@ class Trie(NamedTuple):
 def frequent_itemsets(
     data: Transactions, allowed: np.ndarray, min_count: int, max_length: int, budget: int
 ) -> Trie:
-    """All itemsets of `allowed` items in at least `min_count` transactions, or `TooMany`."""
+    """All itemsets of `allowed` items in at least `min_count` transactions, or `TooMany`.
+
+    None of them holds a pair of `data.conflicts`.
+    """
     items = np.flatnonzero(allowed & (data.item_counts >= min_count))
     items = items[np.argsort(data.item_counts[items], kind="stable")]
     counts = data.item_counts[items]
     starts = np.concatenate([[0], np.cumsum(counts)])
-    rows, places = _index(data.offsets, data.codes, renumbering(items, len(data.items)), starts)
+    rank = renumbering(items, len(data.items))
+    rows, places = _index(data.offsets, data.codes, rank, starts)
+    conflicts = _conflict_lists(rank[data.conflicts], len(items))
 
     found, was_cut = 0, False
 
     def search(roots: slice) -> tuple[np.ndarray, bool, bool]:
         limits = (min_count, min(max_length, LONGEST + 1), max(budget - found, 0), was_cut)
-        return _search(rows, places, starts, roots.start, roots.stop, *limits)
+        return _search(rows, places, starts, *conflicts, roots.start, roots.stop, *limits)
 
     parts = [np.column_stack([np.full(len(items), -1), np.arange(len(items)), counts])]
     task_count = min(16 * thread_count(), len(rows) // _CELLS_PER_TASK + thread_count())
@@ -62,6 +67,17 @@ def frequent_itemsets(
             if overflowed or found > budget:
                 raise TooMany
     return Trie(np.concatenate(parts, dtype=np.int32), items, was_cut)
+
+
+def _conflict_lists(pairs: np.ndarray, item_count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The later ranks that conflict with each rank, ascending, and where each one's list starts.
+
+    Every list is closed by `item_count`.
+    """
+    pairs = np.sort(pairs[(pairs >= 0).all(axis=1)]).astype(np.int64)
+    firsts = np.arange(item_count) * (item_count + 1)
+    keys = np.sort(np.append(firsts[pairs[:, 0]] + pairs[:, 1], firsts + item_count))
+    return keys % (item_count + 1), np.searchsorted(keys, firsts)
 
 
 @kernel
@@ -100,6 +116,8 @@ def _search(
     rows: np.ndarray,
     places: np.ndarray,
     starts: np.ndarray,
+    conflicts: np.ndarray,
+    first_conflict: np.ndarray,
     first_root: int,
     last_root: int,
     min_count: int,
@@ -117,7 +135,13 @@ def _search(
     frequent = np.empty(item_count, np.int32)
     for root in range(first_root, last_root):
         tails = places[starts[root] : starts[root + 1]]
-        partners = frequent[: _count_later(rows, tails, min_count, counter, frequent)]
+        kept, conflict = 0, first_conflict[root]
+        for item in frequent[: _count_later(rows, tails, min_count, counter, frequent)]:
+            while conflicts[conflict] < item:
+                conflict += 1
+            frequent[kept] = item
+            kept += conflicts[conflict] != item
+        partners = frequent[:kept]
         if used + len(partners) > budget:
             return nodes[:0].copy(), was_cut, True
         for item in partners:
@@ -126,7 +150,9 @@ def _search(
         levels = min(max_length, len(partners) + 1)
         bits = np.empty((levels, len(partners), (len(tails) + 63) // 64), np.uint64)
         _project(rows, tails, partners, counter, scratch, bits[0])
-        used, was_cut = _extend(bits, nodes, used, min_count, max_length, was_cut)
+        used, was_cut = _extend(
+            bits, conflicts, first_conflict, nodes, used, min_count, max_length, was_cut
+        )
         if used < 0:
             return nodes[:0].copy(), was_cut, True
     return nodes[:used].copy(), was_cut, False
@@ -180,7 +206,14 @@ def _project(
 
 @kernel
 def _extend(
-    bits: np.ndarray, nodes: np.ndarray, used: int, min_count: int, max_length: int, was_cut: bool
+    bits: np.ndarray,
+    conflicts: np.ndarray,
+    first_conflict: np.ndarray,
+    nodes: np.ndarray,
+    used: int,
+    min_count: int,
+    max_length: int,
+    was_cut: bool,
 ) -> tuple[int, bool]:
     """Depth-first search from the newest nodes, whose bitsets are `bits[0]`. -1 is over budget.
 
@@ -196,8 +229,13 @@ def _extend(
             level -= 1
             continue
         done[level] += 1
-        first_child = used
+        first_child, conflict = used, first_conflict[nodes[first[level] + own, ITEM]]
         for other in range(own + 1, size[level]):
+            item = nodes[first[level] + other, ITEM]
+            while conflicts[conflict] < item:
+                conflict += 1
+            if conflicts[conflict] == item:
+                continue
             count = 0
             for word in range(words):
                 count += popcount(bits[level, own, word] & bits[level, other, word])
@@ -213,7 +251,7 @@ def _extend(
                 for word in range(words):
                     bits[level + 1, child, word] = bits[level, own, word] & bits[level, other, word]
             nodes[used, PARENT], nodes[used, COUNT] = first[level] + own, count
-            nodes[used, ITEM] = nodes[first[level] + other, ITEM]
+            nodes[used, ITEM] = item
             used += 1
         if used - first_child > 1:
             level += 1

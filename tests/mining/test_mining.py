@@ -1,6 +1,7 @@
 import inspect
 import random
 import re
+from dataclasses import replace
 from fractions import Fraction
 
 import naive
@@ -34,6 +35,27 @@ def test_required_and_barred_items_match_naive(seed):
     limits = {name: rng.sample(data.items, rng.randint(0, 2)) for name in names}
     settings = (0.02, 0.3, 4, rng.randint(1, 2))
     assert plain(mine(data, *settings, **limits)) == naive.rules(baskets, *settings, **limits)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_conflicting_items_never_meet(seed):
+    rng, baskets = np.random.default_rng(seed), random_baskets(seed)
+    data = as_data(baskets)
+    pairs = [rng.choice(len(data.items), 2, replace=False) for _ in range(1 + seed % 12)]
+    apart = [set(data.names(pair)) for pair in pairs]
+    settings = (0.02 * (seed % 8), 0.2, 5, 2)
+    assert plain(mine(replace(data, conflicts=np.array(pairs, np.int32)), *settings)) == [
+        rule
+        for rule in naive.rules(baskets, *settings)
+        if not any(pair <= naive.items_of(rule) for pair in apart)
+    ]
+
+
+def test_conflicts_shorten_the_search():
+    data = as_data([{f"part {number}" for number in range(60)}] * 3)
+    pairs = np.argwhere(np.triu(np.arange(60) % 2 == np.arange(60)[:, None] % 2, 1))
+    rules = mine(replace(data, conflicts=pairs.astype(np.int32)), 0.5, 0.5, max_length=1000)
+    assert (len(rules), rules.notices) == (2 * 30 * 30, ())
 
 
 @pytest.mark.parametrize("threads", [1, 2, 5])
