@@ -5,16 +5,17 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
-from ..phrases import counted, quoted
-from ..transactions import Account, Attribute, Transactions
+from ..phrases import counted
+from ..transactions import Account, Transactions
 from .arrays import group, tally
 from .cells import Cells
+from .companions import Companions
 from .entries import Gatherer
 from .items import name_items
 from .notes import Notes
 from .plan import Plan
 from .settings import ReadSettings
-from .table import Column, Rows, Table
+from .table import Rows, Table
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_LETTERS = 12, 40, 200
 
@@ -49,8 +50,13 @@ def assemble(table: Table, plan: Plan, settings: ReadSettings, notes: Notes) -> 
     if len(codes) == len(offsets) - 1 > 1 and layout != "onehot":
         notes.say("Every transaction has one item, so there are no rules. Check the layout.")
 
-    roles = gatherer.roles
-    attributes = _attributes(table, plan, roles, kept, notes)
+    beside = Companions(gatherer, kept)
+    companions: dict[str, Any] = {
+        "amounts": beside.amounts(),
+        "times": beside.times(),
+        "categories": beside.categories(recode, len(items)),
+        "attributes": beside.attributes(),
+    }
     grouping = f", grouped by {' and '.join(key.name for key in plan.keys)}" * (layout == "long")
     size = counted(len(offsets) - 1, "transaction")
     account = Account(
@@ -58,45 +64,13 @@ def assemble(table: Table, plan: Plan, settings: ReadSettings, notes: Notes) -> 
             [f"{layout.replace('onehot', 'one-hot')} layout{grouping}", size, *notes.headlines]
         ),
         format=notes.format,
-        columns={column.name: roles.get(column, "unused") for column in table.columns},
+        columns={column.name: gatherer.roles.get(column, "unused") for column in table.columns},
         settings=_resolved(settings, plan, layout, notes),
         first_rows=_first_rows(table.rows.cells),
         sheets=notes.sheets,
         alternatives=tuple({other.description: other for other in notes.alternatives}.values()),
     )
-    return Transactions(items, offsets, codes, layout, tuple(notes.notices), account, attributes)
-
-
-def _attributes(
-    table: Table,
-    plan: Plan,
-    roles: dict[Column, str],
-    kept: np.ndarray,
-    notes: Notes,
-) -> tuple[Attribute, ...]:
-    """The keys and the columns without a role, where they have one value per transaction."""
-    attributes, per_line = [], []
-    for column in table.columns:
-        if roles.get(column, "key") != "key" or not column.distinct:
-            continue
-        codes = plan.grouping.value_of(column) if plan.grouping else column.codes
-        if codes is None:
-            per_line.append(column.name)
-            continue
-        roles.setdefault(column, "attribute")
-        codes = codes[kept]
-        used = tally(codes, column.distinct + 1) > 0
-        used[0] = True
-        packed = table.rows.cells.texts.pack(column.text_codes[used])
-        attributes.append(
-            Attribute(column.name, (np.cumsum(used) - 1).astype(np.int32)[codes], packed)
-        )
-    if names := [column.name for column, role in roles.items() if role == "attribute"]:
-        columns = counted(len(names), "column")
-        notes.say(f"Kept {columns} beside the transactions, not as items: {quoted(names, 8)}.")
-    detail = f" whose value changes within a transaction: {quoted(per_line, 8)}"
-    notes.left_out(len(per_line), "column", detail)
-    return tuple(attributes)
+    return Transactions(items, offsets, codes, layout, tuple(notes.notices), account, **companions)
 
 
 def _resolved(settings: ReadSettings, plan: Plan, layout: str, notes: Notes) -> dict[str, Any]:

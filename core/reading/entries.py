@@ -40,6 +40,7 @@ class Gatherer:
     notes: Notes
     roles: dict[Column, str] = field(default_factory=dict)
     na_cells: int = 0
+    quantities: np.ndarray | None = None  # of each line
 
     def gather(self) -> tuple[Entries, int]:
         """The entries, and a bound on the transactions' numbers."""
@@ -105,8 +106,9 @@ class Gatherer:
             notes.say(f"Took the {key.names[0]} of the line above for {blank} without one.")
         if column := plan.quantity:
             self.roles[column] = "quantity"
-            amounts = self._numbers(column, without_units(column.values))
-            returns = (amounts <= 0)[column.codes]
+            amounts = self.numbers(column, without_units(column.values))
+            self.quantities = amounts[column.codes]
+            returns = self.quantities <= 0
             if count := np.count_nonzero(returns):
                 notes.left_out(count, "return line", f", whose {column.name} is 0 or less")
                 notes.headlines.append(f"{counted(count, 'return line')} left out")
@@ -154,7 +156,7 @@ class Gatherer:
         words = [text.lower() for text in column.values]
         present = np.array(list(map(column.means_yes, words)))
         if column.kind is not Kind.FLAG:
-            amounts = self._numbers(column)
+            amounts = self.numbers(column)
             is_no = np.array([word in NO or word in NO_VALUE for word in words])
             odd = np.flatnonzero(np.isnan(amounts) & ~present & ~is_no)
             detail = f" of {column.name}: {quoted(column.values[code] for code in odd)}"
@@ -162,7 +164,7 @@ class Gatherer:
             present |= amounts > 0
         return present
 
-    def _numbers(self, column: Column, texts: list[str] | None = None) -> np.ndarray:
+    def numbers(self, column: Column, texts: list[str] | None = None) -> np.ndarray:
         given, texts = self.settings.decimal_mark, texts or column.values
         marks = [given] if given else decimal_marks(texts)
         # Other formats store their numbers as numbers, which become text with a point.
@@ -178,7 +180,7 @@ class Gatherer:
         return parse_numbers(texts, marks[0])
 
     def _number_names(self, column: Column) -> list[str]:
-        numbers = self._numbers(column)
+        numbers = self.numbers(column)
         valid = np.isfinite(numbers)
         names = np.array(column.values, object)
         missing = [code for code in np.flatnonzero(~valid)[1:] if names[code].lower() in NO_VALUE]

@@ -4,16 +4,19 @@ from enum import IntEnum
 
 import numpy as np
 
+from .arrays import first_filled
 from .keys import Key
 from .kinds import Kind
 from .notes import Notes
 from .numbers import is_number, parse_numbers, without_units
 from .plan import Plan
 from .table import Column, Table
+from .times import parse_times
 from .titles import DETAIL, ID, ITEM, KNOWN, NAME, ORDER, PERSON, PLACE, QUANTITY
 
 _LEAST_LINES = 1.2  # per transaction, for a key that its title does not vouch for
 _MOST_REPEATS = 0.35  # a basket seldom lists an item twice; people of one age often share a sex
+_LONGEST_VISIT = np.timedelta64(2, "h")
 _MOST_TRIES = 4
 _MOST_COUNTS = 2_000
 
@@ -178,6 +181,8 @@ def _completed(key: Key, others: list[Column], notes: Notes) -> Key:
     for extra in people[:1] + days[:1] + places[:1]:
         if completed.value_of(extra) is not None:
             continue
+        if is_order and extra in days and _are_minutes_apart(completed, extra):
+            continue
         finer = Key([*completed.columns, extra])
         if finer.lines_each >= _LEAST_LINES and (
             not is_order or finer.count >= 1.3 * completed.count
@@ -188,6 +193,14 @@ def _completed(key: Key, others: list[Column], notes: Notes) -> Key:
     if completed is not key:
         _offer(key, notes)
     return completed
+
+
+def _are_minutes_apart(key: Key, column: Column) -> bool:
+    """Whether the times only tell when each line was scanned, within one visit."""
+    times = parse_times(column.values).values
+    first, _ = first_filled(key.owners, column.codes, key.count + 1)
+    gaps = np.abs(times[column.codes] - times[first[key.owners]])
+    return bool(np.mean(gaps > _LONGEST_VISIT) < 0.05 < np.mean(gaps > np.timedelta64(0, "s")))
 
 
 def _offer(key: Key, notes: Notes) -> None:

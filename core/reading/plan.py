@@ -14,6 +14,9 @@ ROLES = {
     "value": "Gives column=value items",
     "range": "Gives column=range items",
     "quantity": "Tells returns from sales",
+    "amount": "Gives each transaction's value",
+    "time": "Tells when each transaction happened",
+    "category": "Groups the items",
     "attribute": "Stays with its transaction",
     "unused": "Not used",
 }

@@ -46,8 +46,15 @@ class ReadSettings(Settings):
     quantity_column: str | None = setting(
         str, None, "Quantity", "In the long layout, lines where this is 0 or less are left out."
     )
+    amount_column: str | None = setting(
+        str,
+        None,
+        "Amount",
+        "What a transaction or a line is worth. A price is multiplied by the quantity.",
+    )
+    time_column: str | None = setting(str, None, "Date", "When each transaction happened.")
     ignore_columns: tuple[str, ...] = setting(
-        tuple, (), "Ignored columns", "Columns that give no item, key or quantity."
+        tuple, (), "Ignored columns", "Columns that play no part in the analysis."
     )
     list_separator: str | None = setting(
         str,
@@ -71,6 +78,9 @@ class ReadSettings(Settings):
     )
     match_case: bool = setting(
         bool, False, "Letter case matters", "Keep names apart that differ only in letter case."
+    )
+    day_first: bool | None = setting(
+        bool, None, "Day before month", "Whether 03/04/2020 is the third of April."
     )
     na_is_missing: bool | None = setting(
         bool, None, "NA means missing", "Treat NA, N/A, NaN, null and ? as empty cells."

@@ -25,6 +25,17 @@ QUANTITY = word_set(
 ID = word_set("id no nr num number nummer code key index idx uuid ref row")
 NAME = word_set("name description desc title list label bezeichnung nom nombre nama")
 DETAIL = word_set("category type group class department brand price cost total amount size line")
+# These mark the columns beside the items, and have no say in the layout.
+PRICE = word_set("price unitprice preis einzelpreis prix precio preco prezzo prijs harga")
+TOTAL = word_set(
+    "total subtotal totalprice amount revenue sale value spend spent turnover extended "
+    "betrag umsatz summe gesamtpreis montant importe valor importo bedrag"
+)
+NOT_VALUE = word_set("discount disc tax vat fee shipping tip coupon profit quantity qty weight")
+CATEGORY = word_set(
+    "category subcategory type group class department dept brand aisle family section commodity "
+    "genre kategorie warengruppe categorie categoria rayon"
+)
 KNOWN = ORDER | PERSON | PLACE | TIME | ITEM | QUANTITY | ID | NAME | DETAIL
 _FILLERS = word_set("s of bought purchased sold")
 

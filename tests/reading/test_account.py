@@ -34,7 +34,7 @@ def test_the_account_of_a_long_file(load):
     assert (
         account.summary == "long layout, grouped by invoice; 2 transactions; 1 return line left out"
     )
-    assert " ".join(account.columns.values()) == "key item quantity unused attribute unused"
+    assert " ".join(account.columns.values()) == "key item quantity amount attribute unused"
     assert set(account.columns.values()) <= set(ROLES)
     assert account.first_rows[0] == ("Sales in May",)
     assert account.first_rows[3][:2] == ("1", "Tea")
@@ -56,7 +56,7 @@ def test_the_account_of_a_long_file(load):
         "no item “bag” to drop",
         "merged 1 repeat",
         "1 transaction with no item",
-        "2 columns whose value changes",
+        "1 column whose value changes",
     ],
 )
 def test_everything_dropped_or_merged_is_counted(load, words):
