@@ -1,19 +1,20 @@
-// The drop zone. A file streams to the server as it is, so its size costs the browser no memory.
+// The drop zone, and the buttons for a dataset's other files. A file streams to the server as it
+// is, so its size costs the browser no memory.
 (() => {
   const zone = () => document.getElementById("drop-zone");
   let sending;
 
-  function show(text, kind, ...more) {
-    const status = document.getElementById("upload-status");
-    status?.replaceChildren(text, ...more);
-    status?.setAttribute("data-kind", kind);
-  }
-
-  function send(file) {
+  // `button` is the drop zone, or names the dataset and the setting that the file is for.
+  function send(file, button) {
     if (!file) return;
-    if (file.size > zone().dataset.limit) {
-      const limit = zone().dataset.limit / 2 ** 30;
-      return show(`${file.name} is larger than ${limit} GB. Gzip it, or upload a part.`, "failed");
+    const { upload: setting, dataset, limit } = button.dataset;
+    const show = (text, kind, ...more) => {
+      const status = document.querySelector(setting ? `#control-${setting} .upload-status` : "#upload-status");
+      status?.replaceChildren(...[text, ...more].filter(Boolean));
+      status?.setAttribute("data-kind", kind);
+    };
+    if (file.size > limit) {
+      return show(`${file.name} is larger than ${limit / 2 ** 30} GB. Gzip it, or upload a part.`, "failed");
     }
     sending?.abort();
     const request = (sending = new XMLHttpRequest());
@@ -28,19 +29,22 @@
     request.onabort = () => show("The upload was cancelled.", "info");
     request.onerror = () => show("The upload failed. Is the server still running?", "failed");
     request.onload = () => {
-      const { dataset, error } = request.response ?? {};
-      if (dataset) dash_clientside.atlas.go(`clusters?dataset=${dataset}`);
-      else show(error ?? `The server refused the file (${request.status}).`, "failed");
+      const answer = request.response ?? {};
+      if (request.status !== 200) return show(answer.error ?? `The server refused the file (${request.status}).`, "failed");
+      show("", "info");
+      if (setting) dash_clientside.atlas.change({ [setting]: answer.file });
+      else dash_clientside.atlas.go(`clusters?dataset=${answer.dataset}`);
     };
-    request.open("PUT", `upload?name=${encodeURIComponent(file.name)}`);
+    request.open("PUT", `upload?${new URLSearchParams({ name: file.name, ...(setting && { dataset }) })}`);
     request.responseType = "json";
     request.send(file);
   }
 
   addEventListener("click", (event) => {
-    if (!event.target.closest("#drop-zone")) return;
+    const button = event.target.closest("#drop-zone, [data-upload]");
+    if (!button) return;
     const chooser = Object.assign(document.createElement("input"), { type: "file" });
-    chooser.onchange = () => send(chooser.files[0]);
+    chooser.onchange = () => send(chooser.files[0], button);
     chooser.click();
   });
 
@@ -52,7 +56,7 @@
       zone().toggleAttribute("data-over", type === "dragover");
       if (type === "drop") {
         zone().scrollIntoView({ block: "nearest" });
-        send(event.dataTransfer.files[0]);
+        send(event.dataTransfer.files[0], zone());
       }
     });
   }

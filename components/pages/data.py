@@ -77,7 +77,7 @@ def _chooser(analysis: Analysis) -> list[Any]:
     uploaded = analysis.store.datasets.uploaded()[:_RECENT]
     return [
         drop_zone,
-        html.Div(id="upload-status", role="status"),
+        html.Div(id="upload-status", className="upload-status", role="status"),
         _shelf("Or try a sample", list(SAMPLES)),
         _shelf("Uploaded before", uploaded) if uploaded else None,
     ]

@@ -1,0 +1,43 @@
+"""The menu, and the chip that says which dataset is open."""
+
+from itertools import groupby
+from typing import Any
+
+from dash import html
+
+from ..core import AtlasError
+from ..core.pipeline import READ
+from .analysis import Analysis
+from .pages import PAGES
+from .view import View
+from .widgets import icon
+
+
+def navigation(analysis: Analysis) -> list[Any]:
+    return [_menu(analysis.view), _dataset(analysis)]
+
+
+def _menu(view: View) -> html.Nav:
+    groups = [
+        html.Div([html.Span(group, className="group"), *(_link(view, key) for key in keys)])
+        for group, keys in groupby(PAGES, key=lambda key: PAGES[key].group)
+    ]
+    return html.Nav(groups)
+
+
+def _link(view: View, key: str) -> html.A:
+    current: dict[str, Any] = {"aria-current": "page"} if key == view.page else {}
+    return html.A([icon(key), PAGES[key].title], href=view.on(key).link(), **current)
+
+
+def _dataset(analysis: Analysis) -> html.A | None:
+    view = analysis.view
+    try:
+        dataset, data = analysis.store.datasets.get(view["dataset"]), analysis.peek(READ)
+    except AtlasError:
+        return None
+    reading = "" if data is None else data.account.summary
+    parts: list[Any] = [html.B(dataset.name), html.Span(reading)]
+    if data is not None and data.account.alternatives and not (dataset.is_sample or view.has(READ)):
+        parts.insert(0, html.B("Read correctly?", className="doubt"))
+    return html.A(parts, href=view.on("data").link(), className="dataset", title=reading)
