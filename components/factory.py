@@ -32,7 +32,7 @@ def create_app(store: Store, token: str | None = None) -> Dash:
             page.register(app, store)
     for browser_part in (controls, figures):
         browser_part.register(app)
-    register_upload(app.server, store.datasets)
+    register_upload(app.server, store)
     register_download(app.server, store)
     guard(app.server, token, app.csp_hashes())
     store.pool.revive()

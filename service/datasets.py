@@ -2,18 +2,20 @@
 
 import hashlib
 import json
-import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
 from .. import assets
 from ..core import InputError
-from .files import draft_folder, publish
+from .files import discard, draft_folder, publish_durably, sweep_drafts, sync
 
 MAX_UPLOAD_BYTES = 4 * 2**30
-_ID = re.compile(r"[0-9a-f]{20}")
+MAX_NAME = 200
+_ID = re.compile(r"([0-9a-z]{1,20}-)?[0-9a-f]{20}")
+_DESCRIPTION = "dataset.json"
 _SAMPLE_FOLDER = Path(assets.__file__).parent / "samples"
 
 
@@ -43,44 +45,80 @@ SAMPLES = (
 
 
 class Datasets:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    """An attachment is a second file of a dataset. Its id is the dataset's, a dash and its own."""
+
+    def __init__(self, folder: Path, attachments: Path) -> None:
+        self._folder, self._attachments = folder, attachments
 
     def get(self, dataset_id: str | None) -> Dataset:
+        """A sample, an upload or an attachment."""
         for sample in SAMPLES:
             if sample.id == dataset_id:
                 return sample
-        if not (dataset_id and _ID.fullmatch(dataset_id) and (self._folder / dataset_id).is_dir()):
-            raise InputError("This link names a dataset that is not here. Upload the file again.")
-        folder = self._folder / dataset_id
-        name = json.loads((folder / "dataset.json").read_text())["name"]
-        return Dataset(dataset_id, name, folder / "source")
+        if dataset_id and _ID.fullmatch(dataset_id):
+            folder = (self._attachments if "-" in dataset_id else self._folder) / dataset_id
+            with suppress(FileNotFoundError):
+                name = json.loads((folder / _DESCRIPTION).read_text())["name"]
+                return Dataset(dataset_id, name, folder / "source")
+        raise InputError("This link names a file that is not here. Upload it again.")
 
     def uploaded(self) -> list[Dataset]:
         """Newest first."""
-        folders = [folder for folder in self._folder.glob("*") if _ID.fullmatch(folder.name)]
-        folders.sort(key=lambda folder: folder.stat().st_mtime, reverse=True)
-        return [self.get(folder.name) for folder in folders]
+        found = []
+        for folder in self._folder.glob("*"):
+            with suppress(InputError, FileNotFoundError):  # a draft, or deleted just now
+                dataset = self.get(folder.name)
+                found.append((dataset.path.stat().st_mtime, dataset))
+        return [dataset for _, dataset in sorted(found, key=lambda entry: -entry[0])]
 
     def add(self, name: str, stream: IO[bytes], size: int) -> Dataset:
         """Keep an upload of `size` bytes. The same file under the same name is the same dataset."""
-        description = json.dumps({"name": name}).encode()
-        digest = hashlib.sha256(description)
+        return self._keep(self._folder, "", name, stream, size)
+
+    def attach(self, dataset_id: str, name: str, stream: IO[bytes], size: int) -> Dataset:
+        return self._keep(self._attachments, f"{self.get(dataset_id).id}-", name, stream, size)
+
+    def rename(self, dataset_id: str, name: str) -> None:
+        folder = self._own_folder(dataset_id)
         with draft_folder(self._folder) as draft:
-            with (
-                (draft / "source").open("wb") as source,
-                (draft / "dataset.json").open("wb") as about,
-            ):
+            (draft / _DESCRIPTION).write_bytes(_description(name))
+            sync(draft / _DESCRIPTION)
+            (draft / _DESCRIPTION).replace(folder / _DESCRIPTION)
+        sync(folder)
+
+    def delete(self, dataset_id: str) -> None:
+        """Delete a dataset's attachments and, unless it is a sample, its file."""
+        dataset = self.get(dataset_id)
+        for attachment in self._attachments.glob(f"{dataset.id}-*"):
+            discard(attachment)
+        if not dataset.is_sample:
+            discard(dataset.path.parent)
+
+    def _own_folder(self, dataset_id: str) -> Path:
+        if (dataset := self.get(dataset_id)).is_sample:
+            raise InputError("A sample cannot be renamed.")
+        return dataset.path.parent
+
+    def _keep(self, parent: Path, prefix: str, name: str, stream: IO[bytes], size: int) -> Dataset:
+        sweep_drafts(parent)
+        digest = hashlib.sha256(_description(name))
+        with draft_folder(parent) as draft:
+            with (draft / "source").open("wb") as source:
                 while block := stream.read(1 << 20):
                     digest.update(block)
                     source.write(block)
                 # Under gunicorn an interrupted upload just ends, with no error.
                 if source.tell() != size:
                     raise InputError("The upload was interrupted. Please try again.")
-                about.write(description)
-                for file in (source, about):
-                    file.flush()
-                    os.fsync(file.fileno())
-            dataset_id = digest.hexdigest()[:20]
-            publish(draft, self._folder / dataset_id)
+            (draft / _DESCRIPTION).write_bytes(_description(name))
+            dataset_id = prefix + digest.hexdigest()[:20]
+            publish_durably(draft, parent / dataset_id)
         return self.get(dataset_id)
+
+
+def tidy_name(name: str) -> str:
+    return " ".join(name.split())[:MAX_NAME] or "Untitled"
+
+
+def _description(name: str) -> bytes:
+    return json.dumps({"name": tidy_name(name)}).encode()

@@ -1,9 +1,12 @@
-"""Folders that appear whole or not at all."""
+"""Folders that appear and vanish whole, even if the process is killed."""
 
 import errno
+import fcntl
+import os
+import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 DRAFT_PREFIX = "draft-"
@@ -13,7 +16,10 @@ DRAFT_PREFIX = "draft-"
 def draft_folder(parent: Path) -> Iterator[Path]:
     """A folder to fill and `publish`. It is removed if that does not happen."""
     parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=parent) as name:
+    with (
+        _locked(parent, fcntl.LOCK_SH),
+        tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=parent) as name,
+    ):
         yield Path(name)
 
 
@@ -24,3 +30,49 @@ def publish(draft: Path, target: Path) -> None:
     except OSError as error:
         if error.errno not in (errno.ENOTEMPTY, errno.EEXIST):
             raise
+
+
+def publish_durably(draft: Path, target: Path) -> None:
+    """Publish what cannot be computed again, so that it survives a power cut too."""
+    sync(*draft.iterdir(), draft)
+    publish(draft, target)
+    sync(target.parent, target.parent.parent)
+
+
+def sync(*paths: Path) -> None:
+    for path in paths:
+        with _opened(path) as descriptor:
+            os.fsync(descriptor)
+
+
+def discard(folder: Path) -> None:
+    """Delete a folder, if it is there. It becomes a draft first, so no half of it is ever seen."""
+    with suppress(FileNotFoundError):
+        draft = folder.rename(folder.with_name(f"{DRAFT_PREFIX}{folder.name}-{os.getpid()}"))
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def sweep_drafts(parent: Path) -> None:
+    """Delete the drafts that killed processes left, unless a live one is writing here."""
+    with (
+        suppress(BlockingIOError, FileNotFoundError),
+        _locked(parent, fcntl.LOCK_EX | fcntl.LOCK_NB),
+    ):
+        for draft in parent.glob(f"{DRAFT_PREFIX}*"):
+            shutil.rmtree(draft, ignore_errors=True)
+
+
+@contextmanager
+def _locked(folder: Path, how: int) -> Iterator[None]:
+    with _opened(folder) as descriptor:
+        fcntl.flock(descriptor, how)
+        yield
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[int]:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)

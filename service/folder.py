@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..core import InputError
 from .cache import Cache
+from .database import Database
 from .datasets import Datasets
 from .jobs import Jobs
 
@@ -40,11 +41,15 @@ class DataFolder:
                     f"{self.path} has format {found}, from a newer Rule Atlas. "
                     "Upgrade, or choose another data folder."
                 )
+            self.database().create_tables()
             self.work.mkdir(mode=0o700, exist_ok=True)
             self.jobs().create_table()
 
     def datasets(self) -> Datasets:
-        return Datasets(self.path / "datasets")
+        return Datasets(self.path / "datasets", self.path / "attachments")
+
+    def database(self) -> Database:
+        return Database(self.path / "library.sqlite")
 
     def cache(self, in_memory: int) -> Cache:
         return Cache(self.work / "cache", in_memory)

@@ -7,7 +7,9 @@ from typing import Any
 from .cache import Request
 from .folder import DataFolder
 from .jobs import Job
+from .notes import Notes
 from .pool import Pool
+from .saved import SavedAnalysis
 
 _POLL_SECONDS = 0.005
 
@@ -20,12 +22,19 @@ class Unfinished(Exception):
 
 
 class Store:
+    shared: SavedAnalysis | None = None  # for a guest, the one analysis that is open
+
     def __init__(self, path: Path) -> None:
         self.folder = DataFolder(path.resolve())
         self.folder.prepare()
         self.datasets, self.jobs = self.folder.datasets(), self.folder.jobs()
+        self.notes = Notes(self.folder.database(), self.datasets)
         self.pool = Pool(self.folder)
         self._cache = self.folder.cache(in_memory=48)
+
+    @property
+    def read_only(self) -> bool:
+        return self.shared is not None
 
     def peek(self, request: Request) -> Any | None:
         """The result if it is ready. This starts nothing."""

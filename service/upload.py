@@ -4,12 +4,11 @@ from flask import Flask, request
 from flask.typing import ResponseReturnValue
 
 from ..core import InputError
-from .datasets import MAX_UPLOAD_BYTES, Datasets
+from .datasets import MAX_UPLOAD_BYTES
+from .store import Store
 
-_MAX_NAME = 200
 
-
-def register_upload(server: Flask, datasets: Datasets) -> None:
+def register_upload(server: Flask, store: Store) -> None:
     @server.put("/upload")
     def upload() -> ResponseReturnValue:
         size = request.content_length
@@ -19,9 +18,11 @@ def register_upload(server: Flask, datasets: Datasets) -> None:
             limit = f"{MAX_UPLOAD_BYTES >> 30} GB"
             return {"error": f"The file is larger than {limit}. Gzip it, or upload a part."}, 413
         request.max_content_length = MAX_UPLOAD_BYTES
-        name = request.args.get("name", "").strip()[:_MAX_NAME] or "Untitled"
+        name = request.args.get("name", "")
         try:
-            return {"dataset": datasets.add(name, request.stream, size).id}
+            if dataset := request.args.get("dataset"):
+                return {"file": store.datasets.attach(dataset, name, request.stream, size).id}
+            return {"dataset": store.datasets.add(name, request.stream, size).id}
         except InputError as error:
             return {"error": str(error)}, 400
         except OSError as error:

@@ -1,0 +1,85 @@
+"""What the holder of a read-only link may use. All that is not opened here is closed."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ..core import InputError
+from ..core.pipeline import RULES, SELECT, SETTINGS
+from .cache import Request
+from .datasets import Dataset, Datasets
+from .notes import Notes
+from .saved import SavedAnalysis
+from .store import Store
+
+# The settings that say which data is read and which rules are found. A guest cannot change them.
+FIXED = frozenset(
+    {name for step in SELECT.lineage[:-1] for name in step.settings.declared()}
+    | {name for name, setting in SETTINGS.items() if setting.kind is Path}
+)
+CLOSED = "This read-only link does not include that. Ask the person who sent it."
+
+Handler = TypeVar("Handler", bound=Callable[..., Any])
+
+
+def open_to_guests(handler: Handler) -> Handler:
+    """Let guests call a route or a callback. It goes below the decorator that registers it."""
+    vars(handler)["is_open_to_guests"] = True
+    return handler
+
+
+def is_open_to_guests(handler: Callable[..., Any] | None) -> bool:
+    return getattr(handler, "is_open_to_guests", False)
+
+
+class GuestStore(Store):
+    """One saved analysis and what follows from its rules. It has no jobs, pool or library."""
+
+    shared: SavedAnalysis
+
+    def __init__(self, store: Store, shared: SavedAnalysis) -> None:
+        self._store, self.shared = store, shared
+        self.datasets = _GuestDatasets(store.datasets, shared)
+        self.notes = _GuestNotes(store.notes, shared)
+
+    def peek(self, request: Request) -> Any | None:
+        return self._store.peek(request) if self._includes(request) else None
+
+    def fetch(self, request: Request, patience: float) -> Any:
+        if not self._includes(request):
+            raise InputError(CLOSED)
+        return self._store.fetch(request, patience)
+
+    def _includes(self, request: Request) -> bool:
+        """Whether a result is on the way to the analysis's rules, or is derived from them."""
+        saved, asked = self.shared.options, request.options
+        if request.dataset != self.shared.dataset or any(
+            SETTINGS[name].check(name, asked.get(name))
+            != SETTINGS[name].check(name, saved.get(name))
+            for name in FIXED
+        ):
+            return False
+        source = RULES.taken(saved)
+        return request.step in source.chain(saved) or source in request.step.chain(asked)
+
+
+class _GuestDatasets(Datasets):
+    def __init__(self, datasets: Datasets, shared: SavedAnalysis) -> None:
+        files = (value for name, value in shared.options.items() if SETTINGS[name].kind is Path)
+        self._all, self._ids = datasets, {shared.dataset, *files}
+
+    def get(self, dataset_id: str | None) -> Dataset:
+        if dataset_id not in self._ids:
+            raise InputError(CLOSED)
+        return self._all.get(dataset_id)
+
+
+class _GuestNotes(Notes):
+    def __init__(self, notes: Notes, shared: SavedAnalysis) -> None:
+        self._all, self._dataset = notes, shared.dataset
+
+    def all(self, dataset: str, kind: str) -> dict[str, str]:
+        return self._all.all(dataset, kind) if dataset == self._dataset else {}
+
+    def set(self, dataset: str, kind: str, key: str, text: str) -> None:
+        raise InputError(CLOSED)
