@@ -1,17 +1,9 @@
-"""Time the measures and their correlations beside plain NumPy with pandas, and beside R arules.
+"""The measures and their correlations beside plain NumPy with pandas, and beside R arules.
 
-    python benchmarks/measures.py [--rscript PATH] [--sparse retail.dat.gz]
-
-R comes from conda-forge: `micromamba create -p DIR -c conda-forge r-arules`. Every side starts
-from mined rules, and our time covers both the table of values and the correlations. The exit
-status is 1 if a target is missed.
+Every side starts from mined rules, and our time covers both the values and the correlations.
 """
 
-import argparse
-import shutil
 import subprocess
-import sys
-import tempfile
 import tracemalloc
 from itertools import pairwise
 from pathlib import Path
@@ -20,12 +12,13 @@ import numpy as np
 import pandas as pd
 from numpy.testing import assert_allclose
 from scipy.special import entr, pdtrc, xlogy
-from timing import best_seconds
 
 from ruleatlas.core import Rules, mine, read
 from ruleatlas.core.measures.catalogue import MEASURES, PAPER
 from ruleatlas.core.measures.correlation import correlate
 from ruleatlas.core.measures.study import study
+
+from .harness import Bench, best_seconds
 
 MUSHROOM = Path(__file__).resolve().parents[1] / "assets" / "samples" / "mushroom.csv.gz"
 IN_ARULES = {key: MEASURES[key].arules[0] for key in PAPER if MEASURES[key].arules}
@@ -95,52 +88,49 @@ def plain(rules: Rules) -> tuple[pd.DataFrame, pd.DataFrame]:
     return values, values.corr()  # which leaves out infinite values, pair by pair
 
 
-def compare(task: str, peer: str, own: float, theirs: float, target: float = 0) -> bool:
-    is_met = theirs >= target * own
-    verdict = f" (target {target}×: {'met' if is_met else 'MISSED'})" if target else ""
-    print(f"{task}: {own:.3f} s, {peer} {theirs:.3f} s, {theirs / own:.1f}×{verdict}")
-    return is_met
+def against_numpy(bench: Bench, rules: Rules) -> None:
+    def agree(own: pd.DataFrame, theirs: pd.DataFrame) -> bool:
+        return np.allclose(own, theirs, 1e-7, 1e-9, equal_nan=True)
+
+    bench.compare(
+        "34 measures", lambda: rules.measures(PAPER), "NumPy", lambda: plain_measures(rules), agree
+    )
+    ratio = bench.compare(
+        "34 measures and correlations",
+        lambda: ours(rules, PAPER)[1],
+        "NumPy and pandas",
+        lambda: plain(rules)[1],
+        agree,
+    )
+    bench.figure("Against NumPy and pandas", ratio, "×", at_least=TIMES_NUMPY)
 
 
-def against_numpy(rules: Rules) -> bool:
-    for own, theirs in zip(ours(rules, PAPER), plain(rules), strict=True):
-        assert_allclose(own, theirs, 1e-7, 1e-9)
-    alone = best_seconds(lambda: rules.measures(PAPER)), best_seconds(lambda: plain_measures(rules))
-    whole = best_seconds(lambda: ours(rules, PAPER)), best_seconds(lambda: plain(rules))
-    compare("34 measures", "NumPy", *alone)
-    return compare("34 measures and correlations", "NumPy and pandas", *whole, TIMES_NUMPY)
-
-
-def has_arules(rscript: str) -> bool:
-    probe = [rscript, "-e", "library(arules)"]
-    return bool(shutil.which(rscript)) and not subprocess.run(probe, capture_output=True).returncode
-
-
-def against_arules(rules: Rules, rscript: str) -> bool:
-    if not has_arules(rscript):
-        print(f"R arules: skipped, since {rscript} with arules was not found (see --rscript).")
-        return True
-    data, limits, keys = rules.data, rules.thresholds, tuple(IN_ARULES)
-    with tempfile.TemporaryDirectory() as folder:
-        baskets = (" ".join(map(str, data.codes[i:j])) for i, j in pairwise(data.offsets))
-        Path(folder, "baskets.txt").write_text("\n".join(baskets) + "\n")
-        script = Path(__file__).with_suffix(".R")
-        settings = (folder, limits.min_support, limits.max_length, REPEATS, *IN_ARULES.values())
-        printed = subprocess.check_output([rscript, script, *map(str, settings)], text=True)
-        values, r = (pd.read_csv(Path(folder, name)) for name in ("values.csv", "r.csv"))
-    check_arules(rules, values.set_axis(keys, axis=1), pd.DataFrame(r.to_numpy(), keys, keys))
+def against_arules(bench: Bench, rules: Rules) -> None:
+    data, limits, keys, folder = rules.data, rules.thresholds, tuple(IN_ARULES), bench.scratch
+    baskets = (" ".join(map(str, data.codes[i:j])) for i, j in pairwise(data.offsets))
+    (folder / "baskets.txt").write_text("\n".join(baskets) + "\n")
+    script = Path(__file__).with_suffix(".R")
+    settings = (folder, limits.min_support, limits.max_length, REPEATS, *IN_ARULES.values())
+    printed = subprocess.check_output([bench.rscript, script, *map(str, settings)], text=True)
+    values, r = (pd.read_csv(folder / name) for name in ("values.csv", "r.csv"))
+    others = check_arules(
+        rules, values.set_axis(keys, axis=1), pd.DataFrame(r.to_numpy(), keys, keys)
+    )
+    bench.say(f"arules leaves more rules undefined, so r is not compared, for {', '.join(others)}.")
 
     version, alone, whole = printed.split()
     peer, task = f"arules {version}", f"{len(keys)} measures"
-    compare(task, peer, best_seconds(lambda: rules.measures(keys)), float(alone))
+    bench.ratio(task, best_seconds(lambda: rules.measures(keys)), peer, float(alone))
     own = best_seconds(lambda: ours(rules, keys))
-    return compare(
-        f"{task} and correlations (ours of all 34)", peer, own, float(whole), TIMES_ARULES
-    )
+    ratio = bench.ratio(f"{task} and correlations (ours of 34)", own, peer, float(whole))
+    bench.figure("Against arules", ratio, "×", at_least=TIMES_ARULES)
 
 
-def check_arules(rules: Rules, values: pd.DataFrame, r: pd.DataFrame) -> None:
-    """Compare the values wherever arules' are finite, and r where both sides use the same rules."""
+def check_arules(rules: Rules, values: pd.DataFrame, r: pd.DataFrame) -> list[str]:
+    """Compare the values wherever arules' are finite, and r where both sides use the same rules.
+
+    Return the measures for which they do not.
+    """
     own_values, own_r = ours(rules, tuple(IN_ARULES))
 
     def by_table(frame: pd.DataFrame) -> pd.DataFrame:
@@ -154,38 +144,29 @@ def check_arules(rules: Rules, values: pd.DataFrame, r: pd.DataFrame) -> None:
     assert_allclose(own_values[is_finite], values[is_finite], 1e-7, 1e-9)
     alike = [key for key in IN_ARULES if is_finite[key].equals(own_values[key].abs() < np.inf)]
     assert_allclose(own_r.loc[alike, alike], r.loc[alike, alike], 0, 1e-7)
-    others = ", ".join(key for key in IN_ARULES if key not in alike)
-    print(f"arules agrees. It leaves more rules undefined, so its r is not compared, for: {others}")
+    return [key for key in IN_ARULES if key not in alike]
 
 
-def time_study(name: str, rules: Rules) -> None:
+def time_study(bench: Bench, name: str, rules: Rules) -> None:
     tracemalloc.start()
     study(rules)
     peak = tracemalloc.get_traced_memory()[1] / 2**20
     tracemalloc.stop()
     pearson = best_seconds(lambda: study(rules), 2)
     spearman = best_seconds(lambda: study(rules, "spearman"), 2)
-    print(
+    bench.say(
         f"Study of {len(rules):,} rules of {name} ({len(rules.counts().distinct()[0]):,} tables): "
         f"{pearson:.2f} s and {peak:.0f} MiB, by Spearman {spearman:.2f} s"
     )
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--rscript", default="Rscript", help="an Rscript that has arules")
-    parser.add_argument("--sparse", type=Path, help="FIMI's retail.dat, to time a study on it")
-    arguments = parser.parse_args()
-
+def run(bench: Bench) -> None:
     mushroom = read(MUSHROOM)
-    rules = mine(mushroom, min_support=0.125, min_confidence=0, max_length=5)
-    print(f"Mushroom, {len(rules):,} rules, best of {REPEATS}")
-    targets = [against_numpy(rules), against_arules(rules, arguments.rscript)]
-    time_study("Mushroom", mine(mushroom, min_support=0.04, min_confidence=0, max_length=5))
-    if path := arguments.sparse:
-        time_study(path.name, mine(read(path), min_support=7e-5, min_confidence=0, max_length=5))
-    return 0 if all(targets) else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    rules = mine(mushroom, 0.125, 0, 5)
+    bench.say(f"Mushroom, {len(rules):,} rules")
+    against_numpy(bench, rules)
+    if bench.has_arules:
+        against_arules(bench, rules)
+    time_study(bench, "Mushroom", mine(mushroom, 0.04, 0, 5))
+    if bench.full:
+        time_study(bench, "retail", mine(read(bench.data / "retail.dat.gz"), 7e-5, 0, 5))

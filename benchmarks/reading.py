@@ -1,14 +1,12 @@
-"""Time the reader against pandas and csv on generated files: python benchmarks/reading.py"""
+"""The reader beside pandas and csv, on generated files."""
 
-import argparse
 import csv
-import sys
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from timing import apart, best_seconds, peak_mib
+
+from .harness import Bench, apart, best_seconds, peak_mib
 
 PRODUCTS = [f"product number {number}" for number in range(20_000)]
 Reader = Callable[[Path], tuple[int, int]]  # gives the numbers of transactions and items
@@ -50,32 +48,22 @@ def with_csv(path: Path) -> tuple[int, int]:
     return len(baskets), len(codes)
 
 
-def best_run(reader: Reader, path: Path, repeats: int) -> tuple[float, float, tuple[int, int]]:
+def best_run(reader: Reader, path: Path) -> tuple[float, float, tuple[int, int]]:
     """The fewest seconds after a warm-up, the peak MiB, and the answer."""
     answer = reader(path)
-    return best_seconds(lambda: reader(path), repeats), peak_mib(), answer
+    return best_seconds(lambda: reader(path), 3), peak_mib(), answer
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=3)
-    repeats = parser.parse_args().repeats
+def run(bench: Bench) -> None:
     for layout, lines, peer in ("long", 10_000_000, with_pandas), ("basket", 1_000_000, with_csv):
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder) / layout
-            apart(write, path, layout, lines // 10)
-            tenth, _, _ = apart(best_run, with_atlas, path, repeats)
-            apart(write, path, layout, lines)
-            ours, peak, answer = apart(best_run, with_atlas, path, repeats)
-            theirs, peer_peak, peer_answer = apart(best_run, peer, path, repeats)
-        if answer != peer_answer:
-            sys.exit(f"The answers differ: {answer} against {peer_answer}.")
-        print(
-            f"{layout}, {lines:,} lines: {ours:.2f} s, {peak:.0f} MiB; "
-            f"{peer.__name__.removeprefix('with_')} {theirs:.2f} s, {peer_peak:.0f} MiB; "
-            f"{theirs / ours:.1f}× faster; {ours / tenth:.1f}× the time of a tenth of the lines"
-        )
-
-
-if __name__ == "__main__":
-    main()
+        path, task = bench.scratch / layout, f"{layout}, {lines:,} lines"
+        apart(write, path, layout, lines // 10)
+        tenth, _, _ = apart(best_run, with_atlas, path)
+        apart(write, path, layout, lines)
+        ours, peak, answer = apart(best_run, with_atlas, path)
+        theirs, peer_peak, peer_answer = apart(best_run, peer, path)
+        bench.check(task, answer == peer_answer)
+        ratio = bench.ratio(task, ours, peer.__name__.removeprefix("with_"), theirs)
+        bench.figure(task, ratio, "×", at_least=2)
+        bench.figure("Against a tenth of the lines", ours / tenth, "×", at_most=12)
+        bench.say(f"Peak memory: {peak:.0f} MiB; the peer's {peer_peak:.0f} MiB")

@@ -1,0 +1,1 @@
+"""Benchmarks beside the peers. Each module here is a part, with a function `run(bench)`."""

@@ -1,0 +1,6 @@
+"""What the benchmarks share."""
+
+from .bench import Bench
+from .timing import apart, best_seconds, peak_mib
+
+__all__ = ["Bench", "apart", "best_seconds", "peak_mib"]
