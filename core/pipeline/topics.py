@@ -1,5 +1,10 @@
-"""Topics of labelled clusters."""
+"""What clusters are worth."""
 
+from ..clustering.worth import worth
+from ..settings import Settings
+from .analysis import CLUSTER
 from .step import Step
 
-LAST_STEPS: tuple[Step, ...] = ()
+WORTH = Step("worth", CLUSTER, Settings, worth)
+
+LAST_STEPS = (WORTH,)

@@ -1,0 +1,66 @@
+"""Items that their names show to be variants of one product."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..errors import SettingError
+from ..reading.kinds import word_set
+from .files import name_key
+
+_NAMES_IT, _MERGED = "->", " (any)"
+_WORD = re.compile(r"\w+(?:['-]\w+)*")
+_NAMING = re.compile(r"[^\W\d]{3}")
+_LINKS = word_set("and for set the with")
+_LONGEST_PHRASE = 5
+
+
+class Merge(NamedTuple):
+    """Items that hold all of some words, in any order, become one item."""
+
+    words: tuple[str, ...]  # one that ends in * matches any word that starts so
+    name: str
+
+    @classmethod
+    def parse(cls, text: str) -> "Merge":
+        search, _, name = text.partition(_NAMES_IT)
+        words = tuple(re.findall(r"\w+\*?", name_key(search)))
+        if not words:
+            raise SettingError(
+                "merge takes words from the items' names, as in “lunch bag” or "
+                f"“lunch bag -> Lunch bags”, not {text!r}."
+            )
+        return cls(words, name.strip() or search.strip() + _MERGED)
+
+    def matches(self, keys: Sequence[str]) -> list[int]:
+        """The places of the matching names, which are given by their `name_key`."""
+        places: Sequence[int] = range(len(keys))
+        for word in self.words:
+            stem = word.removesuffix("*")
+            pattern = re.compile(rf"\b{stem}" + r"\b" * (stem == word))
+            places = [at for at in places if stem in keys[at] and pattern.search(keys[at])]
+        return list(places)
+
+
+def shared_phrase(names: Sequence[str]) -> str:
+    """The longest run of words that most of these names have, as the first of them spells it."""
+    if any("=" in name for name in names):  # a table's column is no product
+        return ""
+    phrases = [_phrases(name) for name in names]
+    uses = Counter(key for own in phrases for key in own)
+    most = [key for key, count in uses.items() if count > max(len(names) / 2, 1)]
+    best = max(most, key=lambda key: (uses[key] * len(key), uses[key]), default=None)
+    return next((own[best] for own in phrases if best in own), "")
+
+
+def _phrases(name: str) -> dict[tuple[str, ...], str]:
+    """Each run of words that could name a product: its folded words → its spelling."""
+    words = _WORD.findall(name.removesuffix(_MERGED))
+    keys = [word.casefold() for word in words]
+    ends = [at for at, key in enumerate(keys) if _NAMING.search(key) and key not in _LINKS]
+    return {
+        tuple(keys[first : last + 1]): " ".join(words[first : last + 1])
+        for place, first in enumerate(ends)
+        for last in ends[place : place + _LONGEST_PHRASE]
+    }
