@@ -5,21 +5,33 @@ from typing import Any
 
 import click
 
+from ..core import Clusters, Labels
 from ..core.clustering.comparison import FIGURES
+from ..core.clustering.worth import RANKINGS, Worth, ranked, worth
+from ..core.overview import described
 from ..core.pipeline import LABEL
+from ..core.taxonomy.topics import topics
 from .options import command_for
-from .output import print_json, print_notices, print_table
+from .output import print_json, print_notices, print_table, printable
 from .steps import rule_summary, run_steps
 
 
 @command_for(LABEL)
-def cluster(file: Path, as_json: bool, **options: Any) -> None:
+@click.option(
+    "--rank-by",
+    type=click.Choice(list(RANKINGS)),
+    default="transactions",
+    help="The order of the clusters: by the transactions they cover, their value, or size.",
+)
+def cluster(file: Path, as_json: bool, rank_by: str, **options: Any) -> None:
     """Cluster the rules of FILE and label the clusters."""
     (*_, rules, clusters, labels), notices = run_steps(LABEL, file, options, themes_by_default=True)
-    cautions = list(clusters.cautions())
+    values = worth(clusters) if rules.data.amounts else None
+    order = ranked(clusters, rank_by, values)
+    cautions = [*clusters.cautions(), *(values.notices if values else ())]
     print_notices(cautions)
-    described = list(zip(labels, clusters.sizes.tolist(), clusters.coverage.tolist(), strict=True))
     if as_json:
+        facts = described(clusters, labels, values)
         return print_json(
             {
                 "rule_count": len(rules),
@@ -31,24 +43,48 @@ def cluster(file: Path, as_json: bool, **options: Any) -> None:
                 "cost": clusters.cost,
                 "silhouette": clusters.silhouette,
                 **{name: getattr(labels, name) for name in (*FIGURES, "weighted_identification")},
-                "clusters": [
-                    {"label": label.items, "size": size, "transactions": covered}
-                    for label, size, covered in described
+                "clusters": [{"number": one + 1, **facts[one]} for one in order],
+                "levels": [
+                    level._asdict() | {"labels": [level.labels[one] for one in order]}
+                    for level in topics(clusters, labels).levels
                 ],
                 "notices": notices + cautions,
             }
         )
     click.echo(rule_summary(rules))
-    rows = (
-        [str(number), f"{size:,}", f"{covered / rules.n:.1%}", ", ".join(label.leading)]
-        for number, (label, size, covered) in enumerate(described, 1)
+    if order:
+        _print_clusters(clusters, labels, values, order)
+        _print_quality(clusters, labels)
+
+
+def _print_clusters(
+    clusters: Clusters, labels: Labels, values: Worth | None, order: list[int]
+) -> None:
+    rules, topic = clusters.rules, topics(clusters, labels)
+    columns = {
+        "Cluster": [str(one + 1) for one in order],
+        "Rules": [f"{clusters.sizes[one]:,}" for one in order],
+    }
+    if rules.has_transactions:
+        columns["Transactions"] = [f"{clusters.coverage[one] / rules.n:.1%}" for one in order]
+    if values:
+        columns["Value"] = list(map(values.spelled, order))
+    columns["Topic: label" if any(topic) else "Label"] = [
+        f"{topic[one]}: " * bool(topic[one]) + ", ".join(labels[one].leading) for one in order
+    ]
+    print_table(list(columns), zip(*columns.values(), strict=True), text_column=len(columns) - 1)
+
+
+def _print_quality(clusters: Clusters, labels: Labels) -> None:
+    click.echo(
+        f"{clusters.algorithm} on {clusters.similarity}: silhouette {clusters.silhouette:.2f}\n"
+        f"{labels.method} labels: precision {labels.precision:.2f}, "
+        f"repetition frequency {labels.repetition_frequency:.2f}, "
+        f"identification {labels.identification:.2f} "
+        f"({labels.weighted_identification:.2f} by rules)"
     )
-    print_table(["Cluster", "Rules", "Transactions", "Label"], rows, text_column=3)
-    if described:
+    for level in topics(clusters, labels).levels:
         click.echo(
-            f"{clusters.algorithm} on {clusters.similarity}: silhouette {clusters.silhouette:.2f}\n"
-            f"{labels.method} labels: precision {labels.precision:.2f}, "
-            f"repetition frequency {labels.repetition_frequency:.2f}, "
-            f"identification {labels.identification:.2f} "
-            f"({labels.weighted_identification:.2f} by rules)"
+            f"by {printable(level.name)}: precision {level.precision:.2f}, "
+            f"repetition frequency {level.repetition_frequency:.2f}"
         )

@@ -4,13 +4,17 @@ from .clustering.clusters import Clusters
 from .clustering.comparison import Comparison, compare
 from .clustering.labels import Labels
 from .clustering.partitioning import cluster
+from .clustering.worth import worth
 from .errors import AtlasError, InputError, LimitError, SettingError
 from .measures.correlation import Correlation, correlate
 from .mining.miner import mine
+from .overview import overview
 from .pipeline.themes import themes
 from .reading import read
 from .rules import Rules
 from .selection.funnel import select
+from .taxonomy.regrouping import regroup
+from .taxonomy.topics import topics
 from .transactions import Transactions
 
 __all__ = [
@@ -28,7 +32,11 @@ __all__ = [
     "compare",
     "correlate",
     "mine",
+    "overview",
     "read",
+    "regroup",
     "select",
     "themes",
+    "topics",
+    "worth",
 ]
