@@ -1,27 +1,93 @@
-"""The route that gives a view's rules as CSV."""
+"""The routes that give a view's results as files."""
 
-from contextlib import suppress
+import re
+from collections.abc import Callable, Iterable
+from pathlib import PurePath
+from typing import Any, NamedTuple
 
 from flask import Flask, Response, request
 
-from ..core import AtlasError
-from ..core.export import csv_blocks
-from ..core.pipeline import SELECT
+from ..core import AtlasError, InputError, LimitError
+from ..core.export import RULE_FORMATS, TABLE_FORMATS
+from ..core.export.bundles import bundle_table
+from ..core.export.files import table_blocks
+from ..core.export.rules import cluster_columns, rule_blocks
+from ..core.pipeline import CLUSTER, LABEL, SELECT, Step
+from ..service.guests import open_to_guests
 from ..service.store import Store, Unfinished
 from .analysis import Analysis
 from .view import View
 
 PAGE = "rules.csv"
+MOST_PAGE_SHEET_CELLS = 2_000_000  # a workbook cannot stream, so it would tie up a web process
+
+
+class Download(NamedTuple):
+    endings: Iterable[str]
+    blocks: Callable[[Analysis, str], Iterable[bytes]]
+
+
+def ready(analysis: Analysis, step: Step) -> Any:
+    """A link on any site can lead to a download, so it starts no job."""
+    if (result := analysis.peek(step)) is None:
+        raise InputError("This file is not ready. Open the Export page, and download it there.")
+    return result
+
+
+def sheet_refusal(rule_count: int, measure_count: int) -> str | None:
+    most = MOST_PAGE_SHEET_CELLS // (measure_count + 10)
+    if rule_count <= most:
+        return None
+    return (
+        f"With these columns the page writes Excel files of up to {most:,} rules. Choose CSV, "
+        "which Excel opens too, or filter the rules."
+    )
+
+
+def _rules(analysis: Analysis, ending: str) -> Iterable[bytes]:
+    rules, measures = ready(analysis, SELECT), analysis.view["columns"]
+    if ending == "xlsx" and (refusal := sheet_refusal(len(rules), len(measures))):
+        raise LimitError(refusal)
+    more = {}
+    if analysis.view["with_clusters"]:
+        more = cluster_columns(ready(analysis, CLUSTER), ready(analysis, LABEL))
+    return rule_blocks(rules, ending, measures, more)
+
+
+def _bundles(analysis: Analysis, ending: str) -> Iterable[bytes]:
+    return table_blocks(bundle_table(ready(analysis, CLUSTER), ready(analysis, LABEL)), ending)
+
+
+DOWNLOADS = {
+    "rules": Download(RULE_FORMATS, _rules),
+    "bundles": Download(TABLE_FORMATS, _bundles),
+}
+_MEDIA_TYPES = {
+    "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "parquet": "application/vnd.apache.parquet",
+    "pmml": "application/xml",
+    "html": "text/html",
+}
+
+
+def file_name(dataset_name: str, name: str, ending: str) -> str:
+    words = re.findall(r"\w+", PurePath(dataset_name).name.partition(".")[0].lower())
+    return f"{'-'.join([*words[:8], name])}.{ending}"
 
 
 def register_download(server: Flask, store: Store) -> None:
-    @server.get(f"/{PAGE}")
-    def download() -> Response:
+    @open_to_guests
+    def download(name: str, ending: str) -> Response:
         view = View.parse(f"?{request.query_string.decode(errors='replace')}")
-        with suppress(AtlasError, Unfinished):
-            # A link on any site can lead here, so it starts no mining.
-            if (rules := Analysis(store, view).peek(SELECT)) is not None:
-                headers = {"Content-Disposition": "attachment"}
-                return Response(csv_blocks(rules, view["columns"]), 200, headers, "text/csv")
-        text = "These rules are not ready. Open them on the Rules page."
-        return Response(text, 404, mimetype="text/plain")
+        try:
+            blocks = DOWNLOADS[name].blocks(Analysis(store, view), ending)
+        except (AtlasError, Unfinished) as error:
+            return Response(f"{error}\n", 404, mimetype="text/plain")
+        headers = {"Content-Disposition": "attachment"}
+        return Response(blocks, 200, headers, _MEDIA_TYPES[ending])
+
+    for name, (endings, _) in DOWNLOADS.items():
+        for ending in endings:
+            given = {"name": name, "ending": ending}
+            server.add_url_rule(f"/{name}.{ending}", view_func=download, defaults=given)

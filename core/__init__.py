@@ -6,6 +6,7 @@ from .clustering.labels import Labels
 from .clustering.partitioning import cluster
 from .clustering.worth import worth
 from .errors import AtlasError, InputError, LimitError, SettingError
+from .export import write_bundles, write_rules
 from .measures.correlation import Correlation, correlate
 from .mining.miner import mine
 from .overview import overview
@@ -39,4 +40,6 @@ __all__ = [
     "themes",
     "topics",
     "worth",
+    "write_bundles",
+    "write_rules",
 ]

@@ -3,4 +3,8 @@
 from ...core.settings import Setting
 
 POINTERS: tuple[str, ...] = ()
-DISPLAY: dict[str, Setting] = {}
+DISPLAY = {
+    "with_clusters": Setting(
+        bool, False, "With cluster and label", "Adds each rule's cluster to a download."
+    ),
+}

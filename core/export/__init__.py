@@ -1,0 +1,8 @@
+"""Results as files for other programs: CSV, xlsx, Parquet and PMML."""
+
+from .bundles import write_bundles
+from .files import RULE_FORMATS, TABLE_FORMATS, write
+from .rules import write_rules
+from .table import Table
+
+__all__ = ["RULE_FORMATS", "TABLE_FORMATS", "Table", "write", "write_bundles", "write_rules"]

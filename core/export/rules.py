@@ -1,0 +1,73 @@
+"""Rules as a table or a file."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+
+import numpy as np
+
+from ..clustering.clusters import Clusters
+from ..clustering.labels import Labels
+from ..measures.catalogue import USUAL, checked
+from ..rules import Rules
+from .files import RULE_FORMATS, FileName, format_of, save, table_blocks
+from .pmml import pmml_blocks
+from .table import Column, Table
+
+Columns = Mapping[str, Column]
+
+
+def write_rules(
+    source: Rules | Clusters,
+    path: FileName,
+    measures: Iterable[str] = USUAL,
+    labels: Labels | None = None,
+) -> None:
+    """Write rules as .csv, .xlsx, .parquet or .pmml. Clusters add each rule's cluster and label."""
+    ending = format_of(path, RULE_FORMATS)
+    if isinstance(source, Rules):
+        return save(rule_blocks(source, ending, measures, {}), path)
+    columns = cluster_columns(source, source.label() if labels is None else labels)
+    save(rule_blocks(source.rules, ending, measures, columns), path)
+
+
+def rule_blocks(
+    rules: Rules, ending: str, measures: Iterable[str], more: Columns
+) -> Iterator[bytes]:
+    """PMML has no place for chosen measures or more columns."""
+    if ending == "pmml":
+        return pmml_blocks(rules)
+    return table_blocks(rule_table(rules, measures, more), ending)
+
+
+def rule_table(rules: Rules, measures: Iterable[str], more: Columns) -> Table:
+    def side(rows: np.ndarray) -> Column:
+        return Column(lambda part: rules.itemsets[rows[part]], rules.data.items)
+
+    counts = {
+        "n": np.broadcast_to(rules.n, len(rules)),
+        "n_a": rules.n_a,
+        "n_b": rules.n_b,
+        "n_ab": rules.n_ab,
+    }
+    keys = map(checked, [measures] if isinstance(measures, str) else measures)
+    columns = {
+        "antecedent": side(rules.antecedent),
+        "consequent": side(rules.consequent),
+        **{name: Column(values.__getitem__) for name, values in counts.items()},
+        **{key: Column(partial(rules.measure, key)) for key in keys if key != "count"},  # n_ab
+        **more,
+    }
+    return Table("Rules", len(rules), columns)
+
+
+def cluster_columns(clusters: Clusters, labels: Labels) -> dict[str, Column]:
+    """Clusters are numbered from 1, as on the page. Unrelated rules have 0 and no label."""
+    numbers = clusters.groups + 1
+    of_cluster = {"label": Column.of([(), *(label.leading for label in labels)])}
+
+    def by_rule(column: Column) -> Column:
+        values = column.read(slice(None))
+        return Column(lambda part: values[numbers[part]], column.names)
+
+    spread = {name: by_rule(column) for name, column in of_cluster.items()}
+    return {"cluster": Column(numbers.__getitem__), **spread}

@@ -1,0 +1,144 @@
+import csv
+import math
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from examples import BUNDLES, as_data
+from export.awkward import NAMES, awkward_rules
+
+from ruleatlas.core import (
+    InputError,
+    LimitError,
+    SettingError,
+    cluster,
+    mine,
+    read,
+    themes,
+    write_bundles,
+    write_rules,
+)
+from ruleatlas.core.export import RULE_FORMATS, Table, batches, files, write
+from ruleatlas.core.export.cells import members
+
+
+def rows_of(path):
+    if path.suffix == ".parquet":
+        return pd.read_parquet(path).to_dict("records")
+    if path.suffix == ".csv":
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            return list(csv.DictReader(file))
+    titles, *rows = openpyxl.load_workbook(path).active.values
+    return [dict(zip(titles, row, strict=True)) for row in rows]
+
+
+def names_in(cell):
+    return tuple(members(cell or "") if isinstance(cell, str | None) else cell)
+
+
+@pytest.fixture(params=["csv", "xlsx", "parquet"])
+def path(request, tmp_path):
+    return tmp_path / f"out.{request.param}"
+
+
+def test_a_table_holds_each_rule_with_its_measures_cluster_and_label(path, monkeypatch):
+    monkeypatch.setattr(batches, "_CELLS_PER_BATCH", 1000)
+    clusters = cluster(awkward_rules(), k=4)
+    rules, labels = clusters.rules, clusters.label("distinctive")
+    write_rules(clusters, path, ["phi", "count", "improvement"], labels)
+    rows = rows_of(path)
+    assert list(rows[0])[6:] == ["phi", "improvement", "cluster", "label"]
+    for index, (row, rule) in enumerate(zip(rows, rules, strict=True)):
+        sides = (tuple(map(str.strip, names_in(row[side]))) for side in rule._fields[:2])
+        assert (*sides, *(int(row[count]) for count in rule._fields[2:])) == rule
+        group = clusters.groups[index]
+        assert int(row["cluster"]) == group + 1
+        assert len(names_in(row["label"])) == (len(labels[group].leading) if group >= 0 else 0)
+    for key in ("phi", "improvement"):
+        assert [float(row[key]) for row in rows] == pytest.approx(rules.measure(key))
+
+
+def test_no_name_runs_in_a_spreadsheet(tmp_path):
+    for ending in ("csv", "xlsx"):
+        write(Table.of("Names", {"name": NAMES}), tmp_path / f"names.{ending}")
+    cells = [cell for (cell,) in openpyxl.load_workbook(tmp_path / "names.xlsx").active.rows][1:]
+    assert [cell.value.strip() for cell in cells] == list(NAMES)
+    assert {(cell.data_type, cell.hyperlink) for cell in cells} == {("s", None)}
+    texts = [row["name"] for row in rows_of(tmp_path / "names.csv")]
+    assert texts == ["'" * (name[0] in "=+-@") + name for name in NAMES]
+
+
+def test_only_a_csv_that_needs_it_has_a_byte_order_mark(tmp_path):
+    for name, start in (("tea", b"name"), ("thé", b"\xef\xbb\xbfname")):
+        write(Table.of("Names", {"name": [name]}), tmp_path / "out.csv")
+        assert (tmp_path / "out.csv").read_bytes().startswith(start)
+
+
+def test_infinite_and_undefined_values_are_kept_apart(path):
+    write(Table.of("Values", {"row": [1, 2, 3], "x": [math.inf, math.nan, 0.1]}), path)
+    values = [float("nan" if row["x"] is None else row["x"]) for row in rows_of(path)]
+    np.testing.assert_equal(values, [math.inf, math.nan, 0.1])
+
+
+def test_bundles_are_the_themes(path, shop_file):
+    clusters, labels = themes(read(shop_file))
+    write_bundles(clusters, path, labels)
+    rows = rows_of(path)
+    assert [names_in(row["label"]) for row in rows] == [label.leading for label in labels]
+    assert [int(row["transactions"]) for row in rows] == clusters.coverage.tolist()
+    assert all(bundle in [set(names_in(row["items"])[:3]) for row in rows] for bundle in BUNDLES)
+
+
+@pytest.mark.parametrize("ending", RULE_FORMATS)
+def test_no_rules_make_a_valid_file(tmp_path, ending):
+    clusters, path = cluster(mine(as_data([{"a"}, {"b"}]), 1, 1)), tmp_path / f"out.{ending}"
+    write_rules(clusters, path)
+    if ending == "pmml":
+        assert ElementTree.parse(path).find("{*}AssociationModel").get("numberOfRules") == "0"
+    else:
+        assert rows_of(path) == []
+        write_bundles(clusters, path)
+        assert rows_of(path) == []
+
+
+def test_pmml_holds_the_rules(tmp_path):
+    rules = awkward_rules()
+    write_rules(rules, tmp_path / "out.pmml")
+    model = ElementTree.parse(tmp_path / "out.pmml").find("{*}AssociationModel")
+    items = {item.get("id"): item.get("value") for item in model.findall("{*}Item")}
+    sets = {
+        itemset.get("id"): tuple(items[member.get("itemRef")] for member in itemset)
+        for itemset in model.findall("{*}Itemset")
+    }
+    written = [
+        (sets[rule.get("antecedent")], sets[rule.get("consequent")], float(rule.get("support")))
+        for rule in model.findall("{*}AssociationRule")
+    ]
+    assert written == [(*rule[:2], rule.n_ab / rule.n) for rule in rules]
+    stated = [int(model.get(f"numberOf{part}")) for part in ("Items", "Itemsets", "Rules")]
+    assert stated == [len(items), len(sets), len(rules)]
+
+
+def test_a_refusal_leaves_the_earlier_file_as_it_was(tmp_path, monkeypatch):
+    rules, path = awkward_rules(), tmp_path / "out.xlsx"
+    path.write_text("earlier")
+    monkeypatch.setattr(files, "MOST_SHEET_ROWS", len(rules) - 1)
+    with pytest.raises(LimitError, match="Choose CSV or Parquet"):
+        write_rules(rules, path)
+    with pytest.raises(SettingError, match="Did you mean lift"):
+        write_rules(rules, path, ["lfit"])
+    with pytest.raises(SettingError, match=r"must end in \.csv"):
+        write_rules(rules, tmp_path / "out.doc")
+    with pytest.raises(InputError, match="Cannot write"):
+        write_rules(rules, path / "out.csv")
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_writing_csv_does_not_wait_for_pandas(shop_file, tmp_path):
+    code = "import sys; from ruleatlas.cli import main; main(); assert 'pandas' not in sys.modules"
+    command = [sys.executable, "-c", code, "mine", shop_file, "-o", tmp_path / "out.csv"]
+    subprocess.run(command, check=True, capture_output=True)
