@@ -7,15 +7,17 @@ from typing import Any, NamedTuple
 
 from flask import Flask, Response, request
 
-from ..core import AtlasError, InputError, LimitError
+from ..core import AtlasError, Clusters, InputError, LimitError
 from ..core.export import RULE_FORMATS, TABLE_FORMATS
 from ..core.export.bundles import bundle_table
 from ..core.export.files import table_blocks
 from ..core.export.rules import cluster_columns, rule_blocks
 from ..core.pipeline import CLUSTER, LABEL, SELECT, Step
+from ..core.pipeline.topics import WORTH
 from ..service.guests import open_to_guests
 from ..service.store import Store, Unfinished
 from .analysis import Analysis
+from .notes import ClusterRemark, cluster_remarks
 from .view import View
 
 PAGE = "rules.csv"
@@ -50,12 +52,23 @@ def _rules(analysis: Analysis, ending: str) -> Iterable[bytes]:
         raise LimitError(refusal)
     more = {}
     if analysis.view["with_clusters"]:
-        more = cluster_columns(ready(analysis, CLUSTER), ready(analysis, LABEL))
+        clusters = ready(analysis, CLUSTER)
+        names, _ = _names_and_notes(analysis, clusters)
+        more = cluster_columns(clusters, ready(analysis, LABEL), names)
     return rule_blocks(rules, ending, measures, more)
 
 
 def _bundles(analysis: Analysis, ending: str) -> Iterable[bytes]:
-    return table_blocks(bundle_table(ready(analysis, CLUSTER), ready(analysis, LABEL)), ending)
+    clusters, labels = ready(analysis, CLUSTER), ready(analysis, LABEL)
+    values = ready(analysis, WORTH) if clusters.rules.data.amounts else None
+    table = bundle_table(clusters, labels, values, *_names_and_notes(analysis, clusters))
+    return table_blocks(table, ending)
+
+
+def _names_and_notes(analysis: Analysis, clusters: Clusters) -> tuple[list[str], list[str]]:
+    written = cluster_remarks(analysis, clusters)
+    remarks = [written.get(one, ClusterRemark()) for one in range(len(clusters))]
+    return [remark.name for remark in remarks], [remark.note for remark in remarks]
 
 
 DOWNLOADS = {

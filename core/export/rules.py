@@ -1,7 +1,8 @@
 """Rules as a table or a file."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ..clustering.clusters import Clusters
 from ..clustering.labels import Labels
 from ..measures.catalogue import USUAL, checked
 from ..rules import Rules
+from ..taxonomy.topics import topics
 from .files import RULE_FORMATS, FileName, format_of, save, table_blocks
 from .pmml import pmml_blocks
 from .table import Column, Table
@@ -60,14 +62,20 @@ def rule_table(rules: Rules, measures: Iterable[str], more: Columns) -> Table:
     return Table("Rules", len(rules), columns)
 
 
-def cluster_columns(clusters: Clusters, labels: Labels) -> dict[str, Column]:
+def cluster_columns(
+    clusters: Clusters, labels: Labels, names: Sequence[str] = ()
+) -> dict[str, Column]:
     """Clusters are numbered from 1, as on the page. Unrelated rules have 0 and no label."""
     numbers = clusters.groups + 1
-    of_cluster = {"label": Column.of([(), *(label.leading for label in labels)])}
 
-    def by_rule(column: Column) -> Column:
-        values = column.read(slice(None))
-        return Column(lambda part: values[numbers[part]], column.names)
+    def by_rule(cells: Sequence[Any]) -> Column:
+        column = Column.of(cells)
+        codes = column.read(slice(None))
+        return Column(lambda part: codes[numbers[part]], column.names)
 
-    spread = {name: by_rule(column) for name, column in of_cluster.items()}
-    return {"cluster": Column(numbers.__getitem__), **spread}
+    texts = {"topic": list(topics(clusters, labels)), "name": names}
+    return {
+        "cluster": Column(numbers.__getitem__),
+        "label": by_rule([(), *(label.leading for label in labels)]),
+        **{title: by_rule(["", *cells]) for title, cells in texts.items() if any(cells)},
+    }

@@ -51,7 +51,7 @@ def test_a_table_holds_each_rule_with_its_measures_cluster_and_label(path, monke
     rules, labels = clusters.rules, clusters.label("distinctive")
     write_rules(clusters, path, ["phi", "count", "improvement"], labels)
     rows = rows_of(path)
-    assert list(rows[0])[6:] == ["phi", "improvement", "cluster", "label"]
+    assert list(rows[0])[6:10] == ["phi", "improvement", "cluster", "label"]
     for index, (row, rule) in enumerate(zip(rows, rules, strict=True)):
         sides = (tuple(map(str.strip, names_in(row[side]))) for side in rule._fields[:2])
         assert (*sides, *(int(row[count]) for count in rule._fields[2:])) == rule
