@@ -41,8 +41,20 @@ def frequent_itemsets(
 
     None of them holds a pair of `data.conflicts`.
     """
+    items = ranked_items(data, allowed, min_count)
+    return grow(data, items, len(items), min_count, max_length, budget)
+
+
+def ranked_items(data: Transactions, allowed: np.ndarray, min_count: int) -> np.ndarray:
+    """The frequent ones of the allowed items, rarest first."""
     items = np.flatnonzero(allowed & (data.item_counts >= min_count))
-    items = items[np.argsort(data.item_counts[items], kind="stable")]
+    return items[np.argsort(data.item_counts[items], kind="stable")]
+
+
+def grow(
+    data: Transactions, items: np.ndarray, roots: int, min_count: int, max_length: int, budget: int
+) -> Trie:
+    """Every one of `items`, and the frequent itemsets that start with one of the first `roots`."""
     counts = data.item_counts[items]
     starts = np.concatenate([[0], np.cumsum(counts)])
     rank = renumbering(items, len(data.items))
@@ -57,7 +69,7 @@ def frequent_itemsets(
 
     parts = [np.column_stack([np.full(len(items), -1), np.arange(len(items)), counts])]
     task_count = min(16 * thread_count(), len(rows) // _CELLS_PER_TASK + thread_count())
-    tasks = spans(len(items), -(-len(items) // task_count))
+    tasks = spans(roots, -(-roots // task_count))
     with closing(in_threads(search, tasks, "Finding frequent itemsets")) as results:
         for nodes, cut, overflowed in results:
             parents = nodes[:, PARENT]

@@ -2,36 +2,36 @@
 
 import difflib
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Protocol
 
 import numpy as np
 
 from ..errors import SettingError
+from ..rules import Rules, Thresholds
 from ..transactions import Transactions
-from .eclat import COUNT, Trie, frequent_itemsets
+from .eclat import frequent_itemsets
 from .generation import (
     BARRED_LEFT,
     BARRED_RIGHT,
-    LEFT,
     SATISFIES_LEFT,
     SATISFIES_RIGHT,
-    WHOLE,
     split_itemsets,
 )
+from .node_rules import NodeRules
 from .settings import MiningSettings
 
 
-class Found(NamedTuple):
-    trie: Trie
-    rules: np.ndarray  # the nodes of each rule's left side, right side and whole
+class Found(Protocol):
+    """The rules of one search, before they are spelled out and sorted."""
 
+    def __len__(self) -> int: ...
     @property
-    def n_ab(self) -> np.ndarray:
-        return self.trie.nodes[self.rules[:, WHOLE], COUNT]
-
+    def n_ab(self) -> np.ndarray: ...
     @property
-    def confidence(self) -> np.ndarray:
-        return self.n_ab / self.trie.nodes[self.rules[:, LEFT], COUNT]
+    def confidence(self) -> np.ndarray: ...
+    @property
+    def was_cut(self) -> bool: ...
+    def as_rules(self, data: Transactions, used: Thresholds, notices: tuple[str, ...]) -> Rules: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +48,7 @@ class Search:
         allowed = self.roles & barred != barred
         trie = frequent_itemsets(self.data, allowed, min_count, self.max_length, max_itemsets)
         limits = (self.min_confidence, self.max_consequent, max_rules)
-        return Found(trie, split_itemsets(trie, self.roles, *limits))
+        return NodeRules(trie, split_itemsets(trie, self.roles, *limits))
 
 
 def item_roles(data: Transactions, settings: MiningSettings) -> np.ndarray:

@@ -38,7 +38,7 @@ def default_count(search: Search) -> int:
     floor = min(_USUAL_FLOOR, max(n // 20, 2), n)
     start = max(count_for(0.02 if search.data.is_tabular else 0.002, n), floor)
     with suppress(TooMany):
-        if len(search.run(start, _FEW_RULES, MAX_CANDIDATES).rules) < _FEW_RULES:
+        if len(search.run(start, _FEW_RULES, MAX_CANDIDATES)) < _FEW_RULES:
             start = min(start, _SPARSE_FLOOR)
     return lowest_count(replace(search, min_confidence=0.0), start, MAX_CANDIDATES, spare=10)
 
@@ -87,9 +87,9 @@ def explain_no_rules(search: Search, min_count: int) -> str:
     n, pairs = len(search.data), replace(search, min_confidence=0.0, max_length=2)
     trial = min_count
     with suppress(TooMany):
-        while not len((found := pairs.run(trial, *[_MIN_ITEMSET_BUDGET] * 2)).rules) and trial > 1:
+        while not len(found := pairs.run(trial, *[_MIN_ITEMSET_BUDGET] * 2)) and trial > 1:
             trial //= 2
-        if not len(found.rules):
+        if not len(found):
             return "No rules: no transaction holds two items that may form one."
         n_ab, confidence = found.n_ab, found.confidence
         count = min(min_count, int(np.sort(n_ab)[-20:][0]))
