@@ -57,10 +57,10 @@ def filled_cells(
     rows, found = np.empty(widths.sum(), np.int32), np.empty(widths.sum(), np.int32)
     count = 0
     for row in range(len(starts)):
-        cells = codes[starts[row] : starts[row] + widths[row]]
-        for column in range(len(cells)):
-            rows[count], found[count] = row, cells[column]
-            count += (cells[column] != 0) & wanted[min(column, len(wanted) - 1)]
+        for column in range(widths[row]):
+            code = codes[np.uint64(starts[row] + column)]
+            rows[np.uint64(count)], found[np.uint64(count)] = row, code
+            count += (code != 0) & wanted[np.uint64(min(column, len(wanted) - 1))]
     return rows[:count], found[:count]
 
 

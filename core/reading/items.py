@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from .notes import Notes
 from .settings import ReadSettings
 
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
+_PLAIN_SPACE = str.maketrans("\xa0", " ")
 
 
 def name_items(
@@ -19,32 +21,33 @@ def name_items(
 ) -> tuple[tuple[str, ...], np.ndarray]:
     """The items in code-point order, and each name's item, or -1. `counts` are the names' uses."""
     used = np.flatnonzero(counts)
-    spellings = [names[code].strip() for code in used.tolist()]
+    spellings = list(map(str.strip, map(names.__getitem__, used.tolist())))
     keys = _folded(spellings, settings.match_case)
-    shown = dict(zip(keys, spellings, strict=True))
+    shown = dict(zip(keys, range(len(keys)), strict=True))  # key → its place in `spellings`
+    places = np.arange(len(keys))
     if len(shown) < len(keys):
-        shown.update(_commonest_spellings(keys, spellings, counts[used].tolist(), notes))
+        places = np.fromiter(map(shown.__getitem__, keys), int)
+        for key, name in _commonest_spellings(
+            keys, spellings, counts[used].tolist(), notes
+        ).items():
+            spellings[shown[key]] = name
     shown.pop("", None)
 
     unwanted = _folded([name.strip() for name in settings.drop_items], settings.match_case)
     for key, name in dict(zip(unwanted, settings.drop_items, strict=True)).items():
-        if key in shown:
-            uses = counts[used][[other == key for other in keys]].sum()
-            notes.say(f"Dropped the item “{shown.pop(key)}”, listed {counted(uses, 'time')}.")
+        if (place := shown.pop(key, None)) is not None:
+            uses = counts[used][places == place].sum()
+            notes.say(f"Dropped the item “{spellings[place]}”, listed {counted(uses, 'time')}.")
         else:
             notes.say(f"There is no item “{name}” to drop.")
     limits.ITEMS.check(len(shown))
 
-    if not "".join(shown.values()).isascii():
-        shown = {
-            key: unicodedata.normalize("NFC", name).replace("\xa0", " ")
-            for key, name in shown.items()
-        }
-    order = sorted(shown, key=shown.__getitem__)
-    places = dict(zip(order, range(len(order)), strict=True))
-    recode = np.full(len(names), -1, np.int32)
-    recode[used] = [places.get(key, -1) for key in keys]
-    items = tuple(map(shown.__getitem__, order))
+    spellings = _normalized(spellings, "NFC", _PLAIN_SPACE)
+    order = sorted(shown.values(), key=spellings.__getitem__)
+    ranks, recode = np.full(len(keys), -1), np.full(len(names), -1, np.int32)
+    ranks[order] = np.arange(len(order))
+    recode[used] = ranks[places]
+    items = tuple(map(spellings.__getitem__, order))
     if "\n" in "".join(items):
         broken = [item for item in items if "\n" in item]
         notes.say(
@@ -54,9 +57,14 @@ def name_items(
     return items, recode
 
 
+def _normalized(names: list[str], form: Literal["NFC", "NFKC"], table: dict[int, int]) -> list[str]:
+    if "".join(names).isascii():
+        return names
+    return [n if n.isascii() else unicodedata.normalize(form, n).translate(table) for n in names]
+
+
 def _folded(names: list[str], match_case: bool) -> list[str]:
-    if not "".join(names).isascii():
-        names = [unicodedata.normalize("NFKC", name).translate(_STRAIGHT) for name in names]
+    names = _normalized(names, "NFKC", _STRAIGHT)
     return names if match_case else list(map(str.casefold, names))
 
 

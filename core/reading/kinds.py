@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 from .numbers import is_number
 
@@ -32,10 +32,11 @@ _DAY = (
 _TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|utc|gmt|[-+]\d\d:?(?:\d\d)?)?"
 _DATE = re.compile(rf"(?:[a-z]{{3,9}},? )?(?:{_DAY})(?:[t, ]+{_TIME})?|{_TIME}", re.IGNORECASE)
 _CODE = re.compile(r"(?:[^\W\d]+ )?[\w#/-]+")
+_WHOLE = re.compile(r"[1-9][0-9]{0,14}")
 _DIGIT = re.compile(r"\d")
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     EMPTY = auto()
     FLAG = auto()
     NUMBER = auto()
@@ -45,6 +46,8 @@ class Kind(Enum):
 
 
 def kind_of(text: str) -> Kind:
+    if _WHOLE.fullmatch(text):  # the commonest case, and the quickest test
+        return Kind.NUMBER
     if not _DIGIT.search(text):
         return Kind.TEXT
     if _DATE.fullmatch(text):
@@ -56,7 +59,7 @@ def kind_of(text: str) -> Kind:
 
 def common_kind(texts: Iterable[str]) -> Kind:
     """The kind of four in five of the distinct texts, missing values aside."""
-    values = {text.lower() for text in set(texts)} - NO_VALUE
+    values = set(map(str.lower, set(texts))) - NO_VALUE
     if not values:
         return Kind.EMPTY
     if values <= YES | NO:

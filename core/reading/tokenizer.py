@@ -24,7 +24,11 @@ from .simd import SPAN, bytes_before, prefetch, words_at
 _TAB, _LF, _CR, _SPACE, _QUOTE = b'\t\n\r "'
 _TEXT_END = TEXT_END[0]
 _MIXER, _HALF = np.uint64(0x9E3779B97F4A7C15), np.uint64(32)
-_LOOKAHEAD = 64  # cells whose slots are already on their way from memory
+# A cell shorter than a word is its own key. A longer one has a marked hash, and is compared.
+_WORD, _ONE, _IS_LONG = 8, np.uint64(1), np.uint64(1 << 63)
+_RUN = 256  # cells whose slots are fetched from memory together
+_CACHED_SLOTS = 1 << 16
+_FIRST_SLOTS = 1 << 12
 _FEW_BLOCKS = 12  # too few to repay a second thread
 
 # Why splitting stopped.
@@ -35,7 +39,7 @@ class _Batch(NamedTuple):
     """The complete rows of a block."""
 
     text: np.ndarray  # uint8
-    cells: np.ndarray  # per cell, as uint32: its start in the text, its size and its hash
+    cells: np.ndarray  # per cell, as uint64: its key, then its start and size in half a word each
     row_ends: np.ndarray
     ends_mid_line: bool
 
@@ -45,7 +49,8 @@ def tokenize(blocks: Iterable[bytes], separator: str) -> Cells:
 
     A space as the separator stands for any run of spaces and tabs.
     """
-    batches, coder = _batches(blocks, ord(separator)), _Coder()
+    seed = np.uint64(secrets.randbits(64))  # so that no file can be made of colliding cells
+    batches, coder = _batches(blocks, ord(separator), seed), _Coder(seed)
     for batch in islice(batches, _FEW_BLOCKS if thread_count() > 1 else None):
         coder.add(batch)
     with ThreadPoolExecutor(1) as helper:
@@ -59,8 +64,7 @@ def tokenize(blocks: Iterable[bytes], separator: str) -> Cells:
     return coder.cells()
 
 
-def _batches(blocks: Iterable[bytes], separator: int) -> Iterator[_Batch]:
-    seed = np.uint64(secrets.randbits(64))  # so that no file can be made of colliding cells
+def _batches(blocks: Iterable[bytes], separator: int, seed: np.uint64) -> Iterator[_Batch]:
     rest, line = b"", 1
     for block in chain(blocks, [None]):
         ends_mid_line = block is None and rest[-1:] not in b"\r\n"
@@ -70,7 +74,7 @@ def _batches(blocks: Iterable[bytes], separator: int) -> Iterator[_Batch]:
         size = sum(map(len, parts[:2]))
         text = np.empty(2 * (size + SPAN), np.uint8)
         np.concatenate([np.frombuffer(part, np.uint8) for part in parts], out=text[: size + 2])
-        cells, row_ends = np.empty((size + 1, 3), np.uint32), np.empty(size, np.int32)
+        cells, row_ends = np.empty((size + 1, 2), np.uint64), np.empty(size, np.int32)
         stop, at, rows, line, quote_line = _split(
             text, size, line, separator, seed, cells, row_ends
         )
@@ -102,14 +106,16 @@ def _split(
     row's line, and the line of its last cell.
     """
     also = _TAB if separator == _SPACE else separator
-    at = row_at = count = rows = 0
+    at = row_at = count = rows = longest = 0
     row_line, spare = line, end + 2
     while True:
-        while text[at] == _SPACE or (text[at] == _TAB and separator != _TAB):
-            at += 1
-        cell_line, is_quoted, unquoted = line, text[at] == _QUOTE, spare
+        cell_line, start, is_quoted = line, at, False
+        if text[np.uint64(at)] <= _QUOTE:  # an unsigned index spares the test for a negative one
+            while text[at] == _SPACE or (text[at] == _TAB and separator != _TAB):
+                at += 1
+            is_quoted, start = text[at] == _QUOTE, at
         if is_quoted:
-            at += 1
+            at, start = at + 1, spare
             while at < end and (text[at] != _QUOTE or text[at + 1] == _QUOTE):
                 if text[at] != _CR or text[at + 1] != _LF:
                     line += text[at] == _LF or text[at] == _CR
@@ -123,47 +129,59 @@ def _split(
             if line > cell_line and text[at] > _SPACE and text[at] != separator:
                 return _STRAY_QUOTE, row_at, rows, row_line, cell_line
 
-        start, step = at, SPAN
+        tail, step = at, SPAN
         while step == SPAN:
             step = bytes_before(text, at, separator, also)
             at += step
-        stop, closer = at, text[at]
+        stop, closer = at, text[np.uint64(at)]
         if at + (closer == _CR) >= end:
             return _NEEDS_TEXT, row_at, rows, row_line, cell_line
         if is_quoted:
-            for i in range(start, stop):
+            for i in range(tail, stop):
                 text[spare] = text[i]
                 spare += 1
-            start, stop = unquoted, spare
+            stop = spare
 
         while start < stop:
-            if text[stop - 1] <= _SPACE:
+            first, last = text[np.uint64(start)], text[np.uint64(stop - 1)]
+            if last <= _SPACE:
                 stop -= 1
-            elif text[start] <= _SPACE:
+            elif first <= _SPACE:
                 start += 1
-            elif text[stop - 1] == 0xA0 and text[stop - 2] == 0xC2:  # a no-break space
+            elif last == 0xA0 and text[stop - 2] == 0xC2:  # a no-break space
                 stop -= 2
-            elif text[start] == 0xC2 and text[start + 1] == 0xA0:
+            elif first == 0xC2 and text[start + 1] == 0xA0:
                 start += 2
             else:
                 break
 
-        mixed, i = seed, start
-        while i < stop:
-            a, b, c, d = words_at(text, i, min(stop - i, SPAN))
-            mixed = _mix(_mix(_mix(_mix(mixed ^ a) ^ b) ^ c) ^ d)
-            i += SPAN
-        cells[count, 0], cells[count, 1], cells[count, 2] = start, stop - start, mixed >> _HALF
+        size = stop - start
+        longest = max(longest, size)
+        words = words_at(text, start, min(size, SPAN))
+        key = words[0]
+        if longest >= _WORD:  # unlike the cell's own size, this makes a predictable branch
+            key = _hash(seed, words)
+            for i in range(start + SPAN, stop, SPAN):
+                key = _hash(key, words_at(text, i, min(stop - i, SPAN)))
+            is_long = np.uint64(-(size >= _WORD))
+            key = (key >> _ONE | _IS_LONG) & is_long | words[0] & ~is_long
+        cell = np.uint64(count)
+        cells[cell, 0], cells[cell, 1] = key, np.uint64(start) << _HALF | np.uint64(size)
         count += 1
 
         at += 1
         if closer in (_LF, _CR):
             if closer == _CR and text[at] == _LF:
                 at += 1
-            row_ends[rows] = count
+            row_ends[np.uint64(rows)] = count
             rows += 1
             line += 1
             row_at, row_line = at, line
+
+
+@kernel
+def _hash(state: np.uint64, words: tuple[np.uint64, ...]) -> np.uint64:
+    return _mix(_mix(_mix(_mix(state ^ words[0]) ^ words[1]) ^ words[2]) ^ words[3])
 
 
 @kernel
@@ -174,8 +192,9 @@ def _mix(word: np.uint64) -> np.uint64:
 class _Coder:
     """Numbers the distinct texts in order of appearance, and collects the rows."""
 
-    def __init__(self) -> None:
-        self.slots = np.zeros((1, 2), np.uint32)  # a hash table of (hash, code)
+    def __init__(self, seed: np.uint64) -> None:
+        self.seed = seed
+        self.slots = np.zeros((_FIRST_SLOTS, 2), np.uint64)  # a hash table of (key, code)
         self.packed, self.bounds = np.array([_TEXT_END], np.uint8), np.array([0, 1])
         self.codes, self.offsets = np.zeros(0, np.int32), np.array([0])
         self.known, self.rows, self.ends_mid_line = 1, 0, False  # text 0 is the empty cell
@@ -185,16 +204,14 @@ class _Coder:
         new = len(batch.cells)
         limits.ROWS.check(rows)
         limits.CELLS.check(count + new)
-        if len(self.slots) < 2 * self.known + new:
-            self.slots = _spread(self.slots, 1 << int(2 * self.known + new).bit_length())
         self.packed = _with_room(self.packed, self.bounds[self.known], len(batch.text))
         self.bounds = _with_room(self.bounds, self.known + 1, new)
         self.codes = _with_room(self.codes, count, new)
         self.offsets = _with_room(self.offsets, self.rows + 1, len(batch.row_ends))
 
-        codes = self.codes[count:]
-        self.known = _look_up(
-            batch.text, batch.cells, codes, self.slots, self.packed, self.bounds, self.known
+        stock = (self.packed, self.bounds, self.known)
+        self.slots, self.known = _look_up(
+            batch.text, batch.cells, self.codes[count:], self.slots, self.seed, *stock
         )
         np.add(batch.row_ends, count, out=self.offsets[self.rows + 1 : rows + 1])
         self.rows, self.ends_mid_line = rows, batch.ends_mid_line
@@ -219,49 +236,72 @@ def _look_up(
     cells: np.ndarray,
     codes: np.ndarray,
     slots: np.ndarray,
+    seed: np.uint64,
     packed: np.ndarray,
     bounds: np.ndarray,
     known: int,
-) -> int:
-    """Write each cell's code, adding new texts. Returns how many are known; all must fit."""
-    last_slot = len(slots) - 1
-    for cell in range(len(cells)):
-        prefetch(slots, 2 * (cells[min(cell + _LOOKAHEAD, len(cells) - 1), 2] & last_slot))
-        start, size, hashed = np.int64(cells[cell, 0]), np.int64(cells[cell, 1]), cells[cell, 2]
-        slot, code = hashed & last_slot, np.uint32(0)
-        while size:
-            code = slots[slot, 1]
-            if code == 0:
-                code, home = np.uint32(known), bounds[known]
-                slots[slot, 0], slots[slot, 1] = hashed, code
-                for i in range(size):
-                    packed[home + i] = text[start + i]
-                packed[home + size] = _TEXT_END
-                known += 1
-                bounds[known] = home + size + 1
-                break
-            if slots[slot, 0] == hashed and bounds[code + 1] - bounds[code] == size + 1:
-                home, i = bounds[code], 0
-                while i < size:
-                    count = min(size - i, SPAN)
-                    if words_at(text, start + i, count) != words_at(packed, home + i, count):
+) -> tuple[np.ndarray, int]:
+    """Write each cell's code, adding new texts, which must fit. Returns the table and how many."""
+    for first in range(0, len(cells), _RUN):
+        if len(slots) < 3 * (known + _RUN):
+            slots = _spread(slots, seed)
+        last_slot = np.uint64(len(slots) - 1)
+        run = cells[first : first + _RUN]
+        found = codes[first : first + _RUN]
+        if len(slots) > _CACHED_SLOTS:
+            for cell in range(len(run)):
+                prefetch(slots, 2 * np.int64(_home(run[cell, 0], seed) & last_slot))
+        for cell in range(len(run)):
+            key, start, size = (
+                run[cell, 0],
+                np.int64(run[cell, 1] >> _HALF),
+                np.int64(np.uint32(run[cell, 1])),
+            )
+            slot = _home(key, seed) & last_slot
+            while True:
+                code = slots[slot, 1]
+                if slots[slot, 0] == key:  # the empty cell's key and code are those of a free slot
+                    if size < _WORD:
                         break
-                    i += SPAN
-                if i >= size:
+                    home, i = bounds[code], 0
+                    if bounds[code + _ONE] - home == size + 1:
+                        while i < size:
+                            count = min(size - i, SPAN)
+                            if words_at(text, start + i, count) != words_at(
+                                packed, home + i, count
+                            ):
+                                break
+                            i += SPAN
+                    if i >= size:
+                        break
+                elif code == 0:
+                    code, home = np.uint64(known), bounds[known]
+                    slots[slot, 0], slots[slot, 1] = key, code
+                    for i in range(size):
+                        packed[home + i] = text[start + i]
+                    packed[home + size] = _TEXT_END
+                    known += 1
+                    bounds[known] = home + size + 1
                     break
-            slot = (slot + 1) & last_slot
-        codes[cell] = code
-    return known
+                slot = (slot + _ONE) & last_slot
+            found[cell] = code
+    return slots, known
 
 
 @kernel
-def _spread(slots: np.ndarray, size: int) -> np.ndarray:
-    """The same entries in a hash table of a larger power of two."""
-    larger = np.zeros((size, 2), np.uint32)
+def _home(key: np.uint64, seed: np.uint64) -> np.uint64:
+    return _mix(key ^ seed) >> _HALF
+
+
+@kernel
+def _spread(slots: np.ndarray, seed: np.uint64) -> np.ndarray:
+    """The same entries in a hash table of twice the size."""
+    larger = np.zeros((2 * len(slots), 2), np.uint64)
+    last_slot = np.uint64(len(larger) - 1)
     for old in range(len(slots)):
         if slots[old, 1]:
-            slot = slots[old, 0] & (size - 1)
+            slot = _home(slots[old, 0], seed) & last_slot
             while larger[slot, 1]:
-                slot = (slot + 1) & (size - 1)
+                slot = (slot + _ONE) & last_slot
             larger[slot, 0], larger[slot, 1] = slots[old, 0], slots[old, 1]
     return larger
