@@ -80,7 +80,7 @@
   addEventListener("popstate", redraw);
   addEventListener("input", (event) => {
     clearTimeout(settling);
-    isTyping = event.target.type === "text";
+    isTyping = ["text", "textarea"].includes(event.target.type);
   });
   addEventListener("focusout", stopTyping);
   addEventListener("keydown", (event) => event.key === "Enter" && stopTyping());

@@ -57,7 +57,7 @@ class Gatherer:
                 entries = self._baskets()
             else:
                 entries = _joined([self._column(column, owners) for column in plan.items])
-        self._report_na()
+        self.report_na()
         return entries, count
 
     def _baskets(self) -> Entries:
@@ -84,7 +84,7 @@ class Gatherer:
             names = [ROW_LABEL.sub("", name) for name in names]
         ends = (row[-2:] for row in self.table.sample if len(row) > 1)
         pads = any(left == right and left.lower() in NA_WORDS for left, right in ends)
-        return Entries(self._without_na(names, counts, pads), owners, codes)
+        return Entries(self.without_na(names, counts, pads), owners, codes)
 
     def _without_closing_dates(self, names: list[str], counts: np.ndarray) -> list[str]:
         """A date after each row's items has no column of its own, but is no item either."""
@@ -142,11 +142,11 @@ class Gatherer:
             owners = np.repeat(owners, np.diff(lists.offsets)[codes])
             codes = gather_runs(lists.codes, lists.offsets, codes)
             names = lists.texts.take(np.arange(len(lists.texts)))
-            names = self._without_na(names, tally(codes, len(names)))
+            names = self.without_na(names, tally(codes, len(names)))
         elif is_described and column.kind is Kind.NUMBER:
             names = self._number_names(column)
         else:
-            names = self._without_na(column.values, column.counts)
+            names = self.without_na(column.values, column.counts)
         if is_described:
             names = [name and f"{column.name}={name}" for name in names]
         return Entries(names, owners, codes)
@@ -203,7 +203,7 @@ class Gatherer:
             )
         return names.tolist()
 
-    def _without_na(self, names: list[str], counts: np.ndarray, pads: bool = False) -> list[str]:
+    def without_na(self, names: list[str], counts: np.ndarray, pads: bool = False) -> list[str]:
         """Blank out NA and its like if the user says so, or if it only `pads` short baskets."""
         if NA_WORDS.isdisjoint("\n".join(names).lower().split("\n")):
             return names
@@ -220,7 +220,7 @@ class Gatherer:
         given = self.settings.na_is_missing
         return self.notes.detected.get("na_is_missing", False) if given is None else given
 
-    def _report_na(self) -> None:
+    def report_na(self) -> None:
         if self._drops_na:
             self.notes.left_out(self.na_cells, "cell", " with NA, null or the like, as missing")
         elif self.na_cells:

@@ -22,7 +22,7 @@ def name_items(
     """The items in code-point order, and each name's item, or -1. `counts` are the names' uses."""
     used = np.flatnonzero(counts)
     spellings = list(map(str.strip, map(names.__getitem__, used.tolist())))
-    keys = _folded(spellings, settings.match_case)
+    keys = folded(spellings, settings.match_case)
     shown = dict(zip(keys, range(len(keys)), strict=True))  # key → its place in `spellings`
     places = np.arange(len(keys))
     if len(shown) < len(keys):
@@ -33,7 +33,7 @@ def name_items(
             spellings[shown[key]] = name
     shown.pop("", None)
 
-    unwanted = _folded([name.strip() for name in settings.drop_items], settings.match_case)
+    unwanted = folded([name.strip() for name in settings.drop_items], settings.match_case)
     for key, name in dict(zip(unwanted, settings.drop_items, strict=True)).items():
         if (place := shown.pop(key, None)) is not None:
             uses = counts[used][places == place].sum()
@@ -63,7 +63,7 @@ def _normalized(names: list[str], form: Literal["NFC", "NFKC"], table: dict[int,
     return [n if n.isascii() else unicodedata.normalize(form, n).translate(table) for n in names]
 
 
-def _folded(names: list[str], match_case: bool) -> list[str]:
+def folded(names: list[str], match_case: bool) -> list[str]:
     names = _normalized(names, "NFKC", _STRAIGHT)
     return names if match_case else list(map(str.casefold, names))
 

@@ -10,7 +10,7 @@ from ..phrases import counted, quoted
 from ..reading import limits
 from ..reading.formats import read_cells
 from ..reading.header import find_table
-from ..reading.items import _folded
+from ..reading.items import folded
 from ..reading.notes import Notes
 from ..reading.settings import ReadSettings
 from ..reading.table import Column, Table
@@ -41,7 +41,7 @@ class Taxonomy:
 
 def name_key(name: str) -> str:
     """Two files seldom agree on letter case and spacing."""
-    return " ".join(_folded([name], False)[0].split())
+    return " ".join(folded([name], False)[0].split())
 
 
 def read_taxonomy(source: Any, items: Iterable[str], chosen: Sequence[str] = ()) -> Taxonomy:
