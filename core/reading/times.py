@@ -20,7 +20,7 @@ class Times(NamedTuple):
 
 
 def parse_times(texts: Sequence[str], day_first: bool | None = None) -> Times:
-    """The times in a column's texts. Those with a zone are given in UTC."""
+    """The times in a column's texts. A zone gives UTC, and a bare time of day 1 January 1970."""
     import pandas as pd
 
     example = next((text for text in texts if any(map(str.isdigit, text))), "")
@@ -37,6 +37,8 @@ def parse_times(texts: Sequence[str], day_first: bool | None = None) -> Times:
             )
         return times.tz_localize(None).to_numpy("datetime64[s]", copy=True)
 
+    if ":" in example[:3]:
+        texts = [text and f"1970-01-01 {text}" for text in texts]
     values = parsed(texts, "ISO8601", False)
     rest = [place for place in np.flatnonzero(np.isnat(values)).tolist() if texts[place]]
     others = [texts[place] for place in rest]

@@ -111,3 +111,8 @@ def test_an_ambiguous_date_is_said_and_can_be_turned(load):
     assert str(data.times.values[0]) == "2020-03-01T00:00:00"
     assert any("day_first" in notice for notice in data.notices)
     assert str(load(content, day_first=False).times.values[0]) == "2020-01-03T00:00:00"
+
+
+def test_a_bare_time_of_day_does_not_depend_on_today():
+    times = parse_times(["10:30", "9:05 pm"]).values.astype(str).tolist()
+    assert times == ["1970-01-01T10:30:00", "1970-01-01T21:05:00"]
