@@ -32,9 +32,16 @@ class ItemBits:
             _set_bits(data.offsets, data.codes, row, group, start, bits)
         return cls(bits, row, starts)
 
+    def holding_all(self, itemsets: np.ndarray) -> np.ndarray:
+        """A row of bits per itemset: the transactions that hold all of its items."""
+        return _intersect(self.bits, self.row[itemsets])
+
     def count_by_group(self, itemsets: np.ndarray) -> np.ndarray:
         """How many transactions of each group hold each non-empty itemset."""
         return _count_by_group(self.bits, self.row[itemsets], self.starts)
+
+
+Combine = Callable[[ItemBits, np.ndarray], np.ndarray]  # a row of bits for each pattern
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +54,13 @@ class Covers:
 
     item_bits: ItemBits
     shifts: np.ndarray
+    combine: Combine = ItemBits.holding_all
+    data: Transactions = None  # type: ignore[assignment]
 
     @classmethod
-    def over(cls, data: Transactions, items: np.ndarray) -> "Covers":
+    def over(
+        cls, data: Transactions, items: np.ndarray, combine: Combine = ItemBits.holding_all
+    ) -> "Covers":
         keys = np.zeros(len(data.items), np.uint64)
         keys[items] = scramble(len(items))[:-1]
         transaction_keys, held = _sum_keys(data.offsets, data.codes, keys)
@@ -60,10 +71,10 @@ class Covers:
         distinct, copies = relevant[first[order]], np.bincount(group)[order]
         digits = np.arange(int(copies.max(initial=1)).bit_length())
         item_bits = ItemBits.pack(data, items, [distinct[copies >> d & 1 == 1] for d in digits])
-        return cls(item_bits, np.repeat(digits, np.diff(item_bits.starts)))
+        return cls(item_bits, np.repeat(digits, np.diff(item_bits.starts)), combine, data)
 
     def of(self, itemsets: np.ndarray) -> Bitsets:
-        return Bitsets(_intersect(self.item_bits.bits, self.item_bits.row[itemsets]), self.shifts)
+        return Bitsets(self.combine(self.item_bits, itemsets), self.shifts)
 
     def fingerprints(self, itemsets: np.ndarray) -> np.ndarray:
         """A 64-bit key per itemset that is equal where the covers are."""
@@ -74,6 +85,14 @@ class Covers:
         """How many transactions hold at least one of the itemsets."""
         union = np.bitwise_or.reduce(self._in_parts(np.bitwise_or.reduce, itemsets))
         return int(Bitsets(union[None], self.shifts).sizes[0])
+
+    def holding_any(self, itemsets: np.ndarray) -> np.ndarray:
+        """A mask of the transactions that hold at least one of the itemsets."""
+        items, count = np.flatnonzero(self.item_bits.row >= 0), len(self.data)
+        bits = ItemBits.pack(self.data, items, [np.arange(count)])
+        apart = Covers(bits, np.zeros(bits.starts[-1], np.int64), self.combine)
+        union = np.bitwise_or.reduce(apart._in_parts(np.bitwise_or.reduce, itemsets))
+        return np.unpackbits(union.view(np.uint8), count=count, bitorder="little").view(bool)
 
     def _in_parts(
         self, digest: Callable[[np.ndarray], np.ndarray], itemsets: np.ndarray

@@ -70,7 +70,10 @@ def compare(rules: Rules, settings: CompareSettings) -> Comparison:
     if not len(rules):
         return Comparison(())
     notices, runs = [], []
-    for algorithm, similarity in product(dict.fromkeys(settings.algorithms), SIMILARITIES):
+    similarities = list(SIMILARITIES) if rules.has_transactions else ["items"]
+    if not rules.has_transactions:
+        notices.append("These rules came without transactions, so only items are compared.")
+    for algorithm, similarity in product(dict.fromkeys(settings.algorithms), similarities):
         most = len(space(rules, similarity).sample)
         runs += [(algorithm, similarity, k) for k in sorted({min(k, most) for k in KS})]
         if most < KS[-1]:

@@ -87,7 +87,8 @@ class Labels:
 
 def label_rules(rules: Rules, assignments: np.ndarray, settings: LabelSettings) -> Labels:
     """Label the clusters 0, 1, … that `assignments` puts the rules in."""
-    method = settings.labels or ("sahar" if rules.data.is_tabular else "medoid")
+    is_even = not rules.has_transactions or rules.data.is_tabular
+    method = settings.labels or ("sahar" if is_even else "medoid")
     if not len(rules):
         return Labels(method)
     report("Labelling clusters")

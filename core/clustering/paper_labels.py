@@ -13,7 +13,8 @@ _APPROXIMATE = "Approximate: medoid labels were sought among each cluster's most
 
 def by_medoid(members: Members, _size: int) -> list[Draft]:
     """LM-M: the items of the rule with the highest summed J-RT to its cluster's rules."""
-    covers, labels = space(members.rules, "transactions"), []
+    similarity = "transactions" if members.rules.has_transactions else "items"
+    covers, labels = space(members.rules, similarity), []
     for own in members.by_cluster:
         points, weights = (
             covers.of_rule[members.distinct.first_rule[own]],

@@ -59,7 +59,8 @@ class ClusterSettings(Settings):
 def cluster(rules: Rules, settings: ClusterSettings) -> Clusters:
     """Cluster exactly the rules given."""
     algorithm = ALGORITHMS[settings.algorithm]
-    similarity = settings.similarity or ("transactions" if algorithm.takes_k else "items")
+    by_transactions = algorithm.takes_k and rules.has_transactions
+    similarity = settings.similarity or ("transactions" if by_transactions else "items")
     if not len(rules):
         none = np.empty(0, np.int64)
         columns = (none, none, none.astype(bool), none, none)
@@ -84,8 +85,11 @@ def cluster(rules: Rules, settings: ClusterSettings) -> Clusters:
     unrelated = orphans & algorithm.takes_k
     group = np.where(unrelated, -1, of_point)[points.of_rule[rules.distinct.first_rule]]
     related = (rules.distinct.patterns[group == one] for one in range(len(medoids)))
-    coverage = np.array([rules.covers.count_any(itemsets) for itemsets in related])
-    order = np.lexsort((medoids, -coverage))
+    if rules.has_transactions:
+        coverage = merit = np.array([rules.covers.count_any(itemsets) for itemsets in related])
+    else:
+        coverage, merit = np.zeros_like(medoids), np.bincount(of_point[points.of_rule])
+    order = np.lexsort((medoids, -merit))
     number = np.argsort(order)
     sizes = np.bincount(partition.cluster, points.weights)
     tree = partition.tree

@@ -28,7 +28,9 @@ def test_covers_count_repeated_transactions(seed):
     rules = mine(as_data(baskets), 0, 0, 3)
     assert np.array_equal(rules.covers.of(rules.itemsets[rules.itemset]).sizes, rules.n_ab)
     some = [naive.cover(baskets, naive.items_of(rule)) for rule in plain(rules)[::9]]
-    assert rules.covers.count_any(rules.itemsets[rules.itemset[::9]]) == len(set().union(*some))
+    itemsets, holders = rules.itemsets[rules.itemset[::9]], set().union(*some)
+    assert rules.covers.count_any(itemsets) == len(holders)
+    assert set(np.flatnonzero(rules.covers.holding_any(itemsets))) == holders
 
 
 def test_item_sets_span_several_words():
