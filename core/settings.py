@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar, get_args
 
 from .errors import InputError, SettingError
 
@@ -115,8 +115,9 @@ def takes(
         @wraps(step)
         def run(source: Input, /, *args: Options.args, **kwargs: Options.kwargs) -> Result:
             if not isinstance(source, wanted):
+                names = " or ".join(kind.__name__ for kind in get_args(wanted) or [wanted])
                 raise InputError(
-                    f"{step.__name__} takes {wanted.__name__}, the result of the step before it, "
+                    f"{step.__name__} takes {names}, the result of the step before it, "
                     f"not {type(source).__name__}. Start with read."
                 )
             return step(source, settings(*args, **kwargs))
