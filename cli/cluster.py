@@ -8,9 +8,11 @@ import click
 from ..core import Clusters, Labels
 from ..core.clustering.comparison import FIGURES
 from ..core.clustering.worth import RANKINGS, Worth, ranked, worth
+from ..core.export import RULE_FORMATS, write_bundles, write_rules
 from ..core.overview import described
 from ..core.pipeline import LABEL
 from ..core.taxonomy.topics import topics
+from .exporting import measure_option, output_option
 from .options import command_for
 from .output import print_json, print_notices, print_table, printable
 from .steps import rule_summary, run_steps
@@ -23,11 +25,26 @@ from .steps import rule_summary, run_steps
     default="transactions",
     help="The order of the clusters: by the transactions they cover, their value, or size.",
 )
-def cluster(file: Path, as_json: bool, rank_by: str, **options: Any) -> None:
+@output_option("the rules with their cluster and label", RULE_FORMATS)
+@output_option("a row per cluster, with its items,", flags=("--bundles",))
+@measure_option
+def cluster(
+    file: Path,
+    as_json: bool,
+    rank_by: str,
+    output: Path | None,
+    bundles: Path | None,
+    measure_keys: list[str],
+    **options: Any,
+) -> None:
     """Cluster the rules of FILE and label the clusters."""
     (*_, rules, clusters, labels), notices = run_steps(LABEL, file, options, themes_by_default=True)
     values = worth(clusters) if rules.data.amounts else None
     order = ranked(clusters, rank_by, values)
+    if output:
+        write_rules(clusters, output, measure_keys, labels)
+    if bundles:
+        write_bundles(clusters, bundles, labels)
     cautions = [*clusters.cautions(), *(values.notices if values else ())]
     print_notices(cautions)
     if as_json:

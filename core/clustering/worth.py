@@ -4,14 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..covers import Covers, ItemBits
 from ..errors import SettingError
-from ..kernels import spans
 from ..progress import report
 from .clusters import Clusters
 
 RANKINGS = {"transactions": "Transactions", "value": "Value", "rules": "Rules"}
-_WORDS_AT_ONCE = 1 << 22
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,18 +33,12 @@ def worth(clusters: Clusters) -> Worth:
         )
     is_known = ~np.isnan(data.amounts.values)
     amounts = np.where(is_known, data.amounts.values, 0)
-    # `rules.covers` lets equal transactions share bits, but their amounts differ.
-    bits = ItemBits.pack(data, rules.used_items, [np.arange(len(data))])
-    covers = Covers(bits, np.zeros(words := bits.starts[-1], np.int64))
     group = clusters.groups[rules.distinct.first_rule]
     values = np.empty(len(clusters))
     for cluster in range(len(clusters)):
         report("Adding up the value of clusters", cluster / len(clusters))
-        itemsets, union = rules.distinct.items[group == cluster], np.zeros(words, np.uint64)
-        for part in spans(len(itemsets), _WORDS_AT_ONCE // words):
-            union |= np.bitwise_or.reduce(covers.of(itemsets[part]).bits)
-        is_covered = np.unpackbits(union.view(np.uint8), count=len(data), bitorder="little")
-        values[cluster] = _sum(amounts[is_covered.view(bool)])
+        is_covered = rules.covers.holding_any(rules.distinct.patterns[group == cluster])
+        values[cluster] = _sum(amounts[is_covered])
     unknown = len(data) - np.count_nonzero(is_known)
     notice = (
         f"{unknown:,} of {len(data):,} transactions have no amount, and add nothing to a value."
@@ -60,12 +51,22 @@ def _sum(amounts: np.ndarray) -> float:
     return float(np.sort(amounts).sum())
 
 
-def ranked(clusters: Clusters, by: str, values: Worth | None = None) -> list[int]:
-    """The clusters' numbers, the highest first. Ties keep their order."""
+def rankings(clusters: Clusters) -> list[str]:
+    """Those of `RANKINGS` that the data allows."""
+    rules = clusters.rules
+    has = {"transactions": rules.has_transactions, "value": rules.data.amounts, "rules": True}
+    return [key for key in RANKINGS if has[key]]
+
+
+def merits(clusters: Clusters, by: str, values: Worth | None = None) -> np.ndarray:
     if by not in RANKINGS:
         raise SettingError(f"rank_by must be one of {', '.join(RANKINGS)}, not {by!r}.")
     if by == "value":
-        merit = (values or worth(clusters)).values
-    else:
-        merit = clusters.related_sizes if by == "rules" else clusters.coverage
-    return np.argsort(-merit, kind="stable").tolist()
+        return (values or worth(clusters)).values
+    by_size = by == "rules" or not clusters.rules.has_transactions
+    return clusters.related_sizes if by_size else clusters.coverage
+
+
+def ranked(clusters: Clusters, by: str, values: Worth | None = None) -> list[int]:
+    """The clusters' numbers, the highest first. Without transactions, size stands in for them."""
+    return np.argsort(-merits(clusters, by, values), kind="stable").tolist()
