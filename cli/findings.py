@@ -1,8 +1,39 @@
 """The `findings` command."""
 
+from pathlib import Path
+from typing import Any
+
 import click
 
+from ..core.findings.finding import times
+from ..core.pipeline.findings import FINDINGS
+from .options import command_for
+from .output import print_json, print_table, printable
+from .steps import run_steps
 
-@click.command
-def findings() -> None:
+_KINDS = {
+    "findings": "Findings",
+    "substitutes": "Possible substitutes",
+    "dependencies": "Near-certain dependencies",
+}
+
+
+@command_for(FINDINGS)
+@click.option("--top", type=click.IntRange(1), default=10, help="How many of each kind. Default: 10.")
+def findings(file: Path, as_json: bool, top: int, **options: Any) -> None:
     """Say which few rules of FILE hold beyond chance."""
+    (*_, found), notices = run_steps(FINDINGS, file, options)
+    lists = dict(zip(_KINDS, (found.together, found.substitutes, found.dependencies), strict=True))
+    if as_json:
+        search = {key: getattr(found, key) for key in ("summary", "examined", "min_count")}
+        totals = {kind: len(listed) for kind, listed in lists.items()}
+        records = {kind: listed[:top].records() for kind, listed in lists.items()}
+        return print_json({**records, "totals": totals, **search, "notices": notices})
+    click.echo(printable(found.summary))
+    for kind, listed in lists.items():
+        rows = (
+            [one.sentence, f"{times(one.ratio)} ({times(one.low)} to {times(one.high)})"]
+            for one in listed[:top]
+        )
+        heading = f"{_KINDS[kind]}: {min(top, len(listed)):,} of {len(listed):,}"
+        print_table([heading, "× chance (95% interval)"], rows, text_column=0)

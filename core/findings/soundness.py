@@ -1,7 +1,7 @@
 """Which rules beat chance once basket size is allowed for.
 
 Big baskets hold more of everything, so nearly every rule has a lift above 1. Here the two sides
-are compared only within transactions of one size (Cochran 1954; Mantel and Haenszel 1959).
+are compared only within transactions of one size.
 """
 
 from typing import NamedTuple
@@ -10,13 +10,13 @@ import numpy as np
 
 from ..covers import ItemBits
 from ..itemsets import group_equal, scramble
-from ..kernels import in_threads, kernel, spans
+from ..kernels import in_threads, spans
 from ..memo import remembered
 from ..rules import Rules
 from ..transactions import Transactions
+from .chance import ERROR_RATE, Z_95, normal_tail, shared_moments, upper_tail
 
-FALSE_DISCOVERY_RATE = 0.05
-_FEW_EXPECTED = 5
+FALSE_DISCOVERY_RATE = ERROR_RATE
 _CELLS_PER_TASK = 1 << 22
 _RULES_PER_TASK = 1 << 15
 
@@ -30,7 +30,7 @@ class Evidence(NamedTuple):
     def ratio_floor(self) -> np.ndarray:
         """The lower 95% bound of observed / expected, by Byar's approximation."""
         observed = self.observed
-        shrink = 1 - 1 / (9 * observed) - 1.96 / (3 * np.sqrt(observed))
+        shrink = 1 - 1 / (9 * observed) - Z_95 / (3 * np.sqrt(observed))
         return observed * shrink**3 / self.expected
 
 
@@ -44,93 +44,62 @@ def is_sound(rules: Rules) -> np.ndarray:
 
 @remembered
 def evidence(rules: Rules) -> Evidence:
-    """Test each rule. Items are tested only in rules that could still pass."""
-    strata = _Strata(rules.data, rules.used_items)
+    return evidence_below(rules, FALSE_DISCOVERY_RATE)
 
-    def test(part: slice) -> tuple[np.ndarray, np.ndarray]:
-        left, right = rules.itemsets[rules.antecedent[part]], rules.itemsets[rules.consequent[part]]
-        observed = rules.n_ab[part]
-        expected, p_value = strata.test(observed, np.full_like(left, -1), left, right)
-        for column in range(left.shape[1]):
-            is_compound = left[:, max(column, 1)] >= 0
-            rows = np.flatnonzero(is_compound & (p_value <= FALSE_DISCOVERY_RATE))
-            rest = np.delete(left[rows], column, axis=1)
-            _, p_item = strata.test(observed[rows], rest, left[rows, column, None], right[rows])
-            p_value[rows] = np.maximum(p_value[rows], p_item)
-        return expected, p_value
 
+def evidence_below(rules: Rules, level: float) -> Evidence:
+    """Test each rule. One is dropped as soon as its p-value is known to be above `level`."""
     if not len(rules):
         return Evidence(rules.n_ab, np.empty(0), np.empty(0))
-    parts = spans(len(rules), min(_RULES_PER_TASK, _CELLS_PER_TASK // len(strata.totals)))
-    expected, p_value = zip(*in_threads(test, parts, "Testing rules against chance"), strict=True)
-    return Evidence(rules.n_ab, np.concatenate(expected), np.concatenate(p_value))
+    strata, observed = Strata(rules.data, rules.used_items), rules.n_ab
+    left, right = (_side(rules, side) for side in (rules.antecedent, rules.consequent))
+    own = strata.moments(left[:, :0], left, right)
+    p_value = normal_tail(observed, *own[:2])
+    tests = [(np.arange(len(rules)), own)]
+    for column in range(left.shape[1] if left.shape[1] > 1 else 0):
+        rows = np.flatnonzero((left[:, max(column, 1)] >= 0) & (p_value <= level))
+        rest = np.delete(left[rows], column, axis=1)
+        order = np.lexsort(rest.T)  # tests among the same transactions share most of their counts
+        rows, rest = rows[order], rest[order]
+        found = strata.moments(rest, left[rows, column, None], right[rows])
+        p_value[rows] = np.maximum(p_value[rows], normal_tail(observed[rows], *found[:2]))
+        tests.append((rows, found))
+    for rows, found in tests:
+        is_open = p_value[rows] <= level
+        rows = rows[is_open]
+        p_value[rows] = np.maximum(p_value[rows], upper_tail(observed[rows], *found[:, is_open]))
+    return Evidence(observed, own[0], p_value)
 
 
-def upper_tail(
-    observed: np.ndarray, expected: np.ndarray, variance: np.ndarray, third_moment: np.ndarray
-) -> np.ndarray:
-    """The chance of at least `observed`, for a sum of hypergeometric counts.
-
-    The normal tail is too light for rare items, so the heavier of it and a shifted binomial with
-    the same three moments is taken. Where few are expected, the Poisson tail is a safe bound.
-    """
-    from scipy.special import betainc, gammainc, ndtr
-
-    with np.errstate(divide="ignore", invalid="ignore"):
-        normal = ndtr((expected + 0.5 - observed) / np.sqrt(variance))
-        rate = (1 - third_moment / variance) / 2
-        trials = variance / (rate * (1 - rate))
-        successes = np.maximum(observed - expected + trials * rate, 1e-12)
-        binomial = betainc(successes, trials - successes + 1, rate)
-    poisson = np.where(expected < _FEW_EXPECTED, gammainc(observed, expected), 0)
-    return np.where(variance > 0, np.fmax.reduce([normal, binomial, poisson]), 1.0)
+def _side(rules: Rules, side: np.ndarray) -> np.ndarray:
+    itemsets = rules.itemsets[side]
+    return itemsets[:, itemsets.max(axis=0) >= 0]
 
 
-class _Strata:
+class Strata:
     """The transactions, split by size."""
 
     def __init__(self, data: Transactions, items: np.ndarray) -> None:
         by_size = np.argsort(data.sizes, kind="stable")
-        self.totals = np.unique(data.sizes, return_counts=True)[1]
+        self.sizes, self.totals = np.unique(data.sizes, return_counts=True)
         self.bits = ItemBits.pack(data, items, np.split(by_size, np.cumsum(self.totals)[:-1]))
         self.keys = scramble(len(data.items))
 
-    def test(
-        self, observed: np.ndarray, given: np.ndarray, one: np.ndarray, other: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Expected count and p-value of `one` with `other`, among those that hold `given`."""
-        margins = [
-            self._counts(np.hstack(sides)) for sides in ([given], [given, one], [given, other])
-        ]
-        moments = _moments(*margins[0], *margins[1], *margins[2])
-        return moments[0], upper_tail(observed, *moments)
+    def moments(self, given: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
+        """The moments of the count of `one` with `other`, among those that hold `given`."""
+
+        def of_part(part: slice) -> np.ndarray:
+            totals, total_row = self._counts(given[part])
+            lefts, left_row = self._counts(np.hstack([given[part], one[part]]))
+            rights, right_row = self._counts(np.hstack([given[part], other[part]]))
+            return shared_moments(totals, total_row, lefts, left_row, rights, right_row)
+
+        parts = spans(len(one), min(_RULES_PER_TASK, _CELLS_PER_TASK // len(self.totals)))
+        return np.hstack(list(in_threads(of_part, parts, "Testing rules against chance")))
 
     def _counts(self, itemsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Counts by stratum of the distinct itemsets, and each itemset's row among them."""
-        row, first = group_equal(self.keys[itemsets].sum(axis=1))
-        counts = self.bits.count_by_group(itemsets[first])
-        counts[(itemsets[first] < 0).all(axis=1)] = self.totals
-        return counts, row
-
-
-@kernel
-def _moments(
-    totals: np.ndarray,
-    total_row: np.ndarray,
-    lefts: np.ndarray,
-    left_row: np.ndarray,
-    rights: np.ndarray,
-    right_row: np.ndarray,
-) -> np.ndarray:
-    """Mean, variance and third central moment of the joint count, if the sides are independent."""
-    moments = np.zeros((3, len(total_row)))
-    for test in range(len(total_row)):
-        for stratum in range(totals.shape[1]):
-            n = float(totals[total_row[test], stratum])
-            a, b = float(lefts[left_row[test], stratum]), float(rights[right_row[test], stratum])
-            if a and b:
-                variance = a * b * (n - a) * (n - b) / (n * n * max(n - 1, 1))
-                moments[0, test] += a * b / n
-                moments[1, test] += variance
-                moments[2, test] += variance * (n - 2 * a) * (n - 2 * b) / (n * max(n - 2, 1))
-    return moments
+        if not itemsets.shape[1]:
+            return self.totals[None].astype(np.int32), np.zeros(len(itemsets), np.int64)
+        row, first = group_equal(sum(self.keys[column] for column in itemsets.T))
+        return self.bits.count_by_group(itemsets[first]), row

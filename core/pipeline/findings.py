@@ -1,5 +1,11 @@
 """Findings, and the evidence for a rule."""
 
-from .step import Step
+from ..findings.search import FindingSettings, findings
+from .analysis import RULES
+from .mining import REGROUP
+from .step import Fork, Step
 
-LAST_STEPS: tuple[Step, ...] = ()
+# Findings need no mined rules, but rules from elsewhere bring their own transactions.
+FINDINGS = Step("findings", Fork(REGROUP, RULES.by_setting), FindingSettings, findings)
+
+LAST_STEPS = (FINDINGS,)

@@ -1,0 +1,21 @@
+"""The cluster that a finding belongs to, though findings are not among the clustered rules."""
+
+import numpy as np
+
+from ..clustering.clusters import Clusters
+from ..itemsets import lengths
+from ..mining.search import item_codes
+from ..rules import Rule
+from .finding import Finding
+
+
+def home_cluster(clusters: Clusters, finding: Finding | Rule) -> int | None:
+    """The cluster of the rules most like it in their items, if they share two or more."""
+    rules = clusters.rules
+    codes = item_codes(rules.data, finding.antecedent + finding.consequent)
+    items, groups = rules.distinct.items, clusters.groups[rules.distinct.first_rule]
+    shared = np.isin(items, codes).sum(axis=1)
+    likeness = shared / (lengths(items) + len(codes) - shared) * (shared >= 2) * (groups >= 0)
+    if not likeness.any():
+        return None
+    return int(np.bincount(groups[likeness == likeness.max()]).argmax())

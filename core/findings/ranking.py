@@ -1,0 +1,39 @@
+"""The order in which findings are worth saying."""
+
+import numpy as np
+
+from ..itemsets import group_equal, scramble
+from .finding import FindingList, ratio_interval
+
+_PLACES_PER_OVERLAP = 5
+
+
+def strongest_per_itemset(found: FindingList) -> FindingList:
+    """By the lower bound of observed / expected, with only the best rule of each itemset."""
+    floor, _ = ratio_interval(found.n_a, found.n_ab, found.expected)
+    found = found[np.argsort(-floor.round(9), kind="stable")]
+    return found[group_equal(itemset_keys(found))[1]]
+
+
+def itemset_keys(found: FindingList) -> np.ndarray:
+    return scramble(len(found.data.items))[np.hstack([found.left, found.right])].sum(axis=1)
+
+
+def fresh_first(found: FindingList, ignored: int = -1) -> FindingList:
+    """Put off findings about items that better ones have named, so no family fills the top.
+
+    One place in five may go to a finding that adds a new item to a known one.
+    """
+    named: set[int] = set()
+    is_put_off = np.ones(len(found), bool)
+    taken = overlaps = 0
+    for place, row in enumerate(np.hstack([found.left, found.right]).tolist()):
+        items = set(row) - {-1, ignored}
+        if not named.isdisjoint(items):
+            if items <= named or overlaps > taken // _PLACES_PER_OVERLAP:
+                continue
+            overlaps += 1
+        named |= items
+        taken += 1
+        is_put_off[place] = False
+    return found[np.argsort(is_put_off, kind="stable")]
