@@ -5,8 +5,10 @@ from typing import Any
 
 import click
 
-from ..core.findings.finding import times
+from ..core.export import Table, write
+from ..core.findings.finding import FIELDS, times
 from ..core.pipeline.findings import FINDINGS
+from .exporting import output_option
 from .options import command_for
 from .output import print_json, print_table, printable
 from .steps import run_steps
@@ -20,10 +22,15 @@ _KINDS = {
 
 @command_for(FINDINGS)
 @click.option("--top", type=click.IntRange(1), default=10, help="How many of each kind. Default: 10.")
-def findings(file: Path, as_json: bool, top: int, **options: Any) -> None:
+@output_option("all the findings")
+def findings(file: Path, as_json: bool, top: int, output: Path | None, **options: Any) -> None:
     """Say which few rules of FILE hold beyond chance."""
     (*_, found), notices = run_steps(FINDINGS, file, options)
     lists = dict(zip(_KINDS, (found.together, found.substitutes, found.dependencies), strict=True))
+    if output:
+        every = [{"kind": kind, **one} for kind in lists for one in lists[kind].records()]
+        columns = {key: [one[key] for one in every] for key in ("kind", *FIELDS)}
+        write(Table.of("Findings", columns), output)
     if as_json:
         search = {key: getattr(found, key) for key in ("summary", "examined", "min_count")}
         totals = {kind: len(listed) for kind, listed in lists.items()}

@@ -7,6 +7,7 @@ from .clustering.partitioning import cluster
 from .clustering.worth import worth
 from .errors import AtlasError, InputError, LimitError, SettingError
 from .export import write_bundles, write_rules
+from .findings.search import Findings, findings
 from .measures.correlation import Correlation, correlate
 from .mining.miner import mine
 from .overview import overview
@@ -23,6 +24,7 @@ __all__ = [
     "Clusters",
     "Comparison",
     "Correlation",
+    "Findings",
     "InputError",
     "Labels",
     "LimitError",
@@ -32,6 +34,7 @@ __all__ = [
     "cluster",
     "compare",
     "correlate",
+    "findings",
     "mine",
     "overview",
     "read",

@@ -1,12 +1,13 @@
 """A rule against chance, in numbers and in words."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 import numpy as np
 
-from ..phrases import counted, listed, percent
+from ..phrases import counted, listed
 from ..transactions import Transactions
 from .chance import share_interval
 
@@ -16,6 +17,13 @@ if TYPE_CHECKING:
 
 def noun_for(data: Transactions) -> str:
     return "row" if data.is_tabular else "basket"
+
+
+def percent(share: float) -> str:
+    """Enough digits that only none reads as 0% and only all as 100%."""
+    nearest_end = min(share, 1 - share)
+    places = 0 if nearest_end == 0 else max(0, -math.floor(math.log10(nearest_end / 2)) - 2)
+    return f"{share:.{places}%}"
 
 
 def times(ratio: float) -> str:
