@@ -21,7 +21,9 @@ _KINDS = {
 
 
 @command_for(FINDINGS)
-@click.option("--top", type=click.IntRange(1), default=10, help="How many of each kind. Default: 10.")
+@click.option(
+    "--top", type=click.IntRange(1), default=10, help="How many of each kind. Default: 10."
+)
 @output_option("all the findings")
 def findings(file: Path, as_json: bool, top: int, output: Path | None, **options: Any) -> None:
     """Say which few rules of FILE hold beyond chance."""

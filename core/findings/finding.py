@@ -28,7 +28,7 @@ def percent(share: float) -> str:
 
 def times(ratio: float) -> str:
     """Enough digits to tell a ratio from 1."""
-    return f"{ratio:,.{0 if ratio >= 20 else 1 if ratio >= 1.5 else 2}f}"
+    return f"{ratio:,.{0 if ratio >= 9.95 else 1 if ratio >= 1.5 else 2}f}"
 
 
 class Finding(NamedTuple):
@@ -52,15 +52,15 @@ class Finding(NamedTuple):
     def sentence(self) -> str:
         """Counts first, and no claim of cause."""
         is_row, is_fewer = self.noun == "row", self.ratio < 1
-        verb = ("have", "has") if is_row else ("hold", "holds")
+        verb = (("hold", "holds"), ("have", "has"))[is_row][self.n_ab <= 1]
+        count = f"{'only ' * is_fewer}{self.n_ab:,} ({percent(self.n_ab / self.n_a)})"
         peers = "there would be" if is_row else "baskets of that size would"
         against = f"{times(self.ratio)} times as many as {peers} by chance"
         if is_fewer:
             against = f"by chance about {self.expected:,.0f} would"
         return (
             f"Of the {counted(self.n_a, self.noun)} with {listed(self.antecedent)}, "
-            f"{'only ' * is_fewer}{self.n_ab:,} ({percent(self.n_ab / self.n_a)}) "
-            f"also {verb[self.n_ab == 1]} {listed(self.consequent)}: {against}."
+            f"{count if self.n_ab else 'none'} also {verb} {listed(self.consequent)}: {against}."
         )
 
 

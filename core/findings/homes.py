@@ -4,7 +4,7 @@ import numpy as np
 
 from ..clustering.clusters import Clusters
 from ..itemsets import lengths
-from ..mining.search import item_codes
+from ..lookup import item_codes
 from ..rules import Rule
 from .finding import Finding
 

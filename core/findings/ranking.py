@@ -2,16 +2,20 @@
 
 import numpy as np
 
-from ..itemsets import group_equal, scramble
+from ..itemsets import group_equal, lengths, scramble
 from .finding import FindingList, ratio_interval
 
 _PLACES_PER_OVERLAP = 5
+_COST_OF_AN_ITEM = 0.99  # so that the shorter rule wins a near tie
 
 
-def strongest_per_itemset(found: FindingList) -> FindingList:
+def strongest_per_itemset(found: FindingList, prefer_common: bool) -> FindingList:
     """By the lower bound of observed / expected, with only the best rule of each itemset."""
     floor, _ = ratio_interval(found.n_a, found.n_ab, found.expected)
-    found = found[np.argsort(-floor.round(9), kind="stable")]
+    merit = floor * _COST_OF_AN_ITEM ** lengths(found.left)
+    if prefer_common:
+        merit = found.n_ab * np.log(merit) / lengths(found.left)
+    found = found[np.argsort(-merit.round(9), kind="stable")]
     return found[group_equal(itemset_keys(found))[1]]
 
 
@@ -19,7 +23,7 @@ def itemset_keys(found: FindingList) -> np.ndarray:
     return scramble(len(found.data.items))[np.hstack([found.left, found.right])].sum(axis=1)
 
 
-def fresh_first(found: FindingList, ignored: int = -1) -> FindingList:
+def fresh_first(found: FindingList, ignored: int | None) -> FindingList:
     """Put off findings about items that better ones have named, so no family fills the top.
 
     One place in five may go to a finding that adds a new item to a known one.

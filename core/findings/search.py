@@ -4,15 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..lookup import item_codes
 from ..mining import thresholds
 from ..mining.miner import mine
-from ..mining.search import Search, item_codes, item_roles
+from ..mining.search import Search, item_roles
 from ..mining.settings import MiningSettings
 from ..phrases import counted
 from ..rules import Rules
 from ..settings import Settings, setting, takes
 from ..transactions import Transactions
-from .chance import ERROR_RATE
+from .chance import ERROR_RATE, moments, upper_tail
 from .finding import FindingList, noun_for
 from .ranking import fresh_first, itemset_keys, strongest_per_itemset
 from .soundness import evidence_below
@@ -81,24 +82,34 @@ def findings(source: Transactions | Rules, settings: FindingSettings) -> Finding
     about = item_codes(data, (settings.about,))[0] if settings.about else None
     name = "" if about is None else data.items[about]
     rules = candidates(data, MAX_LENGTH, MAX_EXAMINED, (name,) if name else ())
-    level = ERROR_RATE / max(len(rules), 1)  # Bonferroni
-    tested = evidence_below(rules, level)
-    rows = np.flatnonzero(tested.p_value <= level)
-    sides = (rules.itemsets[side[rows]] for side in (rules.antecedent, rules.consequent))
-    found = FindingList(data, *sides, rules.n_a[rows], *(column[rows] for column in tested))
-
-    # What marks an item for certain is the best answer to a question about that item.
-    is_certain = (found.n_ab >= NEAR_CERTAIN * found.n_a) & (data.is_tabular and about is None)
+    found = _beating_chance(rules)
+    # A table's highest ratios are those of a few odd rows, and its surest rules are trivial,
+    # unless one item is asked about.
+    is_overview = data.is_tabular and about is None
+    is_certain = (found.n_ab >= NEAR_CERTAIN * found.n_a) & is_overview
     keys = itemset_keys(found)
-    together = strongest_per_itemset(found[~np.isin(keys, keys[is_certain])])
+    together, certain = found[~np.isin(keys, keys[is_certain])], found[is_certain]
     return Findings(
-        fresh_first(together, -1 if about is None else about),
-        substitutes(data, about),
-        fresh_first(strongest_per_itemset(found[is_certain])),
+        fresh_first(strongest_per_itemset(together, is_overview), about),
+        fresh_first(substitutes(data, about), about),
+        fresh_first(strongest_per_itemset(certain, is_overview), about),
         name,
         len(rules),
         max(rules.thresholds.min_count, MIN_COUNT),
     )
+
+
+def _beating_chance(rules: Rules) -> FindingList:
+    level = ERROR_RATE / max(len(rules), 1)  # Bonferroni
+    _, expected, p_value = evidence_below(rules, level)
+    rows = np.flatnonzero(p_value <= level)
+    n_a, n_ab, expected, p_value = (x[rows] for x in (rules.n_a, rules.n_ab, expected, p_value))
+    if rules.data.is_tabular:
+        # Sizes differ there only by empty cells, so a reader expects the ordinary base rate.
+        chance = moments(np.array(rules.n), n_a[:, None], rules.n_b[rows, None])
+        expected, p_value = chance.expected, np.maximum(p_value, upper_tail(n_ab, *chance))
+    sides = (rules.itemsets[side[rows]] for side in (rules.antecedent, rules.consequent))
+    return FindingList(rules.data, *sides, n_a, n_ab, expected, p_value)[p_value <= level]
 
 
 def candidates(
