@@ -1,6 +1,6 @@
 """The command that starts the dashboard."""
 
-import secrets
+import os
 import socket
 from pathlib import Path
 from typing import Any
@@ -12,39 +12,60 @@ from ..core import SettingError
 
 @click.command
 @click.option(
-    "--host", default="127.0.0.1", help="Any address but loopback needs the printed link."
+    "--host",
+    default="127.0.0.1",
+    envvar="RULEATLAS_HOST",
+    help="Any address but loopback needs the printed link.",
 )
-@click.option("--port", default=8050, type=click.IntRange(0, 65535), help="0 picks a free one.")
+@click.option(
+    "--port",
+    default=8050,
+    envvar="RULEATLAS_PORT",
+    type=click.IntRange(0, 65535),
+    help="0 picks a free one.",
+)
+@click.option(
+    "--url",
+    default="",
+    envvar="RULEATLAS_URL",
+    help="Where users reach the server through a proxy, such as https://example.org/atlas.",
+)
+@click.option(
+    "--workers",
+    default=1,
+    envvar="RULEATLAS_WEB_WORKERS",
+    type=click.IntRange(1),
+    help="How many processes answer requests.",
+)
 @click.option(
     "--data-dir",
     type=click.Path(file_okay=False, path_type=Path),
     help="Where uploads and results are kept. Default: $RULEATLAS_DATA_DIR, or ~/.ruleatlas.",
 )
-def serve(host: str, port: int, data_dir: Path | None) -> None:
+def serve(host: str, port: int, url: str, workers: int, data_dir: Path | None) -> None:
     """Start the dashboard, by default at http://127.0.0.1:8050."""
     # Imported here so that the other commands start without Dash.
     from gunicorn.app.base import BaseApplication
 
     from ..components import create_app
-    from ..service.access import is_loopback
+    from ..service.access import Access, is_loopback
     from ..service.folder import default_folder
     from ..service.store import Store
 
     listener = _listen(host, port)
-    token = None if is_loopback(host) else secrets.token_urlsafe()
     store = Store(data_dir or default_folder())
-    name = (
-        socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    )
-    link = f"http://{name}:{listener.getsockname()[1]}/" + (f"?token={token}" if token else "")
+    is_private = is_loopback(host) and not (url or os.environ.get("RULEATLAS_TOKEN"))
+    access = Access() if is_private else Access.by_token(store.folder.path, url)
+    greeting = f"{access.greeting(host, listener.getsockname()[1])} (Ctrl-C stops it)"
     config = {
         "bind": f"fd://{listener.detach()}",
+        "workers": workers,
         "threads": 16,
         "limit_request_line": 0,  # the address holds the view, which may name many items
         "loglevel": "warning",
         "graceful_timeout": 2,
         "control_socket_disable": True,
-        "post_worker_init": lambda _: click.echo(f"Rule Atlas is at {link} (Ctrl-C stops it)"),
+        "post_worker_init": lambda worker: worker.age == 1 and click.echo(greeting),
     }
 
     class Server(BaseApplication):
@@ -53,7 +74,7 @@ def serve(host: str, port: int, data_dir: Path | None) -> None:
                 self.cfg.set(key, value)
 
         def load(self) -> Any:
-            return create_app(store, token).server
+            return create_app(store, access).server
 
     Server().run()
 

@@ -8,6 +8,7 @@ from ..core import Transactions
 from ..core.clustering.algorithms import ALGORITHMS
 from ..core.pipeline import REGROUP, SELECT, Options, Step, with_theme_defaults
 from ..service.cache import Request
+from ..service.guests import FIXED
 from ..service.store import Store, Unfinished
 from .view import View
 
@@ -15,10 +16,12 @@ _PATIENCE = 0.5  # seconds; most results come within it, and then no progress ba
 
 
 class Analysis:
-    def __init__(self, store: Store, view: View) -> None:
+    def __init__(self, store: Store, view: View, patience: float = _PATIENCE) -> None:
         self.store, self.view = store, view
+        if store.shared:
+            self.view = _pinned(view, View.parse(store.shared.address))
         self.is_waiting = False  # for a job that is still at work
-        self._deadline = time.monotonic() + _PATIENCE
+        self._deadline = time.monotonic() + patience
 
     @cached_property
     def data(self) -> Transactions:
@@ -56,3 +59,10 @@ class Analysis:
         # The themes' defaults depend on the data, so the steps up to the rules go without them.
         options = self.options if SELECT in step.lineage else self.view.options
         return Request(self.view["dataset"], step, {**options, **more})
+
+
+def _pinned(view: View, saved: View) -> View:
+    """A guest's view has the saved analysis's data and rules, whatever its address says."""
+    fixed = FIXED | {"dataset"}
+    own = {name: texts for name, texts in view.query.items() if name not in fixed}
+    return View(view.page, {name: saved.query[name] for name in saved.query if name in fixed} | own)

@@ -1,22 +1,29 @@
 """Builds the app. Nothing is global, so several can live in one process."""
 
+from functools import cache
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from dash import Dash
+from flask import Flask
 
 from .. import assets
-from ..service.access import guard
+from ..service.access import Access, guard
+from ..service.mounting import mounted
 from ..service.store import Store
 from ..service.upload import register_upload
 from . import controls, figures, notes, router, rule_panel, rule_table, shell, status
 from .download import register_download
 from .pages import PAGES
+from .scoping import callers_store
 
 
-def create_app(store: Store, token: str | None = None) -> Dash:
-    """Without a token the app answers only on this computer."""
+def create_app(whole_store: Store, access: Access | None = None) -> Dash:
+    """By default the app answers only on this computer."""
+    access = access or Access()
     app = Dash(
         __name__,
+        server=False,
         title="Rule Atlas",
         update_title="",
         assets_folder=str(Path(assets.__file__).parent),
@@ -24,6 +31,11 @@ def create_app(store: Store, token: str | None = None) -> Dash:
         compress=True,
         suppress_callback_exceptions=True,
     )
+    server = Flask(__name__, static_folder=None)
+    app.init_app(server, requests_pathname_prefix="./")  # relative, so that any prefix works
+    vars(server)["wsgi_app"] = mounted(server.wsgi_app, urlsplit(access.url).path)
+    guard(server, access, cache(app.csp_hashes))
+    store = callers_store(app, whole_store)
     app.layout = shell.layout()
     for part in (router, rule_table, rule_panel, notes, status):
         part.register(app, store)
@@ -34,6 +46,5 @@ def create_app(store: Store, token: str | None = None) -> Dash:
         browser_part.register(app)
     register_upload(app.server, store)
     register_download(app.server, store)
-    guard(app.server, token, app.csp_hashes())
-    store.pool.revive()
+    whole_store.pool.revive()
     return app

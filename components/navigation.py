@@ -1,4 +1,4 @@
-"""The menu, and the chip that says which dataset is open."""
+"""The menu, the chip that says which dataset is open, and the way to save."""
 
 from itertools import groupby
 from typing import Any
@@ -9,18 +9,28 @@ from ..core import AtlasError
 from ..core.pipeline import READ
 from .analysis import Analysis
 from .pages import PAGES
+from .pages.library.saving import save_button
 from .view import View
 from .widgets import icon
 
 
 def navigation(analysis: Analysis) -> list[Any]:
-    return [_menu(analysis.view), _dataset(analysis)]
+    view, page = analysis.view, PAGES.get(analysis.view.page)
+    if shared := analysis.store.shared:
+        return [
+            _menu(view, [key for key in PAGES if PAGES[key].for_guests]),
+            html.A(html.B(shared.name), href=shared.address, className="dataset"),
+            html.Span("Read-only", className="read-only"),
+        ]
+    dataset = _dataset(analysis)
+    can_save = dataset is not None and page is not None and page.group != "Server"
+    return [_menu(view, list(PAGES)), dataset, save_button(analysis) if can_save else None]
 
 
-def _menu(view: View) -> html.Nav:
+def _menu(view: View, pages: list[str]) -> html.Nav:
     groups = [
         html.Div([html.Span(group, className="group"), *(_link(view, key) for key in keys)])
-        for group, keys in groupby(PAGES, key=lambda key: PAGES[key].group)
+        for group, keys in groupby(pages, key=lambda key: PAGES[key].group)
     ]
     return html.Nav(groups)
 

@@ -10,8 +10,8 @@ from ..core import InputError
 _TABLES = """
 BEGIN;
 CREATE TABLE IF NOT EXISTS analysis (
-    id TEXT PRIMARY KEY, name TEXT, dataset TEXT, address TEXT, options TEXT,
-    rule_count INTEGER, saved REAL
+    id TEXT PRIMARY KEY, name TEXT, dataset TEXT, address TEXT, snapshot TEXT,
+    rule_count INTEGER, code TEXT, saved REAL
 );
 CREATE TABLE IF NOT EXISTS link (
     secret TEXT PRIMARY KEY, analysis TEXT REFERENCES analysis ON DELETE CASCADE,

@@ -10,7 +10,7 @@ from typing import IO
 
 from .. import assets
 from ..core import InputError
-from .files import discard, draft_folder, publish_durably, sweep_drafts, sync
+from .files import discard, draft_folder, locked, publish_durably, sweep_drafts, write_durably
 
 MAX_UPLOAD_BYTES = 4 * 2**30
 MAX_NAME = 200
@@ -71,33 +71,31 @@ class Datasets:
                 found.append((dataset.path.stat().st_mtime, dataset))
         return [dataset for _, dataset in sorted(found, key=lambda entry: -entry[0])]
 
+    def all(self) -> list[Dataset]:
+        return [*self.uploaded(), *SAMPLES]
+
     def add(self, name: str, stream: IO[bytes], size: int) -> Dataset:
         """Keep an upload of `size` bytes. The same file under the same name is the same dataset."""
         return self._keep(self._folder, "", name, stream, size)
 
     def attach(self, dataset_id: str, name: str, stream: IO[bytes], size: int) -> Dataset:
-        return self._keep(self._attachments, f"{self.get(dataset_id).id}-", name, stream, size)
+        owner, *_ = self.get(dataset_id).id.split("-")
+        return self._keep(self._attachments, f"{owner}-", name, stream, size)
 
     def rename(self, dataset_id: str, name: str) -> None:
-        folder = self._own_folder(dataset_id)
-        with draft_folder(self._folder) as draft:
-            (draft / _DESCRIPTION).write_bytes(_description(name))
-            sync(draft / _DESCRIPTION)
-            (draft / _DESCRIPTION).replace(folder / _DESCRIPTION)
-        sync(folder)
-
-    def delete(self, dataset_id: str) -> None:
-        """Delete a dataset's attachments and, unless it is a sample, its file."""
-        dataset = self.get(dataset_id)
-        for attachment in self._attachments.glob(f"{dataset.id}-*"):
-            discard(attachment)
-        if not dataset.is_sample:
-            discard(dataset.path.parent)
-
-    def _own_folder(self, dataset_id: str) -> Path:
         if (dataset := self.get(dataset_id)).is_sample:
             raise InputError("A sample cannot be renamed.")
-        return dataset.path.parent
+        with locked(dataset.path.parent):
+            write_durably(dataset.path.with_name(_DESCRIPTION), _description(name))
+
+    def delete(self, dataset_id: str) -> None:
+        """Delete a file, unless it is a sample, and its attachments."""
+        with suppress(InputError):
+            dataset = self.get(dataset_id)
+            for attachment in self._attachments.glob(f"{dataset.id}-*"):
+                discard(attachment)
+            if not dataset.is_sample:
+                discard(dataset.path.parent)
 
     def _keep(self, parent: Path, prefix: str, name: str, stream: IO[bytes], size: int) -> Dataset:
         sweep_drafts(parent)

@@ -17,7 +17,7 @@ def draft_folder(parent: Path) -> Iterator[Path]:
     """A folder to fill and `publish`. It is removed if that does not happen."""
     parent.mkdir(parents=True, exist_ok=True)
     with (
-        _locked(parent, fcntl.LOCK_SH),
+        locked(parent, fcntl.LOCK_SH),
         tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=parent) as name,
     ):
         yield Path(name)
@@ -34,12 +34,22 @@ def publish(draft: Path, target: Path) -> None:
 
 def publish_durably(draft: Path, target: Path) -> None:
     """Publish what cannot be computed again, so that it survives a power cut too."""
-    sync(*draft.iterdir(), draft)
+    _sync(*draft.iterdir(), draft)
     publish(draft, target)
-    sync(target.parent, target.parent.parent)
+    _sync(target.parent, target.parent.parent)
 
 
-def sync(*paths: Path) -> None:
+def write_durably(file: Path, content: bytes) -> None:
+    """Replace a small file whole. The caller holds a lock on its folder."""
+    draft = file.with_name(DRAFT_PREFIX + file.name)
+    draft.touch(mode=0o600)
+    draft.write_bytes(content)
+    _sync(draft)
+    draft.replace(file)
+    _sync(file.parent)
+
+
+def _sync(*paths: Path) -> None:
     for path in paths:
         with _opened(path) as descriptor:
             os.fsync(descriptor)
@@ -56,14 +66,14 @@ def sweep_drafts(parent: Path) -> None:
     """Delete the drafts that killed processes left, unless a live one is writing here."""
     with (
         suppress(BlockingIOError, FileNotFoundError),
-        _locked(parent, fcntl.LOCK_EX | fcntl.LOCK_NB),
+        locked(parent, fcntl.LOCK_EX | fcntl.LOCK_NB),
     ):
         for draft in parent.glob(f"{DRAFT_PREFIX}*"):
             shutil.rmtree(draft, ignore_errors=True)
 
 
 @contextmanager
-def _locked(folder: Path, how: int) -> Iterator[None]:
+def locked(folder: Path, how: int = fcntl.LOCK_EX) -> Iterator[None]:
     with _opened(folder) as descriptor:
         fcntl.flock(descriptor, how)
         yield

@@ -1,6 +1,5 @@
 """Where things are in the data folder."""
 
-import fcntl
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,9 +8,11 @@ from ..core import InputError
 from .cache import Cache
 from .database import Database
 from .datasets import Datasets
+from .files import locked, sweep_drafts, write_durably
 from .jobs import Jobs
 
-FORMAT_VERSION = "1"
+FORMAT_VERSION = 2
+_STAMP = "format-version"
 
 
 def default_folder() -> Path:
@@ -20,7 +21,7 @@ def default_folder() -> Path:
 
 @dataclass(frozen=True)
 class DataFolder:
-    """`datasets` is what users gave; `work` can be deleted while the server is down."""
+    """`work` can be deleted while the server is down. All else is what users gave."""
 
     path: Path
 
@@ -29,21 +30,26 @@ class DataFolder:
         return self.path / "work"
 
     def prepare(self) -> None:
+        """Make the folder, or bring an older one up to date. A newer one is left untouched."""
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with (self.path / "format-version").open("a+") as stamp:
-            fcntl.flock(stamp, fcntl.LOCK_EX)  # several web processes may start at once
-            stamp.seek(0)
-            if not (found := stamp.read().strip()):
-                stamp.write(FORMAT_VERSION + "\n")
-                stamp.flush()
-            elif found != FORMAT_VERSION:
-                raise InputError(
-                    f"{self.path} has format {found}, from a newer Rule Atlas. "
-                    "Upgrade, or choose another data folder."
-                )
-            self.database().create_tables()
+        with locked(self.path):  # several web processes may start at once
+            if self._version() < FORMAT_VERSION:
+                self.database().create_tables()  # all that format 1 lacks
+                write_durably(self.path / _STAMP, f"{FORMAT_VERSION}\n".encode())
             self.work.mkdir(mode=0o700, exist_ok=True)
             self.jobs().create_table()
+        for part in ("datasets", "attachments"):
+            sweep_drafts(self.path / part)
+
+    def _version(self) -> int:
+        stamp = self.path / _STAMP
+        found = (stamp.exists() and stamp.read_text(errors="replace").strip()) or "0"
+        if not found.isdecimal() or int(found) > FORMAT_VERSION:
+            raise InputError(
+                f"{self.path} has format {found}, from a newer Rule Atlas. "
+                "Upgrade, or choose another data folder."
+            )
+        return int(found)
 
     def datasets(self) -> Datasets:
         return Datasets(self.path / "datasets", self.path / "attachments")

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ..core import InputError
-from ..core.pipeline import RULES, SELECT, SETTINGS
+from ..core.pipeline import RULES, SELECT, SETTINGS, Options
 from .cache import Request
 from .datasets import Dataset, Datasets
 from .notes import Notes
@@ -37,9 +37,10 @@ class GuestStore(Store):
 
     shared: SavedAnalysis
 
-    def __init__(self, store: Store, shared: SavedAnalysis) -> None:
-        self._store, self.shared = store, shared
-        self.datasets = _GuestDatasets(store.datasets, shared)
+    def __init__(self, store: Store, shared: SavedAnalysis, options: Options) -> None:
+        self._store, self.shared, self.fixed = store, shared, _fixed(options)
+        files = (value for name, value in options.items() if SETTINGS[name].kind is Path)
+        self.datasets = _GuestDatasets(store.datasets, {shared.dataset, *files})
         self.notes = _GuestNotes(store.notes, shared)
 
     def peek(self, request: Request) -> Any | None:
@@ -52,21 +53,21 @@ class GuestStore(Store):
 
     def _includes(self, request: Request) -> bool:
         """Whether a result is on the way to the analysis's rules, or is derived from them."""
-        saved, asked = self.shared.options, request.options
-        if request.dataset != self.shared.dataset or any(
-            SETTINGS[name].check(name, asked.get(name))
-            != SETTINGS[name].check(name, saved.get(name))
-            for name in FIXED
-        ):
+        if request.dataset != self.shared.dataset or _fixed(request.options) != self.fixed:
             return False
-        source = RULES.taken(saved)
-        return request.step in source.chain(saved) or source in request.step.chain(asked)
+        source = RULES.taken(self.fixed)
+        return request.step in source.chain(self.fixed) or source in request.step.chain(self.fixed)
+
+
+def _fixed(options: Options) -> dict[str, Any]:
+    """The fixed settings that are not at their defaults."""
+    given = {name: SETTINGS[name].check(name, options[name]) for name in FIXED & options.keys()}
+    return {name: value for name, value in given.items() if value != SETTINGS[name].default}
 
 
 class _GuestDatasets(Datasets):
-    def __init__(self, datasets: Datasets, shared: SavedAnalysis) -> None:
-        files = (value for name, value in shared.options.items() if SETTINGS[name].kind is Path)
-        self._all, self._ids = datasets, {shared.dataset, *files}
+    def __init__(self, datasets: Datasets, ids: set[str]) -> None:
+        self._all, self._ids = datasets, ids
 
     def get(self, dataset_id: str | None) -> Dataset:
         if dataset_id not in self._ids:

@@ -7,6 +7,7 @@ from typing import Any
 from .cache import Request
 from .folder import DataFolder
 from .jobs import Job
+from .library import Library
 from .notes import Notes
 from .pool import Pool
 from .saved import SavedAnalysis
@@ -31,6 +32,7 @@ class Store:
         self.notes = Notes(self.folder.database(), self.datasets)
         self.pool = Pool(self.folder)
         self._cache = self.folder.cache(in_memory=48)
+        self.library = Library(self.folder.database(), self.datasets, self.jobs, self._cache)
 
     @property
     def read_only(self) -> bool:

@@ -22,7 +22,8 @@ def register_upload(server: Flask, store: Store) -> None:
         try:
             if dataset := request.args.get("dataset"):
                 return {"file": store.datasets.attach(dataset, name, request.stream, size).id}
-            return {"dataset": store.datasets.add(name, request.stream, size).id}
+            dataset = store.datasets.add(name, request.stream, size).id
+            return {"dataset": dataset, "address": store.library.opening(dataset)}
         except InputError as error:
             return {"error": str(error)}, 400
         except OSError as error:

@@ -2,5 +2,8 @@
 
 from ...core.settings import Setting
 
-POINTERS: tuple[str, ...] = ()
-DISPLAY: dict[str, Setting] = {}
+POINTERS = ("saving", "manage")
+DISPLAY = {
+    "saving": Setting(str, None, "Saving", "The page whose view is about to be saved."),
+    "manage": Setting(str, None, "Manage", "The open saved analysis or dataset."),
+}

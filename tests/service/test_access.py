@@ -4,6 +4,7 @@ import pytest
 
 from ruleatlas.components import create_app
 from ruleatlas.service import upload
+from ruleatlas.service.access import Access
 
 
 @pytest.fixture
@@ -30,7 +31,7 @@ def test_other_sites_and_computers_do_not(client, store):
 
 
 def test_a_token_is_traded_for_a_cookie(store):
-    client = create_app(store, token="secret").server.test_client()
+    client = create_app(store, Access("secret")).server.test_client()
     for path in ("/", "/_dash-layout", "/?token=é"):
         assert client.get(path).status_code == 401
     assert client.put("/upload", data="a,b").status_code == 401

@@ -1,4 +1,4 @@
-"""The Library page."""
+"""The Library page: saved analyses, their read-only links, and the datasets."""
 
 from typing import Any
 
@@ -7,11 +7,18 @@ from dash import Dash
 from ....service.store import Store
 from ...analysis import Analysis
 from ...widgets import heading
+from . import actions, analyses, datasets, saving
 
 
 def draw(analysis: Analysis) -> list[Any]:
-    return [heading("Library")]
+    return [
+        heading("Library", "The work saved on this server. Everyone who can sign in sees it all."),
+        saving.draw(analysis),
+        analyses.draw(analysis),
+        datasets.draw(analysis),
+    ]
 
 
 def register(app: Dash, store: Store) -> None:
-    """The page's own callbacks and routes."""
+    actions.register(app, store)
+    analyses.register_download(app.server, store)
