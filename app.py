@@ -9,12 +9,12 @@ if __name__ == "__main__":
     main(["serve", *sys.argv[1:]])
 else:
     from ruleatlas.components import create_app
-    from ruleatlas.service.access import Access
+    from ruleatlas.service.access import Access, listening_address
     from ruleatlas.service.folder import default_folder
     from ruleatlas.service.store import Store
 
-    # Only gunicorn knows where it listens, so the token is always needed.
+    # A proxy may stand before gunicorn, wherever that listens, so the token is always needed.
     store = Store(default_folder())
     access = Access.by_token(store.folder.path, os.environ.get("RULEATLAS_URL", ""))
     server = create_app(store, access).server
-    print(access.greeting("localhost", 8000), "(or where gunicorn listens)", file=sys.stderr)
+    print(access.greeting(*listening_address()), file=sys.stderr, flush=True)

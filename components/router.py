@@ -10,6 +10,7 @@ from . import rule_panel
 from .analysis import Analysis
 from .navigation import navigation
 from .pages import PAGES
+from .reopening import remember_reading, snapshot_notice
 from .status import or_status
 from .view import View
 from .widgets import button_link, empty_state, notices
@@ -28,7 +29,12 @@ def register(app: Dash, store: Store) -> None:
         view, faults = View.parse(address or "").usable()
         analysis = Analysis(store, view)
         ignored = ([f"Ignored: {text} ", html.A("Dismiss", href=view.link())] for text in faults)
-        page = [notices(ignored, kind="fault"), html.Div(draw_page(analysis))]
+        page = [
+            notices(ignored, kind="fault"),
+            snapshot_notice(analysis),
+            html.Div(draw_page(analysis)),
+        ]
+        remember_reading(analysis)
         return {
             "address": address,
             "navigation": navigation(analysis),

@@ -4,12 +4,12 @@ from dataclasses import replace
 from typing import cast
 
 from dash import Dash
-from flask import g, redirect, request
+from flask import g, has_request_context, redirect, request
 from flask.typing import ResponseReturnValue
 from werkzeug.local import LocalProxy
 
 from ..service.access import plain
-from ..service.guests import CLOSED, GuestStore, is_open_to_guests
+from ..service.guests import CLOSED, FIXED, GuestStore, is_open_to_guests
 from ..service.mounting import guest_secret
 from ..service.store import Store
 from .reopening import shared_view
@@ -48,6 +48,11 @@ def callers_store(app: Dash, store: Store) -> Store:
         return None if route in _FRAME or _is_open(app, route) else plain(CLOSED, 403)
 
     return cast(Store, LocalProxy(lambda: g.store))
+
+
+def is_fixed_for_caller(setting: str) -> bool:
+    """Whether a guest is asking, who cannot change this setting."""
+    return setting in FIXED and has_request_context() and guest_secret() is not None
 
 
 def _is_open(app: Dash, route: str) -> bool:

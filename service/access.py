@@ -12,6 +12,7 @@ from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
+import psutil
 from flask import Flask, Response, current_app, make_response, redirect, request
 from flask.typing import ResponseReturnValue
 
@@ -51,12 +52,21 @@ class Access:
             )
         return cls(token, url and url.rstrip("/") + "/")
 
-    def greeting(self, host: str, port: int | str) -> str:
+    def greeting(self, host: str, port: int) -> str:
         """The start-up message of a server that listens at this address."""
         host = socket.gethostname() if host in ("0.0.0.0", "::") else host
         link = self.url or f"http://{f'[{host}]' if ':' in host else host}:{port}/"
         query = f"?{urlencode({'token': self.token})}" if self.token else ""
         return f"Rule Atlas is at {link}{query}"
+
+
+def listening_address() -> tuple[str, int]:
+    """Where this gunicorn worker listens. On a Unix socket, or with --preload, it cannot tell."""
+    sockets = psutil.Process().net_connections("tcp")
+    found = (
+        (s.laddr.ip, s.laddr.port) for s in sockets if s.laddr and s.status == psutil.CONN_LISTEN
+    )
+    return next(found, ("HOST", 8000))
 
 
 def _kept_token(folder: Path) -> str:

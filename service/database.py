@@ -11,7 +11,7 @@ _TABLES = """
 BEGIN;
 CREATE TABLE IF NOT EXISTS analysis (
     id TEXT PRIMARY KEY, name TEXT, dataset TEXT, address TEXT, snapshot TEXT,
-    rule_count INTEGER, code TEXT, saved REAL
+    rule_count INTEGER, key TEXT, saved REAL
 );
 CREATE TABLE IF NOT EXISTS link (
     secret TEXT PRIMARY KEY, analysis TEXT REFERENCES analysis ON DELETE CASCADE,

@@ -6,7 +6,7 @@ import time
 
 from ..core import Rules
 from ..core.snapshot import write_snapshot
-from .cache import Cache, code_version
+from .cache import Cache, Request
 from .database import Database
 from .datasets import Datasets, tidy_name
 from .jobs import Jobs
@@ -21,20 +21,21 @@ class Library:
         self._database, self._datasets, self._jobs, self._cache = database, datasets, jobs, cache
         self.analyses, self.links = SavedAnalyses(database), Links(database)
 
-    def save(self, name: str, dataset: str, address: str, rules: Rules) -> SavedAnalysis:
+    def save(self, name: str, address: str, source: Request, rules: Rules) -> SavedAnalysis:
+        """`source` is the request that gave the rules."""
         analysis_id, file = secrets.token_hex(8), io.BytesIO()
         write_snapshot(rules, file)
         size = file.tell()
         file.seek(0)
-        snapshot = self._datasets.attach(dataset, f"rules-{analysis_id}.parquet", file, size)
+        snapshot = self._datasets.attach(source.dataset, f"rules-{analysis_id}.parquet", file, size)
         analysis = SavedAnalysis(
             id=analysis_id,
             name=tidy_name(name),
-            dataset=dataset,
+            dataset=source.dataset,
             address=address,
             snapshot=snapshot.id,
             rule_count=len(rules),
-            code=code_version(),
+            key=source.key,
             saved=time.time(),
         )
         self.analyses.add(analysis)

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from isal.isal_zlib import crc32
 
 from .. import core
 
-_INDEX = "record.json"
+_INDEX, _CHECKSUM = "record.json", "checksum"
 
 
 def save(value: Any, folder: Path, upstream: Sequence[Any]) -> None:
@@ -39,6 +40,7 @@ def save(value: Any, folder: Path, upstream: Sequence[Any]) -> None:
     (folder / _INDEX).write_text(json.dumps(encode(value)))
     for index, array in enumerate(arrays):
         np.save(folder / f"{index}.npy", array, allow_pickle=False)
+    (folder / _CHECKSUM).write_text(_checksum(folder))
 
 
 def load(folder: Path, upstream: Sequence[Any]) -> Any:
@@ -62,4 +64,15 @@ def load(folder: Path, upstream: Sequence[Any]) -> Any:
                 return record(**{key: decode(element) for key, element in fields.items()})
         return part
 
+    if (folder / _CHECKSUM).read_text() != _checksum(folder):
+        raise ValueError(f"{folder} is damaged")  # kernels trust their arrays, and might crash
     return decode(json.loads((folder / _INDEX).read_text()))
+
+
+def _checksum(folder: Path) -> str:
+    checksum = 0
+    for path in [folder / _INDEX, *sorted(folder.glob("*.npy"))]:
+        with path.open("rb") as file:
+            while block := file.read(1 << 18):
+                checksum = crc32(block, checksum)
+    return str(checksum)

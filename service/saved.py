@@ -15,7 +15,7 @@ class SavedAnalysis:
     address: str  # the page and its settings, as in the browser
     snapshot: str  # the attachment that holds its rules
     rule_count: int
-    code: str  # the version of the code that found them
+    key: str  # their key in the cache, which changes with the code
     saved: float  # seconds since 1970
 
 

@@ -40,3 +40,9 @@ def running(command, folder, cwd=None):
         server.terminate()
         server.wait(60)
     assert "Traceback" not in log.read_text()
+
+
+def printed_link(folder):
+    """The link in a running server's log, with its token if it has one."""
+    log = folder / "server.log"
+    return wait_for(lambda: re.search(r"Rule Atlas is at (\S+)\s", log.read_text()))[1]

@@ -9,6 +9,7 @@ from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, no_updat
 from ....core import AtlasError, InputError
 from ....service.store import Store, Unfinished
 from ...analysis import Analysis
+from ...reopening import rules_request
 from ...view import View
 from .forms import form_part
 
@@ -26,7 +27,7 @@ def _save(store: Store, address: str, name: str) -> str:
         raise InputError(
             wait if job.is_active else f"There are no rules to save. {job.message}"
         ) from None
-    saved = store.library.save(name, view["dataset"], view.link(), rules)
+    saved = store.library.save(name, view.link(), rules_request(view), rules)
     return view.on("library").link(manage=saved.id)
 
 
