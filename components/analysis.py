@@ -16,12 +16,12 @@ _PATIENCE = 0.5  # seconds; most results come within it, and then no progress ba
 
 
 class Analysis:
-    def __init__(self, store: Store, view: View, patience: float = _PATIENCE) -> None:
+    def __init__(self, store: Store, view: View, patience: float | None = None) -> None:
         self.store, self.view = store, view
         if store.shared:
             self.view = _pinned(view, View.parse(store.shared.address))
         self.is_waiting = False  # for a job that is still at work
-        self._deadline = time.monotonic() + patience
+        self._deadline = time.monotonic() + (patience or _PATIENCE)
 
     @cached_property
     def data(self) -> Transactions:

@@ -4,7 +4,7 @@ import io
 import secrets
 import time
 
-from ..core import Rules
+from ..core import InputError, Rules
 from ..core.snapshot import write_snapshot
 from .cache import Cache, Request
 from .database import Database
@@ -38,7 +38,11 @@ class Library:
             key=source.key,
             saved=time.time(),
         )
-        self.analyses.add(analysis)
+        try:
+            self.analyses.add(analysis)
+        except InputError:
+            self._datasets.delete(snapshot.id)
+            raise
         return analysis
 
     def delete_analysis(self, analysis_id: str) -> None:
