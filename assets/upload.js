@@ -33,7 +33,7 @@
       if (request.status !== 200) return show(answer.error ?? `The server refused the file (${request.status}).`, "failed");
       show("", "info");
       if (setting) dash_clientside.atlas.change({ [setting]: answer.file });
-      else dash_clientside.atlas.go(`clusters?dataset=${answer.dataset}`);
+      else dash_clientside.atlas.go(answer.address);
     };
     request.open("PUT", `upload?${new URLSearchParams({ name: file.name, ...(setting && { dataset }) })}`);
     request.responseType = "json";

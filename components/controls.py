@@ -10,6 +10,7 @@ from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, dcc, htm
 from ..core.measures.catalogue import MEASURES
 from ..core.measures.measure import Measure
 from ..core.pipeline import LABEL
+from ..service.guests import is_fixed_for_caller
 from .display import POINTERS
 from .view import DECLARED
 
@@ -25,9 +26,11 @@ def control(
     """
     setting = DECLARED[name]
     scale = 100 if setting.is_share else 1
+    is_fixed = is_fixed_for_caller(name)
+    looks |= {"disabled": True} if is_fixed else {}
     if setting.kind is bool:
         kind, value = "switch", bool(value)
-        field = dmc.Switch(id={kind: name}, checked=value, label=setting.label)
+        field = dmc.Switch(id={kind: name}, checked=value, label=setting.label, disabled=is_fixed)
     else:
         if setting.is_share and value is not None:
             value = float(f"{value * scale:.12g}")
@@ -43,6 +46,8 @@ def file_control(name: str, dataset: str, file_name: str | None, without: str) -
     """Uploads a second file for a dataset, and puts its id in the address (upload.js)."""
     setting = DECLARED[name]
     assert setting.kind is Path
+    if is_fixed_for_caller(name):
+        return html.Div(file_name, className="note", id=f"control-{name}")
     data: dict[str, Any] = {"data-upload": name, "data-dataset": dataset}
     text = f"Replace {file_name}" if file_name else f"{setting.label}…"
     parts = [

@@ -55,4 +55,5 @@ def draw_page(analysis: Analysis) -> Any:
     if page.needs_data and not view["dataset"]:
         hint = "Upload a file or pick a sample, and this page fills in."
         return empty_state("No data yet", hint, button_link("Choose data", "data"))
-    return [html.Div(or_status(analysis, page.draw), className="stack"), rule_panel.draw(analysis)]
+    content = html.Div(or_status(analysis, page.draw), className="stack")
+    return [content, None if view["saving"] else rule_panel.draw(analysis)]

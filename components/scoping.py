@@ -4,17 +4,18 @@ from dataclasses import replace
 from typing import cast
 
 from dash import Dash
-from flask import g, has_request_context, redirect, request
+from flask import g, redirect, request
 from flask.typing import ResponseReturnValue
 from werkzeug.local import LocalProxy
 
 from ..service.access import plain
-from ..service.guests import CLOSED, FIXED, GuestStore, is_open_to_guests
+from ..service.guests import CLOSED, GuestStore, is_open_to_guests
 from ..service.mounting import guest_secret
 from ..service.store import Store
 from .reopening import shared_view
 
-_ANY_PAGE, _CALLBACKS = "/<path:path>", "/_dash-update-component"
+_ANY_PAGE = "/<path:path>"
+_CALLBACKS, _CALLBACK_LIST = "/_dash-update-component", "/_dash-dependencies"
 # Dash's own routes, which hold the program and no data.
 _FRAME = {
     "/",
@@ -22,7 +23,6 @@ _FRAME = {
     "/assets/<path:filename>",
     "/_dash-component-suites/<string:package_name>/<path:fingerprinted_path>",
     "/_dash-layout",
-    "/_dash-dependencies",
     "/_favicon.ico",
 }
 _GONE = "This link was withdrawn, or is not complete. Ask the person who sent it for a new one."
@@ -45,14 +45,14 @@ def callers_store(app: Dash, store: Store) -> Store:
         g.store = GuestStore(store, replace(saved, address=view.link()), view.options)
         if route in ("/", _ANY_PAGE) and "dataset" not in request.args:
             return redirect(f"./{view.link()}")
+        if route == _CALLBACK_LIST:  # so that a guest's browser never calls the closed ones
+            listed = app.dependencies().json
+            return [
+                c for c in listed if c["clientside_function"] or _is_open_callback(app, c["output"])
+            ]
         return None if route in _FRAME or _is_open(app, route) else plain(CLOSED, 403)
 
     return cast(Store, LocalProxy(lambda: g.store))
-
-
-def is_fixed_for_caller(setting: str) -> bool:
-    """Whether a guest is asking, who cannot change this setting."""
-    return setting in FIXED and has_request_context() and guest_secret() is not None
 
 
 def _is_open(app: Dash, route: str) -> bool:
@@ -60,5 +60,9 @@ def _is_open(app: Dash, route: str) -> bool:
         return is_open_to_guests(app.server.view_functions.get(request.endpoint))
     match request.get_json(silent=True):
         case {"output": str(output)}:
-            return is_open_to_guests(app.callback_map.get(output, {}).get("callback"))
+            return _is_open_callback(app, output)
     return False
+
+
+def _is_open_callback(app: Dash, output: str) -> bool:
+    return is_open_to_guests(app.callback_map.get(output, {}).get("callback"))

@@ -4,10 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
+from flask import has_request_context
+
 from ..core import InputError
-from ..core.pipeline import RULES, SELECT, SETTINGS, Options
+from ..core.pipeline import MINE, RULES, SELECT, SETTINGS, Options, objects
 from .cache import Request
 from .datasets import Dataset, Datasets
+from .mounting import guest_secret
 from .notes import Notes
 from .saved import SavedAnalysis
 from .store import Store
@@ -18,6 +21,8 @@ FIXED = frozenset(
     | {name for name, setting in SETTINGS.items() if setting.kind is Path}
 )
 CLOSED = "This read-only link does not include that. Ask the person who sent it."
+_MINING = {MINE, *objects.RULE_SOURCES.values()}
+_NOT_READY = "These rules must be found again. Ask the person who sent the link to open them once."
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
@@ -30,6 +35,11 @@ def open_to_guests(handler: Handler) -> Handler:
 
 def is_open_to_guests(handler: Callable[..., Any] | None) -> bool:
     return getattr(handler, "is_open_to_guests", False)
+
+
+def is_fixed_for_caller(setting: str) -> bool:
+    """Whether a guest is asking, who cannot change this setting."""
+    return setting in FIXED and has_request_context() and guest_secret() is not None
 
 
 class GuestStore(Store):
@@ -49,6 +59,10 @@ class GuestStore(Store):
     def fetch(self, request: Request, patience: float) -> Any:
         if not self._includes(request):
             raise InputError(CLOSED)
+        source = Request(request.dataset, RULES.taken(self.fixed), self.fixed)
+        mines = source.step in _MINING and source.step in request.step.chain(self.fixed)
+        if mines and self._store.peek(source) is None:
+            raise InputError(_NOT_READY)
         return self._store.fetch(request, patience)
 
     def _includes(self, request: Request) -> bool:

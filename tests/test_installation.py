@@ -7,13 +7,13 @@ import subprocess
 import sys
 import sysconfig
 import venv
-from urllib.request import ProxyHandler, Request, build_opener
+from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 import psutil
 import pytest
-from processes import COMMAND, ROOT, running, wait_for
+from processes import COMMAND, ROOT, printed_link, running, wait_for
 
-fetch = build_opener(ProxyHandler({})).open
+fetch = build_opener(ProxyHandler({}), HTTPCookieProcessor()).open
 
 
 def draw(address, view):
@@ -59,6 +59,7 @@ def runs_the_main_job(address):
 )
 def test_a_server_works_and_leaves_no_process_behind(command, tmp_path):
     with running(command, tmp_path, cwd=ROOT) as (server, address):
+        fetch(printed_link(tmp_path))
         assert runs_the_main_job(address)
         family = psutil.Process(server.pid).children(recursive=True)
 

@@ -11,7 +11,6 @@ from ..analysis import Analysis
 from ..figures import graph
 from ..figures.data import basket_sizes, item_frequencies
 from ..status import or_status
-from ..view import View
 from ..widgets import button_link, figures_row, heading, icon, panel
 from .reading import reading_panel
 
@@ -78,16 +77,16 @@ def _chooser(analysis: Analysis) -> list[Any]:
     return [
         drop_zone,
         html.Div(id="upload-status", className="upload-status", role="status"),
-        _shelf("Or try a sample", list(SAMPLES)),
-        _shelf("Uploaded before", uploaded) if uploaded else None,
+        _shelf(analysis, "Or try a sample", list(SAMPLES)),
+        _shelf(analysis, "Uploaded before", uploaded) if uploaded else None,
     ]
 
 
-def _shelf(title: str, datasets: list[Dataset]) -> html.Section:
+def _shelf(analysis: Analysis, title: str, datasets: list[Dataset]) -> html.Section:
     cards = [
         html.A(
             [html.B(dataset.name), html.Span(dataset.about, className="note")],
-            href=View("clusters", {}).link(dataset=dataset.id),
+            href=analysis.store.library.opening(dataset.id),
             className="card",
         )
         for dataset in datasets

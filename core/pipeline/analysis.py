@@ -8,11 +8,11 @@ from ..measures.correlation import correlate
 from ..measures.settings import ClusterStudySettings, CorrelationSettings, StudySettings
 from ..measures.study import study, study_cluster
 from ..selection.funnel import SelectionSettings, select
-from . import imported, objects
+from . import imported, objects, saved
 from .mining import MINE
 from .step import Fork, Step
 
-RULES = Fork(MINE, objects.RULE_SOURCES | imported.RULE_SOURCES)
+RULES = Fork(MINE, objects.RULE_SOURCES | imported.RULE_SOURCES | saved.RULE_SOURCES)
 SELECT = Step("select", RULES, SelectionSettings, select)
 CLUSTER = Step("cluster", SELECT, ClusterSettings, cluster)
 LABEL = Step("label", CLUSTER, LabelSettings, Clusters.label)
