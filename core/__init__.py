@@ -6,6 +6,7 @@ from .clustering.labels import Labels
 from .clustering.partitioning import cluster
 from .clustering.worth import worth
 from .errors import AtlasError, InputError, LimitError, SettingError
+from .exchange import read_rules
 from .export import write_bundles, write_rules
 from .findings.search import Findings, findings
 from .measures.correlation import Correlation, correlate
@@ -38,6 +39,7 @@ __all__ = [
     "mine",
     "overview",
     "read",
+    "read_rules",
     "regroup",
     "select",
     "themes",

@@ -1,6 +1,21 @@
 """Rules that were mined elsewhere."""
 
-from .step import Step
+from pathlib import Path
+from typing import Any
 
-RULE_SOURCES: dict[str, Step] = {}  # a setting that is given → the step that then gives the rules
-LAST_STEPS: tuple[Step, ...] = ()
+from ..exchange import holds_rules
+from ..exchange.importing import RecountSettings, RulesFileSettings, read_rules, recount
+from .mining import REGROUP
+from .step import Options, Step
+
+READ_RULES = Step("read-rules", None, RulesFileSettings, read_rules)
+RECOUNT = Step("recount", REGROUP, RecountSettings, recount)
+
+# A setting that is given → the step that then gives the rules.
+RULE_SOURCES = {"rules_only": READ_RULES, "rules_from": RECOUNT}
+LAST_STEPS = (READ_RULES, RECOUNT)
+
+
+def detected(options: Options, file: Path) -> dict[str, Any]:
+    """The setting to add where a file turns out to hold rules."""
+    return {"rules_only": True} if "rules_only" not in options and holds_rules(file) else {}

@@ -1,0 +1,153 @@
+"""Reading rules, with or without their transactions."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..covers import ItemBits
+from ..errors import InputError
+from ..itemsets import lengths, used_items
+from ..kernels import in_threads, spans
+from ..mining.thresholds import support_for
+from ..phrases import counted
+from ..progress import report
+from ..reading.formats import read_cells
+from ..reading.notes import Notes
+from ..reading.settings import ReadSettings
+from ..reading.streams import as_utf8, unpacked
+from ..rules import Rules, Stage, Thresholds
+from ..settings import Settings, setting, takes
+from ..transactions import Account, Transactions
+from .arranging import Arranged, arrange
+from .counting import stated_counts
+from .listing import Listing
+from .pmml import from_pmml
+from .recognition import HEAD, PARQUET, PMML, WORKBOOK
+from .tables import from_cells, text_cells
+
+_ITEMSETS_PER_TASK = 1 << 12
+
+
+@dataclass(frozen=True)
+class RulesFileSettings(ReadSettings):
+    rules_only: bool | None = setting(
+        bool,
+        None,
+        "The file holds rules",
+        "Read the file as rules from arules, mlxtend or PMML. By default that is detected.",
+    )
+    transaction_count: int | None = setting(
+        int,
+        None,
+        "Transactions behind the rules",
+        "For a file of rules that gives only rounded shares.",
+        bounds=(1, 2**31 - 1),
+    )
+
+
+@dataclass(frozen=True)
+class RecountSettings(Settings):
+    rules_from: str | None = setting(
+        Path,
+        None,
+        "Import rules",
+        "Rules from arules, mlxtend or PMML, counted on these transactions in place of mining.",
+    )
+
+
+def read_rules(source: Any, data: Transactions | None = None, **settings: Any) -> Rules:
+    """Rules from a path or a DataFrame. With `data` they are counted afresh on it.
+
+    It takes `transaction_count`, and the settings of `read` that say how a file is spelled.
+    """
+    checked, notes = RulesFileSettings(**settings), Notes()
+    if data is not None and not isinstance(data, Transactions):
+        raise InputError(f"data must be the result of read, not {type(data).__name__}.")
+    listing = _listing(source, checked, () if data is None else data.items, notes)
+    report("Sorting rules")
+    if data is None:
+        return _as_stated(listing, checked.transaction_count, notes)
+    return _recounted(listing, data, notes)
+
+
+@takes(RecountSettings)
+def recount(data: Transactions, settings: RecountSettings) -> Rules:
+    return read_rules(settings.rules_from, data)
+
+
+def _listing(source: Any, settings: ReadSettings, known: Sequence[str], notes: Notes) -> Listing:
+    if isinstance(source, str | os.PathLike):
+        with unpacked(Path(source), settings.sheet, notes) as content:
+            if not content.starts_with(WORKBOOK, PARQUET):
+                rest = as_utf8(content.blocks(), settings.encoding, notes)
+                first = next(rest, b"")
+                blocks, head = chain([first], rest), first[:HEAD].decode(errors="ignore")
+                notes.format = "PMML" if PMML.match(head) else "text"
+                if notes.format == "PMML":
+                    return from_pmml(blocks)
+                return from_cells(text_cells(blocks, head, settings, notes), settings, known, notes)
+    return from_cells(read_cells(source, settings, notes), settings, known, notes)
+
+
+def _as_stated(listing: Listing, given_n: int | None, notes: Notes) -> Rules:
+    items = tuple(sorted({name.strip() for name in set().union(*listing.sides)} - {""}))
+    arranged = arrange(listing, items, notes)
+    n, counts = stated_counts(listing.figure, given_n, notes)
+    summary = f"Rules{_from(listing)}, without their {counted(n, 'transaction')}"
+    data = Transactions(
+        items,
+        np.zeros(1, np.int64),
+        np.empty(0, np.int32),
+        layout="table" if all("=" in item for item in items) else "basket",
+        account=Account(summary, notes.format),
+    )
+    notes.say(
+        f"These rules came{_from(listing)} without their transactions, so they cannot be tested "
+        "against chance or traced to transactions."
+    )
+    return _rules(data, arranged, counts[:, arranged.listed], n, notes)
+
+
+def _recounted(listing: Listing, data: Transactions, notes: Notes) -> Rules:
+    arranged = arrange(listing, data.items, notes)
+    itemsets = arranged.itemsets
+    bits = ItemBits.pack(data, used_items(itemsets, len(data.items)), [np.arange(len(data))])
+    tasks = [itemsets[part] for part in spans(len(itemsets), _ITEMSETS_PER_TASK)]
+    holders = np.concatenate(list(in_threads(bits.count_by_group, tasks, "Counting the rules")))
+    counts = holders[:, 0].astype(np.int64)[arranged.sides]
+    notes.say(f"Imported the rules{_from(listing)}, and counted them on these transactions.")
+    return _rules(data, arranged, counts, len(data), notes)
+
+
+def _from(listing: Listing) -> str:
+    return f" from {listing.origin}" if listing.origin else ""
+
+
+def _rules(
+    data: Transactions, arranged: Arranged, counts: np.ndarray, n: int, notes: Notes
+) -> Rules:
+    """The thresholds are the highest that all the rules meet."""
+    occurs = counts[2] > 0
+    if not occurs.any():
+        raise InputError("No transaction holds any of the rules. Check that they belong together.")
+    notes.left_out(np.count_nonzero(~occurs), "rule", " that no transaction holds")
+    left, right, whole = (column[occurs] for column in arranged.sides)
+    n_a, n_b, n_ab = (column[occurs] for column in counts)
+    fewest = int(n_ab.min())
+    confidence = float((10_000 * n_ab // n_a).min() / 10_000)
+    longest = int(lengths(arranged.itemsets)[whole].max())
+    return Rules(
+        data,
+        arranged.itemsets,
+        *(left, right, whole),
+        *(n_a, n_b, n_ab),
+        thresholds=Thresholds(support_for(fewest, n), fewest, confidence, longest),
+        funnel=(Stage("imported", len(n_ab)),),
+        notices=tuple(notes.notices),
+        stated_n=None if len(data) else n,
+    )

@@ -1,0 +1,18 @@
+"""Rules as a file lists them: unchecked, and in its order."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+MOST_ITEMS_PER_RULE = 24  # comparing a rule with its shorter forms doubles with each item
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    origin: str  # such as "arules"
+    sides: Sequence[Sequence[str]]
+    left: np.ndarray  # each rule's place in `sides`
+    right: np.ndarray
+    # A figure named as in `recognition.ROLES`, or None unless the file has it for every rule.
+    figure: Callable[[str], np.ndarray | None]
