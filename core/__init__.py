@@ -6,7 +6,7 @@ from .clustering.labels import Labels
 from .clustering.partitioning import cluster
 from .clustering.worth import worth
 from .errors import AtlasError, InputError, LimitError, SettingError
-from .exchange import read_rules
+from .exchange import read_rules, recount
 from .export import write_bundles, write_rules
 from .findings.search import Findings, findings
 from .measures.correlation import Correlation, correlate
@@ -40,6 +40,7 @@ __all__ = [
     "overview",
     "read",
     "read_rules",
+    "recount",
     "regroup",
     "select",
     "themes",

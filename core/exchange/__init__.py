@@ -4,7 +4,7 @@ A file first becomes a `Listing`. Its rules are then recounted on transactions, 
 counts from the file's own figures.
 """
 
-from .importing import read_rules
+from .importing import read_rules, recount
 from .recognition import holds_rules
 
-__all__ = ["holds_rules", "read_rules"]
+__all__ = ["holds_rules", "read_rules", "recount"]

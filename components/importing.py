@@ -1,0 +1,61 @@
+"""What pages show of rules that were mined elsewhere."""
+
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+from dash import html
+
+from ..core import AtlasError, Rules
+from ..core.exchange import holds_rules
+from ..core.pipeline.imported import READ_RULES, RECOUNT
+from ..service.store import Store
+from .controls import control, file_control
+from .view import View
+from .widgets import figures_row, notices, panel
+
+_holds_rules = lru_cache(maxsize=256)(holds_rules)  # an upload never changes
+
+
+def as_detected(store: Store, view: View) -> View:
+    """Any link to a file of rules opens it as rules, unless it says otherwise."""
+    with suppress(AtlasError):
+        if "rules_only" not in view.query and _holds_rules(
+            store.datasets.get(view["dataset"]).path
+        ):
+            return View(view.page, {**view.query, "rules_only": ["true"]})
+    return view
+
+
+def import_control(store: Store, view: View) -> html.Div:
+    """Takes rules from a file in place of mining them."""
+    name = None
+    if view["rules_from"]:
+        name = "the missing file"
+        with suppress(AtlasError):
+            name = store.datasets.get(view["rules_from"]).name
+    return file_control("rules_from", view["dataset"], name, view.without(RECOUNT).link())
+
+
+def rules_file_panel(view: View, rules: Rules | None) -> html.Section:
+    """For the Data page, where the file holds only rules. `rules` is None until they are read."""
+    figures: list[Any] = []
+    if rules is not None:
+        figures = [
+            figures_row(
+                ("Rules", f"{len(rules):,}", f"at {rules.thresholds}"),
+                ("Items", f"{len(rules.used_items):,}", "distinct products or values"),
+                ("Transactions", f"{rules.n:,}", "that they were mined from"),
+            ),
+            notices(rules.notices),
+        ]
+    fields = [control("transaction_count", view["transaction_count"], placeholder="From the file")]
+    as_data = view.without(READ_RULES).link(rules_only="false")
+    return panel(
+        "This file holds rules",
+        "Clusters, labels, measures and exports work on them. For findings and evidence, open "
+        "the transactions, and choose Import rules on the Rules page.",
+        *figures,
+        html.Div(fields, className="fields"),
+        html.A("No, read it as transactions", href=as_data),
+    )

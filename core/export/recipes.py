@@ -1,0 +1,68 @@
+"""Settings as a command or as Python that gives the same result."""
+
+import shlex
+from collections.abc import Iterator
+from typing import Any
+
+from ... import core
+from ..pipeline import REGROUP, SELECT, Options, Step
+
+_LINE_WIDTH = 88
+_VARIABLES = {"read": "data", "regroup": "data", "cluster": "clusters", "label": "labels"}
+
+
+def flag(name: str) -> str:
+    return "-" * min(len(name), 2) + name.replace("_", "-")
+
+
+def spelled(options: Options) -> str:
+    """Settings as they are typed in a shell."""
+    words = []
+    for name, value in options.items():
+        if isinstance(value, bool):
+            words.append(flag(name if value else f"no_{name}"))
+        else:
+            for part in value if isinstance(value, tuple | list) else [value]:
+                words += [flag(name), str(part)]
+    return shlex.join(words)
+
+
+def settings_of(last: Step, options: Options) -> dict[str, Any]:
+    """The options that the steps up to `last` use, in the order of the steps."""
+    names = (name for step in last.chain(options) for name in step.settings.declared())
+    return {name: options[name] for name in names if options.get(name) not in (None, ())}
+
+
+def as_command(command: str, last: Step, file: str, options: Options, as_themes: bool) -> str:
+    words = ["ruleatlas", command, shlex.quote("./" * file.startswith("-") + file)]
+    if SELECT in last.lineage:
+        words.append("--themes" if as_themes else "--all-rules")
+    return " ".join([*words, spelled(settings_of(last, options))]).rstrip()
+
+
+def as_python(last: Step, file: str, options: Options) -> str:
+    """A call per step. `options` must already have the themes' defaults, where those apply."""
+    given, functions, lines, source = settings_of(last, options), set(), [], repr(file)
+    rules_step = SELECT.chain(options)[-2]
+    for step in last.chain(options):
+        arguments = [
+            f"{name}={given[name]!r}" for name in step.settings.declared() if name in given
+        ]
+        if step in (REGROUP, SELECT) and not arguments:
+            continue
+        function = step.function.__name__
+        if hasattr(core, function) and "." not in step.function.__qualname__:
+            functions.add(function)
+            arguments.insert(0, source)
+        else:
+            function = f"{source}.{function}"
+        source = "rules" if step in (rules_step, SELECT) else _VARIABLES.get(step.name, "result")
+        lines += _call(f"{source} = {function}", arguments)
+    return "\n".join([f"from ruleatlas.core import {', '.join(sorted(functions))}", "", *lines])
+
+
+def _call(start: str, arguments: list[str]) -> Iterator[str]:
+    if len(line := f"{start}({', '.join(arguments)})") <= _LINE_WIDTH:
+        yield line
+    else:
+        yield from (f"{start}(", *(f"    {argument}," for argument in arguments), ")")
