@@ -37,25 +37,31 @@ def import_control(store: Store, view: View) -> html.Div:
     return file_control("rules_from", view["dataset"], name, view.without(RECOUNT).link())
 
 
-def rules_file_panel(view: View, rules: Rules | None) -> html.Section:
-    """For the Data page, where the file holds only rules. `rules` is None until they are read."""
-    figures: list[Any] = []
-    if rules is not None:
-        figures = [
-            figures_row(
-                ("Rules", f"{len(rules):,}", f"at {rules.thresholds}"),
-                ("Items", f"{len(rules.used_items):,}", "distinct products or values"),
-                ("Transactions", f"{rules.n:,}", "that they were mined from"),
-            ),
-            notices(rules.notices),
-        ]
-    fields = [control("transaction_count", view["transaction_count"], placeholder="From the file")]
+def imported_source(store: Store, view: View) -> list[Any]:
+    """What stands in for the thresholds on the Rules page."""
+    text = "They came without their transactions, so they cannot be mined anew."
+    if not view["rules_only"]:
+        text = "They are counted on these transactions. Remove the file to mine again."
+    replace = None if view["rules_only"] else import_control(store, view)
+    return [html.H2("Imported rules"), html.P(text, className="note"), replace]
+
+
+def rules_figures(rules: Rules) -> html.Div:
+    figures = figures_row(
+        ("Rules", f"{len(rules):,}", f"at {rules.thresholds}"),
+        ("Items", f"{len(rules.used_items):,}", "distinct products or values"),
+        ("Transactions", f"{rules.n:,}", "that they were mined from"),
+    )
+    return html.Div([figures, notices(rules.notices)], className="stack")
+
+
+def rules_file_panel(view: View) -> html.Section:
+    count = control("transaction_count", view["transaction_count"], placeholder="From the file")
     as_data = view.without(READ_RULES).link(rules_only="false")
     return panel(
         "This file holds rules",
-        "Clusters, labels, measures and exports work on them. For findings and evidence, open "
+        "Clusters, labels, measures and exports work on them. For findings and evidence, upload "
         "the transactions, and choose Import rules on the Rules page.",
-        *figures,
-        html.Div(fields, className="fields"),
+        html.Div(count, className="fields"),
         html.A("No, read it as transactions", href=as_data),
     )
