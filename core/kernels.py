@@ -21,6 +21,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
+LEAST_PART = 1 << 15  # light work on fewer rows is over before a thread has started
+
 
 def kernel(function: Function) -> Function:
     return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
@@ -86,3 +88,9 @@ def spans(count: int, step: int) -> list[slice]:
     """Cut `range(count)` into slices of `step`; an empty range gives one empty slice."""
     step = max(step, 1)
     return [slice(start, min(start + step, count)) for start in range(0, max(count, 1), step)]
+
+
+def in_parts(work: Callable[[int, int], object], count: int, stage: str) -> None:
+    """Call `work(start, stop)` on a share of `range(count)` per thread, if that many repay it."""
+    parts = spans(count, -(-count // max(min(thread_count(), count // LEAST_PART), 1)))
+    list(in_threads(lambda part: work(part.start, part.stop), parts, stage))

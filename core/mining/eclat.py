@@ -6,17 +6,22 @@ That suits dense and sparse data alike, and makes every item an independent task
 """
 
 from contextlib import closing
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numba
 import numpy as np
+from numba.core import cgutils
+from numba.extending import intrinsic
 
 from ..itemsets import renumbering
 from ..kernels import in_threads, kernel, popcount, spans, thread_count
 from ..transactions import Transactions
+from .tails import START, STOP, STRIDE, index_tails
 
 PARENT, ITEM, COUNT = range(3)
 LONGEST = 30  # a longer itemset has more frequent subsets than any budget allows
 _CELLS_PER_TASK = 20_000
+_FEW_ITEMS = 256  # bitsets for so few cost less than counting which of them are frequent
 
 
 class TooMany(Exception):
@@ -26,7 +31,7 @@ class TooMany(Exception):
 class Trie(NamedTuple):
     """Frequent itemsets as a prefix tree. Node r is the single item of rank r.
 
-    A node's children are adjacent and in rank order.
+    A node's children come after it, adjacent and in rank order.
     """
 
     nodes: np.ndarray  # int32 rows of (parent node or -1, item rank, count)
@@ -55,29 +60,25 @@ def grow(
     data: Transactions, items: np.ndarray, roots: int, min_count: int, max_length: int, budget: int
 ) -> Trie:
     """Every one of `items`, and the frequent itemsets that start with one of the first `roots`."""
-    counts = data.item_counts[items]
-    starts = np.concatenate([[0], np.cumsum(counts)])
-    rank = renumbering(items, len(data.items))
-    rows, places = _index(data.offsets, data.codes, rank, starts)
-    conflicts = _conflict_lists(rank[data.conflicts], len(items))
-
+    tails = index_tails(data, items)
+    conflicts = _conflict_lists(renumbering(items, len(data.items))[data.conflicts], len(items))
     found, was_cut = 0, False
 
-    def search(roots: slice) -> tuple[np.ndarray, bool, bool]:
-        limits = (min_count, min(max_length, LONGEST + 1), max(budget - found, 0), was_cut)
-        return _search(rows, places, starts, *conflicts, roots.start, roots.stop, *limits)
+    def search(part: slice) -> tuple[np.ndarray, bool, bool]:
+        limits = (min_count, min(max_length, LONGEST + 1), budget - found, was_cut)
+        return _search(*tails, *conflicts, part.start, part.stop, *limits)
 
+    counts = data.item_counts[items]
     parts = [np.column_stack([np.full(len(items), -1), np.arange(len(items)), counts])]
-    task_count = min(16 * thread_count(), len(rows) // _CELLS_PER_TASK + thread_count())
-    tasks = spans(roots, -(-roots // task_count))
+    task_count = min(16 * thread_count(), counts.sum() // _CELLS_PER_TASK + thread_count())
+    tasks = spans(roots, -(-roots // int(task_count)))
     with closing(in_threads(search, tasks, "Finding frequent itemsets")) as results:
         for nodes, cut, overflowed in results:
-            parents = nodes[:, PARENT]
-            nodes[:, PARENT] = np.where(parents < 0, ~parents, parents + len(items) + found)
+            if overflowed or found + len(nodes) > budget:
+                raise TooMany
+            _shift_parents(nodes, len(items) + found)
             parts.append(nodes)
             found, was_cut = found + len(nodes), was_cut or cut
-            if overflowed or found > budget:
-                raise TooMany
     return Trie(np.concatenate(parts, dtype=np.int32), items, was_cut)
 
 
@@ -93,41 +94,17 @@ def _conflict_lists(pairs: np.ndarray, item_count: int) -> tuple[np.ndarray, np.
 
 
 @kernel
-def _index(
-    offsets: np.ndarray, codes: np.ndarray, rank: np.ndarray, starts: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Rewrite transactions as ascending ranks, each row closed by -1, by transposing twice.
-
-    `places[starts[r]:starts[r + 1]]` point just behind every occurrence of rank r in those rows.
-    """
-    count = len(offsets) - 1
-    places, next_place = np.empty(starts[-1], np.uint32), starts.copy()
-    rows, next_cell = np.empty(starts[-1] + count, np.int32), np.empty(count, np.uint32)
-    end = 0
-    for transaction in range(count):
-        next_cell[transaction] = end
-        for at in range(offsets[transaction], offsets[transaction + 1]):
-            item = rank[codes[at]]
-            if item >= 0:
-                places[next_place[item]] = transaction
-                next_place[item] += 1
-                end += 1
-        rows[end] = -1
-        end += 1
-    for item in range(len(starts) - 1):
-        for at in range(starts[item], starts[item + 1]):
-            transaction = places[at]
-            rows[next_cell[transaction]] = item
-            next_cell[transaction] += 1
-            places[at] = next_cell[transaction]
-    return rows, places
+def _shift_parents(nodes: np.ndarray, first_row: int) -> None:
+    for node in range(len(nodes)):
+        parent = nodes[node, PARENT]
+        nodes[node, PARENT] = ~parent if parent < 0 else parent + first_row
 
 
 @kernel
 def _search(
-    rows: np.ndarray,
-    places: np.ndarray,
-    starts: np.ndarray,
+    cells: np.ndarray,
+    bounds: np.ndarray,
+    firsts: np.ndarray,
     conflicts: np.ndarray,
     first_conflict: np.ndarray,
     first_root: int,
@@ -141,131 +118,229 @@ def _search(
 
     A parent is a row of the result, or ~rank for a root.
     """
-    item_count = len(starts) - 1
-    nodes, used = np.empty((budget, 3), np.int32), 0  # memory is taken only as it is written
-    counter, scratch = np.zeros(item_count, np.int32), np.zeros(item_count, np.uint64)
-    frequent = np.empty(item_count, np.int32)
+    item_count = len(first_conflict)
+    nodes, used, counted = np.empty((item_count, 3), np.int32), np.int64(0), np.int64(0)
+    partners, gathered = (
+        np.empty(item_count, np.uint32),
+        np.empty(64 * (item_count + STRIDE), np.uint32),
+    )
+    counter, marks = np.empty(item_count + 1, np.uint64), np.empty(item_count + 1, np.uint64)
+    for item in range(item_count + 1):
+        counter[item] = 0
     for root in range(first_root, last_root):
-        tails = places[starts[root] : starts[root + 1]]
-        kept, conflict = 0, first_conflict[root]
-        for item in frequent[: _count_later(rows, tails, min_count, counter, frequent)]:
+        tails = _tails_of(bounds, firsts, root)
+        if item_count - root > _FEW_ITEMS:
+            size = _count_later(
+                cells, tails, gathered, root, counted, min_count, counter, marks, partners
+            )
+            counted += len(tails)
+        else:
+            size = item_count - root - 1
+            for slot in range(size):
+                partners[slot] = root + 1 + slot
+        if not size:
+            continue
+        words = (len(tails) + 63) // 64
+        bits = np.empty((min(max_length - 1, size) * size, words), np.uint64)
+        _project(cells, tails, gathered, partners, size, marks, bits)
+
+        nodes, kept, conflict = _with_room(nodes, used, size), np.int64(0), first_conflict[root]
+        for slot in range(size):
+            item, count = partners[slot], 0
             while conflicts[conflict] < item:
                 conflict += 1
-            frequent[kept] = item
-            kept += conflicts[conflict] != item
-        partners = frequent[:kept]
-        if used + len(partners) > budget:
-            return nodes[:0].copy(), was_cut, True
-        for item in partners:
-            nodes[used, PARENT], nodes[used, ITEM], nodes[used, COUNT] = ~root, item, counter[item]
-            used += 1
-        levels = min(max_length, len(partners) + 1)
-        bits = np.empty((levels, len(partners), (len(tails) + 63) // 64), np.uint64)
-        _project(rows, tails, partners, counter, scratch, bits[0])
-        used, was_cut = _extend(
-            bits, conflicts, first_conflict, nodes, used, min_count, max_length, was_cut
+            for word in range(words):
+                bits[kept, word] = bits[slot, word]
+                count += popcount(bits[slot, word])
+            nodes[used, PARENT], nodes[used, ITEM], nodes[used, COUNT] = ~root, item, count
+            if count >= min_count and conflicts[conflict] != item:
+                used, kept = used + 1, kept + 1
+        nodes, used, was_cut = _extend(
+            bits,
+            kept,
+            conflicts,
+            first_conflict,
+            nodes,
+            used,
+            min_count,
+            max_length,
+            budget,
+            was_cut,
         )
-        if used < 0:
-            return nodes[:0].copy(), was_cut, True
-    return nodes[:used].copy(), was_cut, False
+        if used > budget:
+            break
+    return nodes[:used], was_cut, used > budget
+
+
+@kernel
+def _tails_of(bounds: np.ndarray, firsts: np.ndarray, root: int) -> np.ndarray:
+    count = 0
+    for block in range(len(firsts)):
+        count += firsts[block, root + 1] - firsts[block, root]
+    tails, count = np.empty((count, 2), np.uint32), 0
+    for block in range(len(firsts)):
+        for at in range(firsts[block, root], firsts[block, root + 1]):
+            tail, source = np.uint64(count), np.uint64(at)
+            tails[tail, START], tails[tail, STOP] = bounds[source, START], bounds[source, STOP]
+            count += 1
+    return tails
+
+
+@intrinsic
+def _copy_stride(_context: Any, target: Any, _to: Any, source: Any, _start: Any) -> Any:
+    """`target[to : to + STRIDE] = source[start : start + STRIDE]`, as a few vector moves."""
+
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        to = builder.gep(
+            context.make_array(target)(context, builder, arguments[0]).data, [arguments[1]]
+        )
+        start = builder.gep(
+            context.make_array(source)(context, builder, arguments[2]).data, [arguments[3]]
+        )
+        cgutils.raw_memcpy(builder, to, start, cgutils.intp_t(STRIDE), 4)
+
+    return numba.void(target, numba.int64, source, numba.int64), emit
+
+
+@kernel
+def _gather(cells: np.ndarray, tails: np.ndarray, word: int, gathered: np.ndarray) -> int:
+    """Put 64 tails end to end. A loop over each would mispredict its end, which costs more."""
+    size = 0
+    for tail in range(64 * word, min(64 * word + 64, len(tails))):
+        start, stop = np.int64(tails[np.uint64(tail), START]), tails[np.uint64(tail), STOP]
+        at = start
+        while at < stop:
+            _copy_stride(gathered, size + at - start, cells, at)
+            at += STRIDE
+        size += stop - start
+    return size
 
 
 @kernel
 def _count_later(
-    rows: np.ndarray, tails: np.ndarray, min_count: int, counter: np.ndarray, frequent: np.ndarray
+    cells: np.ndarray,
+    tails: np.ndarray,
+    gathered: np.ndarray,
+    root: int,
+    counted: int,
+    min_count: int,
+    counter: np.ndarray,
+    marks: np.ndarray,
+    frequent: np.ndarray,
 ) -> int:
-    """Count the items in the rows' tails; list those that reach `min_count`, in rank order."""
-    found = 0
-    for tail in tails:
-        at = np.uint64(tail)
-        while rows[at] >= 0:
-            item = np.uint32(rows[at])
-            counter[item] += 1
-            if counter[item] == min_count:
-                slot = found
-                while slot and frequent[slot - 1] > item:
-                    frequent[slot] = frequent[slot - 1]
-                    slot -= 1
-                frequent[slot] = item
-                found += 1
-            at += np.uint64(1)
-    return found
+    """List the items that are in `min_count` of the tails, in rank order.
+
+    Counts start from `counted`, which no earlier one has passed, so `counter` needs no clearing.
+    """
+    item_count, zero, enough = len(frequent), np.uint64(counted), np.uint64(counted + min_count)
+    for word in range(root // 64, item_count // 64 + 1):
+        marks[word] = 0
+    for word in range((len(tails) + 63) // 64):
+        for at in range(_gather(cells, tails, word, gathered)):
+            item = gathered[at]
+            count = counter[item]
+            counter[item] = count = (count if count > zero else zero) + np.uint64(1)
+            if count == enough and item < item_count:
+                marks[item // 64] |= np.uint64(1) << np.uint64(item % 64)
+    size = 0
+    for word in range(root // 64, item_count // 64 + 1):
+        rest = marks[word]
+        while rest:
+            frequent[size] = 64 * word + popcount(~rest & rest - np.uint64(1))
+            rest &= rest - np.uint64(1)
+            size += 1
+    return size
 
 
 @kernel
 def _project(
-    rows: np.ndarray,
+    cells: np.ndarray,
     tails: np.ndarray,
+    gathered: np.ndarray,
     partners: np.ndarray,
-    counter: np.ndarray,
-    scratch: np.ndarray,
+    size: int,
+    marks: np.ndarray,
     bits: np.ndarray,
 ) -> None:
-    """Write each partner's bitset over the tails, and clear `counter` on the way."""
+    """Write the bitsets over the tails of the first `size` partners."""
+    row_end = len(partners)
     for word in range(bits.shape[1]):
-        for item in partners:
-            scratch[item] = 0
-        for place in range(64 * word, min(64 * word + 64, len(tails))):
-            at, bit = np.uint64(tails[place]), np.uint64(1) << np.uint64(place & 63)
-            while rows[at] >= 0:
-                later = np.uint32(rows[at])
-                scratch[later] |= bit
-                counter[later] = 0
-                at += np.uint64(1)
-        for slot in range(len(partners)):
-            bits[slot, word] = scratch[partners[slot]]
+        for slot in range(size):
+            marks[partners[slot]] = 0
+        bit = np.uint64(1)
+        for at in range(_gather(cells, tails, word, gathered)):
+            item = gathered[at]
+            marks[item] |= bit
+            bit <<= np.uint64(item == row_end)
+        for slot in range(size):
+            bits[slot, word] = marks[partners[slot]]
 
 
 @kernel
 def _extend(
     bits: np.ndarray,
+    pair_count: int,
     conflicts: np.ndarray,
     first_conflict: np.ndarray,
     nodes: np.ndarray,
     used: int,
     min_count: int,
     max_length: int,
+    budget: int,
     was_cut: bool,
-) -> tuple[int, bool]:
-    """Depth-first search from the newest nodes, whose bitsets are `bits[0]`. -1 is over budget.
+) -> tuple[np.ndarray, int, bool]:
+    """Depth-first search from the newest nodes, whose bitsets lead `bits`, until over budget.
 
     It looks one item past `max_length` until the first frequent itemset there shows a cut.
     """
-    levels, partner_count, words = bits.shape
-    first, size = np.empty(levels, np.int64), np.empty(levels, np.int64)
-    done = np.zeros(levels, np.int64)
-    level, first[0], size[0] = 0, used - partner_count, partner_count
-    while level >= 0:
-        own, length = done[level], level + 3
-        if own + 1 >= size[level] or length > max_length + (not was_cut):
+    # Per level: the next node to extend, the end of its siblings, and node − row of bits.
+    stack, words, one = np.empty((LONGEST, 3), np.int32), bits.shape[1], np.uint64(1)
+    level, stack[0, 0], stack[0, 1], stack[0, 2] = 0, used - pair_count, used, used - pair_count
+    while level >= 0 and used <= budget:
+        own, stop, shift, length = stack[level, 0], stack[level, 1], stack[level, 2], level + 3
+        if own + 1 >= stop or length > max_length + (not was_cut):
             level -= 1
             continue
-        done[level] += 1
-        first_child, conflict = used, first_conflict[nodes[first[level] + own, ITEM]]
-        for other in range(own + 1, size[level]):
-            item = nodes[first[level] + other, ITEM]
-            while conflicts[conflict] < item:
+        stack[level, 0] += 1
+        if used + stop - own > len(nodes):
+            nodes = _with_room(nodes, used, stop - own)
+        first_child, conflict = used, first_conflict[nodes[own, ITEM]]
+        row, child_row = np.uint64(own - shift), np.uint64(stop - shift)
+        for other in range(own + 1, stop):
+            item, other_row, count = nodes[np.uint64(other), ITEM], np.uint64(other - shift), 0
+            while conflicts[np.uint64(conflict)] < item:
                 conflict += 1
-            if conflicts[conflict] == item:
+            if conflicts[np.uint64(conflict)] == item:
                 continue
-            count = 0
             for word in range(words):
-                count += popcount(bits[level, own, word] & bits[level, other, word])
+                count += popcount(bits[row, word] & bits[other_row, word])
             if count < min_count:
                 continue
             if length > max_length:
                 was_cut = True
                 break
-            if used == len(nodes) or length > LONGEST:
-                return -1, was_cut
+            if length > LONGEST:
+                return nodes, budget + 1, was_cut
             if length < max_length + (not was_cut):
-                child = np.uint64(used - first_child)
                 for word in range(words):
-                    bits[level + 1, child, word] = bits[level, own, word] & bits[level, other, word]
-            nodes[used, PARENT], nodes[used, COUNT] = first[level] + own, count
-            nodes[used, ITEM] = item
+                    bits[child_row, word] = bits[row, word] & bits[other_row, word]
+                child_row += one
+            nodes[used, PARENT], nodes[used, ITEM], nodes[used, COUNT] = own, item, count
             used += 1
         if used - first_child > 1:
             level += 1
-            first[level], size[level], done[level] = first_child, used - first_child, 0
-    return used, was_cut
+            stack[level, 0], stack[level, 1] = first_child, used
+            stack[level, 2] = first_child - (stop - shift)
+    return nodes, used, was_cut
+
+
+@kernel
+def _with_room(rows: np.ndarray, used: int, more: int) -> np.ndarray:
+    """The `used` rows, in an array with room for `more`."""
+    if used + more <= len(rows):
+        return rows
+    larger = np.empty((2 * (used + more), 3), np.int32)
+    for row in range(used):
+        for column in range(3):
+            larger[row, column] = rows[row, column]
+    return larger

@@ -10,21 +10,38 @@ from .eclat import COUNT, ITEM, LONGEST, PARENT, TooMany, Trie
 # What an item may do in a rule, as bit flags.
 BARRED_LEFT, BARRED_RIGHT, SATISFIES_LEFT, SATISFIES_RIGHT = 1, 2, 4, 8
 LEFT, RIGHT, WHOLE = range(3)
-_NODES_PER_TASK = 4_096
+PATH, PATH_ITEM, MOVED, RIGHT_NODE = range(4)
+_NODES_PER_TASK = 8_192
 
 
 def split_itemsets(
     trie: Trie, roles: np.ndarray, min_confidence: float, max_consequent: int, budget: int
 ) -> np.ndarray:
     """Each confident rule as the nodes of its left side, right side and whole, or `TooMany`."""
-    children, roles = _children(trie.nodes), roles[trie.items]
+    nodes, roles, single_count = trie.nodes, roles[trie.items], len(trie.items)
+    children = np.empty((len(nodes), 2), np.int32)
+    _find_children(nodes, single_count, children)
     found, parts = 0, []
 
     def split(part: slice) -> np.ndarray:
-        limits = (min_confidence, max_consequent, max(budget - found, 0) + 1)
-        return _split(trie.nodes, children, roles, part.start, part.stop, *limits)
+        """Room for one rule per item of an itemset is enough, unless right sides are longer."""
+        limits = (
+            single_count + part.start,
+            single_count + part.stop,
+            min_confidence,
+            max_consequent,
+        )
+        room = min(_NODES_PER_TASK * LONGEST, budget + 1)
+        while True:
+            rules = np.empty((room + 2, 3), np.int32)
+            count = _split(nodes, children, roles, *limits, rules)
+            if count < room:
+                return rules[:count].copy()
+            if found + count > budget:
+                raise TooMany
+            room = min(8 * room, budget + 1)
 
-    tasks = spans(len(trie.nodes), _NODES_PER_TASK)
+    tasks = spans(len(nodes) - single_count, _NODES_PER_TASK)
     with closing(in_threads(split, tasks, "Forming rules")) as results:
         for rules in results:
             parts.append(rules)
@@ -35,37 +52,12 @@ def split_itemsets(
 
 
 @kernel
-def spell_out(nodes: np.ndarray, items: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """The itemsets of the wanted nodes as padded rows of ascending item codes."""
-    width = 1
-    for node in wanted:
-        length = 0
-        while node >= 0:
-            node, length = nodes[node, PARENT], length + 1
-        width = max(width, length)
-    itemsets = np.full((len(wanted), width), -1, np.int32)
-    for row in range(len(wanted)):
-        node, length = wanted[row], 0
-        while node >= 0:
-            item, slot = items[nodes[node, ITEM]], length
-            while slot and itemsets[row, slot - 1] > item:
-                itemsets[row, slot] = itemsets[row, slot - 1]
-                slot -= 1
-            itemsets[row, slot] = item
-            node, length = nodes[node, PARENT], length + 1
-    return itemsets
-
-
-@kernel
-def _children(nodes: np.ndarray) -> np.ndarray:
-    """Each node's first child and number of children."""
-    children = np.zeros((len(nodes), 2), np.int32)
-    for node in range(len(nodes) - 1, -1, -1):
-        parent = nodes[node, PARENT]
-        if parent >= 0:
-            children[parent, 0] = node
-            children[parent, 1] += 1
-    return children
+def _find_children(nodes: np.ndarray, single_count: int, children: np.ndarray) -> None:
+    """Write where each node's children start and stop. A leaf's row is left as it is."""
+    for node in range(single_count, len(nodes)):
+        children[np.uint32(nodes[np.uint64(node), PARENT]), 1] = node + 1
+    for node in range(len(nodes) - 1, single_count - 1, -1):
+        children[np.uint32(nodes[np.uint64(node), PARENT]), 0] = node
 
 
 @kernel
@@ -73,64 +65,114 @@ def _split(
     nodes: np.ndarray,
     children: np.ndarray,
     roles: np.ndarray,
-    first_node: int,
-    last_node: int,
+    first: int,
+    last: int,
     min_confidence: float,
     max_consequent: int,
-    capacity: int,
-) -> np.ndarray:
-    """Grow each itemset's consequent item by item; confidence only falls as it grows.
+    rules: np.ndarray,
+) -> int:
+    """Write the rules of some nodes until `rules` is nearly full, and return their number.
 
-    A side is a bit mask over the path from the node (bit 0) up to its root.
+    Siblings are taken together. Their parent's items are split in every way that may be
+    confident, and each sibling's own item joins either side. Confidence only falls as the right
+    side grows. A side is a bit mask over the parent's path, or its node; -1 is the empty set.
     """
-    rules, found = np.empty((capacity, 3), np.int32), 0
-    path, moved = np.empty(LONGEST, np.int32), np.empty(LONGEST, np.int64)
+    # without[d, j] is the node of path[: d + 1] less its item j; most rows serve the next parent.
+    without, stack = np.empty((LONGEST, LONGEST), np.int32), np.empty((LONGEST, 4), np.int32)
+    found = known = 0
 
-    def find(side: int, length: int) -> int:
-        at = length - 1
-        while not side >> at & 1:
-            at -= 1
-        node = nodes[path[at], ITEM]
-        for later in range(at - 1, -1, -1):
-            if not side >> later & 1:
-                continue
-            if node == path[later + 1]:
-                node = path[later]
-                continue
-            item, node, span = nodes[path[later], ITEM], children[node, 0], children[node, 1]
-            while span > 1:
-                half = span >> 1
-                node += half * (nodes[np.uint64(node + half), ITEM] <= item)
-                span -= half
-        return node
+    def look_up(start: int, stop: int, item: int) -> int:
+        span = stop - start
+        while span > 1:
+            half = span >> 1
+            start += half * (nodes[np.uint64(start + half), ITEM] <= item)
+            span -= half
+        return start
 
-    for whole in range(first_node, last_node):
-        length, node = 0, whole
-        barred_left = barred_right = good_left = good_right = 0
+    def child(node: int, item: int) -> int:
+        return item if node < 0 else look_up(children[node, 0], children[node, 1], item)
+
+    while first < last:
+        parent, stop = nodes[first, PARENT], first + 1
+        while stop < last and nodes[stop, PARENT] == parent:
+            stop += 1
+        length, node = 0, parent
         while node >= 0:
-            role = roles[nodes[node, ITEM]]
-            barred_left |= (role & BARRED_LEFT != 0) << length
-            barred_right |= (role & BARRED_RIGHT != 0) << length
-            good_left |= (role & SATISFIES_LEFT != 0) << length
-            good_right |= (role & SATISFIES_RIGHT != 0) << length
-            path[length] = node
             node, length = nodes[node, PARENT], length + 1
-        most, right, size, at = min(max_consequent, length - 1), 0, 0, 0
-        while size or (most and at < length):
-            if size == most or at == length:
-                size -= 1
-                at = moved[size]
-                right ^= 1 << at
-            elif not barred_right >> at & 1:
-                left = (1 << length) - 1 - right - (1 << at)
-                antecedent = find(left, length)
-                if nodes[whole, COUNT] / nodes[antecedent, COUNT] >= min_confidence:
-                    right, moved[size], size = right | 1 << at, at, size + 1
-                    if left & good_left and right & good_right and not left & barred_left:
-                        rules[found, LEFT], rules[found, WHOLE] = antecedent, whole
-                        rules[found, RIGHT] = find(right, length)
-                        found += 1
-                        if found == capacity:
-                            return rules
+        shared, node = length, parent
+        while shared and (shared > known or stack[shared - 1, PATH] != node):
+            shared -= 1
+            stack[shared, PATH], stack[shared, PATH_ITEM] = node, nodes[node, ITEM]
+            node = nodes[node, PARENT]
+        known = length
+        for depth in range(shared, length):
+            for at in range(depth):
+                without[depth, at] = child(without[depth - 1, at], stack[depth, PATH_ITEM])
+            without[depth, depth] = nodes[stack[depth, PATH], PARENT]
+        barred_left = barred_right = good_left = good_right = 0
+        for at in range(length):
+            role = roles[stack[at, PATH_ITEM]]
+            barred_left |= (role & BARRED_LEFT != 0) << at
+            barred_right |= (role & BARRED_RIGHT != 0) << at
+            good_left |= (role & SATISFIES_LEFT != 0) << at
+            good_right |= (role & SATISFIES_RIGHT != 0) << at
+
+        right, size, at, left_node, stack[0, RIGHT_NODE] = 0, 0, 0, parent, -1
+        while True:
+            left, right_node = (1 << length) - 1 - right, stack[size, RIGHT_NODE]
+            is_free = not left & barred_left
+            left_is_good, right_is_good = left & good_left != 0, right & good_right != 0
+            may_grow, start = size == 0, children[max(left_node, 0), 0]
+            for whole in range(first, stop):
+                item, count = nodes[np.uint64(whole), ITEM], nodes[np.uint64(whole), COUNT]
+                role = roles[np.uint32(item)]
+                if size:
+                    joined = item
+                    if left:
+                        joined = look_up(start, children[left_node, 1] - (stop - 1 - whole), item)
+                        start = joined + 1
+                    is_confident = count / nodes[np.uint64(joined), COUNT] >= min_confidence
+                    may_grow |= is_confident
+                    row = np.uint64(found)
+                    rules[row, LEFT], rules[row, RIGHT], rules[row, WHOLE] = (
+                        joined,
+                        right_node,
+                        whole,
+                    )
+                    found += (
+                        is_confident
+                        & (is_free & right_is_good & (role & BARRED_LEFT == 0))
+                        & (left_is_good | (role & SATISFIES_LEFT != 0))
+                    )
+                if size < max_consequent and is_free and left_is_good:
+                    row = np.uint64(found)
+                    rules[row, LEFT], rules[row, WHOLE] = left_node, whole
+                    rules[row, RIGHT] = child(right_node, item)
+                    found += (
+                        (count / nodes[left_node, COUNT] >= min_confidence)
+                        & (role & BARRED_RIGHT == 0)
+                        & (right_is_good | (role & SATISFIES_RIGHT != 0))
+                    )
+                if found + 2 >= len(rules):
+                    return found
+            if not may_grow or size == max_consequent:
+                at = length
+            while (at < length and barred_right >> at & 1) or (at == length and size):
+                if at == length:
+                    size -= 1
+                    at = stack[size, MOVED]
+                    right ^= 1 << at
+                at += 1
+            if at == length:
+                break
+            stack[size + 1, RIGHT_NODE] = child(stack[size, RIGHT_NODE], stack[at, PATH_ITEM])
+            stack[size, MOVED], size, right = at, size + 1, right | 1 << at
+            left_node = without[length - 1, at]
+            if size > 1:
+                left_node = -1
+                for kept in range(length):
+                    if not right >> kept & 1:
+                        left_node = child(left_node, stack[kept, PATH_ITEM])
             at += 1
-    return rules[:found].copy()
+        first = stop
+    return found

@@ -1,0 +1,89 @@
+"""Stable orders and groups of many keys.
+
+NumPy sorts plain integers several times faster than it finds an order, so each key is packed into
+one integer with its row number.
+"""
+
+from functools import partial
+
+import numpy as np
+
+from .kernels import LEAST_PART, in_parts, in_threads, kernel, thread_count
+
+STAGE = "Sorting"
+
+
+def row_order(keys: np.ndarray, width: int | None = None) -> np.ndarray:
+    """The stable order of int32 rows, with entries from -1 up, by their first `width` columns."""
+    keys = np.ascontiguousarray(keys, np.int32)
+    row_bits, key_bits = len(keys).bit_length(), (int(keys.max(initial=0)) + 1).bit_length()
+    order, step = np.empty(0, np.int64), (63 - row_bits) // key_bits
+    for stop in range(width or keys.shape[1], 0, -step):
+        packed = np.empty(len(keys), np.int64)
+        pack = partial(_pack, keys, order, max(stop - step, 0), stop, key_bits, row_bits, packed)
+        in_parts(pack, len(keys), STAGE)
+        _sort(packed)
+        packed &= (1 << row_bits) - 1
+        order = order[packed] if len(order) else packed
+    return order
+
+
+def value_order(values: np.ndarray) -> np.ndarray:
+    """The stable order of numbers, with nan last."""
+    group, first = group_equal(np.asarray(values, float).view(np.uint64))
+    rank = np.unique(values[first], return_inverse=True)[1].astype(np.int32)
+    return row_order(rank[group, None])
+
+
+def group_equal(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Number equal integers by first appearance. Return each one's group and each group's first."""
+    group, first = np.empty(len(keys), np.int64), np.empty(len(keys), np.int64)
+    slots = np.zeros(2 << len(keys).bit_length(), np.int32)
+    count = _number(keys.astype(np.uint64), slots, group, first)
+    return group, first[:count].copy()
+
+
+def _sort(keys: np.ndarray) -> None:
+    """Sort in place: split at the median until each thread has a part."""
+    parts = [keys]
+    while len(parts) < thread_count() and len(parts[0]) >= 4 * LEAST_PART:
+        list(in_threads(lambda part: part.partition(len(part) // 2), parts, STAGE))
+        parts = [half for part in parts for half in np.split(part, [len(part) // 2])]
+    list(in_threads(np.ndarray.sort, parts, STAGE))
+
+
+@kernel
+def _pack(
+    keys: np.ndarray,
+    order: np.ndarray,
+    first_column: int,
+    last_column: int,
+    key_bits: int,
+    row_bits: int,
+    packed: np.ndarray,
+    start: int,
+    stop: int,
+) -> None:
+    """Join some columns of the rows, taken in `order` unless that is empty, and their places."""
+    for place in range(start, stop):
+        row, key = np.uint64(order[place] if len(order) else place), 0
+        for column in range(first_column, last_column):
+            key = key << key_bits | keys[row, np.uint64(column)] + 1
+        packed[np.uint64(place)] = key << row_bits | place
+
+
+@kernel
+def _number(keys: np.ndarray, slots: np.ndarray, group: np.ndarray, first: np.ndarray) -> int:
+    """Open addressing with Fibonacci hashing. A slot holds its group plus one."""
+    count = 0
+    for index in range(len(keys)):
+        key = keys[index]
+        mixed = (key ^ key >> np.uint64(32)) * np.uint64(0x9E3779B97F4A7C15)
+        slot = np.int64(mixed >> np.uint64(32)) * len(slots) >> 32
+        while slots[slot] and keys[first[slots[slot] - 1]] != key:
+            slot = (slot + 1) & (len(slots) - 1)
+        if not slots[slot]:
+            first[count], count = index, count + 1
+            slots[slot] = count
+        group[index] = slots[slot] - 1
+    return count
