@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from .kernels import in_parts, kernel
-from .sorting import STAGE, group_equal, row_order  # noqa: F401
+from .sorting import STAGE, row_order
 
 JOINER = " & "
 
@@ -66,3 +66,28 @@ def scramble(count: int, seed: int = 0) -> np.ndarray:
     keys = np.random.default_rng(seed).integers(2**64, size=count + 1, dtype=np.uint64)
     keys[-1] = 0
     return keys
+
+
+def group_equal(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Number equal integers by first appearance. Return each one's group and each group's first."""
+    group, first = np.empty(len(keys), np.int64), np.empty(len(keys), np.int64)
+    slots = np.zeros(2 << len(keys).bit_length(), np.int32)
+    count = _number(keys.astype(np.uint64), slots, group, first)
+    return group, first[:count].copy()
+
+
+@kernel
+def _number(keys: np.ndarray, slots: np.ndarray, group: np.ndarray, first: np.ndarray) -> int:
+    """Open addressing with Fibonacci hashing. A slot holds its group plus one."""
+    count = 0
+    for index in range(len(keys)):
+        key = keys[index]
+        mixed = (key ^ key >> np.uint64(32)) * np.uint64(0x9E3779B97F4A7C15)
+        slot = np.int64(mixed >> np.uint64(32)) * len(slots) >> 32
+        while slots[slot] and keys[first[slots[slot] - 1]] != key:
+            slot = (slot + 1) & (len(slots) - 1)
+        if not slots[slot]:
+            first[count], count = index, count + 1
+            slots[slot] = count
+        group[index] = slots[slot] - 1
+    return count

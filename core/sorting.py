@@ -1,4 +1,4 @@
-"""Stable orders and groups of many keys.
+"""The stable order of many rows of integers.
 
 NumPy sorts plain integers several times faster than it finds an order, so each key is packed into
 one integer with its row number.
@@ -28,21 +28,6 @@ def row_order(keys: np.ndarray, width: int | None = None) -> np.ndarray:
     return order
 
 
-def value_order(values: np.ndarray) -> np.ndarray:
-    """The stable order of numbers, with nan last."""
-    group, first = group_equal(np.asarray(values, float).view(np.uint64))
-    rank = np.unique(values[first], return_inverse=True)[1].astype(np.int32)
-    return row_order(rank[group, None])
-
-
-def group_equal(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Number equal integers by first appearance. Return each one's group and each group's first."""
-    group, first = np.empty(len(keys), np.int64), np.empty(len(keys), np.int64)
-    slots = np.zeros(2 << len(keys).bit_length(), np.int32)
-    count = _number(keys.astype(np.uint64), slots, group, first)
-    return group, first[:count].copy()
-
-
 def _sort(keys: np.ndarray) -> None:
     """Sort in place: split at the median until each thread has a part."""
     parts = [keys]
@@ -70,20 +55,3 @@ def _pack(
         for column in range(first_column, last_column):
             key = key << key_bits | keys[row, np.uint64(column)] + 1
         packed[np.uint64(place)] = key << row_bits | place
-
-
-@kernel
-def _number(keys: np.ndarray, slots: np.ndarray, group: np.ndarray, first: np.ndarray) -> int:
-    """Open addressing with Fibonacci hashing. A slot holds its group plus one."""
-    count = 0
-    for index in range(len(keys)):
-        key = keys[index]
-        mixed = (key ^ key >> np.uint64(32)) * np.uint64(0x9E3779B97F4A7C15)
-        slot = np.int64(mixed >> np.uint64(32)) * len(slots) >> 32
-        while slots[slot] and keys[first[slots[slot] - 1]] != key:
-            slot = (slot + 1) & (len(slots) - 1)
-        if not slots[slot]:
-            first[count], count = index, count + 1
-            slots[slot] = count
-        group[index] = slots[slot] - 1
-    return count

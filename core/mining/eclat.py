@@ -319,7 +319,7 @@ def _extend(
             if length > max_length:
                 was_cut = True
                 break
-            if length > LONGEST:
+            if length > LONGEST or 1 << length - 1 > budget + 1:  # its subsets are frequent too
                 return nodes, budget + 1, was_cut
             if length < max_length + (not was_cut):
                 for word in range(words):

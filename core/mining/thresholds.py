@@ -13,6 +13,7 @@ MAX_CANDIDATES = 100_000
 _FEW_RULES = 1_000
 _USUAL_FLOOR, _SPARSE_FLOOR = 20, 5  # transactions
 _MIN_ITEMSET_BUDGET = 2_000_000
+_QUICK_RULES = 1_000_000  # a refusal aims no higher if it can, since every trial costs its limit
 
 
 def count_for(support: float, n: int) -> int:
@@ -69,7 +70,9 @@ def lowest_count(
 
 def explain_too_many(search: Search, min_count: int, max_rules: int) -> str:
     n = len(search.data)
-    fitting = lowest_count(search, min_count + 1, max_rules, enough=max_rules / 10)
+    for most in sorted({min(max_rules, _QUICK_RULES), max_rules}):
+        if (fitting := lowest_count(search, min_count + 1, most, enough=most / 10)) <= n:
+            break
     remedy = (
         f"min_support={support_for(fitting, n)} fits. You can also lower max_length"
         if fitting <= n

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..findings.soundness import evidence, is_sound
+from ..findings.soundness import Evidence, evidence, is_sound
 from ..rules import Rules, Stage
 from ..settings import Settings, setting, takes
 from .conditions import Condition, meeting, mentions
@@ -62,6 +62,7 @@ def select(rules: Rules, settings: SelectionSettings) -> Rules:
         funnel.append(Stage(stage, len(rows)))
 
     if settings.sound:
+        rules.need_transactions("Testing rules against chance")
         keep("sound", np.flatnonzero(is_sound(rules)))
         beat_chance = bool(len(rows))
         if not beat_chance:
@@ -82,9 +83,17 @@ def select(rules: Rules, settings: SelectionSettings) -> Rules:
     if settings.merge_mirrors:
         keep("distinct", one_per_itemset(rules, rows))
     if settings.variety:
-        keep("varied", varied(rules, rows, evidence(rules).ratio_floor))
+        keep("varied", varied(rules, rows, _strength(rules)))
     if not len(rows) and beat_chance is not False:
         notices.append("No rule passes the filters. Loosen the search or the conditions.")
     return replace(
         rules.take(rows), funnel=tuple(funnel), notices=tuple(notices), beat_chance=beat_chance
     )
+
+
+def _strength(rules: Rules) -> np.ndarray:
+    """Without transactions there are no basket sizes to allow for."""
+    if rules.has_transactions:
+        return evidence(rules).ratio_floor
+    untested = np.full(len(rules), np.nan)
+    return Evidence(rules.n_ab, rules.n_a * (rules.n_b / rules.n), untested).ratio_floor

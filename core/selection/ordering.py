@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from ..itemsets import group_equal
 from ..measures.catalogue import MEASURES
 from ..memo import remembered
 from ..rules import Rules
+from ..sorting import row_order
 
 SORT_KEYS = ("antecedent", "consequent", *MEASURES)
 
@@ -13,5 +15,15 @@ SORT_KEYS = ("antecedent", "consequent", *MEASURES)
 def ordered(rules: Rules, sort: str) -> np.ndarray:
     """Row numbers by one of `SORT_KEYS`, descending if it starts with "-". Undefined goes last."""
     key = sort.removeprefix("-")
-    values = rules.measure(key) if key in MEASURES else getattr(rules, key)
-    return np.argsort(-values if sort.startswith("-") else values, kind="stable")
+    if key in MEASURES:
+        values = rules.measure(key)
+        return value_order(-values if sort.startswith("-") else values)
+    rows = getattr(rules, key)  # of `rules.itemsets`, which is in text order
+    return row_order((len(rules.itemsets) - rows if sort.startswith("-") else rows)[:, None])
+
+
+def value_order(values: np.ndarray) -> np.ndarray:
+    """The stable order of numbers, with nan last. Rules share few values, so those are ranked."""
+    group, first = group_equal(np.asarray(values, float).view(np.uint64))
+    rank = np.unique(values[first], return_inverse=True)[1].astype(np.int32)
+    return row_order(rank[group, None])

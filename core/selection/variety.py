@@ -4,6 +4,7 @@ import numpy as np
 
 from ..itemsets import group_equal
 from ..rules import Rules
+from .ordering import value_order
 
 BEST_PER_ITEM = 3
 MOST_SHOWN = 300
@@ -11,13 +12,13 @@ MOST_SHOWN = 300
 
 def one_per_itemset(rules: Rules, rows: np.ndarray) -> np.ndarray:
     """Of the rows that share an itemset, keep the most confident; on a tie, the earliest."""
-    best_first = rows[np.argsort(-rules.measure("confidence", rows), kind="stable")]
+    best_first = rows[value_order(-rules.measure("confidence", rows))]
     return np.sort(best_first[group_equal(rules.itemset[best_first])[1]])
 
 
 def varied(rules: Rules, rows: np.ndarray, strength: np.ndarray) -> np.ndarray:
     """Keep each item's strongest few rows, and of those the most frequent."""
-    best_first = rows[np.argsort(-strength[rows], kind="stable")]
+    best_first = rows[value_order(-strength[rows])]
     itemsets = rules.itemsets[rules.itemset[best_first]]
     holder, column = np.nonzero(itemsets >= 0)
     by_item = np.argsort(itemsets[holder, column], kind="stable")

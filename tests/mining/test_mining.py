@@ -10,9 +10,8 @@ import numpy as np
 import pytest
 from examples import as_data, plain, random_baskets, shop
 
-from ruleatlas.core import InputError, LimitError, SettingError, mine
-from ruleatlas.core.itemsets import row_order
-from ruleatlas.core.mining import generation, thresholds
+from ruleatlas.core import InputError, LimitError, SettingError, kernels, mine, sorting
+from ruleatlas.core.mining import eclat, generation, search, tails, thresholds
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -62,8 +61,45 @@ def test_conflicts_shorten_the_search():
 def test_many_tasks_on_any_number_of_threads_match_naive(threads, monkeypatch):
     monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", threads)
     monkeypatch.setattr(generation, "_NODES_PER_TASK", 50)
+    monkeypatch.setattr(tails, "_CELLS_PER_BLOCK", 100)
+    monkeypatch.setattr(eclat, "_CELLS_PER_TASK", 100)
+    for module in (kernels, sorting):
+        monkeypatch.setattr(module, "LEAST_PART", 10)
     baskets = shop(1, count=600)
     assert plain(mine(as_data(baskets), 0.01, 0.4, 3)) == naive.rules(baskets, 0.01, 0.4, 3)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_sparse_baskets_of_many_items_match_naive(seed):
+    rng, shelf = random.Random(seed), [f"item {number}" for number in range(900)]
+    weights = [1 / (5 + place) for place in range(900)]
+    sizes = [rng.randint(1, 8) for _ in range(1500)] + [40, 60]
+    baskets = [set(rng.choices(shelf, weights, k=size)) for size in sizes]
+    baskets += [{"item 899", *rng.sample(shelf, 1)} for _ in range(100 * seed)]
+    data, settings = as_data(baskets), (0.001, 0.1, 2 + seed % 2)
+    assert np.count_nonzero(data.item_counts >= 2) > 2 * eclat._FEW_ITEMS
+    assert plain(mine(data, *settings)) == naive.rules(baskets, *settings)
+
+
+def test_every_split_of_long_itemsets_is_a_rule(monkeypatch):
+    monkeypatch.setattr(generation, "_NODES_PER_TASK", 20)
+    baskets = [set("abcdefgh"), set("abcdefg"), set("cdefgh"), set("ah")]
+    for confidence in (0, 0.6):
+        settings = (0, confidence, 8, 7)
+        assert plain(mine(as_data(baskets), *settings)) == naive.rules(baskets, *settings)
+
+
+def test_default_thresholds_take_one_search(monkeypatch):
+    searches = []
+
+    def recorded(*arguments):
+        searches.append(arguments)
+        return eclat.frequent_itemsets(*arguments)
+
+    data = as_data(shop(0))
+    expected = plain(mine(data, 20 / len(data), 0.1, 3))
+    monkeypatch.setattr(search, "frequent_itemsets", recorded)
+    assert (plain(mine(data)), len(searches)) == (expected, 1)
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -73,12 +109,6 @@ def test_a_run_says_exactly_when_longer_rules_were_cut_off(seed):
         naive.rules(baskets, 0.1, 0, length)
     )
     assert any("cut" in text for text in mine(as_data(baskets), 0.1, 0, length).notices) == longer
-
-
-@pytest.mark.parametrize("seed", range(10))
-def test_row_order_matches_sorted(seed):
-    keys = np.random.default_rng(seed).integers(-1, 4, (50, 3), np.int32)
-    assert row_order(keys).tolist() == sorted(range(50), key=lambda row: keys[row].tolist())
 
 
 def test_thresholds_are_inclusive_and_exact():
