@@ -1,13 +1,14 @@
 """Command-line options, made from the declarations of the steps' settings."""
 
-import shlex
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from ..core.pipeline import SELECT, Options, Step
+from ..core.export.recipes import flag
+from ..core.pipeline import SELECT, Step
+from ..core.pipeline.saved import RESTORE
 from ..core.settings import Setting
 
 _THEMES_HELP = (
@@ -15,10 +16,6 @@ _THEMES_HELP = (
     "They are the default of cluster and compare when no mining option is given."
 )
 _PLACEHOLDERS = {int: "N", float: "NUMBER", Path: "FILE"}
-
-
-def flag(name: str) -> str:
-    return "-" * min(len(name), 2) + name.replace("_", "-")
 
 
 def command_for(step: Step) -> Callable[[Callable[..., None]], click.Command]:
@@ -30,8 +27,9 @@ def command_for(step: Step) -> Callable[[Callable[..., None]], click.Command]:
         if SELECT in step.lineage:
             switch = click.Option(["--themes/--all-rules"], default=None, help=_THEMES_HELP)
             command.params.append(switch)
-        for earlier in reversed(step.chain({})):
-            command.params += [_option(*entry) for entry in earlier.settings.declared().items()]
+        steps = (*reversed(step.chain({})), *(one for one in step.lineage if one is not RESTORE))
+        settings = dict(entry for one in steps for entry in one.settings.declared().items())
+        command.params += [option_for(*entry) for entry in settings.items()]
         text = "Print one JSON object."
         command.params.append(click.Option(["--json", "as_json"], is_flag=True, help=text))
         return command
@@ -43,19 +41,7 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value not in (None, ())}
 
 
-def spelled(options: Options) -> str:
-    """Settings as they are typed in a shell."""
-    words = []
-    for name, value in options.items():
-        if isinstance(value, bool):
-            words.append(flag(name if value else f"no_{name}"))
-        else:
-            for part in value if isinstance(value, tuple | list) else [value]:
-                words += [flag(name), str(part)]
-    return shlex.join(words)
-
-
-def _option(name: str, setting: Setting) -> click.Option:
+def option_for(name: str, setting: Setting) -> click.Option:
     """Values stay text here, so that the setting's own check words any error."""
     text = setting.help
     if setting.kind is bool:

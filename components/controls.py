@@ -10,6 +10,7 @@ from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, dcc, htm
 from ..core.measures.catalogue import MEASURES
 from ..core.measures.measure import Measure
 from ..core.pipeline import LABEL
+from ..core.settings import Setting
 from ..service.guests import is_fixed_for_caller
 from .display import POINTERS
 from .view import DECLARED
@@ -20,7 +21,7 @@ _CHANGE_RESULTS = {"rules"}.union(*(step.settings.declared() for step in LABEL.l
 def control(
     name: str, value: Any, *, also: Mapping[str, Any] | None = None, **looks: Any
 ) -> html.Div:
-    """`value` is what is in effect; `looks` goes to `_field`.
+    """`value` is what is in effect; `looks` goes to `field`.
 
     With a change, the settings in `also` are added where the address lacks them; None removes one.
     """
@@ -30,16 +31,16 @@ def control(
     looks |= {"disabled": True} if is_fixed else {}
     if setting.kind is bool:
         kind, value = "switch", bool(value)
-        field = dmc.Switch(id={kind: name}, checked=value, label=setting.label, disabled=is_fixed)
+        widget = dmc.Switch(id={kind: name}, checked=value, label=setting.label, disabled=is_fixed)
     else:
         if setting.is_share and value is not None:
             value = float(f"{value * scale:.12g}")
         kind, value = "field", list(value) if setting.kind is tuple else value
-        field = _field(name, value, **looks)
+        widget = field(setting, {kind: name}, value, **looks)
     also = {**(dict.fromkeys(POINTERS) if name in _CHANGE_RESULTS else {}), **(also or {})}
     shown = {"name": name, "value": value, "scale": scale, "also": also}
     memory = dcc.Store(id={kind: name, "part": "shown"}, data=shown)
-    return html.Div([field, memory], title=setting.help, id=f"control-{name}")
+    return html.Div([widget, memory], title=setting.help, id=f"control-{name}")
 
 
 def file_control(name: str, dataset: str, file_name: str | None, without: str) -> html.Div:
@@ -71,8 +72,9 @@ def _example(measure: Measure) -> float:
     return 2 if measure.range[1] in ("∞", "n") else 0.1
 
 
-def _field(
-    name: str,
+def field(
+    setting: Setting,
+    id: Any,
     value: Any,
     choices: Mapping[str, str] | None = None,
     suggestions: Sequence[str] = (),
@@ -80,11 +82,10 @@ def _field(
     slider: tuple[float, float, float] | None = None,  # from, to, step
     **props: Any,
 ) -> Any:
-    setting = DECLARED[name]
     data = [
         {"value": key, "label": text} for key, text in (choices or setting.choices or {}).items()
     ]
-    props |= {"id": {"field": name}, "value": value}
+    props |= {"id": id, "value": value}
     if segmented:
         return dmc.SegmentedControl(data=data, color="indigo", **props)
     if slider:

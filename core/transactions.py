@@ -110,7 +110,8 @@ class Transactions:
     @cached_property
     def is_tabular(self) -> bool:
         """Whether this is a table, or baskets of nearly equal length as a table would give."""
-        return self.layout == "table" or bool(self.sizes.std() < _EVEN_SPREAD * self.sizes.mean())
+        is_even = len(self) and self.sizes.std() < _EVEN_SPREAD * self.sizes.mean()
+        return self.layout == "table" or bool(is_even)
 
     def names(self, codes: np.ndarray) -> tuple[str, ...]:
         """The names of some items; the padding code -1 is skipped."""

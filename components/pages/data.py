@@ -6,10 +6,12 @@ from dash import html
 
 from ...core import Transactions
 from ...core.pipeline import READ
+from ...core.pipeline.imported import READ_RULES
 from ...service.datasets import MAX_UPLOAD_BYTES, SAMPLES, Dataset
 from ..analysis import Analysis
 from ..figures import graph
 from ..figures.data import basket_sizes, item_frequencies
+from ..importing import rules_figures, rules_file_panel
 from ..status import or_status
 from ..widgets import button_link, figures_row, heading, icon, panel
 from .reading import reading_panel
@@ -26,16 +28,23 @@ def draw(analysis: Analysis) -> list[Any]:
             )
         ]
     dataset = analysis.store.datasets.get(analysis.view["dataset"])
-    overview, data = or_status(analysis, _key_figures), analysis.peek(READ)
     onward = button_link("See the clusters", analysis.view.on("clusters").link())
     return [
         html.Div([heading(dataset.name, dataset.about), onward], className="title-row"),
-        overview,
-        reading_panel(analysis.view, data),
-        None if data is None else _charts(data),
+        *(_rules_file if analysis.source is READ_RULES else _transactions)(analysis),
         html.H2("Open other data"),
         *_chooser(analysis),
     ]
+
+
+def _transactions(analysis: Analysis) -> list[Any]:
+    overview, data = or_status(analysis, _key_figures), analysis.peek(READ)
+    return [overview, reading_panel(analysis.view, data), None if data is None else _charts(data)]
+
+
+def _rules_file(analysis: Analysis) -> list[Any]:
+    overview = or_status(analysis, lambda _: rules_figures(analysis.fetch(READ_RULES)))
+    return [overview, rules_file_panel(analysis.view)]
 
 
 def _key_figures(analysis: Analysis) -> html.Dl:

@@ -8,11 +8,13 @@ from dash import html
 from ...core import Rules
 from ...core.phrases import counted
 from ...core.pipeline import MINE, SELECT
+from ...core.pipeline.imported import READ_RULES, RECOUNT
 from .. import download
 from ..analysis import Analysis
 from ..controls import conditions, control
 from ..figures import graph
 from ..figures.rules import plotted_rows, support_by_confidence
+from ..importing import import_control, imported_source
 from ..rule_table import rule_table
 from ..scope import no_rules, scope_bar, warnings
 from ..status import or_status
@@ -38,8 +40,18 @@ def draw(analysis: Analysis) -> list[Any]:
 
 
 def _sidebar(analysis: Analysis) -> html.Aside:
+    values = SELECT.arguments(analysis.options)
+    keep = [html.H2("Keep"), *(control(name, values[name]) for name in _SWITCHES)]
+    if analysis.source in (READ_RULES, RECOUNT):
+        parts = [*imported_source(analysis.store, analysis.view), *keep]
+    else:
+        parts = [*_mining(analysis, keep), import_control(analysis.store, analysis.view)]
+    return html.Aside(parts, className="panel stack")
+
+
+def _mining(analysis: Analysis, keep: list[Any]) -> list[Any]:
     mined: Rules | None = analysis.peek(MINE)
-    values = MINE.arguments(analysis.options) | SELECT.arguments(analysis.options)
+    values = MINE.arguments(analysis.options)
     values |= asdict(mined.thresholds) if mined is not None else {}
     # Changing one threshold keeps the others as they stand on the screen.
     pinned = {name: values[name] for name in _THRESHOLDS}
@@ -49,19 +61,15 @@ def _sidebar(analysis: Analysis) -> html.Aside:
     items = analysis.data.commonest(500)
     limits = [control(name, values[name], suggestions=items) for name in _CONSTRAINTS]
     limits += [control(name, values[name]) for name in ("max_consequent", "max_rules")]
-    return html.Aside(
-        [
-            html.H2("Thresholds"),
-            *(
-                control(name, values[name], also=pinned, description=counts.get(name))
-                for name in pinned
-            ),
-            html.H2("Keep"),
-            *(control(name, values[name]) for name in _SWITCHES),
-            html.Details([html.Summary("Items and limits"), html.Div(limits, className="stack")]),
-        ],
-        className="panel stack",
-    )
+    return [
+        html.H2("Thresholds"),
+        *(
+            control(name, values[name], also=pinned, description=counts.get(name))
+            for name in pinned
+        ),
+        *keep,
+        html.Details([html.Summary("Items and limits"), html.Div(limits, className="stack")]),
+    ]
 
 
 def _filters(analysis: Analysis) -> html.Div:

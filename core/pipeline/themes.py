@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from ..clustering.clusters import Clusters
 from ..clustering.labels import Labels
 from ..errors import SettingError
+from ..rules import Rules
 from ..transactions import Transactions
 from .analysis import LABEL
 from .step import Options
@@ -17,7 +18,7 @@ def with_theme_defaults(options: Options, data: Transactions) -> dict[str, Any]:
     """
     by_medoids = data.is_tabular or options.get("k") is not None
     return {
-        "sound": True,
+        "sound": len(data) > 0,  # rules can come without their transactions
         "merge_mirrors": True,
         "variety": True,
         "algorithm": "pam" if by_medoids else "communities",
@@ -31,10 +32,11 @@ class Themes(NamedTuple):
     labels: Labels
 
 
-def themes(data: Transactions, **options: Any) -> Themes:
+def themes(source: Transactions | Rules, **options: Any) -> Themes:
     """Labelled clusters of the rules that beat chance. It takes the settings of every step."""
-    steps = LABEL.chain({})[1:]
+    data, start = (source.data, {"rules_only": True}) if isinstance(source, Rules) else (source, {})
+    steps = LABEL.chain(options | start)[1:]
     if unknown := set(options).difference(*(step.settings.declared() for step in steps)):
         raise SettingError(f"themes has no setting {', '.join(sorted(unknown))}.")
-    *_, clusters, labels = LABEL.run_chain(data, with_theme_defaults(options, data))
+    *_, clusters, labels = LABEL.run_chain(source, with_theme_defaults(options | start, data))
     return Themes(clusters, labels)
