@@ -14,6 +14,7 @@ from .measures.catalogue import MEASURES, checked, evaluate, evaluate_all
 from .measures.counts import Counts
 from .phrases import counted
 from .redundancy import best_shorter_confidence
+from .tolerance import Tolerance
 from .transactions import Transactions
 
 if TYPE_CHECKING:
@@ -43,6 +44,19 @@ class Stage:
 
     name: str
     count: int
+
+
+@dataclass(frozen=True, eq=False)
+class WholeTable:
+    """The counts among all objects, of rules that were mined on some of them."""
+
+    n: int
+    n_a: np.ndarray
+    n_b: np.ndarray
+    n_ab: np.ndarray
+
+    def take(self, rows: np.ndarray) -> "WholeTable":
+        return WholeTable(self.n, self.n_a[rows], self.n_b[rows], self.n_ab[rows])
 
 
 class Rule(NamedTuple):
@@ -89,6 +103,9 @@ class Rules:
     beat_chance: bool | None = None  # None where the rules were not tested
     origin: "tuple[Rules, np.ndarray] | None" = None  # the mined rules, and these rules' rows there
     stated_n: int | None = None  # of rules that came without their transactions
+    tolerance: Tolerance | None = None  # how far a transaction may miss a left side
+    population: str = ""  # which objects the rules were mined on, where they come from objects
+    whole_table: WholeTable | None = None
 
     def __len__(self) -> int:
         return len(self.n_ab)
@@ -129,6 +146,8 @@ class Rules:
         """Masks of the transactions that meet a rule's left side, and its right side."""
         self.need_transactions("Finding a rule's transactions")
         left, right = self.itemsets[self.antecedent[index]], self.itemsets[self.consequent[index]]
+        if self.tolerance:
+            return self.tolerance.holding(self.data, left), self.data.holding(right)
         return self.data.holding(left), self.data.holding(right)
 
     def take(self, which: np.ndarray) -> "Rules":
@@ -138,7 +157,8 @@ class Rules:
         columns = ("antecedent", "consequent", "itemset", "n_a", "n_b", "n_ab")
         taken: dict[str, Any] = {name: getattr(self, name)[rows] for name in columns}
         origin = (self.origin[0], self.origin[1][rows]) if self.origin else (self, rows)
-        return replace(self, **taken, origin=origin)
+        whole_table = self.whole_table and self.whole_table.take(rows)
+        return replace(self, **taken, origin=origin, whole_table=whole_table)
 
     def counts(self, rows: np.ndarray | slice = slice(None)) -> Counts:
         columns = (self.n_a[rows], self.n_b[rows], self.n_ab[rows])
@@ -170,13 +190,17 @@ class Rules:
     @property
     def pattern(self) -> np.ndarray:
         """A number per rule, equal where both the items and the transactions must be."""
-        return self.itemset
+        return np.arange(len(self)) if self.tolerance else self.itemset
 
     def grouped(self, keys: np.ndarray) -> DistinctItemsets:
         """Take together the rules of equal key, which must have the same `pattern`."""
         of_rule, first = group_equal(keys)
         items = self.itemsets[self.itemset[first]]
-        return DistinctItemsets(items, of_rule, first, np.bincount(of_rule), items)
+        patterns = items
+        if self.tolerance:
+            sides = (self.antecedent, self.consequent)
+            patterns = np.hstack([self.itemsets[side[first]] for side in sides])
+        return DistinctItemsets(items, of_rule, first, np.bincount(of_rule), patterns)
 
     @cached_property
     def used_items(self) -> np.ndarray:
@@ -200,6 +224,7 @@ class Rules:
         import pandas as pd
 
         antecedent, consequent = self.sides(tuple)
+        overall = vars(self.whole_table) if self.whole_table else {}
         return pd.DataFrame(
             {
                 "antecedent": antecedent,
@@ -209,5 +234,6 @@ class Rules:
                 "n_b": self.n_b,
                 "n_ab": self.n_ab,
                 **{key: self.measure(key) for key in ("support", "confidence", "lift")},
+                **{f"table_{name}": counts for name, counts in overall.items()},
             }
         )

@@ -8,6 +8,8 @@ from itertools import pairwise
 
 import numpy as np
 
+FEW_NUMBERS = 12  # distinct numbers that need no ranges
+
 _SIGNS = str.maketrans("−–", "--", "$€£¥%'’")
 _SPACING = re.compile(r"(?<=\d) (?=\d{3}(?!\d))|(?<!\d) | (?!\d)")
 _UNIT = re.compile(r"(?<=\d) ?[^\W\d]+\.?$")
@@ -68,8 +70,13 @@ def named_ranges(
     """
     values, places = np.unique(numbers, return_inverse=True)
     cuts = round_cuts(values, np.bincount(places, weights), bins)
+    return np.searchsorted(cuts, numbers, "right"), range_names(values, cuts)
+
+
+def range_names(values: np.ndarray, cuts: Sequence[float]) -> list[str]:
+    """The names of the ranges that ascending cuts make of sorted distinct values."""
     edges = [0, *np.searchsorted(values, cuts).tolist(), len(values)]
-    whole = bool((values == np.floor(values)).all())
+    whole = are_whole(values) and are_whole(np.array(cuts))
     names = []
     for index, (start, stop) in enumerate(pairwise(edges)):
         if stop - start == 1:
@@ -81,7 +88,11 @@ def named_ranges(
         else:
             high = number_text(cuts[index] - 1) if whole else f"under {number_text(cuts[index])}"
             names.append(f"{number_text(cuts[index - 1])} to {high}")
-    return np.searchsorted(cuts, numbers, "right"), names
+    return names
+
+
+def are_whole(numbers: np.ndarray) -> bool:
+    return bool((numbers == np.floor(numbers)).all())
 
 
 def round_cuts(values: np.ndarray, weights: np.ndarray, bins: int) -> list[float]:
@@ -100,12 +111,12 @@ def round_cuts(values: np.ndarray, weights: np.ndarray, bins: int) -> list[float
         miss = np.abs(below[start + 1 : -1] - below[start] - share)
         near = start + 1 + np.flatnonzero(miss <= max(miss.min(), share / 5))
         ideal = values[start + 1 + miss.argmin()]
-        cuts.append(_roundest(float(values[near[0] - 1]), float(values[near[-1]]), float(ideal)))
+        cuts.append(roundest(float(values[near[0] - 1]), float(values[near[-1]]), float(ideal)))
         start = int(np.searchsorted(values, cuts[-1]))
     return cuts
 
 
-def _roundest(above: float, at_most: float, ideal: float) -> float:
+def roundest(above: float, at_most: float, ideal: float) -> float:
     """The number in a span that has the fewest digits, and of those the nearest to `ideal`."""
     top = math.ceil(math.log10(max(abs(above), abs(at_most))))
     whole = above.is_integer() and at_most.is_integer()

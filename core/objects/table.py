@@ -1,0 +1,188 @@
+"""Objects with typed features, from any file that the reader knows."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..phrases import counted, quoted
+from ..progress import report
+from ..reading import ReadSettings
+from ..reading.cells import Cells
+from ..reading.entries import Gatherer
+from ..reading.formats import read_cells
+from ..reading.header import find_table
+from ..reading.items import name_items
+from ..reading.kinds import NO_VALUE, Kind
+from ..reading.layout import decide
+from ..reading.lists import split_list
+from ..reading.notes import Notes
+from ..reading.table import Column, Table
+from ..reading.times import parse_times
+from ..settings import takes
+from ..transactions import Attribute
+from .links import Links
+from .naming import DAY, value_texts
+
+
+@dataclass(frozen=True, eq=False)
+class Feature:
+    """Object o has value `codes[o]`. Values are distinct and sorted; code `size` is missing."""
+
+    name: str
+    kind: str  # category, set, number or time
+    codes: np.ndarray  # int32
+    numbers: np.ndarray  # the values of a number, or of a time in seconds since 1970
+    texts: tuple[str, ...] = ()  # the values of a category, or the members of a set
+    members: Links | None = None  # from each value of a set to `texts`
+
+    @property
+    def is_ordered(self) -> bool:
+        return self.kind in ("number", "time")
+
+    @property
+    def size(self) -> int:
+        return len(self.members or self.texts or self.numbers)
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """The objects with each value, and last those with none."""
+        return np.bincount(self.codes, minlength=self.size + 1)
+
+    @property
+    def weights(self) -> np.ndarray:
+        return self.counts[:-1]
+
+    def spell(self, values: np.ndarray) -> list[str]:
+        if self.is_ordered:
+            return value_texts(self.kind, self.numbers, self.numbers[values])
+        if self.members:
+            return [", ".join(self.texts[at] for at in self.members[value]) for value in values]
+        return [self.texts[value] for value in values]
+
+    def cells(self, objects: np.ndarray) -> list[str]:
+        codes = self.codes[objects]
+        known = iter(self.spell(codes[codes < self.size]))
+        return [next(known) if code < self.size else "" for code in codes]
+
+
+@dataclass(frozen=True, eq=False)
+class ObjectTable:
+    """It has no features where the file holds transactions; `layout` then says which kind."""
+
+    features: tuple[Feature, ...]
+    rows: np.ndarray  # each object's place among the file's data rows, from 0
+    layout: str = "table"
+    ids: Attribute | None = None
+    notices: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def need_features(self) -> None:
+        if self.layout == "long":
+            raise InputError(
+                "This file holds the lines of transactions, not a table of objects. Mine it as it "
+                "is, or set layout to table to take each line as an object."
+            )
+        if not self.features:
+            raise InputError(
+                "This file holds baskets of items, not objects with named features. Mine it as it "
+                "is, or set layout to table if its columns are features."
+            )
+
+
+@takes(ReadSettings)
+def read_objects(source: Any, settings: ReadSettings) -> ObjectTable:
+    """Read a path, a DataFrame or a list of dicts as a table of typed features."""
+    notes = Notes()
+    table = find_table(read_cells(source, settings, notes), settings, notes)
+    if layout := _transaction_layout(table, settings):
+        return ObjectTable((), np.arange(0), layout)
+    plan = decide(table, replace(settings, layout="table"), notes)
+    unwanted = {*table.named(settings.ignore_columns), *plan.keys}
+    others = [c for c in table.columns if c.distinct and c not in {*plan.items, *unwanted}]
+    times = [] if settings.item_columns else [column for column in others if column.is_time]
+    gatherer, features = Gatherer(table, plan, settings, notes), []
+    for column in sorted([*plan.items, *times], key=lambda column: column.place):
+        report("Reading features", column.place / len(table.columns))
+        features.append(_feature(column, gatherer))
+    gatherer.report_na()
+
+    features = [feature for feature in features if feature.size]
+    if not features:
+        raise InputError("No feature has a value. Check item_columns and na_is_missing.")
+    rows = np.flatnonzero(np.logical_or.reduce([f.codes < f.size for f in features]))
+    notes.left_out(len(table) - len(rows), "row", " with no value")
+    ids = [*plan.keys, *(c for c in others if c not in times and c.is_identifier)]
+    notes.left_out(len(ids), "column", f" of names or ids: {quoted((c.name for c in ids), 8)}")
+    label = None
+    if ids:
+        packed = table.rows.cells.texts.pack(ids[0].text_codes)
+        label = Attribute(ids[0].name, ids[0].codes[rows], packed)
+    kept = tuple(replace(feature, codes=feature.codes[rows]) for feature in features)
+    return ObjectTable(kept, rows, "table", label, tuple(notes.notices))
+
+
+def _transaction_layout(table: Table, settings: ReadSettings) -> str | None:
+    """The layout of a file that cannot pass for a table of objects."""
+    notes = Notes()
+    layout = decide(table, settings, notes).layout
+    may_be_table = any(other.settings == {"layout": "table"} for other in notes.alternatives)
+    return None if layout in ("table", "onehot") or (table.has_header and may_be_table) else layout
+
+
+def _feature(column: Column, gatherer: Gatherer) -> Feature:
+    if column in gatherer.plan.lists:
+        return _set(column, gatherer)
+    if column.is_time:
+        times = parse_times(column.values).values
+        seconds = np.where(np.isnat(times), np.nan, times.astype(np.int64))
+        return _ordered(column, "time", seconds % DAY if column.is_time_of_day else seconds, gatherer)
+    if column.kind is Kind.NUMBER:
+        return _ordered(column, "number", gatherer.numbers(column), gatherer)
+    texts, recode = _distinct_texts(column.values, column.counts, gatherer)
+    codes = np.where(recode < 0, np.int32(len(texts)), recode)[column.codes]
+    return Feature(column.name, "category", codes, np.empty(0), texts)
+
+
+def _ordered(column: Column, kind: str, numbers: np.ndarray, gatherer: Gatherer) -> Feature:
+    is_valid = np.isfinite(numbers)
+    odd = [at for at in np.flatnonzero(~is_valid) if column.values[at].lower() not in NO_VALUE]
+    if odd:
+        gatherer.notes.say(
+            f"Took {counted(column.counts[odd].sum(), 'cell')} of {column.name} as missing, "
+            f"being no {kind}: {quoted(sorted(column.values[at] for at in odd))}."
+        )
+    distinct, places = np.unique(numbers[is_valid] + 0.0, return_inverse=True)
+    recode = np.full(len(numbers), len(distinct), np.int32)
+    recode[is_valid] = places
+    return Feature(column.name, kind, recode[column.codes], distinct)
+
+
+def _set(column: Column, gatherer: Gatherer) -> Feature:
+    separator = gatherer.plan.lists[column]
+    cells = Cells.from_rows(split_list(text, separator) for text in column.values)
+    written = Links(cells.offsets, cells.codes, len(cells.texts))
+    names = cells.texts.take(np.arange(written.width))
+    texts, recode = _distinct_texts(names, written.totals(column.counts).astype(int), gatherer)
+    members = recode[written.targets]
+    lists = Links.of_pairs(
+        written.sources[members >= 0], members[members >= 0], len(written), len(texts)
+    )
+    number, first = lists.alike()
+    filled = sorted(first[lists.sizes[first] > 0], key=lambda at: lists[at].tolist())
+    value = np.full(len(first), len(filled), np.int32)
+    value[number[filled]] = np.arange(len(filled))
+    sets = lists.take(np.array(filled, np.int32))
+    return Feature(column.name, "set", value[number][column.codes], np.empty(0), texts, sets)
+
+
+def _distinct_texts(
+    texts: list[str], counts: np.ndarray, gatherer: Gatherer
+) -> tuple[tuple[str, ...], np.ndarray]:
+    """Values are spelled and merged as the reader's items are."""
+    settings = replace(gatherer.settings, drop_items=())
+    return name_items(gatherer.without_na(texts, counts), counts, settings, gatherer.notes)
