@@ -12,6 +12,8 @@ from .findings.search import Findings, findings
 from .measures.correlation import Correlation, correlate
 from .mining.miner import mine
 from .overview import overview
+from .objects.mining import ObjectRules
+from .pipeline.objects import mine_objects
 from .pipeline.themes import themes
 from .reading import read
 from .rules import Rules
@@ -29,6 +31,7 @@ __all__ = [
     "InputError",
     "Labels",
     "LimitError",
+    "ObjectRules",
     "Rules",
     "SettingError",
     "Transactions",
@@ -37,6 +40,7 @@ __all__ = [
     "correlate",
     "findings",
     "mine",
+    "mine_objects",
     "overview",
     "read",
     "read_rules",

@@ -209,6 +209,8 @@ class Rules:
     @cached_property
     def covers(self) -> Covers:
         self.need_transactions("Comparing or counting the transactions of rules")
+        if self.tolerance:
+            return Covers.over(self.data, self.used_items, self.tolerance.rule_covers)
         return Covers.over(self.data, self.used_items)
 
     def sides(self, spell: Callable[[tuple[str, ...]], object]) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 
 from .covers import ItemBits
 from .errors import LimitError
-from .kernels import kernel
+from .kernels import kernel, popcount
 from .transactions import Transactions
 
 _MOST_ALLOWANCES = 256
@@ -52,7 +52,7 @@ class Tolerance:
     def rule_covers(self, item_bits: ItemBits, patterns: np.ndarray) -> np.ndarray:
         """A pattern is a left side and then, at the same width, a right side, which must match."""
         left, right = np.hsplit(patterns, 2)
-        return self.covers(item_bits, left) & self.strict.covers(item_bits, right)
+        return self.covers(item_bits, left) & item_bits.holding_all(right)
 
     def count_by_group(self, item_bits: ItemBits, itemsets: np.ndarray) -> np.ndarray:
         """`ItemBits.count_by_group` for left sides."""
@@ -71,13 +71,26 @@ class Tolerance:
         nothing = ItemBits(np.zeros((1, 1), np.uint64), row, np.arange(2))
         return self.covers(nothing, itemsets)[:, 0] > 0
 
-    @property
-    def strict(self) -> "Tolerance":
-        return Tolerance(self.feature, np.full((len(self.after_miss), 1), -1, np.int32))
+
+def packed(mask: np.ndarray) -> np.ndarray:
+    return np.packbits(np.pad(mask, (0, -len(mask) % 64)), bitorder="little").view(np.uint64)
 
 
 def unpacked(words: np.ndarray, count: int) -> np.ndarray:
     return np.unpackbits(words.view(np.uint8), count=count, bitorder="little").view(bool)
+
+
+@kernel
+def shared_counts(some: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """How many bits each of some bitsets shares with each of the others."""
+    counts = np.empty((len(some), len(others)), np.int64)
+    for row in range(len(some)):
+        for column in range(len(others)):
+            count = 0
+            for word in range(some.shape[1]):
+                count += popcount(some[row, word] & others[column, word])
+            counts[row, column] = count
+    return counts
 
 
 @kernel

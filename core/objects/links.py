@@ -68,7 +68,7 @@ class Links:
         """The source of each of `targets`."""
         return np.repeat(np.arange(len(self), dtype=np.int32), self.sizes)
 
-    @property
+    @cached_property
     def inverse(self) -> "Links":
         return self.of_pairs(self.targets, self.sources, self.width, len(self))
 

@@ -31,8 +31,7 @@ def number_of(feature: Feature, text: str) -> float:
         time = parse_times([text]).values[0]
         if np.isnat(time):
             raise SettingError(f"“{text}” is no time. Write it like 2024-03-01 or 18:30.")
-        seconds = float(time.astype(np.int64))
-        return seconds % DAY if ":" in text[:3] else seconds
+        return float(time.astype(np.int64))
     return _number(text)
 
 

@@ -9,11 +9,13 @@ Group = TypeVar("Group", slice, np.ndarray)
 
 
 def stars(
-    degrees: np.ndarray, group_of: Callable[[int], Group], eligible: np.ndarray | None = None
+    merits: np.ndarray, group_of: Callable[[int], Group], eligible: np.ndarray | None = None
 ) -> Iterator[tuple[int, Group]]:
-    """Each star and its group, itself included. Of equal degrees the first vertex wins."""
-    is_free = np.ones(len(degrees), bool) if eligible is None else eligible.copy()
-    for vertex in np.argsort(-degrees, kind="stable").tolist():
+    """Each star and its group, itself included. The merit is usually the degree; the first of
+    equal ones wins.
+    """
+    is_free = np.ones(len(merits), bool) if eligible is None else eligible.copy()
+    for vertex in np.argsort(-merits, kind="stable").tolist():
         if is_free[vertex]:
             group = group_of(vertex)
             is_free[group] = False

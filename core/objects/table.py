@@ -19,12 +19,13 @@ from ..reading.kinds import NO_VALUE, Kind
 from ..reading.layout import decide
 from ..reading.lists import split_list
 from ..reading.notes import Notes
+from ..reading.numbers import FEW_NUMBERS, number_text
 from ..reading.table import Column, Table
 from ..reading.times import parse_times
 from ..settings import takes
 from ..transactions import Attribute
 from .links import Links
-from .naming import DAY, value_texts
+from .naming import value_texts
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,12 +139,16 @@ def _feature(column: Column, gatherer: Gatherer) -> Feature:
     if column in gatherer.plan.lists:
         return _set(column, gatherer)
     if column.is_time:
-        times = parse_times(column.values).values
+        times = parse_times(column.values, gatherer.settings.day_first).values
         seconds = np.where(np.isnat(times), np.nan, times.astype(np.int64))
-        return _ordered(column, "time", seconds % DAY if column.is_time_of_day else seconds, gatherer)
+        return _ordered(column, "time", seconds, gatherer)
     if column.kind is Kind.NUMBER:
         return _ordered(column, "number", gatherer.numbers(column), gatherer)
-    texts, recode = _distinct_texts(column.values, column.counts, gatherer)
+    return _category(column, column.values, gatherer)
+
+
+def _category(column: Column, values: list[str], gatherer: Gatherer) -> Feature:
+    texts, recode = _distinct_texts(values, column.counts, gatherer)
     codes = np.where(recode < 0, np.int32(len(texts)), recode)[column.codes]
     return Feature(column.name, "category", codes, np.empty(0), texts)
 
@@ -151,12 +156,16 @@ def _feature(column: Column, gatherer: Gatherer) -> Feature:
 def _ordered(column: Column, kind: str, numbers: np.ndarray, gatherer: Gatherer) -> Feature:
     is_valid = np.isfinite(numbers)
     odd = [at for at in np.flatnonzero(~is_valid) if column.values[at].lower() not in NO_VALUE]
+    distinct, places = np.unique(numbers[is_valid] + 0.0, return_inverse=True)
+    if odd and kind == "number" and len(distinct) <= FEW_NUMBERS:  # a scale such as 1, 2, 3+
+        values = np.where(is_valid, list(map(number_text, numbers)), "").astype(object)
+        values[odd] = [column.values[at] for at in odd]
+        return _category(column, values.tolist(), gatherer)
     if odd:
         gatherer.notes.say(
             f"Took {counted(column.counts[odd].sum(), 'cell')} of {column.name} as missing, "
             f"being no {kind}: {quoted(sorted(column.values[at] for at in odd))}."
         )
-    distinct, places = np.unique(numbers[is_valid] + 0.0, return_inverse=True)
     recode = np.full(len(numbers), len(distinct), np.int32)
     recode[is_valid] = places
     return Feature(column.name, kind, recode[column.codes], distinct)

@@ -10,11 +10,13 @@ from typing import Any
 import numpy as np
 
 from ..errors import AtlasError, InputError, SettingError
+from ..memo import remembered
 from ..phrases import listed, quoted
 from ..progress import report
 from ..reading.arrays import group
 from ..reading.numbers import FEW_NUMBERS
 from ..settings import Settings, setting, takes
+from ..tolerance import packed
 from ..transactions import Transactions
 from . import groups, ranges
 from .criteria import default_epsilon, equal_clusters
@@ -99,6 +101,15 @@ class Descriptions:
     @cached_property
     def data(self) -> Transactions:
         return self.transactions(self.used, slice(None))
+
+    @remembered
+    def cover(self, item: str) -> np.ndarray:
+        """The bitset of the objects that an item covers."""
+        index = self.feature_of[item]
+        covering, cluster = self.values[index].covering, self.items_of(index).index(item)
+        is_covered = np.zeros(len(covering), bool)
+        is_covered[covering.sources[covering.targets == cluster]] = True
+        return packed(is_covered[self.table.features[index].codes])
 
     def transactions(self, features: Sequence[int], objects: np.ndarray | slice) -> Transactions:
         """Some objects, each with the items `feature=value cluster` that cover it."""

@@ -1,0 +1,164 @@
+"""Step 3: the rules of the whole table, of one object cluster, or of a pair."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from ..covers import ItemBits
+from ..errors import SettingError
+from ..itemsets import renumbering
+from ..kernels import spans
+from ..mining.miner import mine_by
+from ..mining.search import Search, item_roles
+from ..mining.settings import MiningSettings
+from ..mining.tolerance import TolerantSearch
+from ..rules import Rules, Stage, WholeTable
+from ..settings import setting, takes
+from ..tolerance import Tolerance, exactly
+from ..transactions import Transactions
+from .clusters import ObjectClusters
+from .values import Descriptions, feature_named
+
+TABLE = "table"
+_POPULATION = re.compile(rf"{TABLE}|[0-9]{{1,9}}(\+[0-9]{{1,9}})?")
+_LOCAL_SUPPORT, _LOCAL_LENGTH = 0.05, 3
+_WORDS_AT_ONCE = 1 << 19
+
+
+@dataclass(frozen=True)
+class PopulationSettings(MiningSettings):
+    population: str | None = setting(
+        str,
+        None,
+        "Rules of",
+        "table, an object cluster's number, or a pair such as 2+7.",
+    )
+    tolerance: float = setting(
+        float,
+        0.0,
+        "Tolerance",
+        "An object still meets a rule's left side if the features that disagree weigh at most "
+        "this much.",
+        bounds=(0, 1_000_000),
+    )
+    all_features: bool = setting(
+        bool,
+        False,
+        "Use all features",
+        "Mine a single cluster on every feature, not only on those of its view.",
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.population and not _POPULATION.fullmatch(self.population):
+            raise SettingError(
+                f"population must be table, a cluster's number or a pair such as 2+7, "
+                f"not {self.population!r}."
+            )
+
+
+def numbers_in(population: str | None) -> tuple[int, ...]:
+    """The object clusters that a population's name lists."""
+    if not population or population == TABLE:
+        return ()
+    return tuple(sorted(map(int, population.split("+"))))
+
+
+def population_name(numbers: Sequence[int]) -> str:
+    return "+".join(map(str, numbers)) or TABLE
+
+
+@takes(PopulationSettings)
+def mine_population(found: ObjectClusters, settings: PopulationSettings) -> Rules:
+    described, numbers = found.described, numbers_in(settings.population)
+    if not numbers:
+        rules = _mine(described, described.data, settings)
+        return replace(rules, population="the whole table of objects")
+    _check(found, numbers)
+    clusters = [found.clusters[number - 1] for number in numbers]
+    views = [{feature_named(described.table, name) for name in one.features} for one in clusters]
+    is_wide = settings.all_features and len(numbers) == 1
+    features = described.used if is_wide else sorted(set().union(*views))
+    data = described.transactions(features, found.members(*numbers))
+    rules = _mine(described, data, _local(settings, data, described.data))
+    if len(numbers) == 2:
+        rules = _across(rules, _features_of(described, data), *views)
+    named = " or ".join(f"object cluster {one.number} ({one})" for one in clusters)
+    return replace(rules, population=named, whole_table=_whole_table(rules, described))
+
+
+def _check(found: ObjectClusters, numbers: tuple[int, ...]) -> None:
+    if unknown := [number for number in numbers if not 1 <= number <= len(found.clusters)]:
+        raise SettingError(
+            f"There is no object cluster {unknown[0]}: these settings give {len(found.clusters)}. "
+            "Choose another population."
+        )
+    if len(numbers) == 2 and numbers not in found.pairs:
+        raise SettingError(
+            f"Object clusters {numbers[0]} and {numbers[1]} are no pair: their views must differ, "
+            "and they must share more than cluster_support of all objects."
+        )
+
+
+def _local(
+    settings: PopulationSettings, data: Transactions, whole: Transactions
+) -> PopulationSettings:
+    """The settings for some members, who may lack the items that the constraints name."""
+    item_roles(whole, settings)  # refuses a name that no object has
+    if settings.min_support is None:
+        length = settings.max_length or _LOCAL_LENGTH
+        support = max(_LOCAL_SUPPORT, min(2 / len(data), 1))
+        settings = replace(settings, min_support=support, max_length=length)
+    present = {item.casefold() for item in data.items}
+    lists = {
+        key: tuple(name for name in names if name.strip().casefold() in present)
+        for key in ("require_left", "require_right", "bar_left", "bar_right")
+        if (names := getattr(settings, key))
+    }
+    if () in (lists.get("require_left"), lists.get("require_right")):
+        lists["bar_left"] = data.items
+    return replace(settings, **lists)  # type: ignore[arg-type]
+
+
+def _features_of(described: Descriptions, data: Transactions) -> np.ndarray:
+    return np.array([described.feature_of[item] for item in data.items], np.int32)
+
+
+def _mine(described: Descriptions, data: Transactions, settings: PopulationSettings) -> Rules:
+    if not settings.tolerance:
+        return mine_by(Search, data, settings)
+    is_set = np.array([feature.kind == "set" for feature in described.table.features])
+    weights = [values.settings.weight for values in described.values]
+    tolerance = Tolerance.of(_features_of(described, data), weights, exactly(settings.tolerance))
+    rules = mine_by(partial(TolerantSearch, tolerance=tolerance, is_set=is_set), data, settings)
+    notice = f"A left side may be missed in features that weigh up to {settings.tolerance:g}."
+    return replace(rules, notices=(notice, *rules.notices))
+
+
+def _across(rules: Rules, feature: np.ndarray, one: set[int], other: set[int]) -> Rules:
+    """Keep the rules that take something from each view; if it can be, something of its own."""
+    used = np.append(feature, -1)[rules.itemsets]
+    from_one, from_other = (
+        np.isin(used, list(own - rest or own)).any(axis=1)
+        for own, rest in ((one, other), (other, one))
+    )
+    kept = rules.take((from_one & from_other)[rules.itemset])
+    none = ("No rule takes something from both views. Lower the thresholds.",)
+    notices = rules.notices + none * (len(rules) > len(kept) == 0)
+    return replace(kept, funnel=(*rules.funnel, Stage("across the views", len(kept))), notices=notices)
+
+
+def _whole_table(rules: Rules, described: Descriptions) -> WholeTable:
+    names, words = rules.data.names(rules.used_items), -(-len(described) // 64)
+    rows = np.array(list(map(described.cover, names)), np.uint64).reshape(-1, words)
+    bits = ItemBits(rows, renumbering(rules.used_items, len(rules.data.items)), np.array([0, words]))
+    counts = np.empty((3, len(rules)), np.int64)
+    for part in spans(len(rules), _WORDS_AT_ONCE // words):
+        lefts, rights = (rules.itemsets[side[part]] for side in (rules.antecedent, rules.consequent))
+        left = rules.tolerance.covers(bits, lefts) if rules.tolerance else bits.holding_all(lefts)
+        right = bits.holding_all(rights)
+        counts[:, part] = [np.bitwise_count(one).sum(axis=1) for one in (left, right, left & right)]
+    return WholeTable(len(described), *counts)

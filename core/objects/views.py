@@ -1,0 +1,76 @@
+"""Proposing views: small sets of features that depend on each other."""
+
+import math
+from collections.abc import Mapping
+from itertools import combinations
+
+import numpy as np
+
+from ..progress import report
+
+_MOST_FEATURES, _MOST_VIEWS, _LARGEST_VIEW = 40, 4, 4
+_MOST_STATES, _MOST_SUBDESCRIPTIONS = 200, 50_000
+_LEAST_DEPENDENCE = 0.02
+_LOPSIDED = 0.9  # a feature with one state this common tells few objects apart
+_RESTATED = 0.98
+
+
+def propose_views(states: Mapping[str, np.ndarray]) -> list[tuple[str, ...]]:
+    """Grow disjoint views from the most dependent pairs. `states` codes each feature's objects."""
+    counts = {name: np.bincount(states[name]) for name in sorted(states)}
+    entropy = {
+        name: _entropy(seen)
+        for name, seen in counts.items()
+        if len(seen) <= _MOST_STATES and seen.max() <= _LOPSIDED * seen.sum()
+    }
+    free = sorted(entropy, key=lambda name: -entropy[name] / math.log(len(counts[name])))
+    free = sorted(free[:_MOST_FEATURES])
+    dependence: dict[tuple[str, str], float] = {}
+    restated = set()
+    for one, other in combinations(free, 2):
+        report("Looking for features that go together", free.index(one) / len(free))
+        joint = np.bincount(states[one] * len(counts[other]) + states[other])
+        shared = entropy[one] + entropy[other] - _entropy(joint)
+        coarser, finer = sorted((other, one), key=entropy.__getitem__)
+        # Between independent features, this much is shared by chance (Miller 1955).
+        chance = (len(counts[one]) - 1) * (len(counts[other]) - 1) / (2 * joint.sum())
+        strength = (shared - chance) / math.sqrt(entropy[one] * entropy[other])
+        dependence[one, other] = dependence[other, one] = strength
+        if shared - chance >= _RESTATED * entropy[coarser] >= 0.5 * entropy[finer]:
+            restated.add(coarser)
+    if len(free) - len(restated) >= 2:
+        free = [name for name in free if name not in restated]
+
+    views: list[tuple[str, ...]] = []
+    while len(free) >= 2 and len(views) < _MOST_VIEWS:
+        seed = max(combinations(free, 2), key=dependence.__getitem__)
+        if dependence[seed] < _LEAST_DEPENDENCE:
+            break
+        views.append(_grown(seed, free, dependence, counts))
+        free = [name for name in free if name not in views[-1]]
+    return views
+
+
+def _grown(
+    view: tuple[str, ...],
+    free: list[str],
+    dependence: Mapping[tuple[str, str], float],
+    counts: Mapping[str, np.ndarray],
+) -> tuple[str, ...]:
+    least = max(dependence[view[0], view[1]] / 4, _LEAST_DEPENDENCE)
+    while len(view) < _LARGEST_VIEW:
+        room = _MOST_SUBDESCRIPTIONS / math.prod(len(counts[name]) for name in view)
+        pull = {
+            name: sum(dependence[name, member] for member in view) / len(view)
+            for name in free
+            if name not in view and len(counts[name]) <= room
+        }
+        if max(pull.values(), default=0) < least:
+            break
+        view = (*view, max(pull, key=pull.__getitem__))
+    return view
+
+
+def _entropy(counts: np.ndarray) -> float:
+    shares = counts[counts > 0] / counts.sum()
+    return float(-(shares * np.log(shares)).sum())
