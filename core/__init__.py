@@ -11,8 +11,8 @@ from .export import write_bundles, write_rules
 from .findings.search import Findings, findings
 from .measures.correlation import Correlation, correlate
 from .mining.miner import mine
-from .overview import overview
 from .objects.mining import ObjectRules
+from .overview import overview
 from .pipeline.objects import mine_objects
 from .pipeline.themes import themes
 from .reading import read

@@ -20,7 +20,7 @@ from .views import propose_views
 
 MOST_CLUSTERS = 1_000
 _SATELLITES_KEPT = 12
-_TYPICAL = 0.03  # of a cluster's members, the share that its star describes exactly
+_LEAST_NEW = 0.25  # of a typical star's members, the share that is in no earlier cluster
 
 
 @dataclass(frozen=True)
@@ -54,8 +54,8 @@ class ObjectClusterSettings(Settings):
         bool,
         None,
         "Typical stars",
-        "Take the commonest objects as stars, not those with the most neighbours. On by default "
-        "for proposed views.",
+        "Take the commonest objects as stars, not those with the most neighbours, and drop "
+        "clusters that mostly repeat others. On by default for proposed views.",
     )
 
 
@@ -96,6 +96,10 @@ class ObjectClusters:
     overlaps: np.ndarray  # the members that each two clusters share
     pairs: tuple[tuple[int, int], ...]  # the numbers of those that qualify for inter-cluster rules
     notices: tuple[str, ...] = ()
+
+    def features_of(self, numbers: Sequence[int]) -> set[str]:
+        """The features in the views of some clusters."""
+        return {name for number in numbers for name in self.clusters[number - 1].features}
 
     def members(self, *numbers: int) -> np.ndarray:
         """The objects that are in any of some clusters."""
@@ -179,7 +183,10 @@ def _similarity(view: list[States], settings: ObjectClusterSettings) -> tuple[fl
         return None, "agree in every feature"
     if set(weights) == {1} and agreement.is_integer():
         return agreement, f"agree in at least {agreement:g} of the {len(view)} features"
-    return agreement, f"agree in features that weigh {agreement:g} or more of {float(sum(weights)):g}"
+    return (
+        agreement,
+        f"agree in features that weigh {agreement:g} or more of {float(sum(weights)):g}",
+    )
 
 
 def _stars(
@@ -189,10 +196,14 @@ def _stars(
     degrees = vertices.degrees()
     eligible = degrees >= min_count
     if not typical:
-        return stars(degrees, vertices.similar, eligible)
+        yield from stars(degrees, vertices.similar, eligible)
+        return
     # A rare blend of two common sorts has the most neighbours, but it describes nobody.
-    eligible &= vertices.is_complete & (vertices.weights >= _TYPICAL * degrees)
-    return stars(vertices.weights, vertices.similar, eligible)
+    unplaced = vertices.weights.copy()
+    for star, group in stars(vertices.weights, vertices.similar, eligible & vertices.is_complete):
+        if unplaced[group].sum() >= _LEAST_NEW * degrees[star]:
+            unplaced[group] = 0
+            yield star, group
 
 
 def _cluster(
@@ -206,4 +217,6 @@ def _cluster(
     )
     features, size = tuple(one.name for one in vertices.view), int(vertices.weights[group].sum())
     agreeing = vertices.agreeing(star, group)
-    return ObjectCluster(number, features, centre, agreeing, tuple(satellites), len(others), size, marks)
+    return ObjectCluster(
+        number, features, centre, agreeing, tuple(satellites), len(others), size, marks
+    )

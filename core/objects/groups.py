@@ -112,7 +112,9 @@ def _number_groups(feature: Feature, settings: FeatureSettings) -> Draft:
         for text in texts:
             ends = [number_of(feature, end.strip()) for end in text.split(" to ", 1)]
             start = np.searchsorted(feature.numbers, min(ends))
-            runs.append((clusters[name], start, np.searchsorted(feature.numbers, max(ends), "right")))
+            runs.append(
+                (clusters[name], start, np.searchsorted(feature.numbers, max(ends), "right"))
+            )
     owners, starts, stops = np.array(runs, np.int64).reshape(-1, 3).T
     listed = Links.of_runs(starts, stops, feature.size)
     rest = np.setdiff1d(np.arange(feature.size), listed.targets)

@@ -16,8 +16,6 @@ from .star import stars_on_a_line
 _SMALLEST_MODE = 0.02  # of all objects
 _BROAD = 1 / 3  # a stretch between modes with a larger share is cut up
 _CELLS = 16
-# A spike has this share of all objects, and this many times the count of so many values each side.
-_SPIKES = ((0.03, 3, 10), (0.1, 10, 1))
 
 
 def natural_ranges(values: np.ndarray, weights: np.ndarray) -> list[tuple[int, int]]:
@@ -52,7 +50,8 @@ def _stars(values: np.ndarray, weights: np.ndarray) -> Iterator[tuple[int, int]]
 
 
 def _modes(values: np.ndarray, weights: np.ndarray) -> set[tuple[int, int]]:
-    total, spikes = weights.sum(), _spikes(weights)
+    total = weights.sum()
+    spikes, towers = _spikes(weights, 0.03, 3, reach=10), _spikes(weights, 0.1, 10, reach=1)
     # People heap their answers on round numbers, so no single value counts as a hill.
     neighbours = np.pad(weights, 1)
     smooth = np.minimum(weights, np.maximum(neighbours[:-2], neighbours[2:]))
@@ -61,22 +60,37 @@ def _modes(values: np.ndarray, weights: np.ndarray) -> set[tuple[int, int]]:
         for start, stop in _hills(values, smooth)
         if smooth[start:stop].sum() >= _SMALLEST_MODE * total
     ]
-    if len(hills) == 1 and not _stands_apart(values, weights, *hills[0], values[spikes]):
+    if len(hills) == 1 and not _stands_apart(values, weights, *hills[0], values[spikes + towers]):
         hills = []
     alone = (at for at in spikes if not any(start <= at < stop for start, stop in hills))
-    return {*hills, *((at, at + 1) for at in alone)}
+    return {*_with_tails(values, weights, hills), *((at, at + 1) for at in (*alone, *towers))}
 
 
-def _spikes(weights: np.ndarray) -> list[int]:
-    """The values that tower over their neighbours, such as 0 among amounts."""
+def _spikes(weights: np.ndarray, share: float, factor: int, reach: int) -> list[int]:
+    """Common values with many times the objects of those around them, such as 0 among amounts."""
 
-    def towers(at: int, share: float, factor: int, reach: int) -> bool:
-        around = np.append(weights[max(at - reach, 0) : at], weights[at + 1 : at + 1 + reach])
-        return bool(weights[at] >= max(share * total, factor * around.max(initial=0), 8))
+    def around(at: int) -> np.ndarray:
+        return np.append(weights[max(at - reach, 0) : at], weights[at + 1 : at + 1 + reach])
 
-    total = weights.sum()
-    common = np.flatnonzero(weights >= _SMALLEST_MODE * total).tolist()
-    return [at for at in common if any(towers(at, *spike) for spike in _SPIKES)]
+    common = np.flatnonzero(weights >= max(share * weights.sum(), 8)).tolist()
+    return [at for at in common if weights[at] >= factor * around(at).max(initial=0)]
+
+
+def _with_tails(
+    values: np.ndarray, weights: np.ndarray, hills: list[tuple[int, int]]
+) -> list[tuple[int, int]]:
+    """Give each hill the few values that trail off beside it, so that they leave no sliver."""
+    edges = [0, *(edge for hill in hills for edge in hill), len(values)]
+    reach = [2 * (values[stop - 1] - values[start]) for start, stop in hills]
+    for gap in range(len(hills) + 1):
+        start, stop = edges[2 * gap : 2 * gap + 2]
+        if start == stop or weights[start:stop].sum() >= _SMALLEST_MODE * weights.sum():
+            continue
+        if gap and values[stop - 1] - values[start - 1] <= reach[gap - 1]:
+            edges[2 * gap] = stop
+        elif gap < len(hills) and values[stop] - values[start] <= reach[gap]:
+            edges[2 * gap + 1] = start
+    return list(zip(edges[1:-1:2], edges[2::2], strict=True))
 
 
 def _stands_apart(

@@ -14,6 +14,7 @@ from ..kernels import spans
 from ..mining.miner import mine_by
 from ..mining.search import Search, item_roles
 from ..mining.settings import MiningSettings
+from ..mining.thresholds import support_for
 from ..mining.tolerance import TolerantSearch
 from ..rules import Rules, Stage, WholeTable
 from ..settings import setting, takes
@@ -24,7 +25,7 @@ from .values import Descriptions, feature_named
 
 TABLE = "table"
 _POPULATION = re.compile(rf"{TABLE}|[0-9]{{1,9}}(\+[0-9]{{1,9}})?")
-_LOCAL_SUPPORT, _LOCAL_LENGTH = 0.05, 3
+_LOCAL_SUPPORT, _LOCAL_COUNT, _LOCAL_LENGTH = 0.02, 10, 3
 _WORDS_AT_ONCE = 1 << 19
 
 
@@ -110,7 +111,7 @@ def _local(
     item_roles(whole, settings)  # refuses a name that no object has
     if settings.min_support is None:
         length = settings.max_length or _LOCAL_LENGTH
-        support = max(_LOCAL_SUPPORT, min(2 / len(data), 1))
+        support = max(_LOCAL_SUPPORT, support_for(min(_LOCAL_COUNT, -(-len(data) // 4)), len(data)))
         settings = replace(settings, min_support=support, max_length=length)
     present = {item.casefold() for item in data.items}
     lists = {
@@ -148,16 +149,22 @@ def _across(rules: Rules, feature: np.ndarray, one: set[int], other: set[int]) -
     kept = rules.take((from_one & from_other)[rules.itemset])
     none = ("No rule takes something from both views. Lower the thresholds.",)
     notices = rules.notices + none * (len(rules) > len(kept) == 0)
-    return replace(kept, funnel=(*rules.funnel, Stage("across the views", len(kept))), notices=notices)
+    return replace(
+        kept, funnel=(*rules.funnel, Stage("across the views", len(kept))), notices=notices
+    )
 
 
 def _whole_table(rules: Rules, described: Descriptions) -> WholeTable:
     names, words = rules.data.names(rules.used_items), -(-len(described) // 64)
     rows = np.array(list(map(described.cover, names)), np.uint64).reshape(-1, words)
-    bits = ItemBits(rows, renumbering(rules.used_items, len(rules.data.items)), np.array([0, words]))
+    bits = ItemBits(
+        rows, renumbering(rules.used_items, len(rules.data.items)), np.array([0, words])
+    )
     counts = np.empty((3, len(rules)), np.int64)
     for part in spans(len(rules), _WORDS_AT_ONCE // words):
-        lefts, rights = (rules.itemsets[side[part]] for side in (rules.antecedent, rules.consequent))
+        lefts, rights = (
+            rules.itemsets[side[part]] for side in (rules.antecedent, rules.consequent)
+        )
         left = rules.tolerance.covers(bits, lefts) if rules.tolerance else bits.holding_all(lefts)
         right = bits.holding_all(rights)
         counts[:, part] = [np.bitwise_count(one).sum(axis=1) for one in (left, right, left & right)]

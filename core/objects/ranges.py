@@ -102,8 +102,12 @@ def fuzzy_runs(
     runs = []
     for foot, rise, fall, end in _trapezoids(feature, settings):
         with np.errstate(all="ignore"):
-            up = np.where(numbers >= rise, 1, np.nan_to_num((numbers - foot) / (rise - foot), nan=1))
-            down = np.where(numbers <= fall, 1, np.nan_to_num((end - numbers) / (end - fall), nan=1))
+            up = np.where(
+                numbers >= rise, 1, np.nan_to_num((numbers - foot) / (rise - foot), nan=1)
+            )
+            down = np.where(
+                numbers <= fall, 1, np.nan_to_num((end - numbers) / (end - fall), nan=1)
+            )
         membership = np.minimum(up, down)
         inside = np.flatnonzero((membership >= settings.membership - 1e-12) & (membership > 0))
         runs.append((int(inside[0]), int(inside[-1]) + 1) if len(inside) else (0, 0))

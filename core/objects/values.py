@@ -91,6 +91,11 @@ class Descriptions:
         """The features that were not left out."""
         return [index for index, values in enumerate(self.values) if values.names]
 
+    @property
+    def settings(self) -> dict[str, FeatureSettings]:
+        pairs = zip(self.table.features, self.values, strict=True)
+        return {feature.name: values.settings for feature, values in pairs}
+
     def items_of(self, index: int) -> list[str]:
         return [f"{self.table.features[index].name}={name}" for name in self.values[index].names]
 
@@ -135,14 +140,10 @@ class Descriptions:
 @takes(ValueSettings)
 def cluster_values(table: ObjectTable, settings: ValueSettings) -> Descriptions:
     table.need_features()
-    chosen: dict[int, dict[str, Any]] = {}
-    for name, own in chosen_settings(settings.features, settings.feature).items():
-        chosen.setdefault(feature_named(table, name), {}).update(own)
-    values, notices = [], []
-    for index, feature in enumerate(table.features):
+    chosen, values, notices = given_settings(table, settings), [], []
+    for index, (feature, given) in enumerate(zip(table.features, chosen, strict=True)):
         report("Clustering values", index / len(table.features))
-        given = {key: value for key, value in chosen.get(index, {}).items() if value is not None}
-        own = checked(feature.name, _defaults(feature, given) | given)
+        own = settings_of(feature, given)
         if own.method == "ignore" and "method" not in given:
             notices.append(f"Left out {feature.name}, which has over {MOST_CLUSTERS:,} values.")
         try:
@@ -155,6 +156,18 @@ def cluster_values(table: ObjectTable, settings: ValueSettings) -> Descriptions:
     if len(described.feature_of) < sum(len(own.names) for own in values):
         raise InputError("Two value clusters have the same name. Rename a column or a group.")
     return described
+
+
+def given_settings(table: ObjectTable, settings: ValueSettings) -> list[dict[str, Any]]:
+    """What the user said about each feature."""
+    given: list[dict[str, Any]] = [{} for _ in table.features]
+    for name, own in chosen_settings(settings.features, settings.feature).items():
+        given[feature_named(table, name)].update(own)
+    return [{key: value for key, value in own.items() if value is not None} for own in given]
+
+
+def settings_of(feature: Feature, given: dict[str, Any]) -> FeatureSettings:
+    return checked(feature.name, _defaults(feature, given) | given)
 
 
 def feature_named(table: ObjectTable, name: str) -> int:

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from typing import Any
 from xml.parsers import expat
 
-from ..errors import AtlasError, InputError
+from ..errors import InputError
 from . import limits
 from .cells import Cells
 from .records import from_records
 from .streams import whole
+from .xml_parsing import run_parser
 
 
 def read_xml(blocks: Iterable[bytes], encoding: str | None) -> Cells:
@@ -54,26 +55,8 @@ def _parse(data: bytearray, encoding: str | None) -> dict[str, Any]:
         else:
             parent[tag] = [parent[tag], node]
 
-    def refuse_entity(*_declaration: Any) -> None:
-        raise InputError(
-            f"Line {parser.CurrentLineNumber:,} declares an XML entity, which can "
-            "expand without bound. Export the file without a DOCTYPE."
-        )
-
     parser.buffer_text = True
     parser.StartElementHandler, parser.EndElementHandler = start, end
     parser.CharacterDataHandler = lambda text: stack[-1][1].append(text)
-    parser.EntityDeclHandler = refuse_entity
-    parser.specified_attributes = True
-    try:
-        parser.Parse(data, True)
-    except expat.ExpatError as error:
-        raise InputError(
-            f"Line {error.lineno:,} is not valid XML: {expat.ErrorString(error.code)}. Correct it "
-            "or set encoding; if the file is cut off, export it again."
-        ) from None
-    except AtlasError:
-        raise
-    except (LookupError, ValueError) as error:
-        raise InputError(f"The XML file's encoding is not known ({error}). Set encoding.") from None
+    run_parser(parser, data)
     return stack[0][0]
