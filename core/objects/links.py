@@ -93,7 +93,7 @@ class Links:
         return np.bincount(self.targets, np.repeat(weights, self.sizes), self.width)
 
     def alike(self) -> tuple[np.ndarray, np.ndarray]:
-        """Number the sources with equal targets. Return each one's number, and the first of each."""
+        """Number the sources with equal targets. Return the numbers, and the first of each."""
         sums = np.cumsum(np.append(np.uint64(0), scramble(self.width)[self.targets]))
         return group_equal(np.diff(sums[self.offsets]))
 
