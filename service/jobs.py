@@ -1,4 +1,4 @@
-"""The job table. Web processes and job processes meet only here, in SQLite."""
+"""The job table, in SQLite. Any web process adds to it; the pool works it off."""
 
 import sqlite3
 import threading
@@ -6,17 +6,28 @@ import time
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from ..core import LimitError
+from .cache import mark
+
 OWN_FAULT = "Rule Atlas ran into a fault of its own. The server's log has the details."
-# A stopped job keeps its message this long; after that, asking for it runs it again.
-_STOPPED_SECONDS = 30
+# A job that did not finish keeps its message this long; after that, asking for it runs it again.
+_MESSAGE_SECONDS = 30
+_HISTORY = 50
+
+# A failed job would fail again; a stopped one met a limit or an accident.
+State = Literal["queued", "running", "done", "failed", "stopped", "cancelled"]
 
 
 class Job(NamedTuple):
     key: str
     request: str
-    state: Literal["queued", "running", "failed", "cancelled"]
-    message: str  # the current stage, or why it failed
+    state: State
+    message: str  # the current stage, or why it ended
     share_done: float
+    seconds: float  # of work so far
+    memory: int  # the most bytes that it has taken
+    is_long: bool
+    changed: float  # when it was queued, or when it ended
 
     @property
     def is_active(self) -> bool:
@@ -24,86 +35,104 @@ class Job(NamedTuple):
 
 
 _COLUMNS = ", ".join(Job._fields)
+_ACTIVE = "state IN ('queued', 'running')"
+_AFRESH = "state = 'queued', message = '', share_done = 0, seconds = 0, memory = 0"
 
 
 class Jobs:
-    """A job is keyed by its result, so equal requests share it. A finished job is deleted."""
+    """A job is keyed by its result, so equal requests share it."""
 
     def __init__(self, path: Path) -> None:
         self._path, self._local = path, threading.local()
 
     def get(self, key: str) -> Job | None:
-        return self._job(f"SELECT {_COLUMNS} FROM job WHERE key = ?", key)
+        """The job, unless it has delivered its result."""
+        return next(iter(self._select("key = ? AND state != 'done'", key)), None)
 
-    def submit(self, key: str, request: str) -> None:
-        self._run(
-            "DELETE FROM job WHERE state IN ('failed', 'cancelled') AND changed < ?",
-            time.time() - _STOPPED_SECONDS,
-        )
-        self._run(
-            "INSERT OR IGNORE INTO job VALUES (?, ?, 'queued', '', 0, NULL, ?)",
-            *(key, request, time.time()),
-        )
+    def active(self) -> list[Job]:
+        """Oldest first."""
+        return self._select(f"{_ACTIVE} ORDER BY changed")
 
-    def claim(self, worker: int, min_age: float) -> Job | None:
-        """Take the newest waiting job: it is the view that someone is looking at now."""
-        newest = "SELECT key FROM job WHERE state = 'queued' AND changed <= ? ORDER BY changed DESC"
-        if not (waiting := self._run(newest, time.time() - min_age)):
-            return None
-        return self._job(
-            "UPDATE job SET state = 'running', worker = ? WHERE key = ? AND state = 'queued' "
-            f"RETURNING {_COLUMNS}",
-            *(worker, waiting[0][0]),
-        )
+    def ended(self) -> list[Job]:
+        """Newest first."""
+        return self._select(f"NOT {_ACTIVE} ORDER BY changed DESC")
 
-    def advance(self, worker: int, stage: str, share_done: float) -> bool:
-        """Record progress. False means that the worker's job is no longer wanted."""
-        return bool(
+    def count_active(self, owner: str) -> int:
+        return len(self._select(f"{_ACTIVE} AND owner = ?", owner))
+
+    def submit(self, key: str, request: str, owner: str = "") -> None:
+        job = self.get(key)
+        if job is None or not (job.is_active or job.changed > time.time() - _MESSAGE_SECONDS):
+            self._run(f"DELETE FROM jobs WHERE key = ? AND NOT {_ACTIVE}", key)
             self._run(
-                "UPDATE job SET message = ?, share_done = ? WHERE worker = ? AND state = 'running' "
-                "RETURNING key",
-                *(stage, share_done, worker),
+                "INSERT OR IGNORE INTO jobs VALUES (?, ?, 'queued', '', 0, 0, 0, 0, ?, ?)",
+                *(key, request, time.time(), owner),
             )
+
+    def claim(self, key: str) -> bool:
+        change = "UPDATE jobs SET state = 'running', message = 'Starting'"
+        return bool(self._run(f"{change} WHERE key = ? AND state = 'queued' RETURNING key", key))
+
+    def advance(self, job: Job) -> None:
+        self._run(
+            "UPDATE jobs SET message = ?, share_done = ?, seconds = ?, memory = ?, is_long = ? "
+            "WHERE key = ? AND state = 'running'",
+            *(job.message, job.share_done, job.seconds, job.memory, job.is_long, job.key),
         )
 
-    def release(self, worker: int) -> None:
-        """The worker's job is done, or is dropped to be asked for again."""
-        self._run("DELETE FROM job WHERE worker = ? AND state = 'running'", worker)
-
-    def fail(self, worker: int, message: str) -> None:
+    def end(self, key: str, state: State, message: str = "") -> None:
         self._run(
-            "UPDATE job SET state = 'failed', message = ?, changed = ? "
-            "WHERE worker = ? AND state = 'running'",
-            *(message, time.time(), worker),
+            f"UPDATE jobs SET state = ?, message = ?, changed = ? WHERE key = ? AND {_ACTIVE}",
+            *(state, message, time.time(), key),
+        )
+        self._run(
+            f"DELETE FROM jobs WHERE key IN (SELECT key FROM jobs WHERE NOT {_ACTIVE} "
+            f"ORDER BY changed DESC LIMIT -1 OFFSET {_HISTORY})"
         )
 
     def cancel(self, key: str) -> None:
-        self._run(
-            "UPDATE job SET state = 'cancelled', changed = ? WHERE key = ? AND state != 'failed'",
-            *(time.time(), key),
-        )
+        self.end(key, "cancelled")
+
+    def put_back(self, key: str) -> None:
+        """Let a running job wait again. It will go on from its last finished step."""
+        self._run(f"UPDATE jobs SET {_AFRESH} WHERE key = ? AND state = 'running'", key)
 
     def retry(self, key: str) -> None:
-        self._run("DELETE FROM job WHERE key = ? AND state IN ('failed', 'cancelled')", key)
+        change = f"UPDATE jobs SET {_AFRESH}, changed = ?"
+        self._run(f"{change} WHERE key = ? AND NOT {_ACTIVE}", time.time(), key)
 
-    def _job(self, statement: str, *values: Any) -> Job | None:
-        rows = self._run(statement, *values)
-        return Job(*rows[0]) if rows else None
+    def forget(self, file_id: str) -> None:
+        """Remove the jobs that use an upload. The pool stops those that are running."""
+        self._run("DELETE FROM jobs WHERE instr(key, ?)", mark(file_id))
 
-    def _run(self, statement: str, *values: Any) -> list[Any]:
-        if not hasattr(self._local, "connection"):
-            self._local.connection = self._connect()
-            self._local.connection.execute("PRAGMA synchronous = NORMAL")
-        return self._local.connection.execute(statement, values).fetchall()
+    def remove(self, key: str) -> None:
+        self._run("DELETE FROM jobs WHERE key = ?", key)
 
     def create_table(self) -> None:
         """Call this under a lock: SQLite does not wait its turn to change the journal mode."""
         connection = self._connect()
         connection.executescript(
             f"""PRAGMA journal_mode = WAL;
-            CREATE TABLE IF NOT EXISTS job ({_COLUMNS}, worker, changed, PRIMARY KEY (key))"""
+            CREATE TABLE IF NOT EXISTS jobs ({_COLUMNS}, owner, PRIMARY KEY (key))"""
         )
         connection.close()
 
+    def _select(self, condition: str, *values: Any) -> list[Job]:
+        rows = self._run(f"SELECT {_COLUMNS} FROM jobs WHERE {condition}", *values)
+        return list(map(Job._make, rows))
+
+    def _run(self, statement: str, *values: Any) -> list[Any]:
+        try:
+            if not hasattr(self._local, "connection"):
+                self._local.connection = self._connect()
+            return self._local.connection.execute(statement, values).fetchall()
+        except sqlite3.OperationalError as error:
+            raise LimitError(
+                f"The list of jobs could not be used: {error}. "
+                "Check that the data folder's disk has room."
+            ) from error
+
     def _connect(self) -> sqlite3.Connection:
-        return sqlite3.connect(self._path, timeout=30, isolation_level=None)
+        connection = sqlite3.connect(self._path, timeout=30, isolation_level=None)
+        connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
+        return connection

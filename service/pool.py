@@ -1,57 +1,54 @@
-"""Keeps the job processes alive, however many web processes share them.
+"""One pool of job processes for a data folder, however many web processes share it.
 
-Each job process holds a file lock for life. A lock that can be taken therefore means a dead
-process, whatever killed it, and whoever takes the lock starts the next one.
+Every web process has a thread that waits for one file lock, and the holder runs the jobs. When
+that process ends, for whatever reason, its job processes end too and the next thread takes over.
 """
 
 import fcntl
-import os
-import subprocess
-import sys
+import logging
+import threading
+from contextlib import closing
 
-from . import worker
 from .folder import DataFolder
+from .job_settings import JobSettings
+from .runner import Runner
 
-SIZE = 2  # so that a short job does not wait behind one long one
-_KILLED = (
-    "The job's process was killed, most likely for lack of memory. "
-    "Raise the minimum support, or filter the rules before clustering."
-)
+_TAKEOVER_SECONDS, _PAUSE_SECONDS = 0.2, 1
 
 
 class Pool:
-    def __init__(self, folder: DataFolder) -> None:
-        self._folder, self._jobs = folder, folder.jobs()
-        self._children: dict[int, subprocess.Popen[bytes]] = {}
+    def __init__(self, folder: DataFolder, settings: JobSettings | None = None) -> None:
+        self._folder, self.settings = folder, settings or JobSettings.from_environment()
+        self._closed, self._starting = threading.Event(), threading.Lock()
+        self._thread: threading.Thread | None = None
 
     def revive(self) -> None:
-        """Start any job process that is missing, and fail the job that it died on."""
-        for slot in range(SIZE):
-            with (self._folder.work / f"worker-{slot}.lock").open("w") as lock:
+        """Make sure that jobs get run. A thread does not survive a fork, so it may start anew."""
+        with self._starting:
+            if not (self._thread and self._thread.is_alive()):
+                self._thread = threading.Thread(target=self._serve, name="pool", daemon=True)
+                self._thread.start()
+
+    def close(self) -> None:
+        self._closed.set()
+        if self._thread:
+            self._thread.join()
+
+    def _serve(self) -> None:
+        with (self._folder.work / "pool.lock").open("w") as lock:
+            while not self._closed.is_set():
                 try:
                     fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
                 except BlockingIOError:
-                    continue
-                self._jobs.fail(slot, _KILLED)
-                if slot in self._children:
-                    self._children[slot].wait()
-                arguments = map(str, (self._folder.path, slot, os.getpid()))
-                self._children[slot] = subprocess.Popen(
-                    [
-                        sys.executable,
-                        "-P",
-                        "-c",
-                        f"import {worker.__name__} as w; w.main()",
-                        *arguments,
-                    ],
-                    stdin=subprocess.DEVNULL,
-                    pass_fds=[lock.fileno()],
-                    start_new_session=True,  # Ctrl-C goes to the server, and they follow it
-                )
+                    self._closed.wait(_TAKEOVER_SECONDS)
+                else:
+                    self._run_jobs()
 
-    def close(self) -> None:
-        for slot, child in self._children.items():
-            if child.poll() is None:
-                child.kill()
-                child.wait()
-                self._jobs.release(slot)
+    def _run_jobs(self) -> None:
+        try:
+            with closing(Runner(self._folder, self.settings)) as runner:
+                while not self._closed.is_set():
+                    runner.turn()
+        except Exception:  # such as a full disk, which may pass
+            logging.exception("Jobs cannot run at the moment")
+            self._closed.wait(_PAUSE_SECONDS)

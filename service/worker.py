@@ -1,112 +1,128 @@
-"""A job process. It takes one job at a time, and ends on a cancel or with the server."""
+"""A job process. It carries out one order at a time, and ends with the pool that started it."""
 
+import errno
 import logging
 import os
 import sys
 import threading
 import time
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
+from functools import partial
+from multiprocessing.connection import Connection
 from pathlib import Path
+from queue import SimpleQueue
 from typing import Any
 
-from ..core import AtlasError, cluster, select, themes
-from ..core.measures.study import study
-from ..core.pipeline import LABEL, SETTINGS
-from ..core.progress import listening
-from ..core.reading import read
-from .cache import Request
-from .datasets import SAMPLES
+from ..core import AtlasError
+from ..core.pipeline import LABEL
+from ..core.progress import COMPILING, listening
+from . import warmup
+from .cache import Request, files_among
+from .cluster import ClusterError, on_cluster, run_step
 from .folder import DataFolder
+from .job_process import Order, Outcome, Progress
 from .jobs import OWN_FAULT
 
-_POLL_SECONDS, _WATCH_SECONDS = 0.01, 0.1
-_TRIM_SECONDS = 60
+_REPORT_SECONDS = 0.1
 _OUTDATED = "Rule Atlas was updated while it was running. Restart the server."
 
 
 class Worker:
-    def __init__(self, folder: DataFolder, slot: int) -> None:
-        self._slot, self._jobs, self._datasets = slot, folder.jobs(), folder.datasets()
+    def __init__(self, folder: DataFolder, pool: Connection) -> None:
+        self._pool, self._datasets = pool, folder.datasets()
         # Room for one chain of steps: a rule set keeps its similarity matrices, which are large.
         self._cache = folder.cache(in_memory=len(LABEL.chain({})) + 1)
-        self._progress: tuple[str, float] | None = None  # None between jobs
+        self._compiler = warmup.SharedCompiler()
+        self._orders: SimpleQueue[Order] = SimpleQueue()
+        self._progress: Progress | None = None  # None between orders
+        self._has_compiled = False
         self._turnover = threading.Lock()
 
-    def serve(self) -> None:
-        last_trim = 0.0
+    def serve(self, warms_up: bool) -> None:
+        threading.Thread(target=self._keep_in_touch, daemon=True).start()
+        threading.Thread(target=warmup.load_kernels, daemon=True).start()
+        if warms_up:
+            self._carry_out(warmup.compile_kernels)
         while True:
-            # The first worker gets first pick, since it holds the latest rules in memory.
-            job = self._jobs.claim(self._slot, min_age=5 * _POLL_SECONDS * self._slot)
-            if job is None:
-                time.sleep(_POLL_SECONDS)
-                continue
-            self._note("Starting", 0.0)
-            request = Request.from_json(job.request)
-            failure = self._attempt(request) if request.key == job.key else _OUTDATED
-            with self._turnover:
-                self._progress = None
-                if failure:
-                    self._jobs.fail(self._slot, failure)
-                self._jobs.release(self._slot)
-            if not failure and time.time() > last_trim + _TRIM_SECONDS:
-                self._cache.trim(keep=request.keys)
-                last_trim = time.time()
+            self._carry_out(partial(self._compute, self._orders.get()))
 
-    def watch(self, server: int) -> None:
-        """Publish progress, and stop by ending the process: a kernel cannot be interrupted."""
+    def _keep_in_touch(self) -> None:
+        """Take orders and send progress until the pool is gone."""
         try:
-            while os.getppid() == server:
-                with self._turnover:
-                    if self._progress and not self._jobs.advance(self._slot, *self._progress):
-                        return
-                time.sleep(_WATCH_SECONDS)
-            self._jobs.release(self._slot)
+            while True:
+                since = time.monotonic()
+                if self._pool.poll(_REPORT_SECONDS):
+                    self._orders.put(self._pool.recv())
+                else:
+                    self._report(time.monotonic() - since)
         finally:
             os._exit(0)
 
+    def _report(self, seconds_passed: float) -> None:
+        with self._turnover:
+            if progress := self._progress:
+                if not self._compiler.is_busy:
+                    progress = progress._replace(seconds=progress.seconds + seconds_passed)
+                    self._progress = progress
+                elif self._has_compiled:
+                    progress = progress._replace(stage=COMPILING)
+                self._pool.send(progress)
+
     def _note(self, stage: str, share_done: float) -> None:
-        self._progress = (stage, share_done)
+        with self._turnover:
+            if stage == COMPILING:
+                self._has_compiled = True
+            elif self._progress:
+                self._progress = Progress(stage, share_done, self._progress.seconds)
 
-    def _attempt(self, request: Request) -> str | None:
-        """Compute and store a request's missing steps. Return what went wrong, if anything."""
-        try:
-            with listening(self._note):
-                self._compute(request)
-        except AtlasError as error:
-            return str(error)
-        except MemoryError:
-            return "The job ran out of memory. Raise the minimum support, or filter the rules."
-        except OSError as error:
-            return f"The data folder could not be used: {error.strerror}."
-        except Exception:
-            logging.exception("A job failed")
-            return OWN_FAULT
-        return None
+    def _carry_out(self, work: Callable[[], None]) -> None:
+        self._progress, self._has_compiled = Progress("Starting", 0.0, 0.0), False
+        with listening(self._note):
+            outcome = _attempt(work)
+        with self._turnover, suppress(ConnectionError):
+            self._progress = None
+            self._pool.send(outcome)
 
-    def _compute(self, request: Request) -> None:
+    def _compute(self, order: Order) -> None:
+        """Compute and store a request's missing steps."""
+        request = Request.from_json(order.request)
+        if request.key != order.key:
+            raise AtlasError(_OUTDATED)
+        files = files_among(request.options)
+        options = {**request.options, **{n: self._datasets.get(f).path for n, f in files.items()}}
         results: list[Any] = self._cache.finished(request)
-        chain = request.step.chain(request.options)
-        # A setting that names a file names an upload here, and never a path.
-        files = {name for name in request.options if SETTINGS[name].kind is Path}
-        paths = {name: self._datasets.get(request.options[name]).path for name in files}
-        for index, (step, key) in enumerate(zip(chain, request.keys, strict=True)):
-            if index == len(results):
+        steps = [*zip(request.step.chain(options), request.keys, strict=True)][len(results) :]
+        with on_cluster(order.scheduler) if order.scheduler else nullcontext():
+            for step, key in steps:
                 source = results[-1] if results else self._datasets.get(request.dataset).path
-                results.append(step.run(source, {**request.options, **paths}))
-            self._cache.put(key, results[index], results[:index])
+                result = run_step(step, source, options)
+                self._cache.put(key, result, results)
+                results.append(result)
 
 
-def warm_up() -> None:
-    """Compile or load the kernels while the user is still choosing a file."""
-    rules = themes(read(SAMPLES[0].path)).clusters.rules
-    for algorithm in ("pam", "average"):
-        cluster(rules, algorithm=algorithm).label("medoid")
-    study(select(rules, hide_redundant=True))
+def _attempt(work: Callable[[], None]) -> Outcome:
+    try:
+        work()
+    except ClusterError as error:
+        return Outcome("stopped", str(error))
+    except AtlasError as error:
+        return Outcome("failed", str(error))
+    except MemoryError:
+        cause = "The job ran out of memory. Raise the minimum support or filter the rules."
+        return Outcome("stopped", cause)
+    except OSError as error:
+        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, None)  # NumPy gives no number
+        remedy = "Make room on its disk" if is_full else "Check that the server may write there"
+        cause = f"The data folder could not be used: {error.strerror or 'it is full'}. {remedy}."
+        return Outcome("stopped", cause)
+    except Exception:
+        logging.exception("A job failed")
+        return Outcome("failed", OWN_FAULT)
+    return Outcome("done")
 
 
-def main() -> None:
-    path, slot, server = sys.argv[1:]
-    worker = Worker(DataFolder(Path(path)), int(slot))
-    threading.Thread(target=worker.watch, args=[int(server)], daemon=True).start()
-    if slot == "0":
-        warm_up()
-    worker.serve()
+def main(descriptor: int, warms_up: bool) -> None:
+    with suppress(OSError):  # where memory runs out, Linux then kills a job and not the server
+        Path("/proc/self/oom_score_adj").write_text("1000")
+    Worker(DataFolder(Path(sys.argv[1])), Connection(descriptor)).serve(warms_up)
