@@ -6,9 +6,11 @@ from collections.abc import Callable
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import ALL, Dash, Input, Output, ctx, html, no_update
+from dash import ALL, Dash, Input, Output, ctx, dcc, html, no_update
 
 from ..core import AtlasError
+from ..service import warmup
+from ..service.guests import open_to_guests
 from ..service.jobs import OWN_FAULT, Job
 from ..service.store import Store, Unfinished
 from .analysis import Analysis
@@ -21,46 +23,77 @@ def or_status(analysis: Analysis, draw: Callable[[Analysis], Any]) -> Any:
     try:
         return draw(analysis)
     except AtlasError as error:
-        return _failure(analysis.view, str(error))
+        return _failure(analysis, str(error))
     except Unfinished as unfinished:
-        job = unfinished.job
-        if job.is_active:
-            return _progress(job)
-        if job.state == "failed":
-            return _failure(analysis.view, job.message)
-        again = dmc.Button("Run it again", id={"job": job.key, "action": "retry"})
-        return empty_state("Cancelled", "Change a setting, or run the same job again.", again)
+        return _job_status(analysis, unfinished.job)
     except Exception:  # or the last page would stay on the screen as if it were this one
         logging.exception("A page failed")
-        return _failure(analysis.view, OWN_FAULT)
+        return _failure(analysis, OWN_FAULT)
 
 
-def _progress(job: Job) -> html.Div:
-    bar = dmc.Progress(
-        value=max(100 * job.share_done, 4),
-        animated=True,
-        size="lg",
-        w="min(26rem, 100%)",
-        **{"aria-label": "Progress"},
-    )
-    cancel = dmc.Button("Cancel", id={"job": job.key, "action": "cancel"}, variant="default")
-    stage = html.H2(f"{job.message or 'Waiting for its turn'}…")
-    return html.Div([stage, bar, cancel], className="state working", role="status")
+def job_button(job: Job, **look: Any) -> dmc.Button:
+    """Cancels a job that is at work, and runs any other again."""
+    text, action = ("Cancel", "cancel") if job.is_active else ("Run it again", "retry")
+    return dmc.Button(text, id={"job": job.key, "action": action}, variant="default", **look)
 
 
-def _failure(view: View, message: str) -> html.Div:
+def progress_bar(share_done: float, **look: Any) -> dmc.Progress:
+    label: dict[str, Any] = {"aria-label": "Progress"}
+    return dmc.Progress(value=max(100 * share_done, 4), animated=True, **look, **label)
+
+
+def stage_of(job: Job) -> str:
+    waiting = "Waiting for another long job to finish" if job.is_long else "Waiting for its turn"
+    return f"{job.message or waiting}…"
+
+
+def _job_status(analysis: Analysis, job: Job) -> html.Div:
+    buttons = [] if analysis.store.read_only or job.state == "failed" else [job_button(job)]
+    if job.state == "cancelled":
+        return empty_state("Cancelled", "Change a setting, or run the same job again.", *buttons)
+    if not job.is_active:
+        return _failure(analysis, job.message, *buttons)
+    parts = [html.H2(stage_of(job)), progress_bar(job.share_done, size="lg", w="min(26rem, 100%)")]
+    if job.is_long:
+        parts.append(html.P("You can leave this page: the job goes on.", className="note"))
+    return html.Div([*parts, *buttons], className="state working", role="status")
+
+
+def _failure(analysis: Analysis, message: str, *more: Any) -> html.Div:
+    view = analysis.view
     defaults = View(view.page, {}).link(dataset=view["dataset"])
     actions = [button_link("Reset the settings", defaults)] if defaults != view.link() else []
-    if view.page != "data":
+    if view.page != "data" and not analysis.store.read_only:
         actions.append(button_link("Go to Data", view.on("data").link(), quiet=bool(actions)))
-    return empty_state("That did not work", message, *actions, kind="failed")
+    return empty_state("That did not work", message, *actions, *more, kind="failed")
+
+
+def warm_up_notice() -> html.Div:
+    """For the shell. It shows while the kernels compile, and stops asking after that."""
+    parts = [html.Div(id="warm-up-text"), dcc.Interval(id="warm-up-clock", interval=1000)]
+    return html.Div(parts, id="warm-up")
 
 
 def register(app: Dash, store: Store) -> None:
-    @app.callback(Output("refresh", "data"), Input({"job": ALL, "action": ALL}, "n_clicks"))
+    buttons = Input({"job": ALL, "action": ALL}, "n_clicks")
+
+    @app.callback(Output("refresh", "data"), buttons, prevent_initial_call=True)
     def act(clicks: list[int | None]) -> Any:
         button: Any = ctx.triggered_id
         if not (button and any(clicks)):
             return no_update
         {"cancel": store.jobs.cancel, "retry": store.jobs.retry}[button["action"]](button["job"])
         return time.time()
+
+    @app.callback(
+        Output("warm-up-text", "children"),
+        Output("warm-up-clock", "disabled"),
+        Input("warm-up-clock", "n_intervals"),
+    )
+    @open_to_guests
+    def show_warm_up(_ticks: int | None) -> tuple[Any, bool]:
+        share_done = None if store.read_only else warmup.progress(store.folder.work)
+        if not share_done:
+            return None, share_done is None
+        text = "Compiling for this computer, needed only once. You can start already."
+        return [html.B("Getting ready"), progress_bar(share_done, size="sm"), html.P(text)], False

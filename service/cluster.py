@@ -39,10 +39,14 @@ def on_cluster(address: str, security: Any = None) -> Iterator[None]:
         raise SettingError("The scheduler's address is empty. Give one like tcp://HOST:8786.")
     with ExitStack() as stack:
         # Data goes inside the tasks on purpose: the scheduler can then repeat a lost one.
-        stack.enter_context(dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}))
+        stack.enter_context(
+            dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"})
+        )
         report("Connecting to the cluster")
         try:
-            client = Client(address, timeout=_CONNECT_SECONDS, security=security, set_as_default=False)
+            client = Client(
+                address, timeout=_CONNECT_SECONDS, security=security, set_as_default=False
+            )
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise ClusterError(
                 f"No Dask scheduler could be reached at {address}: {error.__cause__ or error}. "

@@ -25,7 +25,7 @@ class JobSettings(Settings):
         None,
         "Memory for a job",
         "A job that takes more is stopped. By default half of the machine's or container's memory.",
-        bounds=(0.1, 100_000),
+        bounds=(0.01, 100_000),
     )
     job_minutes: float = setting(
         float,

@@ -29,7 +29,7 @@ class Runner:
         self._next_trim = 0.0
         for job in self._jobs.active():
             self._jobs.put_back(job.key)  # the runner before this one took its processes along
-        warmup.note_progress(folder.work, None)
+        warmup.note_progress(folder.work, 0.0)
         self._processes = [JobProcess(folder.path, warms_up=True)]
 
     def turn(self) -> None:
@@ -64,7 +64,9 @@ class Runner:
     def _start(self, job: Job) -> None:
         if (request := self._request(job)) is None:
             return self._jobs.remove(job.key)
-        under_way = (self._cache.next_missing(p.request) for p in self._processes if p.job and p.request)
+        under_way = (
+            self._cache.next_missing(p.request) for p in self._processes if p.job and p.request
+        )
         needed = self._cache.next_missing(request)
         if needed and needed in under_way:
             return None  # another job is computing the step that it needs next
@@ -107,8 +109,8 @@ class Runner:
     def _hear(self, process: JobProcess) -> None:
         news, job = process.receive(), process.job
         if process.is_warming_up:
-            is_at_work = isinstance(news, Progress)
-            warmup.note_progress(self._folder.work, news.share_done if is_at_work else None)
+            share_done = news.share_done if isinstance(news, Progress) else None
+            warmup.note_progress(self._folder.work, share_done)
         if news is None:
             self._bury(process)
         elif isinstance(news, Outcome):

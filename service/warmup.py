@@ -12,10 +12,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from .. import core
-from ..core import AtlasError, read, themes
+from ..core import AtlasError, Transactions, read, themes
 from ..core.pipeline import LABEL, STEPS, Options, Step, with_theme_defaults
-from ..core.progress import COMPILING, listening, report
+from ..core.progress import listening, report
 from .cache import code_version
 from .datasets import SAMPLES
 
@@ -23,10 +25,10 @@ _PROGRESS_FILE = "compiling"
 
 
 def note_progress(work: Path, share_done: float | None) -> None:
-    """Tell all web processes how far the compiling is. None means that it is over."""
+    """Tell all web processes: 0 while it may yet begin, then a share, and None once it is over."""
     if share_done is None:
         (work / _PROGRESS_FILE).unlink(missing_ok=True)
-    elif share_done > 0 and share_done != progress(work):
+    elif share_done != progress(work):
         with suppress(OSError):  # a full disk
             (work / _PROGRESS_FILE).write_text(str(share_done))
 
@@ -38,42 +40,54 @@ def progress(work: Path) -> float | None:
         return None
 
 
+def is_done() -> bool:
+    return _stamp().exists()
+
+
+def load_usual_kernels() -> None:
+    """Load or compile what a first click needs, while the user is still choosing a file."""
+    themes(read(SAMPLES[0].path))
+
+
 def compile_kernels() -> None:
-    """Run every step with each of its choices on the samples, the first click's steps first."""
-    if _stamp().exists():
+    """Run every step with each of its choices, those of a first click before the others."""
+    if is_done():
         return
-    trials = list(_trials())
-    results: dict[str, Any] = {}
+    # Mining comes first, on baskets that need no reading: another process compiles the reader.
+    result: Any = _some_baskets()
+    usual, steps = with_theme_defaults({}, result), LABEL.chain({})[1:]
+    for done, step in enumerate(steps):
+        report("Compiling", 0.1 + 0.4 * done / len(steps))
+        with listening(None):
+            result = step.run(result, usual)
+    trials, results = list(_trials()), dict[str, Any]()
     for done, (file, step, options) in enumerate(trials):
-        report("Compiling", (done + 1) / (len(trials) + 1))
+        report("Compiling", 0.5 + 0.5 * done / len(trials))
         with listening(None), suppress(AtlasError):  # not every step suits every sample
-            key, source = str(file), file
+            key, result = str(file), file
             for earlier in step.chain(options):
                 key += repr((earlier.name, earlier.arguments(options)))
                 if key not in results:
-                    results[key] = earlier.run(source, options)
-                source = results[key]
+                    results[key] = earlier.run(result, options)
+                result = results[key]
     _stamp().touch()
 
 
-def load_kernels() -> None:
-    """Load the usual kernels from disk while the user is still choosing a file."""
-    if _stamp().exists():
-        themes(read(SAMPLES[-1].path))
+def _some_baskets() -> Transactions:
+    """Three themes of four items each."""
+    codes = np.tile(np.arange(12, dtype=np.int32), 50)
+    return Transactions(tuple("abcdefghijkl"), np.arange(0, len(codes) + 1, 4), codes)
 
 
 def _trials() -> Iterator[tuple[Path, Step, Options]]:
     baskets, _, table = (sample.path for sample in SAMPLES)
-    usual = {}
-    for file in (baskets, table):
-        yield file, LABEL.chain({})[0], {}
-        usual[file] = with_theme_defaults({}, read(file))
-        yield from ((file, step, usual[file]) for step in LABEL.chain({}))
+    yield baskets, LABEL, with_theme_defaults({}, read(baskets))
+    usual = with_theme_defaults({}, read(table))
     for step in STEPS.values():
-        yield table, step, usual[table]
+        yield table, step, usual
         for name, setting in step.settings.declared().items():
             for choice in (True, False) if setting.kind is bool else setting.choices or ():
-                yield table, step, {**usual[table], name: choice}
+                yield table, step, {**usual, name: choice}
 
 
 @cache
@@ -82,12 +96,10 @@ def _stamp() -> Path:
     import numba
     from numba.core.registry import cpu_target
 
-    from ..core.kernels import kernel
-
     target = cpu_target.target_context.codegen().magic_tuple()
     setting = repr((code_version(), sys.version, numba.__version__, target))
-    probe: Any = kernel(core.errors.AtlasError)
-    return Path(probe.stats.cache_path) / f"warm-{hashlib.sha256(setting.encode()).hexdigest()[:16]}"
+    folder = numba.njit(cache=True)(report).stats.cache_path  # where numba keeps the core's
+    return Path(folder) / f"warm-{hashlib.sha256(setting.encode()).hexdigest()[:16]}"
 
 
 class SharedCompiler:
@@ -110,7 +122,7 @@ class SharedCompiler:
             with global_compiler_lock, Path(kernel.stats.cache_path, name).open("w") as lock:
                 self._depth += 1
                 try:
-                    _take(lock)
+                    fcntl.flock(lock, fcntl.LOCK_EX)
                     return compile_alone(kernel, signature)
                 finally:
                     self._depth -= 1
@@ -121,15 +133,6 @@ class SharedCompiler:
     def is_busy(self) -> bool:
         """Whether a kernel is being compiled, loaded or waited for."""
         return self._depth > 0
-
-
-def _take(lock: Any) -> None:
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        if not _stamp().exists():
-            report(COMPILING)
-        fcntl.flock(lock, fcntl.LOCK_EX)
 
 
 if __name__ == "__main__":

@@ -36,14 +36,14 @@ class Worker:
         self._compiler = warmup.SharedCompiler()
         self._orders: SimpleQueue[Order] = SimpleQueue()
         self._progress: Progress | None = None  # None between orders
-        self._has_compiled = False
+        self._expects_compiling = False
         self._turnover = threading.Lock()
 
     def serve(self, warms_up: bool) -> None:
         threading.Thread(target=self._keep_in_touch, daemon=True).start()
-        threading.Thread(target=warmup.load_kernels, daemon=True).start()
         if warms_up:
             self._carry_out(warmup.compile_kernels)
+        threading.Thread(target=warmup.load_usual_kernels, daemon=True).start()
         while True:
             self._carry_out(partial(self._compute, self._orders.get()))
 
@@ -65,19 +65,22 @@ class Worker:
                 if not self._compiler.is_busy:
                     progress = progress._replace(seconds=progress.seconds + seconds_passed)
                     self._progress = progress
-                elif self._has_compiled:
+                elif self._expects_compiling:
                     progress = progress._replace(stage=COMPILING)
                 self._pool.send(progress)
 
     def _note(self, stage: str, share_done: float) -> None:
         with self._turnover:
             if stage == COMPILING:
-                self._has_compiled = True
+                self._expects_compiling = True
             elif self._progress:
                 self._progress = Progress(stage, share_done, self._progress.seconds)
 
     def _carry_out(self, work: Callable[[], None]) -> None:
-        self._progress, self._has_compiled = Progress("Starting", 0.0, 0.0), False
+        self._progress, self._expects_compiling = (
+            Progress("Starting", 0.0, 0.0),
+            not warmup.is_done(),
+        )
         with listening(self._note):
             outcome = _attempt(work)
         with self._turnover, suppress(ConnectionError):
