@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ..core.export.recipes import flag
-from ..core.pipeline import SELECT, Step
+from ..core.pipeline import MINE, SELECT, Step
 from ..core.pipeline.saved import RESTORE
 from ..core.settings import Setting
 
@@ -30,6 +30,9 @@ def command_for(step: Step) -> Callable[[Callable[..., None]], click.Command]:
         steps = (*reversed(step.chain({})), *(one for one in step.lineage if one is not RESTORE))
         settings = dict(entry for one in steps for entry in one.settings.declared().items())
         command.params += [option_for(*entry) for entry in settings.items()]
+        if MINE in step.lineage:
+            text = "Spread the work over the Dask cluster at this address."
+            command.params.append(click.Option(["--scheduler"], metavar="ADDRESS", help=text))
         text = "Print one JSON object."
         command.params.append(click.Option(["--json", "as_json"], is_flag=True, help=text))
         return command

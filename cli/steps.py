@@ -1,5 +1,6 @@
 """Running the steps for a command."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,6 +9,7 @@ from ..core.export.recipes import flag, spelled
 from ..core.phrases import counted
 from ..core.pipeline import MINE, Step, with_theme_defaults
 from ..core.pipeline.imported import READ_RULES, detected
+from ..service.cluster import on_cluster
 from .options import given
 from .output import print_notices, progress_bar
 
@@ -28,12 +30,13 @@ def run_steps(
     last: Step, file: Path, options: dict[str, Any], themes_by_default: bool = False
 ) -> Run:
     options = given(options)
+    scheduler = options.pop("scheduler", None)
     mines_by_hand = not options.keys().isdisjoint(MINE.settings.declared())
     as_themes = options.pop("themes", themes_by_default and not mines_by_hand)
     as_rules = detected(options, file)
     options |= as_rules if READ_RULES in last.lineage else {}
     _check(last.chain(options), options)
-    with progress_bar():
+    with progress_bar(), nullcontext() if scheduler is None else on_cluster(scheduler):
         first = last.chain(options)[0].run(file, options)
         held = first.data if isinstance(first, Rules) else first
         data = held if isinstance(held, Transactions) else None

@@ -16,7 +16,7 @@ import numpy as np
 
 from .. import core
 from ..core import AtlasError, Transactions, read, themes
-from ..core.pipeline import LABEL, STEPS, Options, Step, with_theme_defaults
+from ..core.pipeline import LABEL, RULES, SETTINGS, STEPS, Options, Step, with_theme_defaults
 from ..core.progress import listening, report
 from .cache import code_version
 from .datasets import SAMPLES
@@ -83,7 +83,8 @@ def _trials() -> Iterator[tuple[Path, Step, Options]]:
     baskets, _, table = (sample.path for sample in SAMPLES)
     yield baskets, LABEL, with_theme_defaults({}, read(baskets))
     usual = with_theme_defaults({}, read(table))
-    for step in STEPS.values():
+    from_files = {step for name, step in RULES.by_setting.items() if SETTINGS[name].kind is Path}
+    for step in (step for step in STEPS.values() if step not in from_files):
         yield table, step, usual
         for name, setting in step.settings.declared().items():
             for choice in (True, False) if setting.kind is bool else setting.choices or ():
