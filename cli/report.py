@@ -1,8 +1,29 @@
 """The `report` command."""
 
+from pathlib import Path
+from typing import Any
+
 import click
 
+from ..core.pipeline import LABEL
+from ..core.pipeline.report import ReportSettings
+from .exporting import output_option
+from .options import command_for, given, option_for
+from .output import print_json, print_notices, printable, progress_bar
 
-@click.command
-def report() -> None:
+
+@command_for(LABEL)
+@output_option("the report", ["html"], default="report.html", show_default=True)
+def report(file: Path, as_json: bool, output: Path, **options: Any) -> None:
     """Write one self-contained HTML report on FILE."""
+    from ..components.report import write_report  # Dash and plotly are slow to import
+
+    with progress_bar():
+        notices = write_report(file, output, **given(options))
+    print_notices(notices)
+    if as_json:
+        return print_json({"report": str(output), "notices": notices})
+    click.echo(printable(f"Wrote {output}. It opens in any browser, with no network."))
+
+
+report.params += [option_for(*entry) for entry in ReportSettings.declared().items()]

@@ -1,5 +1,28 @@
 """What a report draws on."""
 
-from .step import Step
+from dataclasses import dataclass
 
-LAST_STEPS: tuple[Step, ...] = ()
+from ..clustering.worth import RANKINGS
+from ..findings.search import FindingSettings
+from ..measures.settings import CorrelationSettings, StudySettings
+from ..settings import Settings, setting
+
+
+@dataclass(frozen=True)
+class ReportLooks(Settings):
+    title: str = setting(str, "", "Title", "The report's heading. By default it names the file.")
+    with_transactions: bool = setting(
+        bool,
+        False,
+        "Include example transactions",
+        "List a few of the transactions behind each finding. Otherwise the report holds none.",
+    )
+
+
+@dataclass(frozen=True)
+class ReportSettings(StudySettings, CorrelationSettings, FindingSettings, ReportLooks):
+    """All that a report takes beside the settings of the steps up to the labels."""
+
+    rank_by: str = setting(
+        str, "transactions", "Rank by", "The order of the clusters.", choices=RANKINGS
+    )

@@ -1,0 +1,90 @@
+"""What another analyst needs: how the measures agree, and how to get the same report again."""
+
+import hashlib
+from importlib.metadata import version
+from typing import Any
+
+from dash import html
+
+from ...core.clustering.algorithms import ALGORITHMS
+from ...core.clustering.labels import METHODS
+from ...core.export.recipes import as_command, spelled
+from ...core.measures.seating import seats
+from ...core.phrases import counted
+from ...core.pipeline import LABEL
+from ...core.pipeline.report import ReportSettings
+from ..figures.measure_graph import measure_graph
+from ..widgets import notices
+from .markup import plot, section
+from .material import Material
+
+
+def measures_section(material: Material) -> html.Section | None:
+    threshold = material.settings.threshold
+    correlation = material.study.correlation.at(threshold)
+    if not correlation.strongly_positive:
+        return None
+    count = len(correlation.clusters)
+    lead = (
+        f"There are many ways to score a rule. On these {counted(correlation.rule_count, 'rule')}, "
+        f"{len(correlation.keys)} of them fall into {count} famil{'y' if count == 1 else 'ies'} "
+        "that tell much the same story, so the best rules were chosen by one measure of each."
+    )
+    caption = f"A line joins measures that correlate at {threshold:g} or more. A colour is a family."
+    drawn = measure_graph(correlation, seats(material.study.correlation))
+    figure = plot(drawn, "Graph of the measures that agree", caption)
+    return section("measures", "How the measures agree", lead, figure)
+
+
+def method_section(material: Material) -> html.Section:
+    origin, clusters, data = material.origin, material.clusters, material.data
+    rules = clusters.rules
+    facts: dict[str, Any] = {
+        "Data": [origin.name, html.Div(data.account.summary, className="note")],
+        "Fingerprint": _fingerprint(material),
+        "Thresholds": str(rules.thresholds),
+        "Rules": " → ".join(f"{stage.count:,} {stage.name}" for stage in rules.funnel),
+    }
+    if len(clusters):
+        facts["Clusters"] = f"{ALGORITHMS[clusters.algorithm].label}, by shared {clusters.similarity}"
+        if len(clusters) > 1:
+            facts["Clusters"] += f"; silhouette {clusters.silhouette:.2f}"
+        labels = material.labels
+        facts["Labels"] = (
+            f"{METHODS[labels.method].label}; precision {labels.precision:.2f}, "
+            f"repetition frequency {labels.repetition_frequency:.2f}"
+        )
+    if material.worth:
+        facts["Value"] = " ".join([f"From {material.worth.column}.", *material.worth.notices])
+    facts["Made with"] = f"Rule Atlas {version('ruleatlas')}"
+    facts["To repeat it"] = html.Code(report_command(material))
+    lead = "It holds no single transaction."
+    if material.settings.with_transactions and material.findings is not None:
+        lead = "It holds a few transactions as examples."
+    # A notice with a quotation may show a row of the file.
+    remarks = [text for text in (*data.notices, *material.source.notices) if "“" not in text]
+    rows = [html.Div([html.Dt(name), html.Dd(value)]) for name, value in facts.items()]
+    return section(
+        "method", "How this report was made", lead, html.Dl(rows, className="facts"), notices(remarks)
+    )
+
+
+def report_command(material: Material) -> str:
+    origin, plain = material.origin, ReportSettings()
+    own = {name: x for name, x in vars(material.settings).items() if x != getattr(plain, name)}
+    file = origin.name if origin.file else "FILE"
+    command = as_command("report", LABEL, file, origin.options, origin.as_themes)
+    return f"{command} {spelled(own)}".rstrip()
+
+
+def _fingerprint(material: Material) -> list[Any]:
+    if path := material.origin.file:
+        with path.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256")
+        about = f"SHA-256 of the file's {counted(path.stat().st_size, 'byte')}"
+    else:
+        data = material.data
+        digest = hashlib.sha256(repr(data.items).encode() + data.offsets.tobytes())
+        digest.update(data.codes.tobytes())
+        about = "SHA-256 of the transactions as they were read"
+    return [html.Code(digest.hexdigest()), html.Div(about, className="note")]

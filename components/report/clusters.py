@@ -1,0 +1,90 @@
+"""The report's clusters: the map, and a card for each of the leading ones."""
+
+from typing import Any
+
+from dash import html
+
+from ...core.findings.finding import percent
+from ...core.phrases import counted, listed
+from ...core.rules import Rule
+from ..figures.clusters import cluster_map
+from ..figures.style import cluster_colour
+from ..widgets import chips, notices
+from .markup import plot, section
+from .material import Material
+
+_ITEMS_IN_TITLE = 2
+
+
+def clusters_section(material: Material) -> html.Section:
+    clusters, labels, group = material.clusters, material.labels, material.group
+    rules, title = clusters.rules, f"The {group}s"
+    if not len(clusters):
+        return section("clusters", title, ["There are no rules to group. ", *rules.notices[-1:]])
+    lead = f"A {group} is a group of rules about the same few items."
+    if material.worth:
+        lead += (
+            f" Its value is the whole value of the {material.noun}s that it is in, so the values "
+            f"of {group}s overlap."
+        )
+    if len(material.shown) < len(clusters):
+        lead += f" Of the {len(clusters):,}, {len(material.shown)} are described here."
+    doubts = [*rules.notices[-1:] * (rules.beat_chance is False), *clusters.notices]
+    drawn = cluster_map(clusters, labels, None, range(len(clusters)))
+    caption = f"Each circle is a {group}. Near ones are alike, and a larger one has more rules."
+    return section(
+        "clusters",
+        title + ("" if clusters.exact else " (approximate)"),
+        lead,
+        notices([*doubts, *clusters.cautions()], kind="warning"),
+        plot(drawn, f"Map of the {group}s", caption) if len(clusters) > 1 else None,
+        html.Div([_card(material, one) for one in material.shown], className="groups"),
+    )
+
+
+def title_of(material: Material, cluster: int) -> str:
+    return material.title(cluster) or listed(material.labels[cluster].leading[:_ITEMS_IN_TITLE])
+
+
+def badge(cluster: int) -> html.Span:
+    return html.Span(cluster + 1, className="badge", style={"background": cluster_colour(cluster)})
+
+
+def cluster_link(material: Material, cluster: int) -> Any:
+    text = [badge(cluster), title_of(material, cluster)]
+    if cluster in material.shown:
+        return html.A(text, href=f"#cluster-{cluster + 1}", className="home")
+    return html.Span(text, className="home")
+
+
+def in_words(rule: Rule, noun: str) -> str:
+    return (
+        f"Of the {counted(rule.n_a, noun)} with {listed(rule.antecedent)}, {rule.n_ab:,} "
+        f"({percent(rule.n_ab / rule.n_a)}) also {'has' if rule.n_ab == 1 else 'have'} "
+        f"{listed(rule.consequent)}."
+    )
+
+
+def remark(text: str) -> html.Blockquote | None:
+    return html.Blockquote(text) if text else None
+
+
+def _card(material: Material, cluster: int) -> html.Article:
+    clusters, worth = material.clusters, material.worth
+    rules, facts = clusters.rules, []
+    if rules.has_transactions:
+        covered = clusters.coverage[cluster]
+        facts.append(f"In {counted(covered, material.noun)} ({percent(covered / rules.n)})")
+    if worth:
+        facts.append(f"worth {worth.spelled(cluster)}")
+    facts.append(counted(clusters.related_sizes[cluster], "rule"))
+    return html.Article(
+        [
+            html.H3([badge(cluster), html.Span(title_of(material, cluster))]),
+            html.P(" · ".join(facts), className="note"),
+            chips(material.labels[cluster].leading),
+            html.P(in_words(rules[material.labels[cluster].rule], material.noun)),
+            remark(material.remark(cluster).note),
+        ],
+        id=f"cluster-{cluster + 1}",
+    )

@@ -1,0 +1,85 @@
+"""The results that a report is written from, whether the dashboard or a command made them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from ...core import Clusters, Labels, Rules, Transactions
+from ...core.clustering.worth import Worth, ranked
+from ...core.findings.finding import noun_for
+from ...core.findings.search import Findings
+from ...core.measures.study import Study
+from ...core.pipeline import CLUSTER, LABEL, RULES, STUDY, Options, Step
+from ...core.pipeline.findings import FINDINGS
+from ...core.pipeline.report import ReportSettings
+from ...core.pipeline.topics import WORTH
+from ...core.taxonomy.topics import topics
+from ..notes import ClusterRemark, RuleRemark
+
+_MOST_CLUSTERS = 16
+
+
+@dataclass(frozen=True)
+class Origin:
+    name: str
+    file: Path | None  # None for a DataFrame or a list
+    options: Options  # as the user gave them, with a second file by its name
+    as_themes: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    origin: Origin
+    settings: ReportSettings
+    source: Rules  # before any filter
+    clusters: Clusters
+    labels: Labels
+    worth: Worth | None
+    findings: Findings | None  # None without transactions
+    study: Study
+    cluster_remarks: Mapping[int, ClusterRemark] = field(default_factory=dict)
+    rule_remarks: Mapping[int, RuleRemark] = field(default_factory=dict)  # by row of `source`
+
+    @classmethod
+    def gather(cls, fetch: Callable[[Step], Any], origin: Origin, options: Options) -> "Material":
+        source: Rules = fetch(RULES.taken(options))
+        return cls(
+            origin,
+            ReportSettings(**{name: options.get(name) for name in ReportSettings.declared()}),
+            source,
+            fetch(CLUSTER),
+            fetch(LABEL),
+            fetch(WORTH) if source.data.amounts else None,
+            fetch(FINDINGS) if source.has_transactions else None,
+            fetch(STUDY),
+        )
+
+    @property
+    def data(self) -> Transactions:
+        return self.source.data
+
+    @property
+    def noun(self) -> str:
+        return noun_for(self.data)
+
+    @property
+    def group(self) -> str:
+        """Only clusters of rules that beat chance are called themes."""
+        return "theme" if self.origin.as_themes and self.clusters.rules.beat_chance else "cluster"
+
+    @cached_property
+    def shown(self) -> list[int]:
+        """The leading clusters, and any that the analyst wrote about."""
+        is_unknown = self.settings.rank_by == "value" and self.worth is None
+        by = "transactions" if is_unknown else self.settings.rank_by
+        order = enumerate(ranked(self.clusters, by, self.worth))
+        return [one for place, one in order if place < _MOST_CLUSTERS or one in self.cluster_remarks]
+
+    def remark(self, cluster: int) -> ClusterRemark:
+        return self.cluster_remarks.get(cluster, ClusterRemark())
+
+    def title(self, cluster: int) -> str:
+        """The analyst's name, or else the topic. It may be empty."""
+        return self.remark(cluster).name or topics(self.clusters, self.labels)[cluster]

@@ -1,0 +1,68 @@
+"""The report's single rules: those that the analyst marked, and those that the measures chose."""
+
+from dash import html
+
+from ...core.itemsets import JOINER
+from ...core.measures.catalogue import MEASURES
+from ...core.phrases import counted
+from ..rule_table import formatted
+from ..widgets import table
+from .clusters import badge, in_words, remark
+from .markup import section
+from .material import Material
+
+_MOST_BEST = 12
+_COLUMNS = ("count", "confidence", "lift")
+
+
+def starred_section(material: Material) -> html.Section | None:
+    marked = sorted(material.rule_remarks.items(), key=lambda entry: (not entry[1].is_starred, entry[0]))
+    entries = [
+        html.Li(
+            [
+                html.H3("★ " * is_starred + str(material.source[row])),
+                html.P(in_words(material.source[row], material.noun)),
+                remark(note),
+            ]
+        )
+        for row, (is_starred, note) in marked
+    ]
+    if not entries:
+        return None
+    lead = "Rules that the analyst starred or wrote about."
+    return section("starred", "The analyst's picks", lead, html.Ul(entries, className="picks"))
+
+
+def best_section(material: Material) -> html.Section | None:
+    """One measure speaks for each family, so that no family outvotes the others."""
+    clusters, study = material.clusters, material.study
+    rules = clusters.rules
+    if not len(rules):
+        return None
+    families = study.correlation.at(material.settings.threshold).clusters
+    judges = [family.representative for family in families if not family.constant] or ["lift"]
+    best = study.best(judges).union[:_MOST_BEST]
+    figures = [formatted(rules, key, best) for key in _COLUMNS]
+    rows = [
+        [
+            badge(clusters.groups[row]) if clusters.groups[row] >= 0 else "",
+            *(JOINER.join(side) for side in rules[row][:2]),
+            *numbers,
+        ]
+        for row, *numbers in zip(best.tolist(), *figures, strict=True)
+    ]
+    nouns = f"{material.noun}s"
+    titles = [material.group.capitalize(), "With", "Also", nouns.capitalize()]
+    key = (
+        f"{nouns.capitalize()} counts those with both sides. Confidence is their share of the "
+        f"{nouns} with the left side. Lift is how many times more common the right side is there "
+        f"than in all {nouns}."
+    )
+    return section(
+        "best",
+        "The best rules",
+        f"Of the {counted(len(rules), 'rule')}, these were most often ranked near the top by "
+        f"{counted(len(judges), 'measure')} of what makes a rule interesting.",
+        table([*titles, *(MEASURES[key].label for key in _COLUMNS[1:])], rows, "numbers"),
+        html.P(key, className="note"),
+    )
