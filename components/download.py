@@ -1,8 +1,7 @@
 """The routes that give a view's results as files."""
 
-import re
 from collections.abc import Callable, Iterable
-from pathlib import PurePath
+from functools import partial
 from typing import Any, NamedTuple
 
 from flask import Flask, Response, request
@@ -18,6 +17,7 @@ from ..service.guests import open_to_guests
 from ..service.store import Store, Unfinished
 from .analysis import Analysis
 from .notes import ClusterRemark, cluster_remarks
+from .report import document, material_of
 from .view import View
 
 PAGE = "rules.csv"
@@ -71,7 +71,12 @@ def _names_and_notes(analysis: Analysis, clusters: Clusters) -> tuple[list[str],
     return [remark.name for remark in remarks], [remark.note for remark in remarks]
 
 
+def _report(analysis: Analysis, _ending: str) -> Iterable[bytes]:
+    return [document(material_of(analysis, partial(ready, analysis))).encode()]
+
+
 DOWNLOADS = {
+    "report": Download(["html"], _report),
     "rules": Download(RULE_FORMATS, _rules),
     "bundles": Download(TABLE_FORMATS, _bundles),
 }
@@ -82,11 +87,6 @@ _MEDIA_TYPES = {
     "pmml": "application/xml",
     "html": "text/html",
 }
-
-
-def file_name(dataset_name: str, name: str, ending: str) -> str:
-    words = re.findall(r"\w+", PurePath(dataset_name).name.partition(".")[0].lower())
-    return f"{'-'.join([*words[:8], name])}.{ending}"
 
 
 def register_download(server: Flask, store: Store) -> None:

@@ -1,10 +1,24 @@
 """What is taken away."""
 
+from ...core.pipeline.report import ReportLooks
 from ...core.settings import Setting
 
 POINTERS: tuple[str, ...] = ()
 DISPLAY = {
+    **ReportLooks.declared(),
     "with_clusters": Setting(
         bool, False, "With cluster and label", "Adds each rule's cluster to a download."
+    ),
+    "recipe": Setting(
+        str,
+        "cluster",
+        "Repeat",
+        "The page whose result the command and the Python give.",
+        choices={
+            "mine": "Rules",
+            "cluster": "Clusters",
+            "findings": "Findings",
+            "measures": "Measures",
+        },
     ),
 }

@@ -1,5 +1,7 @@
 """Figures are functions from results to plotly figures; `graph` puts one on a page."""
 
+from typing import Any
+
 import plotly.graph_objects as go
 from dash import ALL, ClientsideFunction, Dash, Input, dcc, html
 
@@ -15,7 +17,20 @@ def graph(name: str, figure: go.Figure, description: str) -> html.Div:
         responsive=True,
         style={"height": figure.layout.height},
     )
-    return html.Div(plot, id=f"figure-{name}", role="img", **{"aria-label": description})  # type: ignore[arg-type]
+    label: dict[str, Any] = {"aria-label": description}
+    images = [_image_button(name, ending, description) for ending in ("png", "svg")]
+    parts = [
+        html.Div(plot, id=f"figure-{name}", role="img", **label),
+        html.Div(images, className="figure-images"),
+    ]
+    return html.Div(parts, className="figure")
+
+
+def _image_button(name: str, ending: str, description: str) -> html.Button:
+    """export.js makes the image."""
+    data: dict[str, Any] = {"data-image": ending, "data-name": name}
+    hint = f"Download as {ending.upper()}: {description}"
+    return html.Button(ending.upper(), className="button quiet", title=hint, **data)
 
 
 def register(app: Dash) -> None:

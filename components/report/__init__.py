@@ -2,6 +2,6 @@
 
 from .document import document
 from .making import write_report
-from .material import Material
+from .viewed import material_of
 
-__all__ = ["Material", "document", "write_report"]
+__all__ = ["document", "material_of", "write_report"]

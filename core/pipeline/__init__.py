@@ -1,7 +1,7 @@
 """The steps from a file to every result. Commands run them in a row; the dashboard caches each."""
 
 from ..settings import Setting
-from . import analysis, findings, imported, objects, report, topics
+from . import analysis, findings, imported, objects, topics
 from .analysis import (
     CLUSTER,
     COMPARE,
@@ -39,7 +39,7 @@ __all__ = [
 
 STEPS = {
     step.name: step
-    for part in (analysis, objects, imported, findings, topics, report)
+    for part in (analysis, objects, imported, findings, topics)
     for last in part.LAST_STEPS
     for step in last.lineage
 }

@@ -1,0 +1,103 @@
+"""The panels that offer files. A button appears once the results behind it are ready."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from dash import html
+
+from ....core import Clusters, Rules
+from ....core.export import RULE_FORMATS, TABLE_FORMATS
+from ....core.phrases import counted, listed
+from ....core.pipeline import CLUSTER, LABEL, SELECT
+from ....core.pipeline.topics import WORTH
+from ...analysis import Analysis
+from ...controls import control
+from ...download import sheet_refusal
+from ...report import material_of
+from ...status import or_status
+from ...widgets import panel
+
+_WORDS_IN_NAME = 8
+
+
+def report_panel(analysis: Analysis) -> html.Section:
+    view = analysis.view
+    fields = [control("title", view["title"], placeholder="What goes together in …")]
+    if len(analysis.data):
+        fields.append(control("with_transactions", view["with_transactions"]))
+    return panel(
+        "Report",
+        "One file to send on or print. It opens in any browser, with no network.",
+        html.Div(fields, className="report-fields"),
+        _offer(analysis, _report_button),
+    )
+
+
+def _report_button(analysis: Analysis) -> list[Any]:
+    material = material_of(analysis, analysis.fetch)
+    parts = ["the findings"] * (material.findings is not None)
+    parts += [counted(len(material.clusters), material.group), "the best rules"]
+    if remarks := len(material.cluster_remarks) + len(material.rule_remarks):
+        parts.append(f"your names, stars and notes ({remarks:,})")
+    button = _button(analysis, "report", "html", "Download the report", quiet=False)
+    return [button, html.P(f"It has {listed([*parts, 'how it was made'])}.", className="note")]
+
+
+def bundles_panel(analysis: Analysis) -> html.Section:
+    return panel(
+        "Bundles",
+        "A row for each cluster: its name and items, and the transactions that it is in. "
+        "For planning shelves, offers or kits.",
+        _offer(analysis, _bundle_buttons),
+    )
+
+
+def _bundle_buttons(analysis: Analysis) -> list[Any]:
+    analysis.fetch(LABEL)
+    clusters: Clusters = analysis.fetch(CLUSTER)
+    if clusters.rules.data.amounts:
+        analysis.fetch(WORTH)
+    buttons = [_button(analysis, "bundles", *entry) for entry in TABLE_FORMATS.items()]
+    return [html.B(counted(len(clusters), "bundle")), *buttons]
+
+
+def rules_panel(analysis: Analysis) -> html.Section:
+    view = analysis.view
+    rules: Rules = analysis.fetch(SELECT)
+    refusal = sheet_refusal(len(rules), len(view["columns"]))
+    buttons = [
+        _button(analysis, "rules", ending, text, with_clusters="true")
+        for ending, text in RULE_FORMATS.items()
+        if not (ending == "xlsx" and refusal)
+    ]
+
+    def with_clusters(_: Analysis) -> list[Any]:
+        analysis.fetch(LABEL)
+        return [html.B(counted(len(rules), "rule")), *buttons, html.P(refusal, className="note")]
+
+    return panel(
+        "Rules",
+        "A row for each rule, with its counts, these measures, its cluster and its label. "
+        "PMML is for R arules and scoring engines, and holds only the rules.",
+        control("columns", view["columns"]),
+        _offer(analysis, with_clusters),
+    )
+
+
+def _offer(analysis: Analysis, buttons: Callable[[Analysis], list[Any]]) -> html.Div:
+    return html.Div(or_status(analysis, buttons), className="row offer")
+
+
+def _button(
+    analysis: Analysis, name: str, ending: str, text: str, quiet: bool = True, **changes: Any
+) -> html.A:
+    stem = analysis.store.datasets.get(analysis.view["dataset"]).name.partition(".")[0]
+    words = re.findall(r"\w+", stem.lower())[:_WORDS_IN_NAME]
+    return html.A(
+        text,
+        href=analysis.view.on(f"{name}.{ending}").link(**changes),
+        download=f"{'-'.join([*words, name])}.{ending}",
+        id=f"download-{name}-{ending}",
+        className="button quiet" if quiet else "button",
+    )

@@ -1,0 +1,45 @@
+"""A command and a few lines of Python that give what a page shows."""
+
+from dash import html
+
+from ....core.export.recipes import as_command, as_python
+from ....core.pipeline import CORRELATE, LABEL, SELECT
+from ....core.pipeline.findings import FINDINGS
+from ...analysis import Analysis
+from ...controls import control
+from ...report.viewed import origin_of, with_file_names
+from ...view import View
+from ...widgets import panel
+
+_STEPS = {"mine": SELECT, "cluster": LABEL, "findings": FINDINGS, "measures": CORRELATE}
+
+
+def recipes(analysis: Analysis) -> tuple[str, str]:
+    view = analysis.view
+    command = view["recipe"]
+    if command == "measures":  # that page studies the rules before any filter
+        analysis = Analysis(analysis.store, View.parse(view.without(SELECT).link(rules="all")))
+    origin, step = origin_of(analysis), _STEPS[command]
+    is_sample = analysis.store.datasets.get(view["dataset"]).is_sample
+    file = str(origin.file) if is_sample else origin.name
+    return (
+        as_command(command, step, file, origin.options, origin.as_themes),
+        as_python(step, file, with_file_names(analysis, analysis.options)),
+    )
+
+
+def recipes_panel(analysis: Analysis) -> html.Section:
+    command, python = recipes(analysis)
+    return panel(
+        "Do it again without the dashboard",
+        "These give the same result as the page. Run them in the folder that holds your files.",
+        control("recipe", analysis.view["recipe"], segmented=True),
+        html.Div([_code("command", command), _code("Python", python)], className="halves"),
+    )
+
+
+def _code(kind: str, text: str) -> html.Div:
+    """export.js copies it."""
+    button = html.Button(f"Copy as {kind}", className="button quiet copy")
+    parts = [button, html.Span(role="status", className="note"), html.Pre(text)]
+    return html.Div(parts, className="recipe", id=f"recipe-{kind.lower()}")

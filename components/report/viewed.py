@@ -1,0 +1,41 @@
+"""A report on what the dashboard shows."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ...core.pipeline import SETTINGS, Options, Step
+from ...core.pipeline.report import ReportSettings
+from ..analysis import Analysis
+from ..notes import cluster_remarks, rule_remarks
+from ..view import DECLARED
+from .material import Material, Origin
+
+
+def material_of(analysis: Analysis, fetch: Callable[[Step], Any]) -> Material:
+    view = analysis.view
+    own = {name: view[name] for name in ReportSettings.declared() if name in DECLARED}
+    material = Material.gather(fetch, origin_of(analysis), view.options | own)
+    return replace(
+        material,
+        cluster_remarks=cluster_remarks(analysis, material.clusters),
+        rule_remarks=rule_remarks(analysis, material.source),
+    )
+
+
+def origin_of(analysis: Analysis) -> Origin:
+    view = analysis.view
+    dataset = analysis.store.datasets.get(view["dataset"])
+    in_effect = {name: value for name, value in analysis.options.items() if name in view.options}
+    given = with_file_names(analysis, in_effect)
+    return Origin(dataset.name, dataset.path, given, view["rules"] == "themes")
+
+
+def with_file_names(analysis: Analysis, options: Options) -> dict[str, Any]:
+    """An upload's name in place of its id. A snapshot's rules are those that mining gives."""
+    return {
+        name: analysis.store.datasets.get(value).name if SETTINGS[name].kind is Path else value
+        for name, value in options.items()
+        if name != "snapshot"
+    }
