@@ -30,7 +30,9 @@ def measures_section(material: Material) -> html.Section | None:
         f"{len(correlation.keys)} of them fall into {count} famil{'y' if count == 1 else 'ies'} "
         "that tell much the same story, so the best rules were chosen by one measure of each."
     )
-    caption = f"A line joins measures that correlate at {threshold:g} or more. A colour is a family."
+    caption = (
+        f"A line joins measures that correlate at {threshold:g} or more. A colour is a family."
+    )
     drawn = measure_graph(correlation, seats(material.study.correlation))
     figure = plot(drawn, "Graph of the measures that agree", caption)
     return section("measures", "How the measures agree", lead, figure)
@@ -46,7 +48,9 @@ def method_section(material: Material) -> html.Section:
         "Rules": " → ".join(f"{stage.count:,} {stage.name}" for stage in rules.funnel),
     }
     if len(clusters):
-        facts["Clusters"] = f"{ALGORITHMS[clusters.algorithm].label}, by shared {clusters.similarity}"
+        facts["Clusters"] = (
+            f"{ALGORITHMS[clusters.algorithm].label}, by shared {clusters.similarity}"
+        )
         if len(clusters) > 1:
             facts["Clusters"] += f"; silhouette {clusters.silhouette:.2f}"
         labels = material.labels
@@ -65,7 +69,11 @@ def method_section(material: Material) -> html.Section:
     remarks = [text for text in (*data.notices, *material.source.notices) if "“" not in text]
     rows = [html.Div([html.Dt(name), html.Dd(value)]) for name, value in facts.items()]
     return section(
-        "method", "How this report was made", lead, html.Dl(rows, className="facts"), notices(remarks)
+        "method",
+        "How this report was made",
+        lead,
+        html.Dl(rows, className="facts"),
+        notices(remarks),
     )
 
 

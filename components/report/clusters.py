@@ -7,7 +7,7 @@ from dash import html
 from ...core.findings.finding import percent
 from ...core.phrases import counted, listed
 from ...core.rules import Rule
-from ..figures.clusters import cluster_map
+from ..figures.clusters import MOST_ON_MAP, cluster_map
 from ..figures.style import cluster_colour
 from ..widgets import chips, notices
 from .markup import plot, section
@@ -28,7 +28,7 @@ def clusters_section(material: Material) -> html.Section:
             f"of {group}s overlap."
         )
     if len(material.shown) < len(clusters):
-        lead += f" Of the {len(clusters):,}, {len(material.shown)} are described here."
+        lead += f" Of the {len(clusters):,}, {len(material.shown)} are described in full."
     doubts = [*rules.notices[-1:] * (rules.beat_chance is False), *clusters.notices]
     drawn = cluster_map(clusters, labels, None, range(len(clusters)))
     caption = f"Each circle is a {group}. Near ones are alike, and a larger one has more rules."
@@ -39,7 +39,17 @@ def clusters_section(material: Material) -> html.Section:
         notices([*doubts, *clusters.cautions()], kind="warning"),
         plot(drawn, f"Map of the {group}s", caption) if len(clusters) > 1 else None,
         html.Div([_card(material, one) for one in material.shown], className="groups"),
+        _others(material),
     )
+
+
+def _others(material: Material) -> html.Ul:
+    rest = [one for one in material.order if one not in material.shown]
+    lines = [
+        html.Li([badge(one), html.Span(title_of(material, one))]) for one in rest[:MOST_ON_MAP]
+    ]
+    more = [html.Li(f"and {len(rest) - len(lines):,} more")] if len(rest) > len(lines) else []
+    return html.Ul(lines + more, className="others")
 
 
 def title_of(material: Material, cluster: int) -> str:

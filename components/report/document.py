@@ -41,7 +41,7 @@ _MOST_NAMED = 3
 
 
 def document(material: Material) -> str:
-    title = material.settings.title or f"What goes together in {material.origin.name}"
+    title = material.settings.title or material.origin.usual_title
     parts = [
         *findings_sections(material),
         clusters_section(material),
@@ -68,7 +68,9 @@ def _hash(script: str) -> str:
 
 
 def _opening(material: Material, title: str, sections: list[Any]) -> html.Header:
-    contents = [html.A(part.children[0].children[0].children, href=f"#{part.id}") for part in sections]
+    contents = [
+        html.A(part.children[0].children[0].children, href=f"#{part.id}") for part in sections
+    ]
     return html.Header(
         [
             html.P(f"Rule Atlas report · {_day(date.today())}", className="eyebrow"),
@@ -105,7 +107,10 @@ def _key_figures(material: Material) -> list[tuple[str, str, str]]:
         count = len(found.together) + len(found.dependencies)
         figures.append(("Findings", f"{count:,}", "that beat chance"))
     rules = counted(len(material.clusters.rules), "rule")
-    return [*figures, (f"{material.group.capitalize()}s", f"{len(material.clusters):,}", f"of {rules}")]
+    return [
+        *figures,
+        (f"{material.group.capitalize()}s", f"{len(material.clusters):,}", f"of {rules}"),
+    ]
 
 
 def _period(material: Material) -> str:

@@ -80,5 +80,7 @@ def _examples(material: Material, finding: Finding) -> html.Ul:
         rest = "".join(f", {item}" for item in others[:_MOST_ITEMS])
         if hidden := others[_MOST_ITEMS:]:
             rest += f" and {counted(len(hidden), 'more item')}"
-        lines.append(html.Li([f"{material.noun.capitalize()} {row + 1:,}: ", html.B(", ".join(own)), rest]))
+        lines.append(
+            html.Li([f"{material.noun.capitalize()} {row + 1:,}: ", html.B(", ".join(own)), rest])
+        )
     return html.Ul(lines, className="examples")

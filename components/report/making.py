@@ -42,9 +42,11 @@ def write_report(
         for name, value in given.items()
         if value is not None
     }
-    origin = Origin(file.name if file else "the data", file, named, themes)
+    origin = Origin(file.name if file else "your data", file, named, themes)
     save([document(Material.gather(fetch, origin, options)).encode()], path)
-    return tuple(dict.fromkeys(text for step in LABEL.chain(options) for text in fetch(step).notices))
+    return tuple(
+        dict.fromkeys(text for step in LABEL.chain(options) for text in fetch(step).notices)
+    )
 
 
 def _check(options: Options) -> None:

@@ -1,5 +1,6 @@
 """The results that a report is written from, whether the dashboard or a command made them."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,7 +19,8 @@ from ...core.pipeline.topics import WORTH
 from ...core.taxonomy.topics import topics
 from ..notes import ClusterRemark, RuleRemark
 
-_MOST_CLUSTERS = 16
+_MOST_CLUSTERS = 12
+_ENDINGS = re.compile(r"(?<=.)(?:\.[A-Za-z]\w{0,7})+$")
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,15 @@ class Origin:
     file: Path | None  # None for a DataFrame or a list
     options: Options  # as the user gave them, with a second file by its name
     as_themes: bool
+
+    @property
+    def subject(self) -> str:
+        """The name without a file's endings."""
+        return _ENDINGS.sub("", self.name).replace("_", " ")
+
+    @property
+    def usual_title(self) -> str:
+        return f"{self.subject[:1].upper()}{self.subject[1:]}: what goes together"
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,12 +81,18 @@ class Material:
         return "theme" if self.origin.as_themes and self.clusters.rules.beat_chance else "cluster"
 
     @cached_property
-    def shown(self) -> list[int]:
-        """The leading clusters, and any that the analyst wrote about."""
+    def order(self) -> list[int]:
         is_unknown = self.settings.rank_by == "value" and self.worth is None
         by = "transactions" if is_unknown else self.settings.rank_by
-        order = enumerate(ranked(self.clusters, by, self.worth))
-        return [one for place, one in order if place < _MOST_CLUSTERS or one in self.cluster_remarks]
+        return ranked(self.clusters, by, self.worth)
+
+    @cached_property
+    def shown(self) -> list[int]:
+        """The leading clusters, and any that the analyst wrote about."""
+        order = enumerate(self.order)
+        return [
+            one for place, one in order if place < _MOST_CLUSTERS or one in self.cluster_remarks
+        ]
 
     def remark(self, cluster: int) -> ClusterRemark:
         return self.cluster_remarks.get(cluster, ClusterRemark())

@@ -1,7 +1,9 @@
 """The report's single rules: those that the analyst marked, and those that the measures chose."""
 
+import numpy as np
 from dash import html
 
+from ...core import Clusters
 from ...core.itemsets import JOINER
 from ...core.measures.catalogue import MEASURES
 from ...core.phrases import counted
@@ -11,12 +13,14 @@ from .clusters import badge, in_words, remark
 from .markup import section
 from .material import Material
 
-_MOST_BEST = 12
+_MOST_BEST, _MOST_PER_CLUSTER = 10, 2
 _COLUMNS = ("count", "confidence", "lift")
 
 
 def starred_section(material: Material) -> html.Section | None:
-    marked = sorted(material.rule_remarks.items(), key=lambda entry: (not entry[1].is_starred, entry[0]))
+    marked = sorted(
+        material.rule_remarks.items(), key=lambda entry: (not entry[1].is_starred, entry[0])
+    )
     entries = [
         html.Li(
             [
@@ -41,7 +45,7 @@ def best_section(material: Material) -> html.Section | None:
         return None
     families = study.correlation.at(material.settings.threshold).clusters
     judges = [family.representative for family in families if not family.constant] or ["lift"]
-    best = study.best(judges).union[:_MOST_BEST]
+    best = _spread(study.best(judges).union, clusters)[:_MOST_BEST]
     figures = [formatted(rules, key, best) for key in _COLUMNS]
     rows = [
         [
@@ -62,7 +66,15 @@ def best_section(material: Material) -> html.Section | None:
         "best",
         "The best rules",
         f"Of the {counted(len(rules), 'rule')}, these were most often ranked near the top by "
-        f"{counted(len(judges), 'measure')} of what makes a rule interesting.",
+        f"{counted(len(judges), 'measure')} of what makes a rule interesting. "
+        f"No {material.group} has more than {_MOST_PER_CLUSTER} here.",
         table([*titles, *(MEASURES[key].label for key in _COLUMNS[1:])], rows, "numbers"),
         html.P(key, className="note"),
     )
+
+
+def _spread(rows: np.ndarray, clusters: Clusters) -> np.ndarray:
+    """Otherwise the variants of one product would fill the list."""
+    groups = clusters.groups[rows]
+    earlier = np.tril(groups[:, None] == groups, -1).sum(axis=1)
+    return rows[earlier < _MOST_PER_CLUSTER]

@@ -14,7 +14,7 @@ from ....core.pipeline.topics import WORTH
 from ...analysis import Analysis
 from ...controls import control
 from ...download import sheet_refusal
-from ...report import material_of
+from ...report.viewed import material_of, origin_of
 from ...status import or_status
 from ...widgets import panel
 
@@ -23,7 +23,7 @@ _WORDS_IN_NAME = 8
 
 def report_panel(analysis: Analysis) -> html.Section:
     view = analysis.view
-    fields = [control("title", view["title"], placeholder="What goes together in …")]
+    fields = [control("title", view["title"], placeholder=origin_of(analysis).usual_title)]
     if len(analysis.data):
         fields.append(control("with_transactions", view["with_transactions"]))
     return panel(
@@ -92,8 +92,7 @@ def _offer(analysis: Analysis, buttons: Callable[[Analysis], list[Any]]) -> html
 def _button(
     analysis: Analysis, name: str, ending: str, text: str, quiet: bool = True, **changes: Any
 ) -> html.A:
-    stem = analysis.store.datasets.get(analysis.view["dataset"]).name.partition(".")[0]
-    words = re.findall(r"\w+", stem.lower())[:_WORDS_IN_NAME]
+    words = re.findall(r"\w+", origin_of(analysis).subject.lower())[:_WORDS_IN_NAME]
     return html.A(
         text,
         href=analysis.view.on(f"{name}.{ending}").link(**changes),

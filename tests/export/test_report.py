@@ -1,0 +1,117 @@
+import hashlib
+import json
+import shlex
+from html.parser import HTMLParser
+
+import pytest
+from examples import shop, shuffled, write_baskets
+from export import foreign
+from export.awkward import NAMES
+
+from ruleatlas.cli import main
+from ruleatlas.components.report import write_report
+from ruleatlas.core import SettingError, findings, mine, read, themes
+
+
+class Report(HTMLParser):
+    """What a reader sees, by section, and every tag and address in the file."""
+
+    def __init__(self, path):
+        super().__init__()
+        self.sections, self.tags, self.addresses, self.ids = {"": ""}, set(), [], set()
+        self._place, self._is_code = "", False
+        self.feed(path.read_text().partition("<script>")[0])
+
+    def handle_starttag(self, tag, attributes):
+        attributes, self._is_code = dict(attributes), tag == "style"
+        self.tags.add(tag)
+        self.ids.add(attributes.get("id"))
+        self.addresses += [attributes[name] for name in ("href", "src") if name in attributes]
+        if tag == "section":
+            self._place = attributes["id"]
+            self.sections[self._place] = ""
+
+    def handle_data(self, data):
+        self.sections[self._place] += "" if self._is_code else data
+
+
+@pytest.fixture
+def report(tmp_path):
+    def report(source, **settings):
+        write_report(source, tmp_path / "report.html", **settings)
+        return Report(tmp_path / "report.html")
+
+    return report
+
+
+def test_it_holds_the_findings_the_themes_and_how_it_was_made(report, shop_file):
+    made, data = report(shop_file, title="Spring range"), read(shop_file)
+    clusters, labels = themes(data)
+    assert "Spring range" in made.sections[""]
+    assert all(one.sentence in made.sections["findings"] for one in findings(data).together[:8])
+    for label, covered in zip(labels, clusters.coverage, strict=True):
+        assert f"In {covered:,} baskets" in made.sections["clusters"]
+        assert "".join(label.leading) in made.sections["clusters"]
+    assert {"best", "measures"} < made.sections.keys()
+    assert hashlib.sha256(shop_file.read_bytes()).hexdigest() in made.sections["method"]
+    assert str(clusters.rules.thresholds) in made.sections["method"]
+    assert str(shop_file.parent) not in "".join(made.sections.values())
+    assert {address.removeprefix("#") for address in made.addresses} - made.ids == {"data:,"}
+
+
+def test_its_own_command_makes_it_again(shop_file, tmp_path, monkeypatch, capsys):
+    first, second = tmp_path / "first.html", tmp_path / "second.html"
+    settings = {"min_support": 0.02, "k": 4, "title": "Tom's $HOME", "threshold": 0.9, "top": 3}
+    write_report(shop_file, first, **settings)
+    command = Report(first).sections["method"].partition("To repeat it")[2].partition("Mined")[0]
+    monkeypatch.chdir(shop_file.parent)
+    main([*shlex.split(command)[1:], "-o", str(second), "--json"])
+    assert json.loads(capsys.readouterr().out)["report"] == str(second)
+    assert first.read_text() == second.read_text()
+
+
+def test_it_holds_transactions_only_when_asked(report, tmp_path):
+    baskets = [basket | {f"receipt {number}"} for number, basket in enumerate(shop(0))]
+    file = write_baskets(tmp_path / "shop.csv", baskets)
+    report(file, layout="basket")
+    assert "receipt " not in (tmp_path / "report.html").read_text()
+    assert "receipt " in report(file, layout="basket", with_transactions=True).sections["findings"]
+
+
+def test_users_text_stays_text(report):
+    renamed = {f"{theme} {part}": None for theme in ("tea", "pasta", "paint") for part in "abc"}
+    renamed = dict(zip(renamed, NAMES[-9:], strict=True))
+    baskets = [[renamed.get(item, item) for item in basket] for basket in shop(0)]
+    made = report(baskets, title="</title><b onclick=x>")
+    assert all(name in made.sections["clusters"] for name in renamed.values())
+    assert "</title><b onclick=x>" in made.sections[""]
+    assert made.tags.isdisjoint({"img", "script", "r"})
+
+
+def test_it_says_when_nothing_holds(report):
+    made = report(shuffled(shop(0), 0))
+    assert "Nothing holds" in made.sections["findings"]
+    assert "no better than chance" in made.sections["clusters"]
+    assert "theme" not in made.sections[""].lower()
+
+
+def test_no_rules_make_a_short_report_with_no_script(report, shop_file, tmp_path):
+    made = report(shop_file, min_support=0.9)
+    assert "no rules to group" in made.sections["clusters"]
+    assert "<script" not in (tmp_path / "report.html").read_text()
+
+
+def test_rules_without_transactions_say_what_is_missing(report, shop_file, tmp_path):
+    (file := tmp_path / "rules.csv").write_text(foreign.arules(mine(read(shop_file), 0.02)))
+    made = report(file, with_transactions=True)
+    assert "needs the transactions" in made.sections["findings"]
+    assert "In " not in made.sections["clusters"]
+    assert "Rules from arules" in made.sections["method"]
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"), [("r.pdf", {}), ("r.html", {"titel": "x"}), ("r.html", {"top": 0})]
+)
+def test_bad_settings_are_refused_before_the_file_is_read(tmp_path, name, settings):
+    with pytest.raises(SettingError):
+        write_report(tmp_path / "missing.csv", tmp_path / name, **settings)
