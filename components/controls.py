@@ -9,13 +9,14 @@ from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, dcc, htm
 
 from ..core.measures.catalogue import MEASURES
 from ..core.measures.measure import Measure
-from ..core.pipeline import LABEL
+from ..core.pipeline import LABEL, MINE
 from ..core.settings import Setting
 from ..service.guests import is_fixed_for_caller
 from .display import POINTERS
 from .view import DECLARED
 
 _CHANGE_RESULTS = {"rules"}.union(*(step.settings.declared() for step in LABEL.lineage))
+_MINE_AGAIN = set().union(*(step.settings.declared() for step in MINE.lineage))
 
 
 def control(
@@ -38,6 +39,7 @@ def control(
         kind, value = "field", list(value) if setting.kind is tuple else value
         widget = field(setting, {kind: name}, value, **looks)
     also = {**(dict.fromkeys(POINTERS) if name in _CHANGE_RESULTS else {}), **(also or {})}
+    also |= {"snapshot": None} if name in _MINE_AGAIN else {}
     shown = {"name": name, "value": value, "scale": scale, "also": also}
     memory = dcc.Store(id={kind: name, "part": "shown"}, data=shown)
     return html.Div([widget, memory], title=setting.help, id=f"control-{name}")

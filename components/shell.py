@@ -3,6 +3,7 @@
 import dash_mantine_components as dmc
 from dash import dcc, html
 
+from .status import warm_up_notice
 from .widgets import icon
 
 INDEX = """<!DOCTYPE html>
@@ -40,6 +41,7 @@ def layout() -> dmc.MantineProvider:
             dcc.Store(id="drawing"),
             html.Header([brand, html.Div(id="navigation"), toggle], className="top"),
             html.Main(id="page"),
+            warm_up_notice(),
         ],
         theme=_THEME,
         defaultColorScheme="auto",

@@ -40,7 +40,7 @@ PAGES = {
     "findings": Page("Findings", "Explain", findings.draw, findings.register),
     "items": Page("Items", "Explain", items.draw, items.register),
     "segments": Page("Segments", "Explain", segments.draw, segments.register),
-    "export": Page("Export", "Explain", export.draw, export.register),
+    "export": Page("Export", "Explain", export.draw),
     "measures": Page("Measures", "Study", measures.draw),
     "compare": Page("Compare", "Study", compare.draw),
     "library": Page(
