@@ -80,7 +80,7 @@ def _some_baskets() -> Transactions:
 
 
 def _trials() -> Iterator[tuple[Path, Step, Options]]:
-    baskets, _, table = (sample.path for sample in SAMPLES)
+    baskets, _, table, *_ = (sample.path for sample in SAMPLES)
     yield baskets, LABEL, with_theme_defaults({}, read(baskets))
     usual = with_theme_defaults({}, read(table))
     from_files = {step for name, step in RULES.by_setting.items() if SETTINGS[name].kind is Path}
