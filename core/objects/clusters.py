@@ -1,7 +1,9 @@
 """Step 2: star-cluster the objects, view by view."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -79,6 +81,11 @@ class ObjectCluster:
     def __str__(self) -> str:
         return " & ".join(map("=".join, zip(self.features, self.star.values, strict=True)))
 
+    def differences(self, satellite: Subdescription) -> dict[str, str]:
+        """A satellite's values, in the features where they are not the star's."""
+        values = zip(self.features, satellite.values, self.star.values, strict=True)
+        return {feature: value for feature, value, usual in values if value != usual}
+
 
 @dataclass(frozen=True)
 class ObjectView:
@@ -96,6 +103,18 @@ class ObjectClusters:
     overlaps: np.ndarray  # the members that each two clusters share
     pairs: tuple[tuple[int, int], ...]  # the numbers of those that qualify for inter-cluster rules
     notices: tuple[str, ...] = ()
+
+    def shared(self, pair: tuple[int, int]) -> int:
+        return int(self.overlaps[pair[0] - 1, pair[1] - 1])
+
+    @cached_property
+    def pairs_by_affinity(self) -> list[tuple[int, int]]:
+        """First those that share the most members for their sizes."""
+
+        def lift(pair: tuple[int, int]) -> float:
+            return self.shared(pair) / math.prod(self.clusters[one - 1].size for one in pair)
+
+        return sorted(self.pairs, key=lift, reverse=True)
 
     def features_of(self, numbers: Sequence[int]) -> set[str]:
         """The features in the views of some clusters."""

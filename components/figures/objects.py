@@ -1,0 +1,211 @@
+"""Figures of value clusters and object clusters."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ...core.memo import remembered
+from ...core.objects.clusters import ObjectCluster, ObjectClusters
+from ...core.objects.modes import spread
+from ...core.objects.naming import value_texts
+from ...core.objects.ranges import CALENDAR_SPLITS
+from ...core.objects.table import Feature
+from ...core.objects.values import ValueClusters
+from ...core.phrases import counted
+from .style import ACCENT, INK, MUTED, axis, cluster_colour, figure, name_axis, plain, wrapped
+
+MOST_VALUE_CLUSTERS, MOST_OVERLAPS = 20, 40
+_BINS, _SATELLITES = 80, 8
+
+
+class Distribution(NamedTuple):
+    """A histogram on an axis from 0 to 1, with the stretch that each shown cluster takes."""
+
+    counts: np.ndarray
+    spans: np.ndarray
+    ticks: dict[float, str]
+    is_log: bool
+
+
+def shown_clusters(values: ValueClusters) -> np.ndarray:
+    """The largest, in their own order."""
+    return np.sort(np.argsort(-values.counts, kind="stable")[:MOST_VALUE_CLUSTERS])
+
+
+@remembered
+def distribution(values: ValueClusters, feature: Feature) -> Distribution | None:
+    """None where the clusters are not stretches of an axis."""
+    settings, numbers = values.settings, feature.numbers
+    is_calendar = settings.method == "intervals" and settings.split in CALENDAR_SPLITS
+    if settings.method not in ("star", "intervals", "fuzzy") or is_calendar or len(numbers) < 2:
+        return None
+    is_log = feature.kind == "number" and np.ptp(numbers) > 25 * spread(numbers, feature.weights)
+    scale = _log_scale(numbers) if is_log else np.asarray
+    low, high = scale(numbers[[0, -1]])
+    # Whole numbers get a bar each, or the bars would comb.
+    step = np.diff(scale(numbers)).min()
+    bins = min(round((high - low) / step) + 1, 10**6)
+    bins = math.ceil(bins / math.ceil(bins / _BINS))
+    width = step * math.ceil(((high - low) / step + 1) / bins - 1e-9) * bins
+
+    def place(some: np.ndarray) -> np.ndarray:
+        return (scale(some) - low + step / 2) / width
+
+    places = place(numbers)
+    counts, _ = np.histogram(places, bins, (0, 1), weights=feature.weights)
+    spans = np.full((len(shown := shown_clusters(values)), 2), np.nan)
+    for span, cluster in zip(spans, shown, strict=True):
+        held = values.covering.inverse[cluster]
+        if len(held := held[held < feature.size]):
+            span[:] = places[held[[0, -1]]] + np.array([-1, 1]) * max(step / width / 2, 0.002)
+    marks = _marks(feature, is_log)
+    texts = value_texts(feature.kind, numbers, marks)
+    return Distribution(counts, spans, dict(zip(place(marks).tolist(), texts, strict=True)), is_log)
+
+
+def _log_scale(numbers: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    """Logarithmic, but straight around 0."""
+    smallest = np.abs(numbers[numbers != 0]).min()
+    return lambda some: np.arcsinh(some / max(smallest, np.ptp(numbers) / 1e6))
+
+
+def _marks(feature: Feature, is_log: bool) -> np.ndarray:
+    low, high = feature.numbers[[0, -1]]
+    if feature.kind == "time":
+        return np.linspace(low, high, 4)
+    top = math.ceil(math.log10(max(high - low, abs(high) * is_log, abs(low) * is_log)))
+    if is_log:
+        smallest = np.abs(feature.numbers[feature.numbers != 0]).min()
+        powers = 10.0 ** np.arange(top - 5, top + 1)
+        marks = np.hstack([-powers[powers >= smallest], 0, powers[powers >= smallest]])
+    else:
+        step = next(s for s in 10.0**top / np.array([50, 20, 10, 5]) if high - low <= 8 * s)
+        marks = (np.arange(10) + low // step) * step
+    return marks[(low <= marks) & (marks <= high)]
+
+
+def value_clusters(feature: Feature, values: ValueClusters) -> go.Figure:
+    """A bar per cluster: under the histogram it shows the cluster's range, or else its size."""
+    shown, drawn = shown_clusters(values), distribution(values, feature)
+    names, counts = [values.names[at] for at in shown], values.counts[shown]
+    shares = counts / len(feature.codes)
+    bars = go.Bar(
+        x=shares,
+        y=np.arange(len(shown)),
+        orientation="h",
+        marker_color=list(map(cluster_colour, range(len(shown)))),
+        hovertext=[f"{wrapped(n)}<br>{counted(c, 'object')}" for n, c in zip(names, counts, strict=True)],
+        hoverinfo="text",
+    )
+    lanes = 24 * len(shown)
+    if drawn is None:
+        across = axis("Share of objects", tickformat="~%")
+        return figure([bars], 70 + max(lanes, 110), xaxis=across, yaxis=name_axis(names))
+
+    starts, stops = np.nan_to_num(drawn.spans).T
+    bars.update(base=starts, x=stops - starts)
+    histogram = go.Bar(
+        x=(np.arange(len(drawn.counts)) + 0.5) / len(drawn.counts),
+        y=drawn.counts,
+        width=1 / len(drawn.counts),
+        yaxis="y2",
+        marker={"color": MUTED, "line_width": 0},
+        hoverinfo="skip",
+    )
+    bands = [
+        {"type": "rect", "x0": start, "x1": stop, "y0": 0, "y1": 1, "yref": "y2 domain"}
+        | {"fillcolor": cluster_colour(at), "opacity": 0.22, "line_width": 0, "layer": "below"}
+        for at, (start, stop) in enumerate(zip(starts, stops, strict=True))
+    ]
+    title = plain(feature.name) + " (log scale)" * drawn.is_log
+    ticks = {"tickvals": list(drawn.ticks), "ticktext": list(drawn.ticks.values())}
+    labels = [f"{name} ({share_text(share)})" for name, share in zip(names, shares, strict=True)]
+    split = lanes / (lanes + 190)
+    return figure(
+        [histogram, bars],
+        lanes + 250,
+        xaxis=axis(title, range=[-0.01, 1.01], showgrid=False, **ticks),
+        yaxis=name_axis(labels, 44) | {"domain": [0, split]},
+        yaxis2=axis(domain=[split + 0.03, 1], tickformat=",~r", anchor="x"),
+        shapes=bands,
+    )
+
+
+def share_text(share: float) -> str:
+    """Nothing but none reads 0%, and nothing but all reads 100%."""
+    return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def star(cluster: ObjectCluster) -> go.Figure:
+    """The star amid its commonest satellites, each named by how it differs. Area is objects."""
+    satellites = cluster.satellites[:_SATELLITES]
+    angles = np.pi / 2 - (np.arange(len(satellites)) + 0.5) * 2 * np.pi / max(len(satellites), 4)
+    xs, ys = np.cos(angles), np.sin(angles)
+    largest = max(one.count for one in (cluster.star, *satellites))
+    colour = cluster_colour(cluster.number - 1)
+
+    def marks(described: Any, scale: float, **more: Any) -> dict[str, Any]:
+        sizes = [scale * (9 + 26 * math.sqrt(one.count / largest)) for one in described]
+        texts = [f"{wrapped(', '.join(one.values))}<br>{one.count:,}" for one in described]
+        marker = {"size": sizes, "color": colour, "opacity": 1, "line_color": INK, **more}
+        return {"marker": marker, "hovertext": texts, "hoverinfo": "text"}
+
+    spokes = go.Scatter(
+        x=[end for x in xs for end in (0, x, None)],
+        y=[end for y in ys for end in (0, y, None)],
+        mode="lines",
+        line={"color": MUTED, "width": 1},
+        hoverinfo="skip",
+    )
+    labels = [
+        f"{wrapped(', '.join(cluster.differences(one).values()), 20, 2)}<br>{one.count:,}"
+        for one in satellites
+    ]
+    sides = ["middle right" if x > 0 else "middle left" for x in xs]
+    around = go.Scatter(
+        x=xs, y=ys, mode="markers+text", text=labels, textposition=sides, **marks(satellites, 1)
+    )
+    centre = go.Scatter(x=[0], y=[0], mode="markers", **marks([cluster.star], 1.3, symbol="star"))
+    return figure(
+        [spokes, around.update(cliponaxis=False, textfont_size=12), centre],
+        280,
+        xaxis=axis(visible=False, range=[-2.9, 2.9]),
+        yaxis=axis(visible=False, range=[-1.2, 1.2]),
+    )
+
+
+def overlaps(found: ObjectClusters) -> go.Figure:
+    """A dot marks each pair that has rules of its own, and opens them."""
+    clusters = found.clusters[:MOST_OVERLAPS]
+    shared = found.overlaps[: len(clusters), : len(clusters)]
+    shares, numbers = shared / shared.diagonal()[:, None], [str(one.number) for one in clusters]
+    texts = [
+        [
+            f"{share_text(share)} of {row.number}: {wrapped(str(row))}<br>"
+            f"are in {column.number}: {wrapped(str(column))}"
+            for column, share in zip(clusters, own, strict=True)
+        ]
+        for row, own in zip(clusters, shares, strict=True)
+    ]
+    scale = [[0, "rgba(92,124,250,0.04)"], [1, ACCENT]]
+    heat = go.Heatmap(
+        z=shares, zmin=0, zmax=1, colorscale=scale, xgap=1, ygap=1, text=texts, hoverinfo="text"
+    )
+    heat.update(colorbar={"tickformat": ".0%", "thickness": 10, "outlinewidth": 0})
+    pairs = [pair for pair in found.pairs if pair[1] <= len(clusters)]
+    cells = [(a - 1, b - 1) for pair in pairs for a, b in (pair, pair[::-1])]
+    dots = go.Scatter(
+        x=[column for _, column in cells],
+        y=[row for row, _ in cells],
+        mode="markers",
+        marker={"color": INK, "size": 7, "line": {"color": "white", "width": 1}},
+        hovertext=[f"{texts[row][column]}<br>Click for their rules" for row, column in cells],
+        hoverinfo="text",
+        customdata=[f"stage=rules&rules_of={a}%2B{b}" for a, b in pairs for _ in range(2)],
+    )
+    across = name_axis(numbers, across=True) | {"tickangle": 0, "tickfont_size": 11}
+    down = name_axis(numbers) | {"tickfont_size": 11}
+    return figure([heat, dots], max(280, 50 + 17 * len(clusters)), xaxis=across, yaxis=down)

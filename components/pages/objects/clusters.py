@@ -1,0 +1,183 @@
+"""Step 2: the object clusters of each view, one of them in full, and their overlaps."""
+
+from typing import Any
+
+from dash import html
+
+from ....core.objects.clusters import ObjectCluster, ObjectClusters, ObjectView
+from ....core.objects.feature_settings import split_names
+from ....core.objects.table import ObjectTable
+from ....core.phrases import counted, listed
+from ....core.pipeline.objects import OBJECTS
+from ...analysis import Analysis
+from ...controls import control
+from ...figures import graph
+from ...figures.objects import MOST_OVERLAPS, overlaps, share_text, star
+from ...status import or_status
+from ...view import View
+from ...widgets import button_link, notices, panel, table
+from .fields import STALE, view_field
+from .parts import badge, page_of, rules_link, short_name, trait_list
+
+_MOST_CARDS, _MEMBERS_SHOWN, _MEMBER_FEATURES, _PAIRS_SHOWN = 30, 6, 30, 8
+
+
+def draw(analysis: Analysis, objects: ObjectTable) -> list[Any]:
+    results = or_status(analysis, _results)
+    return [_settings(analysis, objects), html.Div(results, className="stack")]
+
+
+def _settings(analysis: Analysis, objects: ObjectTable) -> html.Details:
+    view, found = analysis.view, analysis.peek(OBJECTS)
+    views = [one.features for one in found.views] if found else list(map(split_names, view["view"]))
+    names = [feature.name for feature in objects.features]
+    typical = not view["view"] if view["typical_stars"] is None else view["typical_stars"]
+    similarity = [
+        control(
+            "agreement",
+            view["agreement"],
+            also=STALE | {"strict": None},
+            placeholder="All but one",
+        ),
+        control("cluster_support", view["cluster_support"], also=STALE),
+        control("strict", view["strict"], also=STALE | {"agreement": None}),
+        control("typical_stars", typical, also=STALE),
+    ]
+    is_changed = view.has(OBJECTS)
+    parts = [
+        html.Summary("Choose the features to group by"),
+        html.Div([view_field(views, at, names) for at in range(len(views) + 1)], className="views"),
+        html.Div(similarity, className="fields"),
+        html.A("Use the proposed views", href=view.without(OBJECTS).link(**STALE))
+        if is_changed
+        else None,
+    ]
+    return html.Details(parts, className="panel", open=is_changed or bool(found and not found.views))
+
+
+def _results(analysis: Analysis) -> list[Any]:
+    found: ObjectClusters = analysis.fetch(OBJECTS)
+    sections = [_view(analysis.view, found, one) for one in found.views if one.covered]
+    between = _overlaps(analysis.view, found) if len(found.clusters) > 1 else None
+    return [notices(found.notices, "warning"), *sections, between]
+
+
+def _view(view: View, found: ObjectClusters, one: ObjectView) -> html.Section:
+    size, number = len(found.described), view["object_cluster"] or 1
+    own = [cluster for cluster in found.clusters if cluster.features == one.features]
+    note = (
+        f"Each is named after its star, a real object. A member and the star {one.similarity}. "
+        f"Together the kinds they hold {share_text(one.covered / size)} of all objects."
+    )
+    if len(own) > _MOST_CARDS:
+        note += f" The {_MOST_CARDS} largest are shown."
+    cards = [_card(view, cluster, size, cluster.number == number) for cluster in own[:_MOST_CARDS]]
+    title = f"{counted(len(own), 'kind')} by {listed(one.features)}"
+    return html.Section(
+        [
+            html.Div([html.H2(title), html.P(note, className="note")]),
+            html.Div(cards, className="cards"),
+            *(_opened(view, found, cluster) for cluster in own if cluster.number == number),
+        ],
+        className="stack",
+    )
+
+
+def _card(view: View, cluster: ObjectCluster, table_size: int, is_open: bool) -> html.Div:
+    size = f"{counted(cluster.size, 'object')} · {share_text(cluster.size / table_size)} of all"
+    agreeing = [
+        html.Li(
+            [html.Span([f"{feature}=", html.B(value)]), html.B(share_text(count / cluster.size))],
+            title="The share of the members that agree with the star.",
+        )
+        for feature, value, count in zip(
+            cluster.features, cluster.star.values, cluster.agreeing, strict=True
+        )
+    ]
+    links = [
+        html.A("Star and members", href=view.without().link(object_cluster=cluster.number)),
+        html.A("Its rules", href=rules_link(view, [cluster.number])),
+    ]
+    parts = [
+        html.Div([badge(cluster), html.Span(size, className="size")], className="row"),
+        html.Ul(agreeing, className="shares"),
+        html.H3("More often than in the whole table"),
+        trait_list(cluster, table_size, 3),
+        html.Div(links, className="row links"),
+    ]
+    return html.Div(parts, className="card kind open" if is_open else "card kind")
+
+
+def _opened(view: View, found: ObjectClusters, cluster: ObjectCluster) -> html.Section:
+    words = f"{counted(cluster.star.count, 'member')} are just like the star."
+    if cluster.satellites:
+        nearest = cluster.satellites[0]
+        instead = listed([f"{name} {text}" for name, text in cluster.differences(nearest).items()])
+        words += (
+            f" The other {cluster.size - cluster.star.count:,} make up "
+            f"{counted(cluster.satellite_count, 'satellite')}, which differ a little: the largest "
+            f"has {instead} instead."
+        )
+    drawing = graph("star", star(cluster), f"The star of cluster {cluster.number}. {words}")
+    title = [
+        badge(cluster),
+        html.H2(str(cluster)),
+        button_link("See its rules", rules_link(view, [cluster.number])),
+    ]
+    halves = [
+        html.Div([html.H3("Star and satellites"), html.P(words, className="note"), drawing]),
+        html.Div(
+            [
+                html.H3("What else sets the members apart"),
+                html.P("Their share, against that of all objects.", className="note"),
+                trait_list(cluster, len(found.described), len(cluster.traits)),
+            ]
+        ),
+    ]
+    parts = [
+        html.Div(title, className="title-row"),
+        html.Div(halves, className="halves"),
+        *_members(view, found, cluster),
+    ]
+    return html.Section(parts, className="panel", id="opened-object_cluster")
+
+
+def _members(view: View, found: ObjectClusters, cluster: ObjectCluster) -> list[Any]:
+    objects = found.described.table
+    rows, pager = page_of(view, cluster.size, _MEMBERS_SHOWN)
+    members = found.members(cluster.number)[rows]
+    features = sorted(objects.features, key=lambda feature: feature.name not in cluster.features)
+    columns = [("Row", [f"{row + 1:,}" for row in objects.rows[members]])]
+    if ids := objects.ids:
+        columns.append((ids.name, [ids.values[code] for code in ids.codes[members]]))
+    columns += [(feature.name, feature.cells(members)) for feature in features[:_MEMBER_FEATURES]]
+    headings, cells = zip(*columns, strict=True)
+    return [html.H3("Members"), table(headings, zip(*cells, strict=True), "raw members"), pager]
+
+
+def _overlaps(view: View, found: ObjectClusters) -> html.Div:
+    note = "Each cell shows how much of its row's cluster is also in its column's."
+    if len(found.clusters) > MOST_OVERLAPS:
+        note += f" The first {MOST_OVERLAPS} clusters are drawn."
+    drawing = graph("overlaps", overlaps(found), "Heat map of the members that clusters share")
+
+    def named(number: int) -> html.Div:
+        cluster = found.clusters[number - 1]
+        return html.Div([badge(cluster), short_name(cluster)], className="named")
+
+    rows = [
+        [
+            html.Div(list(map(named, pair))),
+            f"{found.shared(pair):,}",
+            html.A("Rules", href=rules_link(view, pair)),
+        ]
+        for pair in found.pairs_by_affinity[:_PAIRS_SHOWN]
+    ]
+    about = (
+        "Two clusters of different views that share more than "
+        f"{view['cluster_support'] * 100:g}% of all objects have rules of their own."
+    )
+    about += " Dots mark them in the map. These go together most:" if rows else " There are none."
+    pairs = table(["Pair", "In both", "Open"], rows) if rows else None
+    panels = [panel("Overlaps", note, drawing), panel(counted(len(found.pairs), "pair"), about, pairs)]
+    return html.Div(panels, className="halves")

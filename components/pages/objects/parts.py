@@ -1,0 +1,57 @@
+"""Pieces that the steps share."""
+
+from collections.abc import Sequence
+
+from dash import html
+
+from ....core.objects.clusters import ObjectCluster
+from ....core.objects.populations import population_name
+from ...figures.objects import share_text
+from ...figures.style import cluster_colour
+from ...view import View
+
+
+def badge(cluster: ObjectCluster) -> html.Span:
+    colour = cluster_colour(cluster.number - 1)
+    return html.Span(cluster.number, className="badge", style={"background": colour})
+
+
+def short_name(cluster: ObjectCluster) -> str:
+    """The star's values, with the feature where a value alone says little."""
+    return ", ".join(
+        value if len(value) > 3 and value[0].isalpha() else f"{feature} {value}"
+        for feature, value in zip(cluster.features, cluster.star.values, strict=True)
+    )
+
+
+def rules_link(view: View, numbers: Sequence[int]) -> str:
+    wide = None if len(numbers) != 1 else view.query.get("all_features", "true")
+    return view.without().link(stage="rules", rules_of=population_name(numbers), all_features=wide)
+
+
+def trait_list(cluster: ObjectCluster, table_size: int, most: int) -> html.Ul:
+    lines = [
+        html.Li(
+            [
+                html.Span(trait.item),
+                html.B(share_text(trait.count / cluster.size)),
+                html.Span(f"vs {share_text(trait.table_count / table_size)}", className="note"),
+            ],
+            title="The share among the members, and among all objects.",
+        )
+        for trait in cluster.traits[:most]
+    ]
+    nothing = html.Li("Nothing else sets them apart.", className="note")
+    return html.Ul(lines or nothing, className="shares")
+
+
+def page_of(view: View, count: int, step: int) -> tuple[slice, html.Div]:
+    """The rows to show of a long list, and the links to the others."""
+    start = view["first_row"] if view["first_row"] < count else 0
+    stop = min(start + step, count)
+    parts = [
+        html.Span(f"{start + 1:,} to {stop:,} of {count:,}", className="note"),
+        html.A("Previous", href=view.link(first_row=max(start - step, 0))) if start else None,
+        html.A("Next", href=view.link(first_row=stop)) if stop < count else None,
+    ]
+    return slice(start, stop), html.Div(parts, className="row pager")
