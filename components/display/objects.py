@@ -17,6 +17,6 @@ DISPLAY = {
     "open_feature": Setting(str, None, "Feature", "The one whose settings are shown."),
     "object_cluster": Setting(int, None, "Object cluster", "The open one.", bounds=_ANY),
     "rules_of": Setting(str, None, "Rules of", "The whole table, an object cluster or a pair."),
-    "listed": Setting(str, "telling", "Show", "Which rules, in what order.", choices=ORDERS),
+    "rule_order": Setting(str, "telling", "Show", "Which rules, in what order.", choices=ORDERS),
     "first_row": Setting(int, 0, "First row", "Where a list of members or rules starts.", _ANY),
 }

@@ -30,9 +30,10 @@ class Distribution(NamedTuple):
     is_log: bool
 
 
-def shown_clusters(values: ValueClusters) -> np.ndarray:
-    """The largest, in their own order."""
-    return np.sort(np.argsort(-values.counts, kind="stable")[:MOST_VALUE_CLUSTERS])
+def shown_clusters(feature: Feature, values: ValueClusters) -> np.ndarray:
+    """The largest; those of a number or time in their own order."""
+    largest = np.argsort(-values.counts, kind="stable")[:MOST_VALUE_CLUSTERS]
+    return np.sort(largest) if feature.is_ordered else largest
 
 
 @remembered
@@ -42,21 +43,23 @@ def distribution(values: ValueClusters, feature: Feature) -> Distribution | None
     is_calendar = settings.method == "intervals" and settings.split in CALENDAR_SPLITS
     if settings.method not in ("star", "intervals", "fuzzy") or is_calendar or len(numbers) < 2:
         return None
-    is_log = feature.kind == "number" and np.ptp(numbers) > 25 * spread(numbers, feature.weights)
+    is_skewed = np.ptp(numbers) > 25 * spread(numbers, feature.weights)
+    is_log = feature.kind == "number" and bool(is_skewed)
     scale = _log_scale(numbers) if is_log else np.asarray
     low, high = scale(numbers[[0, -1]])
     # Whole numbers get a bar each, or the bars would comb.
-    step = np.diff(scale(numbers)).min()
-    bins = min(round((high - low) / step) + 1, 10**6)
-    bins = math.ceil(bins / math.ceil(bins / _BINS))
-    width = step * math.ceil(((high - low) / step + 1) / bins - 1e-9) * bins
+    step = max(np.diff(scale(numbers)).min(), (high - low) / 1e6)
+    steps = round((high - low) / step) + 1
+    per_bin = -(-steps // _BINS)
+    bins = -(-steps // per_bin)
+    width = step * per_bin * bins
 
     def place(some: np.ndarray) -> np.ndarray:
         return (scale(some) - low + step / 2) / width
 
     places = place(numbers)
     counts, _ = np.histogram(places, bins, (0, 1), weights=feature.weights)
-    spans = np.full((len(shown := shown_clusters(values)), 2), np.nan)
+    spans = np.full((len(shown := shown_clusters(feature, values)), 2), np.nan)
     for span, cluster in zip(spans, shown, strict=True):
         held = values.covering.inverse[cluster]
         if len(held := held[held < feature.size]):
@@ -89,7 +92,7 @@ def _marks(feature: Feature, is_log: bool) -> np.ndarray:
 
 def value_clusters(feature: Feature, values: ValueClusters) -> go.Figure:
     """A bar per cluster: under the histogram it shows the cluster's range, or else its size."""
-    shown, drawn = shown_clusters(values), distribution(values, feature)
+    shown, drawn = shown_clusters(feature, values), distribution(values, feature)
     names, counts = [values.names[at] for at in shown], values.counts[shown]
     shares = counts / len(feature.codes)
     bars = go.Bar(
@@ -97,7 +100,9 @@ def value_clusters(feature: Feature, values: ValueClusters) -> go.Figure:
         y=np.arange(len(shown)),
         orientation="h",
         marker_color=list(map(cluster_colour, range(len(shown)))),
-        hovertext=[f"{wrapped(n)}<br>{counted(c, 'object')}" for n, c in zip(names, counts, strict=True)],
+        hovertext=[
+            f"{wrapped(n)}<br>{counted(c, 'object')}" for n, c in zip(names, counts, strict=True)
+        ],
         hoverinfo="text",
     )
     lanes = 24 * len(shown)

@@ -50,7 +50,7 @@ def _sidebar(analysis: Analysis) -> html.Aside:
 
 
 def _mining(analysis: Analysis, keep: list[Any]) -> list[Any]:
-    mined: Rules | None = analysis.peek(MINE)
+    mined: Rules | None = analysis.peek(analysis.source)
     values = MINE.arguments(analysis.options)
     values |= asdict(mined.thresholds) if mined is not None else {}
     # Changing one threshold keeps the others as they stand on the screen.

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +16,12 @@ _LOPSIDED = 0.9  # a feature with one state this common tells few objects apart
 _RESTATED = 0.98
 
 
-def propose_views(states: Mapping[str, np.ndarray]) -> list[tuple[str, ...]]:
+class Proposal(NamedTuple):
+    views: list[tuple[str, ...]]
+    restatements: list[tuple[str, str]]  # a feature, and one that says nearly the same less finely
+
+
+def propose_views(states: Mapping[str, np.ndarray]) -> Proposal:
     """Grow disjoint views from the most dependent pairs. `states` codes each feature's objects."""
     counts = {name: np.bincount(states[name]) for name in sorted(states)}
     entropy = {
@@ -26,7 +32,7 @@ def propose_views(states: Mapping[str, np.ndarray]) -> list[tuple[str, ...]]:
     free = sorted(entropy, key=lambda name: -entropy[name] / math.log(len(counts[name])))
     free = sorted(free[:_MOST_FEATURES])
     dependence: dict[tuple[str, str], float] = {}
-    restated = set()
+    restatements = []
     for one, other in combinations(free, 2):
         report("Looking for features that go together", free.index(one) / len(free))
         joint = np.bincount(states[one] * len(counts[other]) + states[other])
@@ -37,7 +43,8 @@ def propose_views(states: Mapping[str, np.ndarray]) -> list[tuple[str, ...]]:
         strength = (shared - chance) / math.sqrt(entropy[one] * entropy[other])
         dependence[one, other] = dependence[other, one] = strength
         if shared - chance >= _RESTATED * entropy[coarser] >= 0.5 * entropy[finer]:
-            restated.add(coarser)
+            restatements.append((finer, coarser))
+    restated = {coarser for _, coarser in restatements}
     if len(free) - len(restated) >= 2:
         free = [name for name in free if name not in restated]
 
@@ -48,7 +55,7 @@ def propose_views(states: Mapping[str, np.ndarray]) -> list[tuple[str, ...]]:
             break
         views.append(_grown(seed, free, dependence, counts))
         free = [name for name in free if name not in views[-1]]
-    return views
+    return Proposal(views, restatements)
 
 
 def _grown(

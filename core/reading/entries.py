@@ -12,13 +12,18 @@ from .keys import Key
 from .kinds import NA_WORDS, NO, NO_VALUE, Kind, common_kind, kind_of
 from .lists import split_list
 from .notes import Notes
-from .numbers import decimal_marks, named_ranges, number_text, parse_numbers, without_units
+from .numbers import (
+    FEW_NUMBERS,
+    decimal_marks,
+    named_ranges,
+    number_text,
+    parse_numbers,
+    without_units,
+)
 from .plan import Plan
 from .settings import ReadSettings
 from .table import ROW_LABEL, Column, Table
 from .widths import check_widths
-
-_FEW_NUMBERS = 12  # distinct numbers that need no ranges
 
 
 @dataclass
@@ -187,7 +192,7 @@ class Gatherer:
         detail = f" in {column.name}: {quoted(names[missing])}"
         self.notes.left_out(column.counts[missing].sum(), "missing number", detail)
         names[missing] = ""
-        if len(np.unique(numbers[valid])) <= max(_FEW_NUMBERS, self.settings.bins):
+        if len(np.unique(numbers[valid])) <= max(FEW_NUMBERS, self.settings.bins):
             names[valid] = [number_text(number) for number in numbers[valid]]
             return names.tolist()
         self.roles[column] = "range"

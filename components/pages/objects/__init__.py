@@ -15,6 +15,7 @@ from ...display.objects import STAGES
 from ...view import View
 from ...widgets import button_link, empty_state, heading
 from . import clusters, features, fields, rules
+from .parts import rules_link
 
 _DRAW = {"features": features.draw, "clusters": clusters.draw, "rules": rules.draw}
 _QUESTIONS = {
@@ -30,10 +31,13 @@ def draw(analysis: Analysis) -> list[Any]:
     if not table.features:
         return [heading("Objects"), _not_a_table(view, table.layout)]
     lead = f"Each of the {len(table):,} rows is an object with {len(table.features):,} features."
+    links = {stage: view.without().link(stage=stage) for stage in STAGES}
+    if view["stage"] == "clusters":
+        links["rules"] = rules_link(view, [view["object_cluster"] or 1])
     steps = [
         html.A(
             [html.Span(number, className="badge"), html.B(title), html.Span(_QUESTIONS[stage])],
-            href=view.without().link(stage=stage),
+            href=links[stage],
             className="card",
             **({"aria-current": "step"} if stage == view["stage"] else dict[str, Any]()),
         )

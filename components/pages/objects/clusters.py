@@ -52,7 +52,9 @@ def _settings(analysis: Analysis, objects: ObjectTable) -> html.Details:
         if is_changed
         else None,
     ]
-    return html.Details(parts, className="panel", open=is_changed or bool(found and not found.views))
+    return html.Details(
+        parts, className="panel", open=is_changed or bool(found and not found.views)
+    )
 
 
 def _results(analysis: Analysis) -> list[Any]:
@@ -67,7 +69,8 @@ def _view(view: View, found: ObjectClusters, one: ObjectView) -> html.Section:
     own = [cluster for cluster in found.clusters if cluster.features == one.features]
     note = (
         f"Each is named after its star, a real object. A member and the star {one.similarity}. "
-        f"Together the kinds they hold {share_text(one.covered / size)} of all objects."
+        f"Together the kinds they hold {share_text(one.covered / size)} of all objects. "
+        "The figures in bold are shares of a kind's members."
     )
     if len(own) > _MOST_CARDS:
         note += f" The {_MOST_CARDS} largest are shown."
@@ -179,5 +182,8 @@ def _overlaps(view: View, found: ObjectClusters) -> html.Div:
     )
     about += " Dots mark them in the map. These go together most:" if rows else " There are none."
     pairs = table(["Pair", "In both", "Open"], rows) if rows else None
-    panels = [panel("Overlaps", note, drawing), panel(counted(len(found.pairs), "pair"), about, pairs)]
+    panels = [
+        panel("Overlaps", note, drawing),
+        panel(counted(len(found.pairs), "pair"), about, pairs),
+    ]
     return html.Div(panels, className="halves")

@@ -49,7 +49,9 @@ def draw(analysis: Analysis, table: ObjectTable) -> list[Any]:
     chart = or_status(analysis, partial(_chart, index=index))
     described: Descriptions | None = analysis.peek(VALUES)
     feature = table.features[index]
-    settings = _settings(analysis, table, index) if described is None else described.settings[feature.name]
+    settings = (
+        _settings(analysis, table, index) if described is None else described.settings[feature.name]
+    )
     editor = html.Div(_editor(feature, settings), className="stack")
     opened = html.Section(
         [html.Div([html.H2(feature.name), chart]), editor],
@@ -73,7 +75,9 @@ def _settings(analysis: Analysis, table: ObjectTable, index: int) -> FeatureSett
     view, feature = analysis.view, table.features[index]
     try:
         file = view["features"] and analysis.store.datasets.get(view["features"]).path
-        return settings_of(feature, given_settings(table, ValueSettings(file, view["feature"]))[index])
+        return settings_of(
+            feature, given_settings(table, ValueSettings(file, view["feature"]))[index]
+        )
     except AtlasError:  # the chart's place says why
         return settings_of(feature, {})
 
@@ -92,7 +96,9 @@ def _actions(analysis: Analysis, is_ready: bool) -> html.Div:
     )
     parts = [
         html.P("Similar values are taken together. Pick any feature below to see or change how."),
-        html.A("Undo my changes", href=view.link(feature=None, **STALE)) if view["feature"] else None,
+        html.A("Undo my changes", href=view.link(feature=None, **STALE))
+        if view["feature"]
+        else None,
         file_control("features", view["dataset"], name, view.link(features=None, **STALE)),
         save if is_ready else None,
         button_link("Next: find the kinds", view.link(stage="clusters")),
@@ -107,13 +113,15 @@ def _chart(analysis: Analysis, index: int) -> Any:
         return html.P("It takes no part in object clusters or rules.", className="note")
     note = f"A {feature.kind} with {counted(feature.size, 'different value')}, in "
     note += counted(len(values.names), "value cluster")
-    if len(shown := shown_clusters(values)) < len(values.names):
+    if len(shown := shown_clusters(feature, values)) < len(values.names):
         note += f", of which the {len(shown)} largest are drawn"
     if missing := feature.counts[-1]:
         note += f". It is missing in {counted(missing, 'object')}"
     if values.counts.sum() > len(described):
         note += ". An object can be in several clusters"
-    description = f"The value clusters of {feature.name}: {'; '.join(values.names[at] for at in shown)}"
+    description = (
+        f"The value clusters of {feature.name}: {'; '.join(values.names[at] for at in shown)}"
+    )
     return html.Div(
         [
             html.P(f"{note}.", className="note"),
@@ -179,10 +187,13 @@ def _keys_of_method(feature: Feature, settings: FeatureSettings) -> list[str]:
 def _card(view: View, feature: Feature, values: ValueClusters | None, is_open: bool) -> html.A:
     parts: list[Any] = [html.B(feature.name)]
     if values and values.names:
-        order = np.argsort(-values.counts * (not feature.is_ordered), kind="stable")
-        names = [values.names[at] for at in order[:_NAMES_ON_CARD]]
-        more = [f"{len(order) - len(names):,} more"] * (len(order) > len(names))
-        parts += [_thumbnail(feature, values), html.Span(" · ".join(names + more), className="note")]
+        names = [values.names[at] for at in shown_clusters(feature, values)[:_NAMES_ON_CARD]]
+        rest = len(values.names) - len(names)
+        more = [f"+{rest:,}"] * (rest > 0)
+        parts += [
+            _thumbnail(feature, values),
+            html.Span(" · ".join(names + more), className="note"),
+        ]
     elif values:
         parts.append(html.Span("Left out", className="note"))
     link = view.link(open_feature=feature.name)
@@ -191,15 +202,21 @@ def _card(view: View, feature: Feature, values: ValueClusters | None, is_open: b
 
 def _thumbnail(feature: Feature, values: ValueClusters) -> html.Div:
     """The chart in small, in CSS: a plot for each of a hundred features would be slow."""
-    drawn, shown = distribution(values, feature), shown_clusters(values)
+    drawn, shown = distribution(values, feature), shown_clusters(feature, values)
     if drawn is None:
         slots, counts = max(len(shown), 6), values.counts[shown]
         spans = (np.arange(len(shown))[:, None] + np.array([0.06, 0.94])) / slots
         heights, outline = counts / counts.max(), None
     else:
         spans, heights = np.nan_to_num(drawn.spans), np.ones(len(shown))
-        tops, edges = 1 - drawn.counts / drawn.counts.max(), np.linspace(0, 1, len(drawn.counts) + 1)
-        corners = (f"{a:.1%} {y:.0%}, {b:.1%} {y:.0%}" for a, b, y in zip(edges, edges[1:], tops, strict=False))
+        tops, edges = (
+            1 - drawn.counts / drawn.counts.max(),
+            np.linspace(0, 1, len(drawn.counts) + 1),
+        )
+        corners = (
+            f"{a:.1%} {y:.0%}, {b:.1%} {y:.0%}"
+            for a, b, y in zip(edges, edges[1:], tops, strict=False)
+        )
         outline = html.B(style={"clipPath": f"polygon(0 100%, {', '.join(corners)}, 100% 100%)"})
     blocks = [
         html.I(
@@ -212,4 +229,6 @@ def _thumbnail(feature: Feature, values: ValueClusters) -> html.Div:
         )
         for at, ((start, stop), height) in enumerate(zip(spans, heights, strict=True))
     ]
-    return html.Div([*blocks, outline], className="thumbnail" if drawn is None else "thumbnail ranges")
+    return html.Div(
+        [*blocks, outline], className="thumbnail" if drawn is None else "thumbnail ranges"
+    )

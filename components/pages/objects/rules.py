@@ -40,7 +40,9 @@ def draw(analysis: Analysis, _objects: ObjectTable) -> list[Any]:
     analysis.is_waiting |= chosen.is_waiting
 
     rules: Rules | None = chosen.peek(POPULATION)
-    values = POPULATION.arguments(view.options) | (asdict(rules.thresholds) if rules is not None else {})
+    values = POPULATION.arguments(view.options) | (
+        asdict(rules.thresholds) if rules is not None else {}
+    )
     changes = {"population": None, "all_features": True, "first_row": None}
     fields = [
         control("rules_of", name, choices=choices, also=changes, searchable=True),
@@ -69,7 +71,7 @@ def _results(view: View, chosen: Analysis, found: ObjectClusters) -> list[Any]:
     if not len(rules):
         return [*who, *scope, empty_state("No rules here", rules.notices[-1])]
 
-    order = view["listed"]
+    order = view["rule_order"]
     rows = telling(rules, found.features_of(numbers)) if order == "telling" else np.arange(0)
     note = f"The {len(rows):,} most telling: clear dependencies that no shorter rule explains."
     if not len(rows):
@@ -77,12 +79,20 @@ def _results(view: View, chosen: Analysis, found: ObjectClusters) -> list[Any]:
         rows, note = ordered(rules, f"-{order}"), f"The highest {order} comes first."
     if numbers:
         note += " Members were picked by their features, so compare with the whole table."
+    elif found.clusters:
+        note += " For what holds within one kind, choose its cluster above."
     shown, pager = page_of(view, len(rows), _RULES_SHOWN)
     title = f"{counted(len(rules), 'rule')} among {counted(rules.n, 'object')}"
     top = [
         html.H2(title),
         *scope,
-        control("listed", view["listed"], also={"first_row": None}, label=None, **{"aria-label": "Show"}),
+        control(
+            "rule_order",
+            view["listed"],
+            also={"first_row": None},
+            label=None,
+            **{"aria-label": "Show"},
+        ),
         button_link("Cluster these rules", chosen.view.on("clusters").link()),
         button_link("Compare measures", chosen.view.on("measures").link(), quiet=True),
     ]
@@ -100,7 +110,9 @@ def _who(found: ObjectClusters, number: int) -> html.Section:
     cluster = found.clusters[number - 1]
     size = html.Span(counted(cluster.size, "object"), className="size")
     title = html.Div([badge(cluster), html.H2(str(cluster)), size], className="row")
-    return html.Section([title, trait_list(cluster, len(found.described), 6)], className="panel who")
+    return html.Section(
+        [title, trait_list(cluster, len(found.described), 6)], className="panel who"
+    )
 
 
 def _table(view: View, rules: Rules, rows: np.ndarray, here: str) -> html.Div:
@@ -119,7 +131,10 @@ def _table(view: View, rules: Rules, rows: np.ndarray, here: str) -> html.Div:
     body = []
     for row in rows:
         rule = rules[row]
-        cells = [rule_anchor(view, rule, JOINER.join(rule.antecedent)), JOINER.join(rule.consequent)]
+        cells = [
+            rule_anchor(view, rule, JOINER.join(rule.antecedent)),
+            JOINER.join(rule.consequent),
+        ]
         for counts in groups.values():
             n_a, n_b, n_ab = (int(column[row]) for column in (counts.n_a, counts.n_b, counts.n_ab))
             lift = n_ab * counts.n / (n_a * n_b)
