@@ -2,15 +2,70 @@
 
 from typing import Any
 
-from dash import Dash
+from dash import html
 
-from ...service.store import Store
+from ...core import AtlasError, Rules
+from ...core.evidence.named import named_rule
+from ...core.rules import Rule
 from ..analysis import Analysis
+from ..display.evidence import PANEL
+from ..notes import rule_notes
+from ..status import or_status
+from ..view import DECLARED, View
+from ..widgets import chips, notices
+from .measures import all_measures
+from .summary import summary
+from .transactions import transactions
+
+_PARTS = {
+    "summary": summary,
+    "supporting": transactions,
+    "contradicting": transactions,
+    "measures": all_measures,
+}
 
 
 def draw(analysis: Analysis) -> Any:
-    return None
+    view = analysis.view
+    if not (view["when"] or view["then"]):
+        return None
+    close = html.A("Close", href=view.link(**dict.fromkeys(PANEL)), className="button quiet close")
+    sides = [html.Span("If"), chips(view["when"]), html.Span("then"), chips(view["then"])]
+    return html.Section(
+        [
+            html.Header([html.Div(sides, className="sides"), close]),
+            html.Div(or_status(analysis, _evidence), className="stack"),
+        ],
+        id="opened-when",
+        className="rule-panel",
+        role="dialog",
+        **dict[str, Any]({"aria-label": "The evidence for a rule"}),
+    )
 
 
-def register(app: Dash, store: Store) -> None:
-    """The panel's own callbacks."""
+def _evidence(analysis: Analysis) -> Any:
+    view = analysis.view
+    rules: Rules = analysis.fetch(analysis.source)
+    try:
+        opened = named_rule(rules, view["when"], view["then"])
+    except AtlasError as error:
+        return notices([str(error)], kind="warning")
+    part = or_status(analysis, lambda _: _PARTS[view["evidence"]](analysis, rules, opened))
+    return [
+        _tabs(view, opened[0]),
+        html.Div(part, className="stack"),
+        rule_notes(analysis, opened[0]),
+    ]
+
+
+def _tabs(view: View, rule: Rule) -> html.Div:
+    counts = {"supporting": f" ({rule.n_ab:,})", "contradicting": f" ({rule.n_a - rule.n_ab:,})"}
+    links = [
+        html.A(
+            title + counts.get(key, ""),
+            href=view.link(evidence=key, leaf=None),
+            **dict[str, Any]({"aria-current": str(key == view["evidence"]).lower()}),
+        )
+        for key, title in (DECLARED["evidence"].choices or {}).items()
+    ]
+    return html.Div(links, className="tabs")

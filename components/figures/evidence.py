@@ -1,0 +1,59 @@
+"""A rule over time."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ...core.evidence.course import Periods
+from ...core.findings.chance import share_interval
+from .style import ACCENT, MUTED, axis, figure
+
+_BAND = "rgba(92,124,250,0.18)"
+
+
+def course(periods: Periods, left: np.ndarray, right: np.ndarray) -> go.Figure:
+    """Above, how often the rule is right, with its interval. Below, how often it occurs."""
+    n, n_a, n_b, n_ab = (periods.count(x) for x in (slice(None), left, right, left & right))
+    starts, met = np.datetime_as_string(periods.starts), n_a > 0
+    low, high = share_interval(n_ab[met], n_a[met])
+    band = go.Scatter(
+        x=[*starts[met], *starts[met][::-1]],
+        y=[*high, *low[::-1]],
+        fill="toself",
+        fillcolor=_BAND,
+        mode="none",
+        hoverinfo="skip",
+        showlegend=False,
+    )
+    confidence = go.Scatter(
+        x=starts[met],
+        y=n_ab[met] / n_a[met],
+        name="With the left side",
+        mode="lines+markers",
+        line={"color": ACCENT},
+        text=[f"{a}: {b:,} of {c:,}" for a, b, c in zip(starts[met], n_ab[met], n_a[met], strict=True)],
+        hovertemplate="%{text} (%{y:.0%})<extra></extra>",
+    )
+    base_rate = go.Scatter(
+        x=starts,
+        y=n_b / n,
+        name="Among all",
+        mode="lines",
+        line={"color": MUTED, "dash": "dot"},
+        hovertemplate="%{y:.1%} of all<extra></extra>",
+    )
+    supporting = go.Bar(
+        x=starts,
+        y=n_ab,
+        yaxis="y2",
+        marker_color=ACCENT,
+        showlegend=False,
+        hovertemplate="%{x}: %{y:,} supporting<extra></extra>",
+    )
+    return figure(
+        [band, confidence, base_rate, supporting],
+        290,
+        showlegend=True,
+        xaxis=axis(type="date", anchor="y2", showgrid=False),
+        yaxis=axis("Have the right", tickformat=".0%", rangemode="tozero", domain=[0.36, 1]),
+        yaxis2=axis("Count", domain=[0, 0.28], nticks=3),
+    )

@@ -1,0 +1,98 @@
+"""The rule in words, against chance, over time and beside its relatives."""
+
+from typing import Any
+
+from dash import html
+
+from ...core import Rules
+from ...core.evidence.course import periods
+from ...core.evidence.named import longer_relatives, shorter_relatives
+from ...core.evidence.witnesses import Witnesses
+from ...core.findings.chance import ERROR_RATE
+from ...core.findings.finding import Finding, percent
+from ...core.phrases import counted, listed
+from ...core.rules import Rule
+from ..analysis import Analysis
+from ..figures import graph
+from ..figures.evidence import course
+from ..figures.findings import observed_and_expected
+from ..rule_facts import contingency, sentence
+from ..view import View
+from ..widgets import table
+from .links import rule_anchor
+
+_MOST_LONGER = 8
+_MILLION = 1_000_000
+
+
+def summary(analysis: Analysis, rules: Rules, opened: Rules) -> list[Any]:
+    rule, relatives = opened[0], _relatives(analysis.view, rules, opened[0])
+    if not rules.has_transactions:
+        missing = "It came without its transactions, so it cannot be tested against chance."
+        lead = [html.P(sentence(rule), className="lead"), html.P(missing, className="note")]
+        return [*lead, contingency(rule), relatives]
+    witnesses = Witnesses(opened)
+    finding = witnesses.against_chance()
+    picture = [observed_and_expected(finding), html.P(_verdict(finding), className="note")]
+    return [
+        html.P(finding.sentence, className="lead"),
+        html.Div(picture, className="halves"),
+        contingency(rule),
+        _over_time(witnesses),
+        relatives,
+    ]
+
+
+def _verdict(finding: Finding) -> str:
+    if finding.p_value > ERROR_RATE:
+        return "Chance could explain this."
+    odds = "less than once in a million tries"
+    if finding.p_value > 1 / _MILLION:
+        odds = f"about once in {float(f'{1 / finding.p_value:.1g}'):,.0f} tries"
+    return (
+        f"Chance gives so {'many' if finding.ratio > 1 else 'few'} {odds}. "
+        "Each rule that was mined is a try; the Findings page allows for that."
+    )
+
+
+def _over_time(witnesses: Witnesses) -> html.Div | None:
+    times = witnesses.rules.data.times
+    if times is None or len((cut := periods(times.values)).starts) < 2:
+        return None
+    note = "The band is the 95% interval. The first and last may be incomplete."
+    return html.Div(
+        [
+            html.H2(f"By {cut.unit}"),
+            html.P(note, className="note"),
+            graph("course", course(cut, *witnesses.holders), f"The rule by {cut.unit}"),
+        ]
+    )
+
+
+def _relatives(view: View, rules: Rules, rule: Rule) -> html.Div:
+    def row(relative: Rule) -> list[Any]:
+        changed = listed(sorted(set(rule.antecedent) ^ set(relative.antecedent)))
+        is_longer = len(relative.antecedent) > len(rule.antecedent)
+        link = rule_anchor(view, relative, f"{'Also with' if is_longer else 'Without'} {changed}")
+        return [link, *figures(relative.n_ab, relative.n_a)]
+
+    def figures(n_ab: int, n_a: int) -> list[str]:
+        return [f"{n_ab:,} of {n_a:,}", percent(n_ab / n_a)]
+
+    longer = longer_relatives(rules, rule)
+    rows = [
+        ["All transactions", *figures(rule.n_b, rule.n)],
+        *map(row, shorter_relatives(rules, rule)),
+        [html.B("This rule", className="open"), *figures(rule.n_ab, rule.n_a)],
+        *(row(rules[index]) for index in longer[:_MOST_LONGER]),
+    ]
+    note = "" if len(longer) else f"None of the {counted(len(rules), 'rule')} adds an item to it."
+    if len(longer) > _MOST_LONGER:
+        note = f"These are the {_MOST_LONGER} most reliable of {len(longer):,} longer rules."
+    return html.Div(
+        [
+            html.H2("Shorter and longer rules"),
+            table(["Left side", "Have the right", "Share"], rows, "statistics"),
+            html.P(note, className="note"),
+        ]
+    )

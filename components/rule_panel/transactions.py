@@ -1,0 +1,61 @@
+"""The transactions that support or contradict the rule, a few at a time."""
+
+from typing import Any
+
+from dash import html
+
+from ...core import Rules
+from ...core.evidence.witnesses import Witness, Witnesses, described
+from ...core.phrases import listed
+from ...core.rules import Rule
+from ..analysis import Analysis
+from ..view import View
+from ..widgets import button_link
+
+_PER_LEAF, _FEW_ITEMS, _MOST_ITEMS = 10, 8, 500
+
+
+def transactions(analysis: Analysis, rules: Rules, opened: Rules) -> list[Any]:
+    view, rule, witnesses = analysis.view, opened[0], Witnesses(opened)
+    is_for = view["evidence"] == "supporting"
+    found = witnesses.supporting if is_for else witnesses.contradicting
+    which = f"{listed(rule.antecedent)}, {'and also' if is_for else 'but not'} "
+    which += listed(rule.consequent)
+    if not len(found):
+        return [html.P(f"No transaction has {which}.")]
+    last = -(-len(found) // _PER_LEAF)
+    leaf = min(view["leaf"], last)
+    start = (leaf - 1) * _PER_LEAF
+    shown = found[start : start + _PER_LEAF]
+    place = f"{start + 1:,} to {start + len(shown):,} of {len(found):,}"
+    return [
+        html.P(f"These have {which}.", className="note"),
+        _turner(view, leaf, last, place),
+        html.Ol([_entry(one, rule) for one in described(rules.data, shown)], className="witnesses"),
+    ]
+
+
+def _turner(view: View, leaf: int, last: int, place: str) -> html.Div:
+    turns = {"First": 1, "Previous": leaf - 1, "Next": leaf + 1, "Last": last}
+    buttons = (
+        button_link(text, view.link(leaf=to), quiet=True)
+        if to != leaf and 1 <= to <= last
+        else html.Span(text, className="button quiet", **dict[str, Any]({"aria-disabled": "true"}))
+        for text, to in turns.items()
+    )
+    return html.Div([html.Span(place), *(buttons if last > 1 else ())], className="row steps")
+
+
+def _entry(witness: Witness, rule: Rule) -> html.Li:
+    facts = [html.Span([f"{name} ", html.B(text)]) for name, text in witness.facts.items() if text]
+    own = {*rule.antecedent, *rule.consequent}
+    others = [item for item in witness.items if item not in own]
+    few, rest = others[:_FEW_ITEMS], others[_FEW_ITEMS:]
+    parts: list[Any] = [
+        html.Div(facts, className="row"),
+        html.P(f"Also: {', '.join(few)}" if few else "Nothing else.", className="note"),
+    ]
+    if rest:
+        text = ", ".join(rest[:_MOST_ITEMS]) + ", …" * (len(rest) > _MOST_ITEMS)
+        parts.append(html.Details([html.Summary(f"{len(rest):,} more"), text], className="note"))
+    return html.Li(parts)

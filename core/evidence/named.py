@@ -1,0 +1,73 @@
+"""A rule found by its items' names, and its relatives."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from ..errors import SettingError
+from ..identity import rows_of, rule_key
+from ..itemsets import lengths
+from ..lookup import item_codes
+from ..rules import Rule, Rules
+
+MOST_COUNTED = 6  # items on the left of a rule that is counted here, as all their subsets are
+
+
+def named_rule(rules: Rules, antecedent: Sequence[str], consequent: Sequence[str]) -> Rules:
+    """That one rule: taken from `rules` if it is among them, or else counted in their data."""
+    left, right = (sorted(set(item_codes(rules.data, side))) for side in (antecedent, consequent))
+    if not (left and right and set(left).isdisjoint(right)):
+        raise SettingError("A rule needs an item on each side, and no item on both.")
+    sides = (rules.data.names(np.array(side)) for side in (left, right))
+    if rows := rows_of(rules, [rule_key(Rule(*sides, 0, 0, 0, 0))]):  # type: ignore[call-arg]
+        return rules.take(np.array(list(rows.values())))
+    rules.need_transactions("Counting a rule that is not among those imported")
+    if len(left) > MOST_COUNTED:
+        raise SettingError(
+            f"This rule is not among the current ones, and has over {MOST_COUNTED} items on the "
+            "left. Lower the thresholds until it is mined."
+        )
+    family = _counted(rules, left, right)
+    if not family.n_a[-1]:
+        raise SettingError("No transaction holds all the items on this rule's left side.")
+    return family[-1:]
+
+
+def _counted(rules: Rules, left: list[int], right: list[int]) -> Rules:
+    """The rule, last, after all its shorter forms, with which some measures compare it."""
+    lefts = [list(part) for size in range(len(left)) for part in combinations(left, size + 1)]
+    sides = [*lefts, *(sorted(part + right) for part in lefts), right]
+    itemsets = np.full((len(sides), len(left) + len(right)), -1, np.int32)
+    for row, side in zip(itemsets, sides, strict=True):
+        row[: len(side)] = side
+    holders = {item: rules.data.holding(np.array([item])) for item in left + right}
+    counts = np.array([np.all([holders[item] for item in side], axis=0).sum() for side in sides])
+    antecedent = np.arange(len(lefts), dtype=np.int32)
+    rows = antecedent, np.full_like(antecedent, len(sides) - 1), antecedent + len(lefts)
+    n_a, n_b, n_ab = (counts[side] for side in rows)
+    return Rules(rules.data, itemsets, *rows, n_a, n_b, n_ab, rules.thresholds)
+
+
+def shorter_relatives(rules: Rules, rule: Rule) -> list[Rule]:
+    """The rule without each one of its left items, as far as those can be known."""
+    relatives = []
+    for left in combinations(rule.antecedent, len(rule.antecedent) - 1):
+        shorter = rule._replace(antecedent=left)
+        is_countable = rules.has_transactions and 0 < len(left) <= MOST_COUNTED
+        if is_countable or (left and rows_of(rules, [rule_key(shorter)])):
+            relatives.append(named_rule(rules, left, rule.consequent)[0])
+    return relatives
+
+
+def longer_relatives(rules: Rules, rule: Rule) -> np.ndarray:
+    """The rows of the rules with one more item on the left, the most confident first."""
+    sizes = lengths(rules.itemsets)
+
+    def extending(names: tuple[str, ...], more: int) -> np.ndarray:
+        shared = np.isin(rules.itemsets, item_codes(rules.data, names)).sum(axis=1)
+        return (shared == len(names)) & (sizes == len(names) + more)
+
+    left, right = extending(rule.antecedent, 1), extending(rule.consequent, 0)
+    rows = np.flatnonzero(left[rules.antecedent] & right[rules.consequent])
+    return rows[np.argsort(-rules.measure("confidence", rows), kind="stable")]

@@ -1,0 +1,50 @@
+"""Where one rule stands among many, on every measure."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..kernels import in_threads
+from ..measures.catalogue import MEASURES, evaluate
+from ..measures.counts import Counts
+from ..measures.scores import rounded
+from ..memo import remembered
+from ..rules import Rules
+from ..settings import Settings, setting, takes
+from .named import named_rule
+
+
+@dataclass(frozen=True)
+class RankSettings(Settings):
+    antecedent: tuple[str, ...] = setting(tuple, (), "If", "The left side of the rule to rank.")
+    consequent: tuple[str, ...] = setting(tuple, (), "Then", "Its right side.")
+
+
+@dataclass(frozen=True, eq=False)
+class Ranks:
+    """An entry per measure of the catalogue."""
+
+    values: np.ndarray
+    ranks: np.ndarray  # one more than the rules that score strictly better; nan where undefined
+    notices: tuple[str, ...] = ()
+
+
+@takes(RankSettings)
+def ranks(rules: Rules, settings: RankSettings) -> Ranks:
+    own = named_rule(rules, settings.antecedent, settings.consequent).counts()
+    tables, weights = _tables(rules)
+
+    def standing(key: str) -> tuple[float, float]:
+        measure, value = MEASURES[key], evaluate(key, own)
+        rivals = rounded(evaluate(key, tables if measure.from_table else rules.counts()))
+        is_better = (np.less if measure.lower_is_better else np.greater)(rivals, rounded(value))
+        better = weights[is_better].sum() if measure.from_table else is_better.sum()
+        return value[0], np.nan if np.isnan(value[0]) else better + 1
+
+    return Ranks(*np.array(list(in_threads(standing, list(MEASURES), "Ranking the rule"))).T)
+
+
+@remembered
+def _tables(rules: Rules) -> tuple[Counts, np.ndarray]:
+    tables, of_rule = rules.counts().distinct()
+    return tables, np.bincount(of_rule)

@@ -1,0 +1,68 @@
+"""The transactions behind one rule."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..findings.chance import moments, upper_tail
+from ..findings.finding import Finding, FindingList
+from ..findings.substitutes import avoidance
+from ..rules import Rules
+from ..transactions import Transactions
+
+
+class Witness(NamedTuple):
+    facts: dict[str, str]  # its id and other attributes, by column
+    items: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Witnesses:
+    rules: Rules
+    row: int = 0
+
+    @cached_property
+    def holders(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.rules.holders(self.row)
+
+    @property
+    def supporting(self) -> np.ndarray:
+        left, right = self.holders
+        return np.flatnonzero(left & right)
+
+    @property
+    def contradicting(self) -> np.ndarray:
+        """Those that meet the left side but not the right."""
+        left, right = self.holders
+        return np.flatnonzero(left & ~right)
+
+    def against_chance(self) -> Finding:
+        """The rule by the tests that findings and substitutes pass, without their correction."""
+        rules, data, (left, right) = self.rules, self.rules.data, self.holders
+        sides = [rules.itemsets[side[[self.row]]] for side in (rules.antecedent, rules.consequent)]
+        stratum = np.zeros_like(data.sizes) if data.is_tabular else data.sizes
+        sizes = np.arange(stratum.max() + 1)
+        totals, n_a, n_b, n_ab = (
+            np.bincount(stratum[among], minlength=len(sizes))[None]
+            for among in (slice(None), left, right, left & right)
+        )
+        chance, observed = moments(totals, n_a, n_b), n_ab.sum(axis=1)
+        expected, p_value = chance.expected, upper_tail(observed, *chance)
+        if observed < expected:
+            taken = 0 if data.is_tabular else np.count_nonzero(sides[0] >= 0)
+            expected, p_value = avoidance(sizes, int(taken), totals, n_a, n_b, n_ab)
+        return FindingList(data, sides[0], sides[1], n_a.sum(axis=1), observed, expected, p_value)[0]
+
+
+def described(data: Transactions, transactions: np.ndarray) -> Iterator[Witness]:
+    """Where the file has no column that tells them apart, transactions are numbered from 1."""
+    has_ids = any(column.codes.max() >= len(data) for column in data.attributes)
+    for index in transactions.tolist():
+        facts = {} if has_ids else {"No.": f"{index + 1:,}"}
+        facts |= {column.name: column.values[column.codes[index]] for column in data.attributes}
+        if data.amounts is not None and not np.isnan(amount := data.amounts.values[index]):
+            facts[data.amounts.name] = f"{amount:,.2f}"
+        yield Witness(facts, data.transaction(index))
