@@ -2,6 +2,7 @@
 
 from dash import html
 
+from ..core.measures.catalogue import MEASURES
 from ..core.phrases import listed
 from ..core.rules import Rule
 from .widgets import table
@@ -25,3 +26,8 @@ def contingency(rule: Rule) -> html.Div:
         row("All", rule.n_b, rule.n),
     ]
     return table(["Transactions", "With the right", "Without it", "All"], rows, "numbers")
+
+
+def measure_text(key: str, value: float) -> str:
+    text = format(value, MEASURES[key].format)
+    return "–" if "nan" in text else text.replace("inf", "∞")

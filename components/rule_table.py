@@ -13,11 +13,16 @@ from ..core.measures.catalogue import MEASURES
 from ..core.pipeline import CLUSTER, SELECT
 from ..core.selection.conditions import meeting
 from ..core.selection.ordering import ordered
+from ..service.guests import open_to_guests
 from ..service.store import Store, Unfinished
 from .analysis import Analysis
+from .display.evidence import PANEL
+from .rule_facts import measure_text
+from .rule_panel.links import rule_change
 from .view import View
 
 _PAGE, _BLOCK, _ROW_HEIGHT = 10, 100, 40
+_PASSING = ("sort", "shown", *PANEL)  # a change of these keeps the table and its place
 
 
 def rule_table(analysis: Analysis) -> dag.AgGrid:
@@ -51,7 +56,8 @@ def rule_table(analysis: Analysis) -> dag.AgGrid:
         column["sort"] = {column["field"]: "asc", "-" + column["field"]: "desc"}.get(view["sort"])
     return dag.AgGrid(
         # The id names the rules, so other rules get a new table and never this one's cached rows.
-        id={"rules": view.link(sort=None, shown=None, columns=_measures(view))},
+        id={"rules": view.link(**dict.fromkeys(_PASSING), columns=_measures(view))},
+        getRowId="params.data.opens",  # findings.js follows it
         rowModelType="infinite",
         columnDefs=columns,
         defaultColDef={"sortingOrder": ["asc", "desc"], "suppressMovable": True},
@@ -74,8 +80,7 @@ def rule_table(analysis: Analysis) -> dag.AgGrid:
 
 
 def formatted(rules: Rules, key: str, rows: np.ndarray) -> list[str]:
-    texts = (format(value, MEASURES[key].format) for value in rules.measure(key, rows).tolist())
-    return ["–" if "nan" in text else text.replace("inf", "∞") for text in texts]
+    return [measure_text(key, value) for value in rules.measure(key, rows).tolist()]
 
 
 def _measures(view: View) -> list[str]:
@@ -100,6 +105,7 @@ def _block(analysis: Analysis, start: int) -> dict[str, Any]:
     for side in ("antecedent", "consequent"):
         itemsets = rules.itemsets[getattr(rules, side)[rows]]
         columns[side] = [JOINER.join(rules.data.names(itemset)) for itemset in itemsets]
+    columns["opens"] = [rule_change(rules[row]) for row in rows]
     cells = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
     return {"rowData": cells, "rowCount": len(everything)}
 
@@ -117,6 +123,7 @@ def register(app: Dash, store: Store) -> None:
         State({"rules": MATCH}, "id"),
         prevent_initial_call=True,
     )
+    @open_to_guests
     def send_rows(request: dict[str, Any] | None, table: dict[str, str]) -> Any:
         if not request:
             return no_update

@@ -4,9 +4,8 @@ from ...core.measures.catalogue import MEASURES
 from ...core.settings import Setting, titles
 
 _PAPER = titles(measure for measure in MEASURES.values() if measure.in_paper)
-_ANY = (0, 10**9)
 
-POINTERS = ("over", "rule")
+POINTERS = ("over",)
 DISPLAY = {
     "over": Setting(str, "mined", "Rules to study", "All candidates, the filtered, or a cluster."),
     "pair": Setting(tuple, (), "Pair", "The two measures of the scatter plot.", choices=_PAPER),
@@ -36,5 +35,4 @@ DISPLAY = {
         "The measures to draw the rules' ranks on.",
         choices={"family": "Ranked by this family", "others": "By the other measures"},
     ),
-    "rule": Setting(int, None, "Rule", "The open best rule.", bounds=_ANY),
 }

@@ -30,7 +30,9 @@ def course(periods: Periods, left: np.ndarray, right: np.ndarray) -> go.Figure:
         name="With the left side",
         mode="lines+markers",
         line={"color": ACCENT},
-        text=[f"{a}: {b:,} of {c:,}" for a, b, c in zip(starts[met], n_ab[met], n_a[met], strict=True)],
+        text=[
+            f"{a}: {b:,} of {c:,}" for a, b, c in zip(starts[met], n_ab[met], n_a[met], strict=True)
+        ],
         hovertemplate="%{text} (%{y:.0%})<extra></extra>",
     )
     base_rate = go.Scatter(

@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 
 from ...core import Rules
 from ...core.measures.catalogue import MEASURES
+from ..rule_panel.links import rule_change
 from .style import ACCENT, MARKS, axis, figure, name_axis, wrapped
 
 
@@ -31,7 +32,7 @@ def rank_lines(
                 zorder=int(is_open),
                 meta=wrapped(str(rules[rows[group[0]]]), most_lines=3) + others,
                 hovertemplate="%{meta}<br><b>rank %{y:,}</b><extra></extra>",
-                customdata=[f"rule={rows[group[0]]}"] * len(keys),
+                customdata=[rule_change(rules[rows[group[0]]])] * len(keys),
             )
         )
     across = name_axis([MEASURES[key].label for key in keys], 26, across=True) | {"showgrid": True}

@@ -5,6 +5,7 @@ import plotly.graph_objects as go
 
 from ...core import Rules
 from ...core.memo import remembered
+from ..rule_panel.links import rule_change
 from .style import axis, figure, wrapped
 
 _MOST_POINTS, _GRID = 1_500, 40
@@ -47,6 +48,7 @@ def support_by_confidence(rules: Rules) -> go.Figure:
         text=[
             f"{wrapped(str(rules[row]))}<br>lift {x:.2f}" for row, x in zip(rows, lift, strict=True)
         ],
+        customdata=[rule_change(rules[row]) for row in rows],
         hovertemplate="%{text}, support %{x:.2%}, confidence %{y:.1%}<extra></extra>",
     )
     return figure(

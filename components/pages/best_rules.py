@@ -6,16 +6,16 @@ import numpy as np
 from dash import html
 
 from ...core import Rules
-from ...core.measures.catalogue import MEASURES, PAPER, USUAL
+from ...core.measures.catalogue import MEASURES, USUAL
 from ...core.measures.study import BestRules, Study
 from ...core.phrases import counted
 from ..controls import control
 from ..figures import graph
 from ..figures.ranks import rank_lines
-from ..rule_facts import contingency, sentence
+from ..rule_panel.links import is_open, rule_anchor
 from ..rule_table import formatted
 from ..view import View
-from ..widgets import button_link, notices, table
+from ..widgets import notices, table
 
 _MOST_LISTED, _MOST_TIES = 100, 3
 
@@ -29,8 +29,8 @@ def best_rules(view: View, study: Study, rules: Rules, keys: tuple[str, ...]) ->
         if view["axes"] == "others" and others
         else [k for k in study.correlation.order if k in keys]
     )
-    lines = rank_lines(rules, rows, axes, study.ranks(rows, axes), view["rule"])
-    is_open = view["rule"] is not None and view["rule"] in study.top_rows
+    opened = next((row for row in rows.tolist() if is_open(view, rules[row])), None)
+    lines = rank_lines(rules, rows, axes, study.ranks(rows, axes), opened)
     return [
         html.Div(
             [control(name, view[name], segmented=True) for name in ("best", "axes")],
@@ -38,7 +38,6 @@ def best_rules(view: View, study: Study, rules: Rules, keys: tuple[str, ...]) ->
         ),
         notices([words, *_ties(study, keys)]),
         graph("ranks", lines, "Each best rule's rank on each measure"),
-        html.Div(_opened(view, study, rules) if is_open else None, id="opened-rule"),
         _listing(view, rules, best, rows),
     ]
 
@@ -87,9 +86,7 @@ def _listing(view: View, rules: Rules, best: BestRules, rows: np.ndarray) -> htm
     values = zip(*(formatted(rules, key, rows) for key in USUAL), strict=True)
     body = (
         [
-            html.A(
-                str(rules[row]), href=view.link(rule=row), className="open" * (row == view["rule"])
-            ),
+            rule_anchor(view, rules[row]),
             f"{votes} of {len(best.measures)}",
             *cells,
         ]
@@ -97,28 +94,4 @@ def _listing(view: View, rules: Rules, best: BestRules, rows: np.ndarray) -> htm
     )
     return table(
         ["Rule", "Chosen by", *(MEASURES[key].label for key in USUAL)], body, "statistics long"
-    )
-
-
-def _opened(view: View, study: Study, rules: Rules) -> html.Div:
-    rule, row = rules[view["rule"]], np.array([view["rule"]])
-    ranks = study.ranks(row, PAPER)[0]
-    standing = (
-        [
-            MEASURES[PAPER[at]].label,
-            *formatted(rules, PAPER[at], row),
-            "–" if np.isnan(ranks[at]) else f"{ranks[at]:,.0f}",
-        ]
-        for at in np.argsort(ranks, kind="stable")
-    )
-    close = html.Div(button_link("Close", view.link(rule=None), quiet=True))
-    return html.Div(
-        [
-            html.Div(
-                [html.H3(str(rule)), html.P(sentence(rule)), contingency(rule), close],
-                className="stack",
-            ),
-            table(["Measure", "Value", f"Rank of {len(rules):,}"], standing, "statistics long"),
-        ],
-        className="panel halves",
     )

@@ -29,7 +29,7 @@ _LOOSE = 0.4
 def draw(analysis: Analysis) -> list[Any]:
     view, results = analysis.view, or_status(analysis, _results)
     toolbar = [
-        control("over", view["over"], choices=_scopes(analysis), also={"rule": None}),
+        control("over", view["over"], choices=_scopes(analysis)),
         control("method", view["method"]),
         control("threshold", view["threshold"], slider=(min(view["threshold"], 0.5), 1, 0.005)),
         control("top", view["top"]),
@@ -154,7 +154,7 @@ def _family_link(
     size = f"and {others} more" if others else "constant" if family.constant else "alone"
     return html.A(
         [html.B(MEASURES[key].label), html.Span(size, className="note")],
-        href=view.link(family=key, rule=None),
+        href=view.link(family=key),
         className="card open" if is_open else "card",
         style={"borderLeft": f"6px solid {colours[key]}"},
     )

@@ -16,7 +16,7 @@ class Sides(Protocol):
 
 
 def rule_link(view: View, rule: Sides) -> str:
-    return view.link(when=rule.antecedent, then=rule.consequent)
+    return view.link(when=rule.antecedent, then=rule.consequent, leaf=None)
 
 
 def rule_anchor(view: View, rule: Sides, text: Any = None) -> html.A:
@@ -26,7 +26,7 @@ def rule_anchor(view: View, rule: Sides, text: Any = None) -> html.A:
 
 def rule_change(rule: Sides) -> str:
     """The `customdata` of a point in a plot that opens a rule."""
-    return urlencode({"when": rule.antecedent, "then": rule.consequent}, doseq=True)
+    return urlencode({"when": rule.antecedent, "then": rule.consequent, "leaf": ""}, doseq=True)
 
 
 def is_open(view: View, rule: Sides) -> bool:

@@ -27,6 +27,8 @@ def all_measures(analysis: Analysis, rules: Rules, opened: Rules) -> list[Any]:
         )
     )
     return [
-        html.P("Rank 1 is the best of the rules before any filter. Ties share it.", className="note"),
+        html.P(
+            "Rank 1 is the best of the rules before any filter. Ties share it.", className="note"
+        ),
         table(["Measure", "Value", f"Rank of {len(rules):,}"], rows, "statistics"),
     ]

@@ -29,18 +29,15 @@ def summary(analysis: Analysis, rules: Rules, opened: Rules) -> list[Any]:
     rule, relatives = opened[0], _relatives(analysis.view, rules, opened[0])
     if not rules.has_transactions:
         missing = "It came without its transactions, so it cannot be tested against chance."
-        lead = [html.P(sentence(rule), className="lead"), html.P(missing, className="note")]
+        lead = [html.P(sentence(rule)), html.P(missing, className="note")]
         return [*lead, contingency(rule), relatives]
     witnesses = Witnesses(opened)
     finding = witnesses.against_chance()
-    picture = [observed_and_expected(finding), html.P(_verdict(finding), className="note")]
-    return [
-        html.P(finding.sentence, className="lead"),
-        html.Div(picture, className="halves"),
-        contingency(rule),
-        _over_time(witnesses),
-        relatives,
-    ]
+    lead: list[Any] = [html.P(finding.sentence if finding else sentence(rule))]
+    if finding:
+        picture = [observed_and_expected(finding), html.P(_verdict(finding), className="note")]
+        lead.append(html.Div(picture, className="halves"))
+    return [*lead, contingency(rule), _over_time(witnesses), relatives]
 
 
 def _verdict(finding: Finding) -> str:

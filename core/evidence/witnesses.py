@@ -39,8 +39,8 @@ class Witnesses:
         left, right = self.holders
         return np.flatnonzero(left & ~right)
 
-    def against_chance(self) -> Finding:
-        """The rule by the tests that findings and substitutes pass, without their correction."""
+    def against_chance(self) -> Finding | None:
+        """By the test of findings or of substitutes. None if chance too would give no case."""
         rules, data, (left, right) = self.rules, self.rules.data, self.holders
         sides = [rules.itemsets[side[[self.row]]] for side in (rules.antecedent, rules.consequent)]
         stratum = np.zeros_like(data.sizes) if data.is_tabular else data.sizes
@@ -54,7 +54,8 @@ class Witnesses:
         if observed < expected:
             taken = 0 if data.is_tabular else np.count_nonzero(sides[0] >= 0)
             expected, p_value = avoidance(sizes, int(taken), totals, n_a, n_b, n_ab)
-        return FindingList(data, sides[0], sides[1], n_a.sum(axis=1), observed, expected, p_value)[0]
+        found = FindingList(data, sides[0], sides[1], n_a.sum(axis=1), observed, expected, p_value)
+        return found[0] if expected[0] else None
 
 
 def described(data: Transactions, transactions: np.ndarray) -> Iterator[Witness]:

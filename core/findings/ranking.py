@@ -20,7 +20,18 @@ def strongest_per_itemset(found: FindingList, prefer_common: bool) -> FindingLis
 
 
 def itemset_keys(found: FindingList) -> np.ndarray:
-    return scramble(len(found.data.items))[np.hstack([found.left, found.right])].sum(axis=1)
+    return _item_keys(found).sum(axis=1)
+
+
+def echoes(found: FindingList, others: FindingList) -> np.ndarray:
+    """Which findings have the items of one of the others, and at most one more."""
+    less_one = itemset_keys(found)[:, None] - _item_keys(found)
+    known = itemset_keys(others)
+    return np.isin(itemset_keys(found), known) | np.isin(less_one, known).any(axis=1)
+
+
+def _item_keys(found: FindingList) -> np.ndarray:
+    return scramble(len(found.data.items))[np.hstack([found.left, found.right])]
 
 
 def fresh_first(found: FindingList, ignored: int | None) -> FindingList:

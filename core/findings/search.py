@@ -15,7 +15,7 @@ from ..settings import Settings, setting, takes
 from ..transactions import Transactions
 from .chance import ERROR_RATE, moments, upper_tail
 from .finding import FindingList, noun_for
-from .ranking import fresh_first, itemset_keys, strongest_per_itemset
+from .ranking import echoes, fresh_first, strongest_per_itemset
 from .soundness import evidence_below
 from .substitutes import substitutes
 
@@ -87,8 +87,8 @@ def findings(source: Transactions | Rules, settings: FindingSettings) -> Finding
     # unless one item is asked about.
     is_overview = data.is_tabular and about is None
     is_certain = (found.n_ab >= NEAR_CERTAIN * found.n_a) & is_overview
-    keys = itemset_keys(found)
-    together, certain = found[~np.isin(keys, keys[is_certain])], found[is_certain]
+    certain = found[is_certain]
+    together = found[~echoes(found, certain)]
     return Findings(
         fresh_first(strongest_per_itemset(together, is_overview), about),
         fresh_first(substitutes(data, about), about),

@@ -22,27 +22,37 @@ def substitutes(data: Transactions, about: int | None) -> FindingList:
     alone = strata.bits.count_by_group(items[:, None].astype(np.int32))
     n_a, n_b = alone[np.searchsorted(items, pairs.T)]
     n_ab = strata.bits.count_by_group(pairs)
-    sizes = np.union1d(strata.sizes, strata.sizes - 1)
-
-    def restratified(without_first: np.ndarray, with_first: np.ndarray) -> np.ndarray:
-        counts = np.zeros((len(pairs), len(sizes)), np.int32)
-        counts[:, np.searchsorted(sizes, strata.sizes)] = without_first
-        counts[:, np.searchsorted(sizes, strata.sizes - 1)] += with_first
-        return counts
-
-    chance = moments(
-        restratified(strata.totals - n_a, n_a),
-        restratified(np.zeros_like(n_a), n_a),
-        restratified(n_b - n_ab, n_ab),
-    )
-    holders, observed = n_a.sum(axis=1), n_ab.sum(axis=1)
-    p_value = upper_tail(holders - observed, *chance.of_fewer(holders))
-    found = FindingList(
-        data, pairs[:, :1], pairs[:, 1:], holders, observed, chance.expected, p_value
-    )
-    found = found[(p_value * len(pairs) <= ERROR_RATE) & (chance.expected >= _LEAST_EXPECTED)]
+    expected, p_value = avoidance(strata.sizes, 1, strata.totals, n_a, n_b, n_ab)
+    counts = n_a.sum(axis=1), n_ab.sum(axis=1)
+    found = FindingList(data, pairs[:, :1], pairs[:, 1:], *counts, expected, p_value)
+    found = found[(p_value * len(pairs) <= ERROR_RATE) & (expected >= _LEAST_EXPECTED)]
     _, ceiling = ratio_interval(found.n_a, found.n_ab, found.expected)
     return found[np.argsort(ceiling.round(9), kind="stable")]
+
+
+def avoidance(
+    sizes: np.ndarray,
+    taken: int,
+    totals: np.ndarray,
+    n_a: np.ndarray,
+    n_b: np.ndarray,
+    n_ab: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The expected joint count, and the chance of one so low.
+
+    The counts have a row per test and a column per size. The left side has `taken` items.
+    """
+    strata = np.union1d(sizes, sizes - taken)
+
+    def moved(without_left: np.ndarray, with_left: np.ndarray) -> np.ndarray:
+        counts = np.zeros((len(n_a), len(strata)), np.int32)
+        counts[:, np.searchsorted(strata, sizes)] = without_left
+        counts[:, np.searchsorted(strata, sizes - taken)] += with_left
+        return counts
+
+    lefts, holders = moved(np.zeros_like(n_a), n_a), n_a.sum(axis=1)
+    chance = moments(moved(totals - n_a, n_a), lefts, moved(n_b - n_ab, n_ab))
+    return chance.expected, upper_tail(holders - n_ab.sum(axis=1), *chance.of_fewer(holders))
 
 
 def _pairs(data: Transactions, about: int | None) -> tuple[np.ndarray, np.ndarray]:

@@ -1,5 +1,6 @@
 """Findings, and the evidence for a rule."""
 
+from ..evidence.ranks import RankSettings, ranks
 from ..findings.search import FindingSettings, findings
 from .analysis import RULES
 from .mining import REGROUP
@@ -7,5 +8,6 @@ from .step import Fork, Step
 
 # Findings need no mined rules, but rules from elsewhere bring their own transactions.
 FINDINGS = Step("findings", Fork(REGROUP, RULES.by_setting), FindingSettings, findings)
+RANKS = Step("ranks", RULES, RankSettings, ranks)
 
-LAST_STEPS = (FINDINGS,)
+LAST_STEPS = (FINDINGS, RANKS)

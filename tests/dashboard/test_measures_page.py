@@ -62,8 +62,14 @@ def test_from_the_graph_to_the_best_rules(page, request, source):
     click_text(page, "axes", "Ranked by this family")
     expect(page.locator("#figure-ranks .xtick")).to_have_count(15)
     click_mark(page, "#figure-ranks .point")
-    expect(page.locator("#opened-rule")).to_contain_text("Rank of 121,565")
-    expect(family.locator("a.open")).to_have_text(page.locator("#opened-rule h3").inner_text())
+    panel = page.get_by_role("dialog")
+    panel.get_by_role("link", name="Measures", exact=True).click()
+    expect(panel).to_contain_text("Rank of 121,565")
+    expect(family.locator("a.open")).to_contain_text(
+        panel.locator(".chips span").first.inner_text()
+    )
+    page.keyboard.press("Escape")
+    expect(panel).to_have_count(0)
 
     page.locator(".families a").nth(1).click()
     expect(family).to_contain_text("Confidence took 10 of 47,844 tied rules")
@@ -115,7 +121,7 @@ def test_only_the_clusters_with_the_best_rules_can_be_kept(page):
     page.goto("clusters?dataset=grocery&best_by=lift&top=3&shown=99")
     summary = page.locator(".stars summary")
     expect(summary).to_contain_text(re.compile(r"3 best rules by 1 measure.*saves \d\d%"))
-    starred = page.locator("a.cluster", has_text="★").count()
+    starred = page.locator("a.cluster", has_text=re.compile(r"★|\d best")).count()
     assert 1 <= starred <= 3
     summary.click()
     page.get_by_role("switch", name="Keep only these").click()
