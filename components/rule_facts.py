@@ -3,7 +3,7 @@
 from dash import html
 
 from ..core.measures.catalogue import MEASURES
-from ..core.phrases import listed
+from ..core.phrases import listed, shortened
 from ..core.rules import Rule
 from .widgets import table
 
@@ -20,12 +20,13 @@ def contingency(rule: Rule) -> html.Div:
     def row(name: str, with_right: int, total: int) -> list[str]:
         return [name, *(f"{count:,}" for count in (with_right, total - with_right, total))]
 
+    left, right = (shortened(listed(side), 60) for side in (rule.antecedent, rule.consequent))
     rows = [
-        row("With the left side", rule.n_ab, rule.n_a),
-        row("Without it", rule.n_b - rule.n_ab, rule.n - rule.n_a),
+        row(f"With {left}", rule.n_ab, rule.n_a),
+        row("The others", rule.n_b - rule.n_ab, rule.n - rule.n_a),
         row("All", rule.n_b, rule.n),
     ]
-    return table(["Transactions", "With the right", "Without it", "All"], rows, "numbers")
+    return table(["Transactions", f"With {right}", "Without", "All"], rows, "statistics")
 
 
 def measure_text(key: str, value: float) -> str:

@@ -27,7 +27,7 @@ def course(periods: Periods, left: np.ndarray, right: np.ndarray) -> go.Figure:
     confidence = go.Scatter(
         x=starts[met],
         y=n_ab[met] / n_a[met],
-        name="With the left side",
+        name="How often the rule holds",
         mode="lines+markers",
         line={"color": ACCENT},
         text=[
@@ -38,7 +38,7 @@ def course(periods: Periods, left: np.ndarray, right: np.ndarray) -> go.Figure:
     base_rate = go.Scatter(
         x=starts,
         y=n_b / n,
-        name="Among all",
+        name="Its “then” among all",
         mode="lines",
         line={"color": MUTED, "dash": "dot"},
         hovertemplate="%{y:.1%} of all<extra></extra>",
@@ -56,6 +56,6 @@ def course(periods: Periods, left: np.ndarray, right: np.ndarray) -> go.Figure:
         290,
         showlegend=True,
         xaxis=axis(type="date", anchor="y2", showgrid=False),
-        yaxis=axis("Have the right", tickformat=".0%", rangemode="tozero", domain=[0.36, 1]),
-        yaxis2=axis("Count", domain=[0, 0.28], nticks=3),
+        yaxis=axis("Share", tickformat=".0%", rangemode="tozero", domain=[0.36, 1]),
+        yaxis2=axis("Cases", domain=[0, 0.28], nticks=3),
     )

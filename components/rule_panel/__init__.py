@@ -54,7 +54,7 @@ def _evidence(analysis: Analysis) -> Any:
     part = or_status(analysis, lambda _: _PARTS[view["evidence"]](analysis, rules, opened))
     return [
         _tabs(view, opened[0]),
-        html.Div(part, className="stack"),
+        html.Div(part, className="stack part"),
         rule_notes(analysis, opened[0]),
     ]
 

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 from dash import html
 
 from ...core import Rules
@@ -19,12 +18,10 @@ def all_measures(analysis: Analysis, rules: Rules, opened: Rules) -> list[Any]:
     rows = (
         [
             [measure.label, html.P(measure.help, className="note")],
-            measure_text(measure.key, value),
-            "–" if np.isnan(rank) else f"{rank:,.0f}",
+            measure_text(key, standing.values[key]),
+            f"{standing.ranks[key]:,}" if standing.ranks[key] else "–",
         ]
-        for measure, value, rank in zip(
-            MEASURES.values(), standing.values.tolist(), standing.ranks, strict=True
-        )
+        for key, measure in MEASURES.items()
     )
     return [
         html.P(

@@ -43,12 +43,12 @@ def summary(analysis: Analysis, rules: Rules, opened: Rules) -> list[Any]:
 def _verdict(finding: Finding) -> str:
     if finding.p_value > ERROR_RATE:
         return "Chance could explain this."
-    odds = "less than once in a million tries"
+    odds = "less than once in a million"
     if finding.p_value > 1 / _MILLION:
-        odds = f"about once in {float(f'{1 / finding.p_value:.1g}'):,.0f} tries"
+        odds = f"about once in {float(f'{1 / finding.p_value:.1g}'):,.0f}"
     return (
-        f"Chance gives so {'many' if finding.ratio > 1 else 'few'} {odds}. "
-        "Each rule that was mined is a try; the Findings page allows for that."
+        f"Luck would give this {'many' if finding.ratio > 1 else 'few'} {odds}. "
+        "Among thousands of rules some are lucky; findings allow for that."
     )
 
 
@@ -56,7 +56,7 @@ def _over_time(witnesses: Witnesses) -> html.Div | None:
     times = witnesses.rules.data.times
     if times is None or len((cut := periods(times.values)).starts) < 2:
         return None
-    note = "The band is the 95% interval. The first and last may be incomplete."
+    note = f"The band is the 95% interval. The first and last {cut.unit} may be incomplete."
     return html.Div(
         [
             html.H2(f"By {cut.unit}"),
@@ -89,7 +89,7 @@ def _relatives(view: View, rules: Rules, rule: Rule) -> html.Div:
     return html.Div(
         [
             html.H2("Shorter and longer rules"),
-            table(["Left side", "Have the right", "Share"], rows, "statistics"),
+            table(["If", "Then", "Share"], rows, "statistics"),
             html.P(note, className="note"),
         ]
     )

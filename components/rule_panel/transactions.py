@@ -12,7 +12,7 @@ from ..analysis import Analysis
 from ..view import View
 from ..widgets import button_link
 
-_PER_LEAF, _FEW_ITEMS, _MOST_ITEMS = 10, 8, 500
+_PER_LEAF, _FEW_ITEMS, _MOST_ITEMS = 10, 5, 500
 
 
 def transactions(analysis: Analysis, rules: Rules, opened: Rules) -> list[Any]:

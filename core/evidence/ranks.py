@@ -22,10 +22,10 @@ class RankSettings(Settings):
 
 @dataclass(frozen=True, eq=False)
 class Ranks:
-    """An entry per measure of the catalogue."""
+    """By the key of each measure."""
 
-    values: np.ndarray
-    ranks: np.ndarray  # one more than the rules that score strictly better; nan where undefined
+    values: dict[str, float]
+    ranks: dict[str, int | None]  # one more than the rules that score better; None if undefined
     notices: tuple[str, ...] = ()
 
 
@@ -34,14 +34,15 @@ def ranks(rules: Rules, settings: RankSettings) -> Ranks:
     own = named_rule(rules, settings.antecedent, settings.consequent).counts()
     tables, weights = _tables(rules)
 
-    def standing(key: str) -> tuple[float, float]:
+    def standing(key: str) -> tuple[float, int | None]:
         measure, value = MEASURES[key], evaluate(key, own)
         rivals = rounded(evaluate(key, tables if measure.from_table else rules.counts()))
         is_better = (np.less if measure.lower_is_better else np.greater)(rivals, rounded(value))
         better = weights[is_better].sum() if measure.from_table else is_better.sum()
-        return value[0], np.nan if np.isnan(value[0]) else better + 1
+        return value.item(), None if np.isnan(value[0]) else int(better) + 1
 
-    return Ranks(*np.array(list(in_threads(standing, list(MEASURES), "Ranking the rule"))).T)
+    columns = zip(*in_threads(standing, list(MEASURES), "Ranking the rule"), strict=True)
+    return Ranks(*(dict(zip(MEASURES, column, strict=True)) for column in columns))
 
 
 @remembered

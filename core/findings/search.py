@@ -56,7 +56,7 @@ class Findings:
         examined = (
             f"{counted(self.examined, 'rule')} of two or three items{subject}, each in {enough}"
         )
-        allowing = "the number of rules" if data.is_tabular else "basket size and their number"
+        allowing = "so many tests" if data.is_tabular else "basket size and for so many tests"
         if not count:
             return (
                 f"Nothing holds. We tested {examined}. "

@@ -6,8 +6,10 @@ from dash import Dash, html
 
 from ....core import Findings
 from ....core.findings.finding import Finding, FindingList
-from ....core.findings.homes import home_cluster
-from ....core.findings.search import MIN_COUNT
+from ....core.findings.homes import home_cluster, rarest_item
+from ....core.findings.search import MAX_LENGTH, MIN_COUNT
+from ....core.mining.thresholds import support_for
+from ....core.pipeline import MINE
 from ....core.pipeline.findings import FINDINGS
 from ....service.store import Store
 from ...analysis import Analysis
@@ -43,12 +45,9 @@ def _results(analysis: Analysis) -> list[Any]:
     links = ClusterLinks.of(analysis)
 
     def card(finding: Finding) -> html.Li:
-        is_together = links is not None and finding.ratio > 1
-        home = home_cluster(links.clusters, finding) if links and is_together else None
-        onward = [
-            rule_anchor(view, finding, "See the evidence"),
-            links.to(home) if links and home is not None else None,
-        ]
+        onward = [rule_anchor(view, finding, "See the evidence")]
+        if links and finding.ratio > 1:
+            onward.append(_to_cluster(analysis, links, found, finding))
         return statement(finding.title, finding.sentence, onward, observed_and_expected(finding))
 
     def cards(title: str, note: str, listed: FindingList) -> Any:
@@ -61,12 +60,26 @@ def _results(analysis: Analysis) -> list[Any]:
         lead = empty_state("No findings", found.summary, anyway)
     return [
         lead,
-        cards(
-            "Go together", "The strongest first, with a preference for new items.", found.together
-        ),
+        cards("Go together", "The strongest first. Near repeats come last.", found.together),
         cards("Possible substitutes", _SUBSTITUTES, found.substitutes),
         cards("Near-certain dependencies", _DEPENDENCIES, found.dependencies),
     ]
+
+
+def _to_cluster(analysis: Analysis, links: ClusterLinks, found: Findings, finding: Finding) -> Any:
+    """Findings reach rarer items than the clusters do. Such a one can get clusters of its own."""
+    if (home := home_cluster(links.clusters, finding)) is not None:
+        return links.to(home)
+    if analysis.source is not MINE or analysis.store.read_only:
+        return html.Span("In no cluster", className="note")
+    data = analysis.data
+    href = analysis.view.on("clusters").link(
+        search=data.items[rarest_item(data, finding)],
+        min_support=support_for(found.min_count, len(data)),
+        min_confidence=0,
+        max_length=MAX_LENGTH,
+    )
+    return html.A("In no cluster yet: cluster its rules", href=href)
 
 
 def register(app: Dash, store: Store) -> None:
