@@ -74,7 +74,7 @@ def _print_rules(result: ObjectRules) -> None:
     first = result.populations[0]
     rules, whole = first.rules, first.rules.whole_table
     click.echo(f"{counted(len(rules), 'rule')} of {rules.population}.")
-    best = telling(rules, result.found.features_of(first.clusters))[:ROWS_SHOWN]
+    best = telling(rules, result.found, first.clusters)[:ROWS_SHOWN]
     rows = []
     for row in best:
         rule = rules[row]

@@ -144,6 +144,14 @@ def share_text(share: float) -> str:
     return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 
+def briefly(values: dict[str, str]) -> str:
+    """Values, each with its feature only where it would say little alone."""
+    return ", ".join(
+        value if len(value) > 3 and value[0].isalpha() else f"{feature} {value}"
+        for feature, value in values.items()
+    )
+
+
 def star(cluster: ObjectCluster) -> go.Figure:
     """The star amid its commonest satellites, each named by how it differs. Area is objects."""
     satellites = cluster.satellites[:_SATELLITES]
@@ -166,7 +174,7 @@ def star(cluster: ObjectCluster) -> go.Figure:
         hoverinfo="skip",
     )
     labels = [
-        f"{wrapped(', '.join(cluster.differences(one).values()), 20, 2)}<br>{one.count:,}"
+        f"{wrapped(briefly(cluster.differences(one)), 18, 2)}<br>({one.count:,})"
         for one in satellites
     ]
     sides = ["middle right" if x > 0 else "middle left" for x in xs]

@@ -1,7 +1,7 @@
 """Step 2: star-cluster the objects, view by view."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -102,6 +102,7 @@ class ObjectClusters:
     member_bits: np.ndarray  # uint64, clusters × words
     overlaps: np.ndarray  # the members that each two clusters share
     pairs: tuple[tuple[int, int], ...]  # the numbers of those that qualify for inter-cluster rules
+    restatements: tuple[tuple[str, str], ...]  # features that say nearly the same
     notices: tuple[str, ...] = ()
 
     def shared(self, pair: tuple[int, int]) -> int:
@@ -115,10 +116,6 @@ class ObjectClusters:
             return self.shared(pair) / math.prod(self.clusters[one - 1].size for one in pair)
 
         return sorted(self.pairs, key=lift, reverse=True)
-
-    def features_of(self, numbers: Sequence[int]) -> set[str]:
-        """The features in the views of some clusters."""
-        return {name for number in numbers for name in self.clusters[number - 1].features}
 
     def members(self, *numbers: int) -> np.ndarray:
         """The objects that are in any of some clusters."""
@@ -135,7 +132,11 @@ def cluster_objects(described: Descriptions, settings: ObjectClusterSettings) ->
     typical = not settings.view if settings.typical_stars is None else settings.typical_stars
     min_count = count_for(settings.cluster_support, n)
     views, notices, clusters, bits = [], [], [], np.empty((0, -(-n // 64)), np.uint64)
-    for names in _views(described, states, settings):
+    weighty = (one for one in states.values() if one.clusters.settings.weight)
+    proposal = propose_views({one.name: one.of_object for one in weighty})
+    wanted = _named_views(described, settings) or proposal.views
+    # The order of a view's features breaks ties between stars, so it must not be the file's.
+    for names in dict.fromkeys(tuple(sorted(set(view))) for view in wanted if view):
         view = [states[name] for name in names]
         agreement, words = _similarity(view, settings)
         vertices = Subdescriptions(view, agreement)
@@ -167,29 +168,21 @@ def cluster_objects(described: Descriptions, settings: ObjectClusterSettings) ->
         for one, other in np.argwhere(np.triu(overlaps / n > settings.cluster_support)).tolist()
         if clusters[one].features != clusters[other].features
     )
-    return ObjectClusters(
-        described, tuple(views), tuple(clusters), bits, overlaps, pairs, tuple(notices)
-    )
+    rest = (pairs, tuple(proposal.restatements), tuple(notices))
+    return ObjectClusters(described, tuple(views), tuple(clusters), bits, overlaps, *rest)
 
 
-def _views(
-    described: Descriptions, states: dict[str, States], settings: ObjectClusterSettings
-) -> list[tuple[str, ...]]:
-    """Each view's features are in the order of their names, which also breaks ties of stars."""
-    table = described.table
-    views: Sequence[Sequence[str]] = [
-        [table.features[feature_named(table, name)].name for name in split_names(text)]
-        for text in settings.view
-    ]
-    if left_out := [name for view in views for name in view if name not in states]:
-        raise SettingError(
-            f"The feature “{left_out[0]}” is in a view but is left out. Give it a method, or "
-            "take it out of the view."
-        )
-    if not views:
-        weighty = (one for one in states.values() if one.clusters.settings.weight)
-        views = propose_views({one.name: one.of_object for one in weighty})
-    return list(dict.fromkeys(tuple(sorted(set(view))) for view in views if view))
+def _named_views(described: Descriptions, settings: ObjectClusterSettings) -> list[tuple[str, ...]]:
+    def known(name: str) -> str:
+        index = feature_named(described.table, name)
+        if index not in described.used:
+            raise SettingError(
+                f"The feature “{name}” is in a view but is left out. Give it a method, or take it "
+                "out of the view."
+            )
+        return described.table.features[index].name
+
+    return [tuple(map(known, split_names(text))) for text in settings.view]
 
 
 def _similarity(view: list[States], settings: ObjectClusterSettings) -> tuple[float | None, str]:

@@ -75,9 +75,10 @@ def population_name(numbers: Sequence[int]) -> str:
 @takes(PopulationSettings)
 def mine_population(found: ObjectClusters, settings: PopulationSettings) -> Rules:
     described, numbers = found.described, numbers_in(settings.population)
+    forgiving = f", with tolerance {settings.tolerance:g}" * bool(settings.tolerance)
     if not numbers:
         rules = _mine(described, described.data, settings)
-        return replace(rules, population="the whole table of objects")
+        return replace(rules, population=f"the whole table of objects{forgiving}")
     _check(found, numbers)
     clusters = [found.clusters[number - 1] for number in numbers]
     views = [{feature_named(described.table, name) for name in one.features} for one in clusters]
@@ -88,7 +89,7 @@ def mine_population(found: ObjectClusters, settings: PopulationSettings) -> Rule
     if len(numbers) == 2:
         rules = _across(rules, _features_of(described, data), *views)
     named = " or ".join(f"object cluster {one.number} ({one})" for one in clusters)
-    return replace(rules, population=named, whole_table=_whole_table(rules, described))
+    return replace(rules, population=named + forgiving, whole_table=_whole_table(rules, described))
 
 
 def _check(found: ObjectClusters, numbers: tuple[int, ...]) -> None:

@@ -48,9 +48,7 @@ def _settings(analysis: Analysis, objects: ObjectTable) -> html.Details:
         html.Summary("Choose the features to group by"),
         html.Div([view_field(views, at, names) for at in range(len(views) + 1)], className="views"),
         html.Div(similarity, className="fields"),
-        html.A("Use the proposed views", href=view.without(OBJECTS).link(**STALE))
-        if is_changed
-        else None,
+        html.A("Undo my changes", href=view.without(OBJECTS).link(**STALE)) if is_changed else None,
     ]
     return html.Details(
         parts, className="panel", open=is_changed or bool(found and not found.views)
@@ -61,16 +59,20 @@ def _results(analysis: Analysis) -> list[Any]:
     found: ObjectClusters = analysis.fetch(OBJECTS)
     sections = [_view(analysis.view, found, one) for one in found.views if one.covered]
     between = _overlaps(analysis.view, found) if len(found.clusters) > 1 else None
-    return [notices(found.notices, "warning"), *sections, between]
+    lead = html.P(
+        "Each kind is named after its star, a real object. Beside each value stands the share of "
+        "the members that have it. An object can be of several kinds.",
+        className="note",
+    )
+    return [notices(found.notices, "warning"), lead if sections else None, *sections, between]
 
 
 def _view(view: View, found: ObjectClusters, one: ObjectView) -> html.Section:
     size, number = len(found.described), view["object_cluster"] or 1
     own = [cluster for cluster in found.clusters if cluster.features == one.features]
     note = (
-        f"Each is named after its star, a real object. A member and the star {one.similarity}. "
-        f"Together the kinds they hold {share_text(one.covered / size)} of all objects. "
-        "The figures in bold are shares of a kind's members."
+        f"A member and its star {one.similarity}. "
+        f"These kinds hold {share_text(one.covered / size)} of all objects."
     )
     if len(own) > _MOST_CARDS:
         note += f" The {_MOST_CARDS} largest are shown."

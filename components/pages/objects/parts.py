@@ -6,7 +6,7 @@ from dash import html
 
 from ....core.objects.clusters import ObjectCluster
 from ....core.objects.populations import population_name
-from ...figures.objects import share_text
+from ...figures.objects import briefly, share_text
 from ...figures.style import cluster_colour
 from ...view import View
 
@@ -17,11 +17,7 @@ def badge(cluster: ObjectCluster) -> html.Span:
 
 
 def short_name(cluster: ObjectCluster) -> str:
-    """The star's values, with the feature where a value alone says little."""
-    return ", ".join(
-        value if len(value) > 3 and value[0].isalpha() else f"{feature} {value}"
-        for feature, value in zip(cluster.features, cluster.star.values, strict=True)
-    )
+    return briefly(dict(zip(cluster.features, cluster.star.values, strict=True)))
 
 
 def rules_link(view: View, numbers: Sequence[int]) -> str:

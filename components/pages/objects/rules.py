@@ -72,13 +72,13 @@ def _results(view: View, chosen: Analysis, found: ObjectClusters) -> list[Any]:
         return [*who, *scope, empty_state("No rules here", rules.notices[-1])]
 
     order = view["rule_order"]
-    rows = telling(rules, found.features_of(numbers)) if order == "telling" else np.arange(0)
+    rows = telling(rules, found, numbers) if order == "telling" else np.arange(0)
     note = f"The {len(rows):,} most telling: clear dependencies that no shorter rule explains."
     if not len(rows):
         order = "confidence" if order == "telling" else order
         rows, note = ordered(rules, f"-{order}"), f"The highest {order} comes first."
     if numbers:
-        note += " Members were picked by their features, so compare with the whole table."
+        note += " Compare each with the whole table."
     elif found.clusters:
         note += " For what holds within one kind, choose its cluster above."
     shown, pager = page_of(view, len(rows), _RULES_SHOWN)
@@ -88,7 +88,7 @@ def _results(view: View, chosen: Analysis, found: ObjectClusters) -> list[Any]:
         *scope,
         control(
             "rule_order",
-            view["listed"],
+            view["rule_order"],
             also={"first_row": None},
             label=None,
             **{"aria-label": "Show"},
