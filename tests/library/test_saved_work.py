@@ -1,0 +1,162 @@
+import io
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from calling import BASKETS, CALLBACKS, add, drawing, pressing, save
+
+from ruleatlas.components import create_app
+from ruleatlas.components.reopening import rules_request, saved_view
+from ruleatlas.core import InputError, mine, read
+from ruleatlas.core.pipeline.saved import RESTORE
+from ruleatlas.service.files import draft_folder, sweep_drafts
+from ruleatlas.service.folder import FORMAT_VERSION
+from ruleatlas.service.store import Store
+
+FOLDERS = Path(__file__).with_name("folders")
+
+
+@pytest.fixture(scope="module")
+def client(store):
+    return create_app(store).server.test_client()
+
+
+def call(client, body):
+    return client.post(CALLBACKS, json=body).text
+
+
+def files_holding(store, word):
+    """Except the job table, whose free pages may still hold an address."""
+    files = (path for path in store.folder.path.rglob("*") if "jobs.sqlite" not in path.name)
+    return [path for path in files if path.is_file() and word in path.read_bytes()]
+
+
+def test_deleting_a_dataset_leaves_no_trace_of_it(store, client):
+    kept = save(store, "Kept", f"rules?dataset={add(store)}")
+    dataset = add(store, "quince.csv", BASKETS.replace(b"jam", b"quince"))
+    saved = save(store, "On quince", f"clusters?dataset={dataset}&search=quince")
+    link = store.library.links.make(saved, "quince grower")
+    store.notes.set(dataset, "star", "key", "quince sells")
+    store.library.remember_reading(dataset, "drop_items=quince")
+    store.datasets.attach(dataset, "kinds.csv", io.BytesIO(b"quince,fruit"), 12)
+    assert "quince" in call(client, drawing(saved.address))
+    assert len(files_holding(store, b"quince")) >= 6
+    call(client, pressing("delete dataset", dataset))
+    assert files_holding(store, b"quince") == []
+    assert store.library.links.analysis(link.secret) is None
+    assert "not here" in call(client, drawing(saved.address))
+    assert store.library.analyses.get(kept.id) == kept
+
+
+def test_cached_results_go_with_the_last_analysis(store):
+    dataset = add(store, "two analyses")
+    first, second = (save(store, name, f"rules?dataset={dataset}") for name in "ab")
+    request = rules_request(saved_view(first))
+    store.library.delete_analysis(first.id)
+    assert store.peek(request) is not None
+    assert store.datasets.get(second.snapshot).path.exists()
+    store.library.delete_analysis(second.id)
+    assert store.peek(request) is None
+    assert not list(store.folder.path.glob(f"attachments/{dataset}*"))
+    assert store.datasets.get(dataset).path.read_bytes() == BASKETS
+
+
+def test_clearing_a_sample_keeps_its_file(store):
+    store.notes.set("penguins", "star", "key", "yes")
+    store.library.delete_dataset("penguins")
+    assert store.notes.all("penguins", "star") == {}
+    assert store.datasets.get("penguins").path.exists()
+
+
+def test_after_an_update_an_analysis_opens_from_its_snapshot(store, client):
+    saved = save(store, "Old", f"rules?dataset={add(store)}&min_support=0.2")
+    assert saved_view(saved).link() == saved.address
+    view = saved_view(replace(saved, key="that of other code"))
+    assert rules_request(view).step is RESTORE
+    assert "Mine them again" in call(client, drawing(view.link()))
+    assert list(store.fetch(rules_request(view), 300)) == list(
+        store.fetch(rules_request(saved_view(saved)), 300)
+    )
+
+
+def test_a_view_without_rules_is_not_saved(store, client):
+    before = store.library.analyses.all()
+    answer = call(client, pressing("save", f"rules?dataset={add(store)}&max_rules=1", "Too many"))
+    assert "no rules to save" in answer
+    assert store.library.analyses.all() == before
+
+
+def test_the_last_reading_that_worked_is_remembered(client):
+    def upload():
+        return client.put("/upload?name=corrected.csv", data=BASKETS).json
+
+    data = f"data?dataset={upload()['dataset']}"
+    for address in (f"{data}&drop_items=tea&k=3", f"{data}&item_columns=nowhere&layout=long"):
+        call(client, drawing(address))
+        assert upload()["address"] == f"clusters?dataset={upload()['dataset']}&drop_items=tea"
+    call(client, drawing(data))
+    assert "drop_items" not in upload()["address"]
+
+
+def test_a_second_file_is_not_a_dataset(store, client):
+    before = store.datasets.uploaded()
+    file = client.put("/upload?name=../kinds.csv&dataset=penguins", data=b"a,b").json["file"]
+    attachment = store.datasets.get(file)
+    assert (attachment.name, attachment.path.read_bytes()) == ("../kinds.csv", b"a,b")
+    assert attachment.path.parent.parent == store.folder.path / "attachments"
+    assert store.datasets.uploaded() == before
+    for dataset in ("..", "../datasets", "0" * 20):
+        assert client.put(f"/upload?dataset={dataset}", data=b"a,b").status_code == 400
+
+
+def test_notes_are_replaced_removed_and_kept_apart(store):
+    one, two = add(store, "one"), add(store, "two")
+    for key, text in [
+        ("a", "first"),
+        ("b'; --", " second "),
+        ("a", "again"),
+        ("c", "x"),
+        ("c", " "),
+    ]:
+        store.notes.set(one, "name", key, text)
+    assert list(store.notes.all(one, "name").items()) == [("a", "again"), ("b'; --", "second")]
+    assert store.notes.all(one, "star") == store.notes.all(two, "name") == {}
+    with pytest.raises(InputError, match="Shorten"):
+        store.notes.set(one, "name", "a", "x" * 5001)
+
+
+def test_a_draft_in_use_is_not_swept(tmp_path):
+    (tmp_path / "draft-left").mkdir()
+    with draft_folder(tmp_path) as draft:
+        sweep_drafts(tmp_path)
+        assert draft.exists()
+    sweep_drafts(tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_folder_of_each_format_opens_whole(tmp_path, version):
+    original = FOLDERS / f"format-{version}"
+    store = Store(shutil.copytree(original, tmp_path / "data"))
+    assert (store.folder.path / "format-version").read_text() == f"{FORMAT_VERSION}\n"
+    (dataset,) = store.datasets.uploaded()
+    assert dataset.name == "breakfast.csv"
+    assert dataset.path.read_bytes() == (original / "datasets" / dataset.id / "source").read_bytes()
+    assert add(store, dataset.name, dataset.path.read_bytes()) == dataset.id
+    store.notes.set(dataset.id, "new", "key", "It can be written to")
+    assert len(store.library.analyses.all()) == (version > 1)
+
+
+def test_the_saved_work_of_format_2_is_all_there(tmp_path):
+    store = Store(shutil.copytree(FOLDERS / "format-2", tmp_path / "data"))
+    (link,) = store.library.links.all()
+    saved = store.library.links.analysis(link.secret)
+    assert (saved.name, link.reader) == ("Breakfast themes", "Dana")
+    assert store.notes.all(saved.dataset, "example") == {"key": "A note"}
+    assert store.library.reading(saved.dataset) == "drop_items=jam"
+    data = read(store.datasets.get(saved.dataset).path, drop_items="jam")
+    rules = RESTORE.run(data, {"snapshot": store.datasets.get(saved.snapshot).path})
+    assert rules.has_transactions
+    assert list(rules) == list(mine(data, min_support=0.1, min_confidence=0.5))
+    assert saved_view(saved)["min_support"] == 0.1
