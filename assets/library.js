@@ -16,6 +16,13 @@
     if (document.execCommand("copy")) button.textContent = "Copied";
   });
 
+  // Once a link is revoked or a login has run out, loading the page again says so.
+  const isRefusal = (call) =>
+    call.name.includes("_dash-update-component") && [401, 404].includes(call.responseStatus);
+  new PerformanceObserver((calls) => calls.getEntries().some(isRefusal) && location.reload()).observe({
+    type: "resource",
+  });
+
   window.dash_clientside ??= {};
   dash_clientside.library = {
     done(outcome) {

@@ -55,9 +55,9 @@ class Access:
     def greeting(self, host: str, port: int) -> str:
         """The start-up message of a server that listens at this address."""
         host = socket.gethostname() if host in ("0.0.0.0", "::") else host
-        link = self.url or f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+        own = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
         query = f"?{urlencode({'token': self.token})}" if self.token else ""
-        return f"Rule Atlas is at {link}{query}"
+        return f"Rule Atlas is at {self.url or own}{query}" + f" by way of {own}" * bool(self.url)
 
 
 def listening_address() -> tuple[str, int]:
