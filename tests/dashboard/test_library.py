@@ -4,7 +4,7 @@ import http.client
 import ssl
 import subprocess
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -18,6 +18,10 @@ MARKUP = "<img src=x onerror=alert(1)>"
 
 class Proxy(BaseHTTPRequestHandler):
     """It strips the prefix and rewrites Host, so it tells the server as little as a proxy can."""
+
+    def handle(self):
+        with suppress(ssl.SSLError):  # Chromium drops its first try at an unknown certificate
+            super().handle()
 
     def forward(self):
         if not self.path.startswith("/atlas/"):
