@@ -10,6 +10,7 @@ from ..core.pipeline import REGROUP, SELECT, Options, Step, with_theme_defaults
 from ..service.cache import Request
 from ..service.guests import FIXED
 from ..service.store import Store, Unfinished
+from .importing import as_detected
 from .view import View
 
 _PATIENCE = 0.5  # seconds; most results come within it, and then no progress bar flashes
@@ -17,9 +18,8 @@ _PATIENCE = 0.5  # seconds; most results come within it, and then no progress ba
 
 class Analysis:
     def __init__(self, store: Store, view: View, patience: float | None = None) -> None:
-        self.store, self.view = store, view
-        if store.shared:
-            self.view = _pinned(view, View.parse(store.shared.address))
+        view = _pinned(view, View.parse(store.shared.address)) if store.shared else view
+        self.store, self.view = store, as_detected(store, view)
         self.is_waiting = False  # for a job that is still at work
         self._deadline = time.monotonic() + (patience or _PATIENCE)
 

@@ -21,6 +21,7 @@ FIXED = frozenset(
     | {name for name, setting in SETTINGS.items() if setting.kind is Path}
 )
 CLOSED = "This read-only link does not include that. Ask the person who sent it."
+_SOURCES = {RULES.usual, *RULES.by_setting.values()}
 _MINING = {MINE, *objects.RULE_SOURCES.values()}
 _NOT_READY = "These rules must be found again. Ask the person who sent the link to open them once."
 
@@ -66,11 +67,11 @@ class GuestStore(Store):
         return self._store.fetch(request, patience)
 
     def _includes(self, request: Request) -> bool:
-        """Whether a result is on the way to the analysis's rules, or is derived from them."""
+        """Whether a result is made from the analysis's data, and from no other rules."""
         if request.dataset != self.shared.dataset or _fixed(request.options) != self.fixed:
             return False
-        source = RULES.taken(self.fixed)
-        return request.step in source.chain(self.fixed) or source in request.step.chain(self.fixed)
+        own, asked = RULES.taken(self.fixed).chain(self.fixed), request.step.chain(self.fixed)
+        return asked[0] is own[0] and _SOURCES.isdisjoint(set(asked) - set(own))
 
 
 def _fixed(options: Options) -> dict[str, Any]:

@@ -17,8 +17,8 @@ _SAVE_PATIENCE = 10  # seconds
 
 
 def _save(store: Store, address: str, name: str) -> str:
-    view, _ = View.parse(address).usable()
-    analysis = Analysis(store, view, _SAVE_PATIENCE)
+    analysis = Analysis(store, View.parse(address).usable()[0], _SAVE_PATIENCE)
+    view = analysis.view
     try:
         rules = analysis.fetch(analysis.source)
     except Unfinished as unfinished:
