@@ -59,7 +59,10 @@ def restore(data: Transactions, settings: SnapshotSettings) -> Rules:
     import pyarrow.parquet as pq
 
     try:
-        table = pq.ParquetFile(settings.snapshot, page_checksum_verification=True).read()
+        names = [f"{side}.list.element" for side in _SIDES]
+        table = pq.ParquetFile(
+            settings.snapshot, read_dictionary=names, page_checksum_verification=True
+        ).read()
         about = json.loads((table.schema.metadata or {})[b"ruleatlas"])
         counts_then = about["item_counts"]
     except (pa.ArrowException, OSError, KeyError) as error:
@@ -98,7 +101,8 @@ def _coded(side: pa.ChunkedArray, items: tuple[str, ...]) -> np.ndarray:
     sizes = pc.list_value_length(side).to_numpy()
     is_item = np.arange(sizes.max(initial=1)) < sizes[:, None]
     codes = np.full(is_item.shape, -1, np.int32)
-    codes[is_item] = pc.index_in(pc.list_flatten(side), pa.array(items, pa.string())).to_numpy()
+    names, known = pc.list_flatten(side).combine_chunks(), pa.array(items, pa.string())
+    codes[is_item] = pc.index_in(names.dictionary, known).take(names.indices).to_numpy()
     return codes
 
 
@@ -106,12 +110,12 @@ def _tabulated(
     left: np.ndarray, right: np.ndarray, items: tuple[str, ...]
 ) -> tuple[np.ndarray, np.ndarray]:
     """The distinct itemsets in text order, and each rule's rows there: left, right and both."""
-    both = np.sort(np.hstack([left, right]).view(np.uint32)).view(np.int32)  # the padding goes last
-    padded = [
-        np.pad(part, ((0, 0), (0, both.shape[1] - part.shape[1])), constant_values=-1)
-        for part in (left, right, both)
-    ]
-    stacked, keys = np.vstack(padded), scramble(len(items))
-    group, first = group_equal(sum(keys[column] for column in stacked.T))
-    order = text_order(stacked[first], items)
-    return stacked[first[order]], np.argsort(order).astype(np.int32)[group].reshape(3, -1)
+    keys = scramble(len(items))
+    left_key, right_key = (sum(keys[column] for column in side.T) for side in (left, right))
+    group, first = group_equal(np.concatenate([left_key, right_key, left_key + right_key]))
+    part, rule = np.divmod(first, max(len(left), 1))
+    itemsets = np.hstack([left[rule], right[rule]])
+    itemsets[part == 0, left.shape[1] :] = itemsets[part == 1, : left.shape[1]] = -1
+    itemsets.view(np.uint32).sort()  # unsigned, so that the padding goes last
+    order = text_order(itemsets, items)
+    return itemsets[order], np.argsort(order).astype(np.int32)[group].reshape(3, -1)
