@@ -31,16 +31,29 @@ class Dataset:
         return self in SAMPLES
 
 
-def _sample(key: str, name: str, about: str) -> Dataset:
-    return Dataset(key, name, _SAMPLE_FOLDER / f"{key}.csv.gz", about)
+def _sample(file: str, name: str, about: str) -> Dataset:
+    return Dataset(file.partition(".")[0], name, _SAMPLE_FOLDER / file, about)
 
 
 SAMPLES = (
-    _sample("grocery", "Grocery baskets", "A month of shopping by category. Simulated; 84.51°."),
     _sample(
-        "mushroom", "Mushrooms", "What 8,124 mushrooms look like, and which are poisonous. UCI."
+        "grocery.csv.gz", "Grocery baskets", "A month of shopping by category. Simulated; 84.51°."
     ),
-    _sample("penguins", "Penguins", "Species, islands and measurements of 344 birds. Palmer LTER."),
+    _sample(
+        "mushroom.csv.gz",
+        "Mushrooms",
+        "What 8,124 mushrooms look like, and which are poisonous. UCI.",
+    ),
+    _sample(
+        "penguins.csv.gz",
+        "Penguins",
+        "Species, islands and measurements of 344 birds. Palmer LTER.",
+    ),
+    _sample(
+        "joblog.jsonl.gz",
+        "Grid job log",
+        "6,000 nested records of a computing grid, with planted dependencies. Synthetic.",
+    ),
 )
 
 
