@@ -56,11 +56,12 @@ class Library:
     def delete_dataset(self, dataset: str) -> None:
         """Delete all that was saved or computed about a dataset. A sample itself stays."""
         self._datasets.get(dataset)
+        self._cache.forget(dataset)  # on a full disk, this makes room for SQLite's journal
         for table in ("analysis", "note", "reading"):
             self._database.run(f"DELETE FROM {table} WHERE dataset = ?", dataset)
         self._datasets.delete(dataset)
         self._jobs.forget(dataset)
-        self._cache.forget(dataset)
+        self._cache.forget(dataset)  # again, for what a job has finished meanwhile
 
     def reading(self, dataset: str) -> str:
         """The corrections to how a dataset is read, as the query of an address."""

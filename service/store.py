@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from .cache import Request
+from .database import explaining_failure
 from .folder import DataFolder
 from .jobs import Job
 from .library import Library
@@ -43,6 +44,7 @@ class Store:
         results = self._cache.finished(request)
         return results[-1] if len(results) == len(request.keys) else None
 
+    @explaining_failure()
     def fetch(self, request: Request, patience: float) -> Any:
         """The result, or `Unfinished` if its job does not deliver within `patience` seconds."""
         deadline = time.monotonic() + patience

@@ -121,10 +121,11 @@ def test_an_interrupted_upload_and_a_full_disk(tmp_path, saved):
         web, limit = server.web_process(), resource.RLIMIT_FSIZE
         usual = web.rlimit(limit)
         web.rlimit(limit, (0, usual[1]))
-        assert "could not be saved" in server.ask("PUT", "/upload?name=more.csv", BASKETS)
+        assert "could not be saved" in server.ask("PUT", "/upload?name=more.csv", b"a,b\n" * 2**23)
         assert "Nothing was saved" in server.call(pressing("save", saved.address, "More"))
         assert "Nothing was saved" in server.call(pressing("rename dataset", saved.dataset, "New"))
         assert "disk space" in server.call(pressing("rename analysis", saved.id, "New"))
+        assert "disk space" in server.show(f"{saved.address}&min_support=0.3")
         assert server.count("*/draft-*") == 0
         assert_whole(server, saved)
         web.rlimit(limit, usual)
