@@ -42,7 +42,14 @@ from ..core import SettingError
     type=click.Path(file_okay=False, path_type=Path),
     help="Where uploads and results are kept. Default: $RULEATLAS_DATA_DIR, or ~/.ruleatlas.",
 )
-def serve(host: str, port: int, url: str, workers: int, data_dir: Path | None) -> None:
+@click.option(
+    "--scheduler",
+    metavar="ADDRESS",
+    help="Run jobs on this Dask cluster. Default: $RULEATLAS_SCHEDULER.",
+)
+def serve(
+    host: str, port: int, url: str, workers: int, data_dir: Path | None, scheduler: str | None
+) -> None:
     """Start the dashboard, by default at http://127.0.0.1:8050."""
     # Imported here so that the other commands start without Dash.
     from gunicorn.app.base import BaseApplication
@@ -50,10 +57,11 @@ def serve(host: str, port: int, url: str, workers: int, data_dir: Path | None) -
     from ..components import create_app
     from ..service.access import Access, is_loopback
     from ..service.folder import default_folder
+    from ..service.job_settings import JobSettings
     from ..service.store import Store
 
     listener = _listen(host, port)
-    store = Store(data_dir or default_folder())
+    store = Store(data_dir or default_folder(), JobSettings.from_environment(scheduler=scheduler))
     is_private = is_loopback(host) and not (url or os.environ.get("RULEATLAS_TOKEN"))
     access = Access() if is_private else Access.by_token(store.folder.path, url)
     greeting = f"{access.greeting(host, listener.getsockname()[1])} (Ctrl-C stops it)"

@@ -58,7 +58,7 @@ class Analysis:
     def _request(self, step: Step, **more: Any) -> Request:
         # The themes' defaults depend on the data, so the steps up to the rules go without them.
         options = self.options if SELECT in step.lineage else self.view.options
-        return Request(self.view["dataset"], step, {**options, **more})
+        return Request(self.view["dataset"], step, {**options, **more}, self.view.link())
 
 
 def _pinned(view: View, saved: View) -> View:

@@ -1,8 +1,7 @@
 """The SQLite file that holds what users saved, apart from their files."""
 
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -26,16 +25,6 @@ COMMIT;
 """
 
 
-@contextmanager
-def explaining_failure() -> Iterator[None]:
-    try:
-        yield
-    except sqlite3.OperationalError as error:
-        raise InputError(
-            f"The data folder could not be used: {error}. Free some disk space, and try again."
-        ) from error
-
-
 class Database:
     """It keeps SQLite's rollback journal, with which a full disk can still be read."""
 
@@ -48,8 +37,13 @@ class Database:
 
     def run(self, statement: str, *values: Any) -> list[Any]:
         """The rows of one statement. A change is on disk, whole, when this returns."""
-        with explaining_failure(), closing(self._connect()) as connection:
-            return connection.execute(statement, values).fetchall()
+        try:
+            with closing(self._connect()) as connection:
+                return connection.execute(statement, values).fetchall()
+        except sqlite3.OperationalError as error:
+            raise InputError(
+                f"The data folder could not be used: {error}. Free some disk space, and try again."
+            ) from error
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(self._path, timeout=30, isolation_level=None)

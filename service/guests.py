@@ -8,7 +8,7 @@ from flask import has_request_context
 
 from ..core import InputError
 from ..core.pipeline import MINE, RULES, SELECT, SETTINGS, Options, objects
-from .cache import Request
+from .cache import Request, files_among
 from .datasets import Dataset, Datasets
 from .mounting import guest_secret
 from .notes import Notes
@@ -50,21 +50,21 @@ class GuestStore(Store):
 
     def __init__(self, store: Store, shared: SavedAnalysis, options: Options) -> None:
         self._store, self.shared, self.fixed = store, shared, _fixed(options)
-        files = (value for name, value in options.items() if SETTINGS[name].kind is Path)
+        files = files_among(options).values()
         self.datasets = _GuestDatasets(store.datasets, {shared.dataset, *files})
         self.notes = _GuestNotes(store.notes, shared)
 
     def peek(self, request: Request) -> Any | None:
         return self._store.peek(request) if self._includes(request) else None
 
-    def fetch(self, request: Request, patience: float) -> Any:
+    def fetch(self, request: Request, patience: float, guest: str = "") -> Any:
         if not self._includes(request):
             raise InputError(CLOSED)
         source = Request(request.dataset, RULES.taken(self.fixed), self.fixed)
         mines = source.step in _MINING and source.step in request.step.chain(self.fixed)
         if mines and self._store.peek(source) is None:
             raise InputError(_NOT_READY)
-        return self._store.fetch(request, patience)
+        return self._store.fetch(request, patience, guest=self.shared.id)
 
     def _includes(self, request: Request) -> bool:
         """Whether a result is made from the analysis's data, and from no other rules."""

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from .cache import Request
-from .database import explaining_failure
 from .folder import DataFolder
+from .job_settings import JobSettings
 from .jobs import Job
 from .library import Library
 from .notes import Notes
@@ -26,12 +26,12 @@ class Unfinished(Exception):
 class Store:
     shared: SavedAnalysis | None = None  # for a guest, the one analysis that is open
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, job_settings: JobSettings | None = None) -> None:
         self.folder = DataFolder(path.resolve())
         self.folder.prepare()
         self.datasets, self.jobs = self.folder.datasets(), self.folder.jobs()
         self.notes = Notes(self.folder.database(), self.datasets)
-        self.pool = Pool(self.folder)
+        self.pool = Pool(self.folder, job_settings)
         self._cache = self.folder.cache(in_memory=48)
         self.library = Library(self.folder.database(), self.datasets, self.jobs, self._cache)
 
@@ -44,13 +44,17 @@ class Store:
         results = self._cache.finished(request)
         return results[-1] if len(results) == len(request.keys) else None
 
-    @explaining_failure()
-    def fetch(self, request: Request, patience: float) -> Any:
-        """The result, or `Unfinished` if its job does not deliver within `patience` seconds."""
+    def fetch(self, request: Request, patience: float, guest: str = "") -> Any:
+        """The result, or `Unfinished` if its job does not deliver within `patience` seconds.
+
+        Requests that name the same `guest` get one job at a time.
+        """
         deadline = time.monotonic() + patience
         while (result := self.peek(request)) is None:
             self.datasets.get(request.dataset)
-            self.jobs.submit(request.key, request.to_json())
+            if guest and self.jobs.count_active(guest) and not self.jobs.get(request.key):
+                raise Unfinished(Job(request.key, "", "queued", "", 0, 0, 0, False, time.time()))
+            self.jobs.submit(request.key, request.to_json(), guest)
             self.pool.revive()
             while job := self.jobs.get(request.key):
                 if not job.is_active or time.monotonic() > deadline:

@@ -125,7 +125,7 @@ def test_an_interrupted_upload_and_a_full_disk(tmp_path, saved):
         assert "Nothing was saved" in server.call(pressing("save", saved.address, "More"))
         assert "Nothing was saved" in server.call(pressing("rename dataset", saved.dataset, "New"))
         assert "disk space" in server.call(pressing("rename analysis", saved.id, "New"))
-        assert "disk space" in server.show(f"{saved.address}&min_support=0.3")
+        assert "disk has room" in server.show(f"{saved.address}&min_support=0.3")
         assert server.count("*/draft-*") == 0
         assert_whole(server, saved)
         web.rlimit(limit, usual)

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 from calling import BASKETS, CALLBACKS, add, drawing, save
+from stalling import stalling_request
 
 from ruleatlas.components import create_app
 from ruleatlas.components.pages import PAGES
@@ -16,6 +17,7 @@ from ruleatlas.service.access import Access
 from ruleatlas.service.cache import Request
 from ruleatlas.service.guests import GuestStore, is_open_to_guests
 from ruleatlas.service.jobs import OWN_FAULT
+from ruleatlas.service.store import Unfinished
 
 TOKEN = "a-token-for-the-tests"
 SECRET = "classified"  # in every name that belongs to the other analysis
@@ -160,6 +162,17 @@ def test_rules_that_left_the_cache_are_not_mined_again(store, guest):
     store._cache.forget(guest.saved.dataset)
     assert "lemon" in guest.draw(guest.saved.address)
     assert store.peek(Request(guest.saved.dataset, MINE, {"min_support": 0.1})) is None
+
+
+def test_guests_get_one_job_at_a_time(store, guest):
+    saved, options = guest.saved, View.parse(guest.saved.address).options
+    endless, asked = stalling_request(store), Request(saved.dataset, LABEL, options)
+    store.jobs.submit(endless.key, endless.to_json(), saved.id)
+    with pytest.raises(Unfinished):
+        GuestStore(store, saved, options).fetch(asked, 300)
+    assert store.jobs.get(asked.key) is None
+    store.library.delete_dataset(endless.dataset)
+    assert GuestStore(store, saved, options).fetch(asked, 300) is not None
 
 
 def test_a_guests_store_refuses_by_itself(store, guest, other):

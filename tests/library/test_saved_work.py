@@ -27,7 +27,7 @@ def call(client, body):
 
 
 def files_holding(store, word):
-    """Except the job table, whose free pages may still hold an address."""
+    """Except the job table, whose log holds old addresses until it is overwritten."""
     files = (path for path in store.folder.path.rglob("*") if "jobs.sqlite" not in path.name)
     return [path for path in files if path.is_file() and word in path.read_bytes()]
 
