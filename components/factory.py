@@ -12,7 +12,7 @@ from ..service.access import Access, guard
 from ..service.mounting import mounted
 from ..service.store import Store
 from ..service.upload import register_upload
-from . import controls, figures, notes, router, rule_panel, rule_table, shell, status
+from . import controls, figures, notes, router, rule_table, shell, status
 from .download import register_download
 from .pages import PAGES
 from .scoping import callers_store
@@ -37,7 +37,7 @@ def create_app(whole_store: Store, access: Access | None = None) -> Dash:
     guard(server, access, cache(app.csp_hashes))
     store = callers_store(app, whole_store)
     app.layout = shell.layout()
-    for part in (router, rule_table, rule_panel, notes, status):
+    for part in (router, rule_table, notes, status):
         part.register(app, store)
     for page in PAGES.values():
         if page.register:

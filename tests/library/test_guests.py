@@ -9,6 +9,7 @@ from calling import BASKETS, CALLBACKS, add, drawing, save
 from stalling import stalling_request
 
 from ruleatlas.components import create_app
+from ruleatlas.components.analysis import Analysis
 from ruleatlas.components.pages import PAGES
 from ruleatlas.components.view import View
 from ruleatlas.core import InputError
@@ -34,7 +35,9 @@ def app(store):
 def other(store):
     dataset = add(store, f"{SECRET}.csv", BASKETS.replace(b"e", f"e{SECRET}".encode()))
     store.notes.set(dataset, "star", "key", SECRET)
-    return save(store, SECRET, f"clusters?dataset={dataset}")
+    saved = save(store, SECRET, f"clusters?dataset={dataset}")
+    Analysis(store, View.parse(saved.address), patience=300).fetch(LABEL)  # ready to download
+    return saved
 
 
 @pytest.fixture
@@ -121,7 +124,7 @@ def test_the_same_walk_shows_the_other_analysis_to_the_token(app, other):
         for handler, request in every_request(app, other.address)
         if is_open_to_guests(handler)
     ]
-    assert sum(SECRET.encode() in answer for answer in answers) >= 2
+    assert sum(SECRET.encode() in answer for answer in answers) >= 4
 
 
 @pytest.mark.parametrize("page", ["clusters", "rules"])
