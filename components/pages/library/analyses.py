@@ -52,7 +52,8 @@ def _details(saved: SavedAnalysis, links: list[Link]) -> list[Any]:
         html.H3("Read-only links"),
         html.P(
             "Whoever has a link can browse this analysis, with its notes and the single "
-            "transactions behind each rule, ids included. They can change nothing, and see nothing else.",
+            "transactions behind each rule, ids included. They can change nothing, "
+            "and see nothing else.",
             className="note",
         ),
         notices([local] if links and not current_access().token else [], kind="warning"),
