@@ -15,7 +15,7 @@ import numba
 from numba.core import event
 from numba.extending import intrinsic
 
-from .progress import report
+from .progress import COMPILING, report
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Task = TypeVar("Task")
@@ -33,7 +33,7 @@ class _CompileNotice(event.Listener):
 
     def on_start(self, compilation: Any) -> None:
         if compilation.data["dispatcher"].py_func.__module__.startswith(__package__):
-            report("Compiling for this computer (needed only once)")
+            report(COMPILING)
 
     def on_end(self, compilation: Any) -> None:
         pass

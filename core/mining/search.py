@@ -8,7 +8,7 @@ import numpy as np
 from ..lookup import item_codes
 from ..rules import Rules, Thresholds
 from ..transactions import Transactions
-from .eclat import TooMany, Trie, frequent_itemsets
+from .eclat import TooMany, Trie
 from .generation import (
     BARRED_LEFT,
     BARRED_RIGHT,
@@ -17,6 +17,7 @@ from .generation import (
     split_itemsets,
 )
 from .node_rules import NodeRules
+from .partition import frequent_itemsets
 from .settings import MiningSettings
 
 
