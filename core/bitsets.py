@@ -1,4 +1,4 @@
-"""Many sets as rows of bits, and the Jaccard similarity between them."""
+"""Many sets as rows of bits, and how many elements they share."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -33,29 +33,21 @@ class Bitsets:
             bits[rows, column[rows] // 64] |= np.uint64(1) << (column[rows] % 64).astype(np.uint64)
         return cls(bits, np.zeros(words, np.int64))
 
-    def jaccard(self, others: "Bitsets") -> np.ndarray:
-        """float64 similarities, a row for each of these sets and a column for each other one."""
-        result = np.empty((len(self), len(others)))
-        for tile in spans(len(others), _TILE):
-            others._fill(result, tile, self, len(self))
-        return result
+    def shared(self, few: "Bitsets") -> np.ndarray:
+        """The number of shared elements, in a row for each of these sets and a column for `few`."""
+        counts = np.zeros((len(self), len(few)), np.int32)
+        for tile in spans(len(few), _TILE):
+            _add_shared(self.bits, _aligned(few.bits[tile].T), self.shifts, counts, tile.start)
+        return counts
 
-    def jaccard_matrix(self) -> np.ndarray:
-        """float32 similarities of all pairs."""
-        result = np.empty((len(self), len(self)), np.float32)
+    def add_lower_triangle(self, counts: np.ndarray) -> None:
+        """Add what each two sets share to `counts`. Cells above the diagonal become arbitrary."""
 
-        def fill(tile: slice) -> None:
-            self._fill(result, tile, self, tile.stop)
-            result[tile, : tile.start] = result[: tile.start, tile].T
+        def add(tile: slice) -> None:
+            rows, columns = slice(tile.start, None), _aligned(self.bits[tile].T)
+            _add_shared(self.bits[rows], columns, self.shifts, counts[rows], tile.start)
 
-        # Later tiles have more rows above them, so they start first.
-        list(in_threads(fill, spans(len(self), _TILE)[::-1], "Comparing rules"))
-        return result
-
-    def _fill(self, result: np.ndarray, tile: slice, rows: "Bitsets", row_count: int) -> None:
-        columns = _aligned(self.bits[tile].T)
-        bits, sizes = rows.bits[:row_count], rows.sizes
-        _jaccard(bits, sizes, columns, self.sizes[tile], self.shifts, result, tile.start)
+        list(in_threads(add, spans(len(self), _TILE), "Comparing rules"))
 
 
 def _aligned(words: np.ndarray) -> np.ndarray:
@@ -79,14 +71,8 @@ def _sizes(bits: np.ndarray, shifts: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _jaccard(
-    rows: np.ndarray,
-    row_sizes: np.ndarray,
-    columns: np.ndarray,
-    column_sizes: np.ndarray,
-    shifts: np.ndarray,
-    result: np.ndarray,
-    first_column: int,
+def _add_shared(
+    rows: np.ndarray, columns: np.ndarray, shifts: np.ndarray, counts: np.ndarray, first_column: int
 ) -> None:
     """Compare each row with the sets in `columns`, which is stored words × sets.
 
@@ -94,15 +80,15 @@ def _jaccard(
     words cost nothing, which makes sparse data cheap.
     """
     words, count = columns.shape
-    shared = np.empty(count, np.int64)
+    shared = np.zeros(count, np.int64)
     filled, held = np.zeros(words + 4, np.int64), np.zeros(words + 4, np.uint64)
     for row in range(len(rows)):
         filled_count = 0
         for word in range(words):
             filled[filled_count], held[filled_count] = word, rows[row, word]
             filled_count += rows[row, word] != 0
-        held[filled_count : filled_count + 4] = 0
-        shared[:] = 0
+        for at in range(filled_count, filled_count + 4):
+            held[at] = 0
         # Four words a pass cut the traffic on `shared`; the last pass is padded with empty ones.
         for at in range(0, filled_count, 4):
             a, b, c, d = held[at], held[at + 1], held[at + 2], held[at + 3]
@@ -115,6 +101,7 @@ def _jaccard(
                     + (popcount(c & columns[k, column]) << by_k)
                     + (popcount(d & columns[m, column]) << by_m)
                 )
-        target, size = result[row, first_column:], row_sizes[row]
+        target = counts[row, first_column:]
         for column in range(count):
-            target[column] = shared[column] / (size + column_sizes[column] - shared[column])
+            target[column] += shared[column]
+            shared[column] = 0

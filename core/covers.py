@@ -1,16 +1,21 @@
 """Which transactions hold an itemset: its cover, as the AND of its items' bitsets."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial, reduce
 
 import numpy as np
 
 from .bitsets import Bitsets
 from .itemsets import group_equal, renumbering, scramble
 from .kernels import in_threads, kernel, popcount, spans
+from .memo import remembered
 from .transactions import Transactions
 
-_WORDS_PER_TASK = 1 << 22
+_WORDS_PER_TASK = 1 << 20
+# Transactions handled at a time. Whole words, but no power of two, whose rows would clash in cache.
+_SECTION = 64 * 2_040
+_BITS_KEPT = 1 << 33  # 1 GiB; beyond that, sections are packed again whenever they are needed
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,79 +50,132 @@ Combine = Callable[[ItemBits, np.ndarray], np.ndarray]  # a row of bits for each
 
 
 @dataclass(frozen=True, eq=False)
+class _Section:
+    item_bits: ItemBits
+    shifts: np.ndarray
+    combine: Combine
+
+    def __call__(self, patterns: np.ndarray) -> Bitsets:
+        return Bitsets(self.combine(self.item_bits, patterns), self.shifts)
+
+    def in_parts(
+        self, digest: Callable[[slice, np.ndarray], np.ndarray], patterns: np.ndarray
+    ) -> Iterator[np.ndarray]:
+        """Digest covers a few at a time: all of them at once may not fit in memory."""
+        parts = spans(len(patterns), _WORDS_PER_TASK // (len(self.shifts) + 1))
+        stage = "Finding each rule's transactions"
+        return in_threads(lambda part: digest(part, self(patterns[part]).bits), parts, stage)
+
+    def unions(self, patterns: np.ndarray, group: np.ndarray, count: int) -> Bitsets:
+        """The union of the covers in each of `count` groups."""
+
+        def unite(part: slice, covers: np.ndarray) -> np.ndarray:
+            return _unite(covers, group[part], count)
+
+        return Bitsets(reduce(np.bitwise_or, self.in_parts(unite, patterns)), self.shifts)
+
+
+@dataclass(frozen=True, eq=False)
 class Covers:
-    """Covers of itemsets that have two or more of a given list of items.
+    """Covers of patterns, by default itemsets, that need two or more of a given list of items.
 
     Transactions that agree on those items share bits: m copies take one bit for each binary
     digit of m. On census tables that shortens every cover several times over.
     """
 
-    item_bits: ItemBits
-    shifts: np.ndarray
-    combine: Combine = ItemBits.holding_all
-    data: Transactions = None  # type: ignore[assignment]
+    data: Transactions
+    items: np.ndarray
+    combine: Combine
+    transactions: np.ndarray
+    copies: np.ndarray  # how many transactions each of those stands for
 
     @classmethod
     def over(
         cls, data: Transactions, items: np.ndarray, combine: Combine = ItemBits.holding_all
     ) -> "Covers":
-        keys = np.zeros(len(data.items), np.uint64)
-        keys[items] = scramble(len(items))[:-1]
-        transaction_keys, held = _sum_keys(data.offsets, data.codes, keys)
-        relevant = np.flatnonzero(held >= 2)
-        group, first = group_equal(transaction_keys[relevant])
-        # Large transactions side by side leave more of the other words empty.
-        order = np.argsort(held[relevant[first]].astype(np.uint16), kind="stable")
-        distinct, copies = relevant[first[order]], np.bincount(group)[order]
+        keys, marks = np.zeros(len(data.items), np.uint64), np.zeros(len(data.items), np.int64)
+        keys[items], marks[items] = scramble(len(items))[:-1], 1 << 16
+        # Sorting by the 16 items that split the data most evenly leaves many words empty.
+        splitting = items[np.argsort(np.abs(2 * data.item_counts[items] - len(data)))[:16]]
+        marks[splitting] += 1 << np.arange(len(splitting))[::-1]
+        key, mark = _sum_keys(data.offsets, data.codes, keys, marks)
+        relevant = np.flatnonzero(mark >> 16 >= 2)
+        group, first = group_equal(key[relevant])
+        distinct, copies = relevant[first], np.bincount(group)
+        for part in spans(len(distinct), _SECTION):
+            order = np.argsort(mark[distinct[part]].astype(np.uint16), kind="stable")
+            distinct[part], copies[part] = distinct[part][order], copies[part][order]
+        return cls(data, items, combine, distinct, copies)
+
+    def sections(self) -> Iterator[_Section]:
+        """For each run of transactions, a function from patterns to their covers in that run."""
+        fits = len(self.items) * len(self.transactions) <= _BITS_KEPT
+        for part in spans(len(self.transactions), _SECTION):
+            yield self._kept(part.start) if fits else self._section(part.start)
+
+    def of(self, patterns: np.ndarray) -> Bitsets:
+        parts = [section(patterns) for section in self.sections()]
+        return Bitsets(np.hstack([p.bits for p in parts]), np.hstack([p.shifts for p in parts]))
+
+    def fingerprints(self, patterns: np.ndarray) -> np.ndarray:
+        """A 64-bit key per pattern that is equal where the covers are."""
+
+        def digest(salts: np.ndarray, _part: slice, covers: np.ndarray) -> np.ndarray:
+            return _fingerprint(covers, salts)
+
+        keys = np.zeros(len(patterns), np.uint64)
+        for seed, section in enumerate(self.sections()):
+            salted = partial(digest, scramble(len(section.shifts), seed))
+            keys += np.concatenate(list(section.in_parts(salted, patterns)))
+        return keys
+
+    def count_any(self, patterns: np.ndarray) -> int:
+        """How many transactions hold at least one of the patterns."""
+        return int(self.count_any_by_group(patterns, np.zeros(len(patterns), np.int64), 1)[0])
+
+    def count_any_by_group(self, patterns: np.ndarray, group: np.ndarray, count: int) -> np.ndarray:
+        return np.sum([s.unions(patterns, group, count).sizes for s in self.sections()], axis=0)
+
+    def holding_any(self, patterns: np.ndarray) -> np.ndarray:
+        """A mask of the transactions that hold at least one of the patterns."""
+        group = np.zeros(len(patterns), np.int64)
+        words = np.hstack([s.unions(patterns, group, 1).bits for s in self._apart.sections()])
+        bits = np.unpackbits(words.view(np.uint8), count=len(self.data), bitorder="little")
+        return bits.view(bool)
+
+    @cached_property
+    def _apart(self) -> "Covers":
+        """The same covers with bit t for transaction t."""
+        everyone = np.arange(len(self.data))
+        return replace(self, transactions=everyone, copies=np.ones(len(everyone), np.int8))
+
+    @remembered
+    def _kept(self, start: int) -> _Section:
+        return self._section(start)
+
+    def _section(self, start: int) -> _Section:
+        part = slice(start, start + _SECTION)
+        transactions, copies = self.transactions[part], self.copies[part]
         digits = np.arange(int(copies.max(initial=1)).bit_length())
-        item_bits = ItemBits.pack(data, items, [distinct[copies >> d & 1 == 1] for d in digits])
-        return cls(item_bits, np.repeat(digits, np.diff(item_bits.starts)), combine, data)
-
-    def of(self, itemsets: np.ndarray) -> Bitsets:
-        return Bitsets(self.combine(self.item_bits, itemsets), self.shifts)
-
-    def fingerprints(self, itemsets: np.ndarray) -> np.ndarray:
-        """A 64-bit key per itemset that is equal where the covers are."""
-        salts = scramble(len(self.shifts))
-        return np.concatenate(self._in_parts(lambda bits: _fingerprint(bits, salts), itemsets))
-
-    def count_any(self, itemsets: np.ndarray) -> int:
-        """How many transactions hold at least one of the itemsets."""
-        union = np.bitwise_or.reduce(self._in_parts(np.bitwise_or.reduce, itemsets))
-        return int(Bitsets(union[None], self.shifts).sizes[0])
-
-    def holding_any(self, itemsets: np.ndarray) -> np.ndarray:
-        """A mask of the transactions that hold at least one of the itemsets."""
-        items, count = np.flatnonzero(self.item_bits.row >= 0), len(self.data)
-        bits = ItemBits.pack(self.data, items, [np.arange(count)])
-        apart = Covers(bits, np.zeros(bits.starts[-1], np.int64), self.combine)
-        union = np.bitwise_or.reduce(apart._in_parts(np.bitwise_or.reduce, itemsets))
-        return np.unpackbits(union.view(np.uint8), count=count, bitorder="little").view(bool)
-
-    def _in_parts(
-        self, digest: Callable[[np.ndarray], np.ndarray], itemsets: np.ndarray
-    ) -> list[np.ndarray]:
-        """Digest covers a few at a time: all of them at once may not fit in memory."""
-        parts = spans(len(itemsets), _WORDS_PER_TASK // (len(self.shifts) + 1))
-        stage = "Finding each rule's transactions"
-        return list(in_threads(lambda part: digest(self.of(itemsets[part]).bits), parts, stage))
+        groups = [transactions[copies >> digit & 1 == 1] for digit in digits]
+        item_bits = ItemBits.pack(self.data, self.items, groups)
+        return _Section(item_bits, np.repeat(digits, np.diff(item_bits.starts)), self.combine)
 
 
 @kernel
 def _sum_keys(
-    offsets: np.ndarray, codes: np.ndarray, keys: np.ndarray
+    offsets: np.ndarray, codes: np.ndarray, keys: np.ndarray, marks: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Per transaction, the sum of its items' keys and how many of them are not 0."""
+    """Per transaction, the sum of its items' keys and that of their marks."""
     count = len(offsets) - 1
-    sums, held = np.empty(count, np.uint64), np.empty(count, np.int64)
+    key_sums, mark_sums = np.empty(count, np.uint64), np.empty(count, np.int64)
     for transaction in range(count):
-        total, found = np.uint64(0), 0
-        for at in range(offsets[transaction], offsets[transaction + 1]):
-            key = keys[codes[at]]
-            total += key
-            found += key != 0
-        sums[transaction], held[transaction] = total, found
-    return sums, held
+        key, mark = np.uint64(0), 0
+        for at in range(np.uint64(offsets[transaction]), np.uint64(offsets[transaction + 1])):
+            key += keys[np.uint32(codes[at])]
+            mark += marks[np.uint32(codes[at])]
+        key_sums[transaction], mark_sums[transaction] = key, mark
+    return key_sums, mark_sums
 
 
 @kernel
@@ -141,12 +199,24 @@ def _intersect(bits: np.ndarray, itemsets: np.ndarray) -> np.ndarray:
     covers = np.empty((len(itemsets), bits.shape[1]), np.uint64)
     for index in range(len(itemsets)):
         cover = covers[index]
-        cover[:] = ~np.uint64(0)
+        for word in range(len(cover)):
+            cover[word] = ~np.uint64(0)
         for item in itemsets[index]:
             if item >= 0:
-                for word, held in enumerate(bits[item]):
-                    cover[word] &= held
+                held = bits[item]
+                for word in range(len(cover)):
+                    cover[word] &= held[word]
     return covers
+
+
+@kernel
+def _unite(covers: np.ndarray, group: np.ndarray, count: int) -> np.ndarray:
+    unions = np.zeros((count, covers.shape[1]), np.uint64)
+    for index in range(len(covers)):
+        union, cover = unions[group[index]], covers[index]
+        for word in range(len(cover)):
+            union[word] |= cover[word]
+    return unions
 
 
 @kernel

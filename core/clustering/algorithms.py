@@ -11,7 +11,7 @@ from ..memo import remembered
 from . import linkage
 from .communities import communities
 from .linkage import Dendrogram
-from .pam import pam
+from .pam import Pam
 from .similarity import Space
 
 
@@ -31,12 +31,18 @@ class Algorithm:
 
 
 def _by_communities(space: Space, resolution: float) -> Partition:
-    return Partition(communities(space.matrix, space.weights, resolution), resolution=resolution)
+    cluster = communities(space.matrix, space.weights, space.totals, resolution)
+    return Partition(cluster, resolution=resolution)
 
 
 def _by_medoids(space: Space, k: int) -> Partition:
-    medoids, cluster = pam(space.matrix, space.weights, k)
+    medoids, cluster = _pam(space).split(k)
     return Partition(cluster, medoids)
+
+
+@remembered
+def _pam(space: Space) -> Pam:
+    return Pam(space.matrix, space.weights, space.totals)
 
 
 def _by_linkage(space: Space, k: int, method: int) -> Partition:

@@ -9,8 +9,9 @@ import numpy as np
 from ..memo import remembered
 from ..rules import Rules
 from ..settings import takes
-from .labels import Labels, LabelSettings, label_rules
+from .labels import Labels, LabelSettings, label_members
 from .linkage import Dendrogram
+from .members import Members
 
 WEAK_SILHOUETTE = 0.15
 SWALLOWING_SHARE = 0.5
@@ -28,7 +29,7 @@ class Clusters:
     to_medoid: np.ndarray  # each rule's similarity to its cluster's medoid
     unrelated: np.ndarray  # orphans: in a cluster, though they share nothing with any medoid
     medoids: np.ndarray  # each cluster's most central rule
-    coverage: np.ndarray  # the transactions that hold one of a cluster's rules or more
+    coverage: np.ndarray  # the transactions that hold one of a cluster's rules; 0 if unknown
     silhouette: float  # the mean over rules; nan with fewer than two clusters
     mean_similarity: np.ndarray  # between the rules of each two clusters
     tree: Dendrogram | None = None  # how linkage would go on to merge the clusters
@@ -73,7 +74,11 @@ class Clusters:
     @takes(LabelSettings)
     def label(self, settings: LabelSettings) -> Labels:
         """Name each cluster by a few items. By default the method is the one the paper advises."""
-        return label_rules(self.rules, self.assignments, settings)
+        return label_members(self._members, settings)
+
+    @cached_property
+    def _members(self) -> Members:
+        return Members(self.rules, self.assignments)
 
     def cautions(self) -> Iterator[str]:
         """Say where the clusters deserve less trust than their labels suggest."""

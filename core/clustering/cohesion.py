@@ -1,12 +1,15 @@
 """Sums of similarity within and between clusters: medoids, silhouette and the map rest on them."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels import kernel
+from ..kernels import kernel, spans
+from .matrix import Block, Matrix, sweep
 
 ROUNDING = 1e-6  # the most that float32 similarities shift a sum, as a share of its weight
+_SUMS_AT_ONCE = 1 << 22
 
 
 class Cohesion(NamedTuple):
@@ -15,10 +18,40 @@ class Cohesion(NamedTuple):
     between: np.ndarray  # summed similarity between the rules of each two clusters
 
 
-def cohesion(similarity: np.ndarray, weights: np.ndarray, cluster: np.ndarray) -> Cohesion:
-    members = np.argsort(cluster, kind="stable")
-    starts = np.concatenate([[0], np.cumsum(np.bincount(cluster))])
-    return Cohesion(*_cohesion(similarity, weights, cluster, members, starts))
+def cohesion(similarity: Matrix, weights: np.ndarray, cluster: np.ndarray) -> Cohesion:
+    sizes = np.bincount(cluster, weights)
+    own, rival = np.zeros(len(weights)), np.zeros(len(weights))
+    between = np.zeros((len(sizes), len(sizes)))
+    for part, sums in cluster_sums(similarity, np.arange(len(weights)), weights, cluster):
+        _gather(sums, part.start, sizes, weights, cluster, own, rival, between)
+    return Cohesion(own, rival, between)
+
+
+def cluster_sums(
+    similarity: Matrix, rows: np.ndarray, weights: np.ndarray, cluster: np.ndarray
+) -> Iterator[tuple[slice, np.ndarray]]:
+    """Every point's summed similarity to the `rows` of each cluster, for some clusters at a time."""
+    for part in spans(int(cluster.max()) + 1, _SUMS_AT_ONCE // len(similarity)):
+        chosen = np.flatnonzero((part.start <= cluster) & (cluster < part.stop))
+        yield part, _sums(similarity, rows[chosen], weights[chosen], cluster[chosen] - part.start)
+
+
+def totals(similarity: Matrix, weights: np.ndarray) -> np.ndarray:
+    """Every point's summed similarity to all rules."""
+    return _sums(similarity, np.arange(len(weights)), weights, np.zeros(len(weights), np.int64))[0]
+
+
+def _sums(
+    similarity: Matrix, rows: np.ndarray, weights: np.ndarray, target: np.ndarray
+) -> np.ndarray:
+    sums = np.zeros((target.max() + 1, len(similarity)))
+
+    def add(block: Block, columns: slice) -> None:
+        values, at, part = block
+        _add_rows(values, at, weights[part], target[part], sums, columns.start, columns.stop)
+
+    sweep(similarity, rows, add)
+    return sums
 
 
 def medoids_of(sums: Cohesion, weights: np.ndarray, cluster: np.ndarray) -> np.ndarray:
@@ -38,33 +71,37 @@ def silhouette(sums: Cohesion, weights: np.ndarray, cluster: np.ndarray) -> floa
 
 
 @kernel
-def summed_rows(similarity: np.ndarray, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Every point's summed similarity to the points `rows`, which weigh `weights`."""
-    sums = np.zeros(len(similarity))
-    for index in range(len(rows)):
-        row, weight = similarity[rows[index]], weights[index]
-        for other in range(len(row)):
-            sums[other] += weight * row[other]
-    return sums
+def _add_rows(
+    values: np.ndarray,
+    at: np.ndarray,
+    weights: np.ndarray,
+    target: np.ndarray,
+    sums: np.ndarray,
+    start: int,
+    stop: int,
+) -> None:
+    for index in range(len(at)):
+        row, weight, total = values[at[index]], weights[index], sums[target[index]]
+        for column in range(np.uint64(start), np.uint64(stop)):
+            total[column] += weight * row[column]
 
 
 @kernel
-def _cohesion(
-    similarity: np.ndarray,
+def _gather(
+    sums: np.ndarray,
+    first: int,
+    sizes: np.ndarray,
     weights: np.ndarray,
     cluster: np.ndarray,
-    members: np.ndarray,
-    starts: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    k = len(starts) - 1
-    own, rival, between = np.zeros(len(weights)), np.zeros(len(weights)), np.zeros((k, k))
-    for current in range(k):
-        rows = members[starts[current] : starts[current + 1]]
-        sums, size = summed_rows(similarity, rows, weights[rows]), weights[rows].sum()
+    own: np.ndarray,
+    rival: np.ndarray,
+    between: np.ndarray,
+) -> None:
+    for current in range(first, first + len(sums)):
         for point in range(len(weights)):
-            between[current, cluster[point]] += weights[point] * sums[point]
+            total = sums[current - first, point]
+            between[current, cluster[point]] += weights[point] * total
             if cluster[point] == current:
-                own[point] = sums[point]
+                own[point] = total
             else:
-                rival[point] = max(rival[point], sums[point] / size)
-    return own, rival, between
+                rival[point] = max(rival[point], total / sizes[current])

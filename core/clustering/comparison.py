@@ -5,11 +5,12 @@ from itertools import product
 from statistics import fmean
 from typing import Any
 
-from ..progress import listening, report
 from ..rules import Rules
 from ..settings import Settings, setting, takes, titles
+from ..spreading import spread
 from .algorithms import ALGORITHMS
-from .labels import METHODS
+from .labels import METHODS, LabelSettings, Scored
+from .members import Members
 from .partitioning import cluster
 from .similarity import SIMILARITIES, space
 
@@ -20,6 +21,7 @@ FACTORS: dict[str, dict[str, Any]] = {
     "algorithm": ALGORITHMS,
     "similarity": SIMILARITIES,
 }
+_ITEMS_ONLY = "These rules came without transactions, so only items are compared."
 
 
 @dataclass(frozen=True)
@@ -69,10 +71,8 @@ def compare(rules: Rules, settings: CompareSettings) -> Comparison:
     """Cluster the rules at k = 5, 10, …, 50 and score each way of labelling them."""
     if not len(rules):
         return Comparison(())
-    notices, runs = [], []
     similarities = list(SIMILARITIES) if rules.has_transactions else ["items"]
-    if not rules.has_transactions:
-        notices.append("These rules came without transactions, so only items are compared.")
+    notices, runs = [] if rules.has_transactions else [_ITEMS_ONLY], []
     for algorithm, similarity in product(dict.fromkeys(settings.algorithms), similarities):
         most = len(space(rules, similarity).sample)
         runs += [(algorithm, similarity, k) for k in sorted({min(k, most) for k in KS})]
@@ -80,16 +80,18 @@ def compare(rules: Rules, settings: CompareSettings) -> Comparison:
             notices.append(
                 f"By {similarity}, k stops at {most}, the number of distinguishable rules."
             )
+    parts = list(spread(_try_labels, rules, runs, "Comparing configurations"))
+    notices += [notice for part in parts for notice in part.notices]
+    rows = tuple(row for part in parts for row in part.rows)
+    return Comparison(rows, tuple(dict.fromkeys(notices)))
 
-    rows = []
-    for done, (algorithm, similarity, k) in enumerate(runs):
-        report("Comparing configurations", done / len(runs))
-        with listening(None):
-            clusters = cluster(rules, similarity=similarity, algorithm=algorithm, k=k)
-            notices += clusters.notices
-            for method in METHODS:
-                labels = clusters.label(method)
-                notices += labels.notices
-                figures = (getattr(labels, figure) for figure in FIGURES)
-                rows.append(Trial(algorithm, similarity, k, method, *figures))
-    return Comparison(tuple(rows), tuple(dict.fromkeys(notices)))
+
+def _try_labels(rules: Rules, run: tuple[str, str, int]) -> Comparison:
+    algorithm, similarity, k = run
+    clusters = cluster(rules, similarity=similarity, algorithm=algorithm, k=k)
+    members, rows, notices = Members(rules, clusters.assignments), [], clusters.notices
+    for method in METHODS:
+        scored = Scored.of(members, method, LabelSettings().label_size)
+        rows.append(Trial(*run, method, **scored.figures))
+        notices += scored.notices
+    return Comparison(tuple(rows), notices)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -9,7 +10,8 @@ from ..progress import report
 from ..rules import Rules
 from ..settings import Settings, setting, titles
 from . import paper_labels as paper
-from .identification import distinctive, identification
+from .distinctive import distinctive
+from .identification import Matches
 from .members import Draft, Members
 
 
@@ -85,51 +87,80 @@ class Labels:
         return iter(self.labels)
 
 
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """A method's labels and their figures, which is all that a comparison needs."""
+
+    members: Members
+    drafts: list[Draft]
+    matches: Matches
+    uses: np.ndarray  # of each item: the labels that hold it
+
+    @classmethod
+    def of(cls, members: Members, method: str, size: int) -> "Scored":
+        drafts = METHODS[method].draft(members, size)
+        held = members.table(drafts)
+        return cls(members, drafts, Matches.of(members, held), held.sum(axis=1))
+
+    @cached_property
+    def precisions(self) -> np.ndarray:
+        members, is_named = self.members, self.matches.own > 0
+        return np.bincount(members.cluster, members.distinct.weights * is_named) / members.sizes
+
+    @cached_property
+    def identifications(self) -> np.ndarray:
+        return self.matches.identification(self.members)
+
+    @property
+    def figures(self) -> dict[str, float]:
+        repeated = np.count_nonzero(self.uses > 1) / np.count_nonzero(self.uses)
+        return {
+            "precision": float(self.precisions.mean()),
+            "repetition_frequency": float(1 - repeated),
+            "identification": float(self.identifications.mean()),
+        }
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(draft.notice for draft in self.drafts if draft.notice))
+
+    @cached_property
+    def closest_rules(self) -> np.ndarray:
+        """Each cluster's rule that matches its label best; of equals, the most frequent."""
+        members, first_rule = self.members, self.members.distinct.first_rule
+        counts = (members.rules.n_ab[first_rule] + 1) * members.is_top(self.matches.own)
+        return first_rule[members.best(counts)]
+
+    def label(self, cluster: int) -> Label:
+        data, draft = self.members.rules.data, self.drafts[cluster]
+        return Label(
+            data.names(draft.items),
+            data.names(self.members.commonest_first(cluster, draft.items)),
+            float(self.precisions[cluster]),
+            float(self.identifications[cluster]),
+            int(self.closest_rules[cluster]) if draft.rule is None else draft.rule,
+            tuple((data.items[a], data.items[c], count) for a, c, count in draft.patterns),
+        )
+
+
 def label_rules(rules: Rules, assignments: np.ndarray, settings: LabelSettings) -> Labels:
     """Label the clusters 0, 1, … that `assignments` puts the rules in."""
+    return label_members(Members(rules, assignments), settings)
+
+
+def label_members(members: Members, settings: LabelSettings) -> Labels:
+    rules = members.rules
     is_even = not rules.has_transactions or rules.data.is_tabular
     method = settings.labels or ("sahar" if is_even else "medoid")
     if not len(rules):
         return Labels(method)
     report("Labelling clusters")
-    members = Members(rules, assignments)
-    drafts = METHODS[method].draft(members, settings.label_size)
-
-    held = members.table(drafts)
-    is_item = members.itemsets >= 0
-    overlap = (held[members.itemsets, members.cluster[:, None]] * is_item).sum(axis=1)
-    precision = (
-        np.bincount(members.cluster, members.distinct.weights * (overlap > 0)) / members.sizes
-    )
-    identified = identification(members, held)
-    uses = held.sum(axis=1)
-    closest = _closest_rules(members, overlap, held.sum(axis=0))
-    names = rules.data.items
+    scored = Scored.of(members, method, settings.label_size)
     return Labels(
         method,
-        tuple(
-            Label(
-                rules.data.names(draft.items),
-                rules.data.names(members.commonest_first(cluster, draft.items)),
-                float(precision[cluster]),
-                float(identified[cluster]),
-                int(closest[cluster]) if draft.rule is None else draft.rule,
-                tuple((names[a], names[c], count) for a, c, count in draft.patterns),
-            )
-            for cluster, draft in enumerate(drafts)
-        ),
-        repeated=rules.data.names(rules.used_items[uses > 1]),
-        precision=float(precision.mean()),
-        repetition_frequency=float(1 - np.count_nonzero(uses > 1) / np.count_nonzero(uses)),
-        identification=float(identified.mean()),
-        weighted_identification=float(np.average(identified, weights=members.sizes)),
-        notices=tuple(dict.fromkeys(draft.notice for draft in drafts if draft.notice)),
+        tuple(map(scored.label, range(members.k))),
+        repeated=rules.data.names(rules.used_items[scored.uses > 1]),
+        weighted_identification=float(np.average(scored.identifications, weights=members.sizes)),
+        notices=scored.notices,
+        **scored.figures,
     )
-
-
-def _closest_rules(members: Members, overlap: np.ndarray, label_sizes: np.ndarray) -> list[int]:
-    """Each cluster's rule that matches its label best; of equals, the most frequent."""
-    first_rule = members.distinct.first_rule
-    match = overlap / (members.lengths + label_sizes[members.cluster] - overlap)
-    tied = (first_rule[own[match[own] == match[own].max()]] for own in members.by_cluster)
-    return [rules[members.rules.n_ab[rules].argmax()] for rules in tied]

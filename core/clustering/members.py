@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..itemsets import lengths, renumbering
+from ..memo import remembered
 from ..rules import DistinctItemsets, Rules
 
 
@@ -20,22 +21,56 @@ class Draft(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
+class Itemsets:
+    """Distinct itemsets, with the items that the rules use numbered from 0."""
+
+    distinct: DistinctItemsets
+    column: np.ndarray  # item code → that number
+    rows: np.ndarray
+    lengths: np.ndarray  # float32, as the kernels divide by them
+
+    @classmethod
+    def of(cls, rules: Rules, distinct: DistinctItemsets) -> "Itemsets":
+        column = renumbering(rules.used_items, len(rules.data.items))
+        rows = column[distinct.items]
+        return cls(distinct, column, rows, lengths(rows).astype(np.float32))
+
+    @cached_property
+    def by_place(self) -> np.ndarray:
+        """`rows` transposed."""
+        return np.ascontiguousarray(self.rows.T)
+
+
+@remembered
+def _itemsets(rules: Rules) -> Itemsets:
+    return Itemsets.of(rules, rules.distinct)
+
+
+@dataclass(frozen=True, eq=False)
 class Members:
     rules: Rules
     assignments: np.ndarray
 
     @cached_property
     def k(self) -> int:
-        return int(self.assignments.max()) + 1
+        return len(self.sizes)
 
     @cached_property
     def sizes(self) -> np.ndarray:
-        return np.bincount(self.assignments)
+        return np.bincount(self.cluster, self.distinct.weights)
 
     @cached_property
-    def distinct(self) -> DistinctItemsets:
+    def itemsets(self) -> Itemsets:
         """The distinct itemsets of each cluster."""
-        return self.rules.grouped(self.rules.pattern * np.int64(self.k) + self.assignments)
+        rules, assignments = self.rules, self.assignments
+        if np.array_equal(assignments[rules.distinct.first_rule][rules.distinct.of_rule], assignments):
+            return _itemsets(rules)
+        keys = rules.pattern * np.int64(assignments.max() + 1) + assignments
+        return Itemsets.of(rules, rules.grouped(keys))
+
+    @property
+    def distinct(self) -> DistinctItemsets:
+        return self.itemsets.distinct
 
     @cached_property
     def cluster(self) -> np.ndarray:
@@ -43,45 +78,37 @@ class Members:
         return self.assignments[self.distinct.first_rule].astype(np.int64)
 
     @cached_property
-    def by_cluster(self) -> list[np.ndarray]:
-        """Each cluster's distinct itemsets, earliest first."""
-        order = np.argsort(self.cluster, kind="stable")
-        return np.split(order, np.cumsum(np.bincount(self.cluster))[:-1])
-
-    @cached_property
-    def column(self) -> np.ndarray:
-        """Item code → its place among the items that the rules use."""
-        return renumbering(self.rules.used_items, len(self.rules.data.items))
-
-    @cached_property
-    def itemsets(self) -> np.ndarray:
-        """The distinct itemsets, their items given by `column`."""
-        return self.column[self.distinct.items]
-
-    @cached_property
-    def lengths(self) -> np.ndarray:
-        return lengths(self.itemsets)
-
-    @cached_property
     def frequency(self) -> np.ndarray:
         """Clusters × items: how many of a cluster's rules hold an item."""
-        width = len(self.rules.used_items)
-        holder, at = np.nonzero(self.itemsets >= 0)
-        cells = self.cluster[holder] * width + self.itemsets[holder, at]
-        counts = np.bincount(cells, self.distinct.weights[holder], self.k * width)
-        return counts.reshape(self.k, width)
+        width, weights = len(self.rules.used_items) + 1, self.distinct.weights.astype(float)
+        starts = self.cluster * width + 1  # the padding is counted first, and dropped
+        counts = [np.bincount(starts + at, weights, self.k * width) for at in self.itemsets.by_place]
+        return np.sum(counts, axis=0).reshape(self.k, width)[:, 1:]
 
     def table(self, labels: list[Draft]) -> np.ndarray:
-        """Items × clusters: 1 where a label holds an item."""
-        held = np.zeros((len(self.rules.used_items), self.k), np.int64)
-        for cluster, label in enumerate(labels):
-            held[self.column[label.items], cluster] = 1
+        """Items × clusters, in float32: 1 where a label holds an item."""
+        held = np.zeros((len(self.rules.used_items), self.k), np.float32)
+        items = [label.items for label in labels]
+        cluster = np.repeat(np.arange(self.k), list(map(len, items)))
+        held[self.itemsets.column[np.concatenate(items)], cluster] = 1
         return held
 
     def commonest_first(self, cluster: int, items: np.ndarray) -> np.ndarray:
-        return items[np.argsort(-self.frequency[cluster, self.column[items]], kind="stable")]
+        frequency = self.frequency[cluster, self.itemsets.column[items]]
+        return items[np.argsort(-frequency, kind="stable")]
 
-    def from_itemset(self, index: int) -> Draft:
-        """The label that a distinct itemset's earliest rule gives."""
-        items = self.distinct.items[index]
-        return Draft(items[items >= 0], int(self.distinct.first_rule[index]))
+    def is_top(self, scores: np.ndarray, slack: np.ndarray | float = 0.0) -> np.ndarray:
+        """Which distinct itemsets score within `slack` of the best in their cluster."""
+        top = np.full(self.k, -1, scores.dtype)
+        np.maximum.at(top, self.cluster, scores)
+        return scores >= (top - slack)[self.cluster]
+
+    def best(self, scores: np.ndarray, slack: float = 0.0) -> np.ndarray:
+        """Each cluster's distinct itemset of the highest score, from 0 up; of equals, the earliest."""
+        top = np.flatnonzero(self.is_top(scores, slack))
+        return top[np.unique(self.cluster[top], return_index=True)[1]]
+
+    def drafts_from(self, chosen: np.ndarray) -> list[Draft]:
+        """The labels that some distinct itemsets' earliest rules give."""
+        pairs = zip(self.distinct.items[chosen], self.distinct.first_rule[chosen], strict=True)
+        return [Draft(items[items >= 0], int(rule)) for items, rule in pairs]

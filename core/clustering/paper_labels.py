@@ -2,7 +2,11 @@
 
 import numpy as np
 
-from .cohesion import ROUNDING, summed_rows
+from ..itemsets import group_equal, row_order
+from ..kernels import kernel
+from ..memo import remembered
+from ..rules import Rules
+from .cohesion import ROUNDING, cluster_sums
 from .members import Draft, Members
 from .similarity import space
 
@@ -12,53 +16,91 @@ _APPROXIMATE = "Approximate: medoid labels were sought among each cluster's most
 
 
 def by_medoid(members: Members, _size: int) -> list[Draft]:
-    """LM-M: the items of the rule with the highest summed J-RT to its cluster's rules."""
-    similarity = "transactions" if members.rules.has_transactions else "items"
-    covers, labels = space(members.rules, similarity), []
-    for own in members.by_cluster:
-        points, weights = (
-            covers.of_rule[members.distinct.first_rule[own]],
-            members.distinct.weights[own].astype(float),
-        )
-        if covers.exact:
-            # The float32 matrix narrows the field; float64 sums then settle it.
-            rough = summed_rows(covers.matrix, points, weights)[points]
-            finalists = np.flatnonzero(rough >= rough.max() - ROUNDING * weights.sum())
-        else:
-            counts = members.rules.n_ab[members.distinct.first_rule[own]]
-            finalists = np.sort(np.argsort(-counts, kind="stable")[:_FINALISTS])
-        rivals, of_finalist = np.unique(points[finalists], return_inverse=True)
-        if len(rivals) > 1:
-            others, of_member = np.unique(points, return_inverse=True)
-            sums = (covers.between(rivals, others) @ np.bincount(of_member, weights))[of_finalist]
-            finalists = finalists[sums >= sums.max() - _TIE]
-        labels.append(members.from_itemset(own[finalists[0]]))
+    """LM-M: the items of the rule with the highest summed J-RT to its cluster's rules.
+
+    Rules that came without their transactions go by J-RI.
+    """
+    rules, first_rule = members.rules, members.distinct.first_rule
+    covers = space(rules, "transactions" if rules.has_transactions else "items")
+    # An entry is a point in a cluster; clusters made by items can share a cover.
+    of_itemset, first = group_equal(covers.of_rule[first_rule] * members.k + members.cluster)
+    point, cluster = covers.of_rule[first_rule[first]], members.cluster[first]
+    weights, sums = np.bincount(of_itemset, members.distinct.weights), np.zeros(len(first))
+    if covers.exact:
+        # The float32 matrix narrows the field; float64 sums then settle it.
+        for part, table in cluster_sums(covers.matrix, point, weights, cluster):
+            here = (part.start <= cluster) & (cluster < part.stop)
+            sums[here] = table[cluster[here] - part.start, point[here]]
+        finalists = np.unique(of_itemset[members.is_top(sums[of_itemset], ROUNDING * members.sizes)])
+    else:
+        order = np.lexsort((-rules.n_ab[first_rule], members.cluster))
+        starts = np.searchsorted(members.cluster[order], members.cluster[order])
+        finalists = np.unique(of_itemset[order[np.arange(len(order)) - starts < _FINALISTS]])
+    scores = np.zeros(len(first))
+    scores[finalists] = 1
+    for contested in np.flatnonzero(np.bincount(cluster[finalists]) > 1):
+        own, rivals = cluster == contested, finalists[cluster[finalists] == contested]
+        parts = covers.between_in_parts(point[rivals], point[own])
+        scores[rivals] = sum(near @ weights[own][part] for part, near in parts)
+    labels = members.drafts_from(members.best(scores[of_itemset], _TIE))
     return labels if covers.exact else [label._replace(notice=_APPROXIMATE) for label in labels]
 
 
 def by_transactions(members: Members, _size: int) -> list[Draft]:
     """LM-T: the items of the rule that the most transactions hold."""
-    counts = members.rules.n_ab[members.distinct.first_rule]
-    return [members.from_itemset(own[counts[own].argmax()]) for own in members.by_cluster]
+    return members.drafts_from(members.best(members.rules.n_ab[members.distinct.first_rule]))
 
 
 def by_patterns(members: Members, _size: int) -> list[Draft]:
     """LM-S (Sahar): the items of the a ⇒ c pairs that the most rules of the cluster contain."""
-    rules, width = members.rules, len(members.rules.used_items)
-    left = members.column[rules.itemsets[rules.antecedent]]
-    keys = []
-    for right in members.column[rules.itemsets[rules.consequent]].T:
-        rule, at = np.nonzero((left >= 0) & (right >= 0)[:, None])
-        keys.append((members.assignments[rule] * width + left[rule, at]) * width + right[rule])
-    pairs, counts = np.unique(np.concatenate(keys), return_counts=True)
-    starts = np.searchsorted(pairs, np.arange(1, members.k) * width * width)
+    rules = members.rules
+    rule, left, right, starts = _by_right_item(rules)
+    cluster = members.assignments[rule].astype(np.int64, copy=False)
+    found = _count_pairs(left, starts, cluster, members.itemsets.column, members.k)
+    patterns: list[list[tuple[int, int, int]]] = [[] for _ in range(members.k)]
+    for own, a, run, count in found:
+        patterns[own].append((a, int(right[run]), count))
     labels = []
-    for own, own_counts in zip(np.split(pairs, starts), np.split(counts, starts), strict=True):
-        top = own[own_counts == own_counts.max()]
-        sides = rules.used_items[np.column_stack([top // width % width, top % width])]
-        patterns = tuple((a, c, int(own_counts.max())) for a, c in sides.tolist())
-        labels.append(Draft(np.unique(sides), patterns=patterns))
+    for leading in patterns:
+        top = sorted(pattern for pattern in leading if pattern[2] == leading[-1][2])
+        items = sorted({item for pattern in top for item in pattern[:2]})
+        labels.append(Draft(np.array(items, np.int64), patterns=tuple(top)))
     return labels
+
+
+@remembered
+def _by_right_item(rules: Rules) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Rules and their left sides, in a run for each item on the right; each run's item and start."""
+    sides, side = np.unique(rules.consequent, return_inverse=True)
+    right = rules.itemsets[sides]
+    right = right[:, (right >= 0).any(axis=0)][side]
+    rule, items = np.nonzero(right >= 0)[0], right[right >= 0]
+    rule, counts = rule[row_order(items[:, None])], np.bincount(items)
+    starts = np.concatenate([[0], np.cumsum(counts[counts > 0])])
+    return rule, rules.itemsets.take(rules.antecedent[rule], axis=0), np.flatnonzero(counts), starts
+
+
+@kernel
+def _count_pairs(
+    left: np.ndarray, starts: np.ndarray, cluster: np.ndarray, column: np.ndarray, k: int
+) -> list[tuple[int, int, int, int]]:
+    """Cluster, left item, run and count of each pair that led its cluster when it was counted."""
+    counts, top = np.zeros((k, column.max() + 1), np.int32), np.ones(k, np.int32)
+    found = []
+    for run in range(len(starts) - 1):
+        for entry in range(starts[run], starts[run + 1]):
+            for item in left[entry]:
+                if item >= 0:
+                    counts[cluster[entry], column[item]] += 1
+        for entry in range(starts[run], starts[run + 1]):
+            for item in left[entry]:
+                if item >= 0:
+                    own = cluster[entry]
+                    count, counts[own, column[item]] = counts[own, column[item]], 0
+                    if count >= top[own]:
+                        top[own] = count
+                        found.append((own, np.int64(item), run, np.int64(count)))
+    return found
 
 
 def by_frequency(members: Members, size: int) -> list[Draft]:
@@ -68,10 +110,7 @@ def by_frequency(members: Members, size: int) -> list[Draft]:
 
 def top_scoring(members: Members, size: int, eligible: np.ndarray) -> list[Draft]:
     """The eligible items of highest f²/F, in f of the cluster's rules and F of all."""
-    scores = members.frequency**2 / members.frequency.sum(axis=0)
-    labels = []
-    for own_scores, own_eligible in zip(scores, eligible, strict=True):
-        items = np.flatnonzero(own_eligible)
-        best = items[np.argsort(-own_scores[items], kind="stable")[:size]]
-        labels.append(Draft(members.rules.used_items[np.sort(best)]))
-    return labels
+    scores = members.frequency**2 / members.frequency.sum(axis=0) * eligible
+    chosen = np.zeros_like(eligible)
+    np.put_along_axis(chosen, np.argsort(-scores, kind="stable")[:, :size], True, axis=1)
+    return [Draft(members.rules.used_items[own]) for own in chosen & eligible]

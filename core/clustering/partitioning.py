@@ -2,23 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from ..errors import LimitError
-from ..kernels import spans
 from ..progress import report
 from ..rules import Rules
 from ..settings import Settings, setting, takes, titles
 from .algorithms import ALGORITHMS, Algorithm, Partition
 from .clusters import MAX_ADRIFT, Clusters
-from .cohesion import cohesion, medoids_of, silhouette
-from .similarity import EXACT_LIMIT, SAMPLE_SIZE, SIMILARITIES, Space, space
+from .cohesion import Cohesion, cohesion, medoids_of, silhouette
+from .similarity import SAMPLE_SIZE, SIMILARITIES, Space, space
 
 MAX_K = 1_000
 _SUGGESTED_KS, _SUGGESTED_RESOLUTIONS = range(5, 21), (1.0, 1.5, 2.0, 3.0, 4.0)
 _MAX_SHARE = 0.25
-_CELLS_AT_ONCE = 1 << 24
 
 
 @dataclass(frozen=True)
@@ -67,26 +66,22 @@ def cluster(rules: Rules, settings: ClusterSettings) -> Clusters:
         return Clusters(rules, algorithm.key, similarity, *columns, np.nan, np.empty((0, 0)))
 
     points = space(rules, similarity)
-    partition, notices = _partition(points, algorithm, settings)
+    grains, notices = _grains(len(points.sample), algorithm, settings)
     if not points.exact:
         notices.append(
-            f"Approximate: {len(points.first_rule):,} distinguishable rules are more than "
-            f"{EXACT_LIMIT:,}, so a sample of {SAMPLE_SIZE:,} was clustered and each other rule "
-            "joined its nearest medoid."
+            f"Approximate: {len(points.first_rule):,} distinguishable rules are too many to compare "
+            f"them all, so a sample of {SAMPLE_SIZE:,} was clustered and each other rule joined "
+            "its nearest medoid."
         )
+    chosen = _first_balanced(points, algorithm, grains)
     report("Describing clusters")
-    sums = cohesion(points.matrix, points.weights, partition.cluster)
-    medoids = partition.medoids
-    if medoids is None:
-        medoids = medoids_of(sums, points.weights, partition.cluster)
+    partition, medoids, sums = chosen.partition, chosen.medoids, chosen.sums
     of_point, to_medoid, orphans = _assign(points, partition.cluster, medoids)
 
     # A community is held together by chains of rules, not by nearness to its medoid.
     unrelated = orphans & algorithm.takes_k
-    group = np.where(unrelated, -1, of_point)[points.of_rule[rules.distinct.first_rule]]
-    related = (rules.distinct.patterns[group == one] for one in range(len(medoids)))
     if rules.has_transactions:
-        coverage = merit = np.array([rules.covers.count_any(itemsets) for itemsets in related])
+        coverage = merit = _coverage(rules, similarity, np.where(unrelated, -1, of_point))
     else:
         coverage, merit = np.zeros_like(medoids), np.bincount(of_point[points.of_rule])
     order = np.lexsort((medoids, -merit))
@@ -113,46 +108,71 @@ def cluster(rules: Rules, settings: ClusterSettings) -> Clusters:
     )
 
 
-def _partition(
-    points: Space, algorithm: Algorithm, settings: ClusterSettings
-) -> tuple[Partition, list[str]]:
-    most, k = len(points.matrix), settings.k
-    report("Clustering")
+def _grains(
+    most: int, algorithm: Algorithm, settings: ClusterSettings
+) -> tuple[Sequence[float], list[str]]:
+    """The values of k or resolution to try, and what the user should know about them."""
+    k = settings.k
     if not algorithm.takes_k:
         resolutions = [settings.resolution] if settings.resolution else _SUGGESTED_RESOLUTIONS
         unused = "k is not used: communities finds its own number of clusters. Set resolution."
-        return _first_balanced(points, algorithm, resolutions), [unused] if k else []
+        return resolutions, [unused] if k else []
     ks = sorted({min(choice, most) for choice in ([k] if k else _SUGGESTED_KS)})
     if ks[-1] > MAX_K:
         raise LimitError(f"k={k} is more than {MAX_K:,} clusters. Lower k, or filter the rules.")
     lowered = f"k was lowered from {k} to {most}, the number of distinguishable rules."
-    return _first_balanced(points, algorithm, ks), [lowered] if k and k > most else []
+    return ks, [lowered] if k and k > most else []
 
 
-def _first_balanced(points: Space, algorithm: Algorithm, grains: Sequence[float]) -> Partition:
+@dataclass(frozen=True, eq=False)
+class _Attempt:
+    points: Space
+    partition: Partition
+
+    @cached_property
+    def sums(self) -> Cohesion:
+        return cohesion(self.points.matrix, self.points.weights, self.partition.cluster)
+
+    @cached_property
+    def medoids(self) -> np.ndarray:
+        if self.partition.medoids is not None:
+            return self.partition.medoids
+        return medoids_of(self.sums, self.points.weights, self.partition.cluster)
+
+    @cached_property
+    def crowding(self) -> float:
+        """The size of the largest cluster, as a multiple of what is allowed."""
+        weights = self.points.weights
+        return np.bincount(self.partition.cluster, weights).max() / _MAX_SHARE / weights.sum()
+
+    @cached_property
+    def imbalance(self) -> float:
+        """The worse of `crowding` and the same for the rules that are adrift."""
+        cluster, weights = self.partition.cluster, self.points.weights
+        is_near = self.points.matrix[self.medoids] > 0
+        if self.partition.resolution is None:
+            is_tied = is_near.any(axis=0)
+        else:
+            is_tied = is_near[cluster, np.arange(len(cluster))]
+        return max(self.crowding, weights[~is_tied].sum() / MAX_ADRIFT / weights.sum())
+
+
+def _first_balanced(points: Space, algorithm: Algorithm, grains: Sequence[float]) -> _Attempt:
     """Try each k or resolution until no cluster is too large and few rules are adrift.
 
     Failing that, take the nearest miss. The silhouette cannot choose: it keeps rising with k.
     """
-    if len(grains) == 1:
-        return algorithm.split(points, grains[0])
-    weights = points.weights
-    tried: list[tuple[float, Partition]] = []
+    tried: list[_Attempt] = []
     for grain in grains:
-        report("Choosing the number of clusters", len(tried) / len(grains))
-        partition = algorithm.split(points, grain)
-        cluster, medoids = partition.cluster, partition.medoids
-        if medoids is None:
-            medoids = medoids_of(cohesion(points.matrix, weights, cluster), weights, cluster)
-        if algorithm.takes_k:
-            is_tied = points.matrix[medoids].any(axis=0)
-        else:
-            is_tied = points.matrix[medoids[cluster], np.arange(len(cluster))] > 0
-        largest, adrift = np.bincount(cluster, weights).max(), weights[~is_tied].sum()
-        tried.append((max(largest / _MAX_SHARE, adrift / MAX_ADRIFT) / weights.sum(), partition))
-        if tried[-1][0] <= 1:
-            break
-    return min(tried, key=lambda attempt: attempt[0])[1]
+        report("Clustering", len(tried) / len(grains))
+        attempt = _Attempt(points, algorithm.split(points, grain))
+        if len(grains) == 1 or (attempt.crowding <= 1 and attempt.imbalance <= 1):
+            return attempt
+        tried.append(attempt)
+    # Medoids can take a pass over all pairs, which an attempt too crowded to win is spared.
+    bar = min(tried, key=lambda attempt: attempt.crowding).imbalance
+    contenders = (attempt for attempt in tried if attempt.crowding <= bar)
+    return min(contenders, key=lambda attempt: attempt.imbalance)
 
 
 def _assign(
@@ -162,9 +182,17 @@ def _assign(
     count = len(points.first_rule)
     cluster, to_medoid, orphans = np.full(count, -1), np.empty(count), np.empty(count, bool)
     cluster[points.sample] = sampled_cluster
-    for part in spans(count, _CELLS_AT_ONCE // len(medoids)):
-        near = points.between(points.sample[medoids], np.arange(count)[part])
+    for part, near in points.between_in_parts(points.sample[medoids], np.arange(count)):
         cluster[part] = np.where(cluster[part] < 0, near.argmax(axis=0), cluster[part])
         to_medoid[part] = near[cluster[part], np.arange(near.shape[1])]
         orphans[part] = ~near.any(axis=0)
     return cluster, to_medoid, orphans
+
+
+def _coverage(rules: Rules, similarity: str, group: np.ndarray) -> np.ndarray:
+    """How many transactions each group of points covers. Group -1 is left out."""
+    points = space(rules, similarity)
+    patterns = points.itemsets  # of which one stands for all with the same cover
+    if similarity != "transactions":
+        patterns, group = rules.distinct.patterns, group[points.of_rule[rules.distinct.first_rule]]
+    return rules.covers.count_any_by_group(patterns, group + 1, int(group.max()) + 2)[1:]

@@ -1,0 +1,131 @@
+"""Jaccard similarities of all pairs of sets, either stored or computed a few rows at a time.
+
+The algorithms read whole rows through `blocks` and `sweep`, so each is written once for both.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ..bitsets import Bitsets
+from ..kernels import in_threads, kernel, spans, thread_count
+from .inverted import InvertedIndex
+
+_SPARSE = 1 / 128  # the share of set bits below which an inverted index is worth building
+_MOST_ENTRIES = 100_000_000  # of the indexes behind a computed matrix
+_MOST_STEPS = 4  # per cell of a computed matrix; each algorithm reads it many times
+_CELLS_PER_BLOCK = 1 << 20
+_CELLS_FOR_THREADS = 1 << 22
+_TILE = 256
+
+
+@dataclass(frozen=True, eq=False)
+class ComputedMatrix:
+    """It takes no more memory than the sets do."""
+
+    indexes: list[InvertedIndex]  # one for each section of the elements
+    sizes: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def __getitem__(self, rows: np.ndarray) -> np.ndarray:
+        counts = np.zeros((len(rows), len(self)), np.int32)
+        for index in self.indexes:
+            index.add_rows(rows, counts)
+        _divide(counts, self.sizes[rows], self.sizes)
+        return counts.view(np.float32)
+
+
+Matrix = np.ndarray | ComputedMatrix  # float32; `matrix[rows]` is an array either way
+
+
+class Sized(NamedTuple):
+    matrix: Matrix
+    sizes: np.ndarray  # int32, of the sets
+
+
+def stored(sections: Iterable[Bitsets], count: int) -> Sized:
+    """The matrix of `count` sets, given their bits a section at a time."""
+    counts = np.zeros((count, count), np.int32)
+    for sets in sections:
+        _quicker(sets).add_lower_triangle(counts)
+    sizes = counts.diagonal().copy()
+
+    def mirror(tile: slice) -> None:
+        corner = np.tril(counts[tile, tile])
+        counts[tile, tile] = np.maximum(corner, corner.T)
+        for other in spans(count, _TILE)[tile.start // _TILE + 1 :]:
+            counts[tile, other] = counts[other, tile].T
+
+    def divide(tile: slice) -> None:
+        _divide(counts[tile], sizes[tile], sizes)
+
+    for step in (mirror, divide):
+        _in_threads_if_large(step, spans(count, _TILE), counts.size)
+    return Sized(counts.view(np.float32), sizes)
+
+
+def computed(sections: Iterable[Bitsets], count: int) -> Sized | None:
+    """Like `stored`, or None where the sets share too much for that to be quick."""
+    indexes, sizes, steps = [], np.zeros(count, np.int32), 0.0
+    for sets in sections:
+        sizes += sets.sizes
+        if sizes.sum() > _MOST_ENTRIES:
+            return None
+        indexes.append(InvertedIndex.of(sets))
+        if (steps := steps + indexes[-1].steps) > _MOST_STEPS * count**2:
+            return None
+    return Sized(ComputedMatrix(indexes, sizes), sizes)
+
+
+def _quicker(sets: Bitsets) -> Bitsets | InvertedIndex:
+    if sets.sizes.sum() > _SPARSE * 64 * sets.bits.size:
+        return sets
+    index = InvertedIndex.of(sets)
+    return index if 2 * index.steps < np.count_nonzero(sets.bits) * len(sets) else sets
+
+
+class Block(NamedTuple):
+    """Of the rows asked for, those in `part` are `values[at]`."""
+
+    values: np.ndarray
+    at: np.ndarray
+    part: slice
+
+
+def blocks(matrix: Matrix, rows: np.ndarray) -> Iterator[Block]:
+    """Some rows of a matrix, in order."""
+    if isinstance(matrix, np.ndarray):
+        return iter([Block(matrix, rows, slice(None))])
+
+    def compute(part: slice) -> Block:
+        return Block(matrix[rows[part]], np.arange(part.stop - part.start), part)
+
+    return in_threads(compute, spans(len(rows), _CELLS_PER_BLOCK // len(matrix)), "Comparing rules")
+
+
+def sweep(matrix: Matrix, rows: np.ndarray, work: Callable[[Block, slice], None]) -> None:
+    """Call `work` on some rows' blocks and spans of columns. Each column gets its rows in order."""
+    count = len(matrix)
+    for block in blocks(matrix, rows):
+        cells = len(block.at) * count
+        step = -(-count // thread_count()) if cells >= _CELLS_FOR_THREADS else count
+        _in_threads_if_large(partial(work, block), spans(count, step), cells)
+
+
+def _in_threads_if_large(work: Callable[[slice], None], parts: list[slice], cells: int) -> None:
+    list(in_threads(work, parts, "Clustering") if cells >= _CELLS_FOR_THREADS else map(work, parts))
+
+
+@kernel
+def _divide(counts: np.ndarray, row_sizes: np.ndarray, sizes: np.ndarray) -> None:
+    """Overwrite numbers of shared elements with the bits of their float32 similarities."""
+    for row in range(len(counts)):
+        cells, size = counts[row], row_sizes[row]
+        for column in range(len(cells)):
+            union = np.int32(size + sizes[column] - cells[column])
+            cells[column] = np.float32(np.float32(cells[column]) / np.float32(union)).view(np.int32)
