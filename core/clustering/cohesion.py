@@ -30,20 +30,25 @@ def cohesion(similarity: Matrix, weights: np.ndarray, cluster: np.ndarray) -> Co
 def cluster_sums(
     similarity: Matrix, rows: np.ndarray, weights: np.ndarray, cluster: np.ndarray
 ) -> Iterator[tuple[slice, np.ndarray]]:
-    """Every point's summed similarity to the `rows` of each cluster, for some clusters at a time."""
+    """Every point's summed similarity to the `rows` of each cluster, some clusters at a time."""
     for part in spans(int(cluster.max()) + 1, _SUMS_AT_ONCE // len(similarity)):
         chosen = np.flatnonzero((part.start <= cluster) & (cluster < part.stop))
-        yield part, _sums(similarity, rows[chosen], weights[chosen], cluster[chosen] - part.start)
+        yield (
+            part,
+            summed_rows(similarity, rows[chosen], weights[chosen], cluster[chosen] - part.start),
+        )
 
 
 def totals(similarity: Matrix, weights: np.ndarray) -> np.ndarray:
     """Every point's summed similarity to all rules."""
-    return _sums(similarity, np.arange(len(weights)), weights, np.zeros(len(weights), np.int64))[0]
+    points = np.arange(len(weights))
+    return summed_rows(similarity, points, weights, np.zeros_like(points))[0]
 
 
-def _sums(
+def summed_rows(
     similarity: Matrix, rows: np.ndarray, weights: np.ndarray, target: np.ndarray
 ) -> np.ndarray:
+    """A table in whose row `target[i]` the matrix's row `rows[i]` counts `weights[i]` times."""
     sums = np.zeros((target.max() + 1, len(similarity)))
 
     def add(block: Block, columns: slice) -> None:

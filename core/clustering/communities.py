@@ -4,18 +4,28 @@ The graph is nearly complete on tables, far too many edges for a graph library's
 the method runs on the similarity matrix itself. A point of weight w stands for w identical rules.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..errors import LimitError
 from ..kernels import kernel
-from .cohesion import cohesion
+from .cohesion import cohesion, summed_rows
 from .matrix import Matrix, blocks
 
 # Louvain's result depends on the order of visits, so the best of a few seeded orders is kept.
 _MOST_TRIES, _CELLS_FOR_TRIES = 10, 5_000_000
 _MOST_COMMUNITIES = 10_000
-_MOST_PULLS = 1 << 26
+_FEWEST_FOR_TABLE, _MOST_PULLS = 1_000, 1 << 27
 _TIE = 1e-9
+
+
+class _Graph(NamedTuple):
+    scale: np.ndarray  # what each node's links are multiplied by
+    degrees: np.ndarray
+    penalty: float
+    community: np.ndarray
+    community_degree: np.ndarray
 
 
 def communities(
@@ -71,14 +81,35 @@ def _settle(
     community, moves = np.arange(count), count
     while moves > count // 100:
         community = np.unique(community, return_inverse=True)[1]
-        nodes = (scale, degrees, penalty, community, np.bincount(community, degrees))
-        moves = sum(_move(values, at, order[part], *nodes) for values, at, part in blocks(links, order))
-        DEBUG and print(count, len(nodes[-1]), moves)
+        graph = _Graph(scale, degrees, penalty, community, np.bincount(community, degrees))
+        width = len(graph.community_degree)
+        if count >= _FEWEST_FOR_TABLE and width <= min(count // 8, _MOST_PULLS // count):
+            return _settle_by_table(links, graph, order)
+        rows = blocks(links, order)
+        moves = sum(_move_all(values, at, order[part], *graph) for values, at, part in rows)
     return community
-DEBUG=0
+
+
+def _settle_by_table(links: Matrix, graph: _Graph, order: np.ndarray) -> np.ndarray:
+    """With few communities left, keep every node's pull to each; only a move then needs a row."""
+    count, scale, community = len(order), graph.scale, graph.community
+    pulls, moves = summed_rows(links, np.arange(count), scale, community), count
+    loops = links.diagonal().copy()
+    while moves > count // 100:
+        moves, turn = 0, -1
+        while True:
+            turn, home = _move_next(pulls, loops, order, turn + 1, *graph)
+            if turn == count:
+                break
+            node, moves = order[turn], moves + 1
+            pull = links[order[turn : turn + 1]][0] * scale[node]
+            pulls[home] -= pull
+            pulls[community[node]] += pull
+    return community
+
 
 @kernel
-def _move(
+def _move_all(
     values: np.ndarray,
     at: np.ndarray,
     nodes: np.ndarray,
@@ -88,26 +119,61 @@ def _move(
     community: np.ndarray,
     community_degree: np.ndarray,
 ) -> int:
-    # Neighbours are mostly of one community; four sums in turn need not wait for each other.
-    pulls, moves = np.zeros((len(community_degree), 4)), 0
+    pull, moves = np.zeros(len(community_degree)), 0
     for index, node in enumerate(nodes):
-        row, own_scale = values[at[index]], scale[node]
-        for other in range(np.uint64(0), np.uint64(node)):
-            pulls[np.uint64(community[other]), other & np.uint64(3)] += row[other] * scale[other]
-        for other in range(np.uint64(node + 1), np.uint64(len(row))):
-            pulls[np.uint64(community[other]), other & np.uint64(3)] += row[other] * scale[other]
-        home, price = community[node], penalty * degrees[node] / own_scale
-        community_degree[home] -= degrees[node]
-        target, top = home, pulls[home].sum() - price * community_degree[home]
-        margin = _TIE * degrees[node] / own_scale
-        for choice in range(len(pulls)):
-            pull = 0.0
-            for lane in range(4):
-                pull, pulls[choice, lane] = pull + pulls[choice, lane], 0
-            value = pull - price * community_degree[choice]
-            if value > top + margin and pull > 0:
-                target, top = choice, value
-        community_degree[target] += degrees[node]
-        community[node] = target
-        moves += target != home
+        row, home = values[at[index]], community[node]
+        for choice in range(len(pull)):
+            pull[choice] = 0
+        for other in range(len(row)):
+            pull[np.uint64(community[other])] += row[other] * scale[other]
+        pull[home] -= row[node] * scale[node]
+        community[node] = _choose(pull, home, degrees[node], scale[node], penalty, community_degree)
+        moves += community[node] != home
     return moves
+
+
+@kernel
+def _move_next(
+    pulls: np.ndarray,
+    loops: np.ndarray,
+    order: np.ndarray,
+    start: int,
+    scale: np.ndarray,
+    degrees: np.ndarray,
+    penalty: float,
+    community: np.ndarray,
+    community_degree: np.ndarray,
+) -> tuple[int, int]:
+    """Go on until a node moves. Return its turn and the community that it left."""
+    pull = np.zeros(len(pulls))
+    for turn in range(start, len(order)):
+        node = order[turn]
+        home = community[node]
+        for choice in range(len(pull)):
+            pull[choice] = pulls[choice, node]
+        pull[home] -= loops[node] * scale[node]
+        community[node] = _choose(pull, home, degrees[node], scale[node], penalty, community_degree)
+        if community[node] != home:
+            return turn, home
+    return len(order), -1
+
+
+@kernel
+def _choose(
+    pull: np.ndarray,
+    home: int,
+    degree: float,
+    scale: float,
+    penalty: float,
+    community_degree: np.ndarray,
+) -> int:
+    """A node's best community, given its summed similarity to each. Its degree moves there."""
+    price, margin = penalty * degree / scale, _TIE * degree / scale
+    community_degree[home] -= degree
+    target, top = home, pull[home] - price * community_degree[home]
+    for choice in range(len(pull)):
+        value = pull[choice] - price * community_degree[choice]
+        if value > top + margin and pull[choice] > margin:
+            target, top = choice, value
+    community_degree[target] += degree
+    return target

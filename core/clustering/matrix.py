@@ -6,6 +6,7 @@ The algorithms read whole rows through `blocks` and `sweep`, so each is written 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
 import numpy as np
@@ -33,11 +34,18 @@ class ComputedMatrix:
         return len(self.sizes)
 
     def __getitem__(self, rows: np.ndarray) -> np.ndarray:
-        counts = np.zeros((len(rows), len(self)), np.int32)
+        return self.fill(rows, np.empty((len(rows), len(self)), np.float32))
+
+    def diagonal(self) -> np.ndarray:
+        return np.ones(len(self), np.float32)
+
+    def fill(self, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
+        counts = values[: len(rows)].view(np.int32)
+        counts.fill(0)
         for index in self.indexes:
             index.add_rows(rows, counts)
         _divide(counts, self.sizes[rows], self.sizes)
-        return counts.view(np.float32)
+        return values
 
 
 Matrix = np.ndarray | ComputedMatrix  # float32; `matrix[rows]` is an array either way
@@ -98,14 +106,23 @@ class Block(NamedTuple):
 
 
 def blocks(matrix: Matrix, rows: np.ndarray) -> Iterator[Block]:
-    """Some rows of a matrix, in order."""
+    """Some rows of a matrix, in order. A block lasts until the next is asked for."""
     if isinstance(matrix, np.ndarray):
-        return iter([Block(matrix, rows, slice(None))])
+        yield Block(matrix, rows, slice(None))
+        return
+    # Fresh memory costs more than the rows do, so each block's is handed on to a later one.
+    height, spare = max(_CELLS_PER_BLOCK // len(matrix), 1), SimpleQueue[np.ndarray]()
 
     def compute(part: slice) -> Block:
-        return Block(matrix[rows[part]], np.arange(part.stop - part.start), part)
+        try:
+            values = spare.get_nowait()
+        except Empty:
+            values = np.empty((height, len(matrix)), np.float32)
+        return Block(matrix.fill(rows[part], values), np.arange(part.stop - part.start), part)
 
-    return in_threads(compute, spans(len(rows), _CELLS_PER_BLOCK // len(matrix)), "Comparing rules")
+    for block in in_threads(compute, spans(len(rows), height), "Comparing rules"):
+        yield block
+        spare.put(block.values)
 
 
 def sweep(matrix: Matrix, rows: np.ndarray, work: Callable[[Block, slice], None]) -> None:

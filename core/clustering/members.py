@@ -63,7 +63,9 @@ class Members:
     def itemsets(self) -> Itemsets:
         """The distinct itemsets of each cluster."""
         rules, assignments = self.rules, self.assignments
-        if np.array_equal(assignments[rules.distinct.first_rule][rules.distinct.of_rule], assignments):
+        if np.array_equal(
+            assignments[rules.distinct.first_rule][rules.distinct.of_rule], assignments
+        ):
             return _itemsets(rules)
         keys = rules.pattern * np.int64(assignments.max() + 1) + assignments
         return Itemsets.of(rules, rules.grouped(keys))
@@ -82,7 +84,9 @@ class Members:
         """Clusters × items: how many of a cluster's rules hold an item."""
         width, weights = len(self.rules.used_items) + 1, self.distinct.weights.astype(float)
         starts = self.cluster * width + 1  # the padding is counted first, and dropped
-        counts = [np.bincount(starts + at, weights, self.k * width) for at in self.itemsets.by_place]
+        counts = [
+            np.bincount(starts + at, weights, self.k * width) for at in self.itemsets.by_place
+        ]
         return np.sum(counts, axis=0).reshape(self.k, width)[:, 1:]
 
     def table(self, labels: list[Draft]) -> np.ndarray:
@@ -104,7 +108,7 @@ class Members:
         return scores >= (top - slack)[self.cluster]
 
     def best(self, scores: np.ndarray, slack: float = 0.0) -> np.ndarray:
-        """Each cluster's distinct itemset of the highest score, from 0 up; of equals, the earliest."""
+        """Each cluster's itemset of the highest score, from 0 up; of equals, the earliest."""
         top = np.flatnonzero(self.is_top(scores, slack))
         return top[np.unique(self.cluster[top], return_index=True)[1]]
 

@@ -31,7 +31,9 @@ def by_medoid(members: Members, _size: int) -> list[Draft]:
         for part, table in cluster_sums(covers.matrix, point, weights, cluster):
             here = (part.start <= cluster) & (cluster < part.stop)
             sums[here] = table[cluster[here] - part.start, point[here]]
-        finalists = np.unique(of_itemset[members.is_top(sums[of_itemset], ROUNDING * members.sizes)])
+        finalists = np.unique(
+            of_itemset[members.is_top(sums[of_itemset], ROUNDING * members.sizes)]
+        )
     else:
         order = np.lexsort((-rules.n_ab[first_rule], members.cluster))
         starts = np.searchsorted(members.cluster[order], members.cluster[order])
@@ -70,7 +72,7 @@ def by_patterns(members: Members, _size: int) -> list[Draft]:
 
 @remembered
 def _by_right_item(rules: Rules) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Rules and their left sides, in a run for each item on the right; each run's item and start."""
+    """Rules and their left sides, in a run per item on the right; each run's item and start."""
     sides, side = np.unique(rules.consequent, return_inverse=True)
     right = rules.itemsets[sides]
     right = right[:, (right >= 0).any(axis=0)][side]

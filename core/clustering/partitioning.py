@@ -69,9 +69,9 @@ def cluster(rules: Rules, settings: ClusterSettings) -> Clusters:
     grains, notices = _grains(len(points.sample), algorithm, settings)
     if not points.exact:
         notices.append(
-            f"Approximate: {len(points.first_rule):,} distinguishable rules are too many to compare "
-            f"them all, so a sample of {SAMPLE_SIZE:,} was clustered and each other rule joined "
-            "its nearest medoid."
+            f"Approximate: {len(points.first_rule):,} distinguishable rules are too many to "
+            f"compare in full, so a sample of {SAMPLE_SIZE:,} was clustered and each other rule "
+            "joined its nearest medoid."
         )
     chosen = _first_balanced(points, algorithm, grains)
     report("Describing clusters")

@@ -9,10 +9,12 @@ import pytest
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
 
+from ruleatlas.core import LimitError
+from ruleatlas.core.clustering import communities as louvain
 from ruleatlas.core.clustering import linkage
-from ruleatlas.core.clustering.communities import communities
+from ruleatlas.core.clustering.cohesion import totals
 from ruleatlas.core.clustering.layout import circles
-from ruleatlas.core.clustering.pam import pam
+from ruleatlas.core.clustering.pam import Pam
 
 ROOT = Path(__file__).parents[2]
 
@@ -31,6 +33,14 @@ def weighted_points(seed, count=18):
     )
 
 
+def pam(similarity, weights, k):
+    return Pam(similarity, weights, totals(similarity, weights)).split(k)
+
+
+def communities(similarity, weights, resolution):
+    return louvain.communities(similarity, weights, totals(similarity, weights), resolution)
+
+
 def groups(assignments):
     return {frozenset(np.flatnonzero(assignments == one)) for one in set(assignments)}
 
@@ -42,6 +52,15 @@ def test_pam_matches_naive(seed):
     medoids, cluster = pam(similarity, weights, k)
     cost = weights @ (1 - similarity[medoids[cluster], np.arange(len(weights))].astype(float))
     assert cost == pytest.approx(naive.pam_cost(distances, naive.pam(distances, k)))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_pam_does_not_depend_on_earlier_runs(seed):
+    similarity, weights, *_ = weighted_points(seed, count=60)
+    similarity = (similarity * 4).round() / 4  # full of ties
+    shared = Pam(similarity, weights, totals(similarity, weights))
+    for k in (6, 2, 9, 9, 1, 14, 7):
+        assert all(map(np.array_equal, shared.split(k), pam(similarity, weights, k)))
 
 
 def test_pam_matches_scikit_learn_extra(tmp_path):
@@ -95,6 +114,21 @@ def test_communities_are_as_modular_as_those_of_networkx(seed, resolution):
         nx.community.modularity(graph, found, resolution=resolution) for found in (ours, theirs)
     ]
     assert scores[0] >= scores[1] - 0.005
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_table_of_pulls_gives_the_same_communities(seed, monkeypatch):
+    similarity, weights, *_ = weighted_points(seed, count=200)
+    similarity[similarity < 0.05] = 0
+    plainly = communities(similarity, weights, 1.5)
+    monkeypatch.setattr(louvain, "_FEWEST_FOR_TABLE", 0)
+    assert np.array_equal(communities(similarity, weights, 1.5), plainly)
+
+
+def test_too_many_communities_are_refused(monkeypatch):
+    monkeypatch.setattr(louvain, "_MOST_COMMUNITIES", 3)
+    with pytest.raises(LimitError, match="more than 3 small groups"):
+        communities(np.eye(4, dtype=np.float32), np.ones(4), 1)
 
 
 def test_points_that_share_nothing_stay_apart():

@@ -96,7 +96,8 @@ def test_cautions():
 def test_a_sample_is_clustered_past_the_exact_limit(algorithm, monkeypatch):
     baskets = shop(0)
     exact = cluster(mine(as_data(baskets), 0.008, 0.1, 3), "items", "pam", k=8)
-    monkeypatch.setattr(similarity, "EXACT_LIMIT", 500)
+    monkeypatch.setattr(similarity, "STORED_LIMIT", 500)
+    monkeypatch.setattr(similarity, "COMPUTED_LIMIT", 500)
     monkeypatch.setattr(similarity, "SAMPLE_SIZE", 400)
     rules = mine(as_data(baskets), 0.008, 0.1, 3)
     rough = cluster(rules, "items", algorithm, k=8)

@@ -35,4 +35,4 @@ def test_covers_count_repeated_transactions(seed):
 
 def test_item_sets_span_several_words():
     sets = bitsets.Bitsets.of_itemsets(np.array([[0, 63, 64], [64, 199, -1]]), 200)
-    assert sets.jaccard(sets).tolist() == [[1, 0.25], [0.25, 1]]
+    assert sets.shared(sets).tolist() == [[3, 1], [1, 2]]
