@@ -19,11 +19,13 @@ _KINDS = {
     "dependencies": "Near-certain dependencies",
 }
 
+top_option = click.option(
+    "--top", type=click.IntRange(1), default=10, help="How many to list of each kind. Default: 10."
+)
+
 
 @command_for(FINDINGS)
-@click.option(
-    "--top", type=click.IntRange(1), default=10, help="How many of each kind. Default: 10."
-)
+@top_option
 @output_option("all the findings")
 def findings(file: Path, as_json: bool, top: int, output: Path | None, **options: Any) -> None:
     """Say which few rules of FILE hold beyond chance."""

@@ -6,6 +6,7 @@ from .clustering.labels import Labels
 from .clustering.partitioning import cluster
 from .clustering.worth import worth
 from .errors import AtlasError, InputError, LimitError, SettingError
+from .evidence.suggestions import suggest
 from .exchange import read_rules, recount
 from .export import write_bundles, write_rules
 from .findings.search import Findings, findings
@@ -17,6 +18,7 @@ from .pipeline.objects import mine_objects
 from .pipeline.themes import themes
 from .reading import read
 from .rules import Rules
+from .segments.comparing import Segments, segments
 from .selection.funnel import select
 from .taxonomy.regrouping import regroup
 from .taxonomy.topics import topics
@@ -33,6 +35,7 @@ __all__ = [
     "LimitError",
     "ObjectRules",
     "Rules",
+    "Segments",
     "SettingError",
     "Transactions",
     "cluster",
@@ -46,7 +49,9 @@ __all__ = [
     "read_rules",
     "recount",
     "regroup",
+    "segments",
     "select",
+    "suggest",
     "themes",
     "topics",
     "worth",

@@ -1,30 +1,39 @@
-"""A finding's picture. It is plain HTML, so a page of them draws at once and prints well."""
+"""Small pictures of two bars. They are plain HTML, so a page of them draws at once and prints."""
+
+from collections.abc import Sequence
+from typing import Any
 
 from dash import html
 
-from ...core.findings.finding import Finding, times
+from ...core.findings.finding import Finding, percent, times
 
 
 def observed_and_expected(finding: Finding) -> html.Div:
     """A bar for each count, and a whisker for the interval of the one observed."""
     low, high = finding.low * finding.expected, finding.high * finding.expected
     reach = max(high, finding.expected)
-
-    def span(kind: str, start: float, stop: float) -> html.Span:
-        place = {"left": f"{start / reach:.1%}", "width": f"{(stop - start) / reach:.1%}"}
-        return html.Span(className=kind, style=place)
-
+    seen = [_span("seen", finding.n_ab / reach), _span("whisker", high / reach, low / reach)]
     expected = format(finding.expected, ",.1f" if finding.expected < 10 else ",.0f")
-    interval = f"95% interval {times(finding.low)} to {times(finding.high)}"
-    return html.Div(
-        [
-            html.Span("Seen"),
-            html.Div([span("seen", 0, finding.n_ab), span("whisker", low, high)]),
-            html.B(f"{finding.n_ab:,}"),
-            html.Span("By chance"),
-            html.Div(span("chance", 0, finding.expected)),
-            html.B(expected),
-            html.P([html.B(f"{times(finding.ratio)}×"), f" ({interval})"]),
-        ],
-        className="versus",
+    interval = f" (95% interval {times(finding.low)} to {times(finding.high)})"
+    return _picture(
+        ("Seen", seen, f"{finding.n_ab:,}"),
+        ("By chance", _span("chance", finding.expected / reach), expected),
+        caption=[html.B(f"{times(finding.ratio)}×"), interval],
     )
+
+
+def share_bars(names: Sequence[str], shares: Sequence[float], caption: str = "") -> html.Div:
+    bars = (
+        (name, _span(kind, share / max(shares)), percent(share))
+        for name, kind, share in zip(names, ("seen", "chance"), shares, strict=True)
+    )
+    return _picture(*bars, caption=caption)
+
+
+def _span(kind: str, stop: float, start: float = 0) -> html.Span:
+    return html.Span(className=kind, style={"left": f"{start:.1%}", "width": f"{stop - start:.1%}"})
+
+
+def _picture(*rows: tuple[str, Any, str], caption: Any) -> html.Div:
+    cells = ([html.Span(name), html.Div(bar), html.B(value)] for name, bar, value in rows)
+    return html.Div([*(cell for row in cells for cell in row), html.P(caption)], className="versus")

@@ -18,7 +18,7 @@ from ..figures.evidence import course
 from ..figures.findings import observed_and_expected
 from ..rule_facts import contingency, sentence
 from ..view import View
-from ..widgets import table
+from ..widgets import notices, table
 from .links import rule_anchor
 
 _MOST_LONGER = 8
@@ -37,7 +37,21 @@ def summary(analysis: Analysis, rules: Rules, opened: Rules) -> list[Any]:
     if finding:
         picture = [observed_and_expected(finding), html.P(_verdict(finding), className="note")]
         lead.append(html.Div(picture, className="halves"))
-    return [*lead, contingency(rule), _over_time(witnesses), relatives]
+    return [*lead, _population(opened), contingency(rule), _over_time(witnesses), relatives]
+
+
+def _population(opened: Rules) -> html.Ul:
+    """What a reader must know of a rule over objects."""
+    lines = [f"Counted among: {opened.population}."] if opened.population else []
+    if opened.tolerance:
+        lines.append("An object counts even if it misses part of the “if”, within the tolerance.")
+    if whole := opened.whole_table:
+        n_a, n_ab = whole.n_a[0], whole.n_ab[0]
+        lines.append(
+            f"Among all {whole.n:,} objects it holds for {n_ab:,} of {n_a:,} "
+            f"({percent(n_ab / n_a)})."
+        )
+    return notices(lines)
 
 
 def _verdict(finding: Finding) -> str:

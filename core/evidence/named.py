@@ -54,7 +54,9 @@ def shorter_relatives(rules: Rules, rule: Rule) -> list[Rule]:
     relatives = []
     for left in combinations(rule.antecedent, len(rule.antecedent) - 1):
         shorter = rule._replace(antecedent=left)
-        is_countable = rules.has_transactions and 0 < len(left) <= MOST_COUNTED
+        is_countable = (
+            rules.has_transactions and not rules.tolerance and 0 < len(left) <= MOST_COUNTED
+        )
         if is_countable or (left and rows_of(rules, [rule_key(shorter)])):
             relatives.append(named_rule(rules, left, rule.consequent)[0])
     return relatives

@@ -4,6 +4,7 @@ Big baskets hold more of everything, so nearly every rule has a lift above 1. He
 are compared only within transactions of one size.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +14,14 @@ from ..itemsets import group_equal, scramble
 from ..kernels import in_threads, spans
 from ..memo import remembered
 from ..rules import Rules
+from ..tolerance import Tolerance
 from ..transactions import Transactions
 from .chance import ERROR_RATE, Z_95, normal_tail, shared_moments, upper_tail
 
 FALSE_DISCOVERY_RATE = ERROR_RATE
 _CELLS_PER_TASK = 1 << 22
 _RULES_PER_TASK = 1 << 15
+_Counter = Callable[[ItemBits, np.ndarray], np.ndarray]
 
 
 class Evidence(NamedTuple):
@@ -51,12 +54,13 @@ def evidence_below(rules: Rules, level: float) -> Evidence:
     """Test each rule. One is dropped as soon as its p-value is known to be above `level`."""
     if not len(rules):
         return Evidence(rules.n_ab, np.empty(0), np.empty(0))
-    strata, observed = Strata(rules.data, rules.used_items), rules.n_ab
+    strata, observed = Strata(rules.data, rules.used_items, rules.tolerance), rules.n_ab
     left, right = (_side(rules, side) for side in (rules.antecedent, rules.consequent))
     own = strata.moments(left[:, :0], left, right)
     p_value = normal_tail(observed, *own[:2])
     tests = [(np.arange(len(rules)), own)]
-    for column in range(left.shape[1] if left.shape[1] > 1 else 0):
+    # Under a tolerance an item has no test of its own: without it, others would be forgiven.
+    for column in range(left.shape[1] if left.shape[1] > 1 and not rules.tolerance else 0):
         rows = np.flatnonzero((left[:, max(column, 1)] >= 0) & (p_value <= level))
         rest = np.delete(left[rows], column, axis=1)
         order = np.lexsort(rest.T)  # tests among the same transactions share most of their counts
@@ -79,7 +83,10 @@ def _side(rules: Rules, side: np.ndarray) -> np.ndarray:
 class Strata:
     """The transactions, split by size."""
 
-    def __init__(self, data: Transactions, items: np.ndarray) -> None:
+    def __init__(
+        self, data: Transactions, items: np.ndarray, tolerance: Tolerance | None = None
+    ) -> None:
+        self.count_left = tolerance.count_by_group if tolerance else ItemBits.count_by_group
         by_size = np.argsort(data.sizes, kind="stable")
         self.sizes, self.totals = np.unique(data.sizes, return_counts=True)
         self.bits = ItemBits.pack(data, items, np.split(by_size, np.cumsum(self.totals)[:-1]))
@@ -90,16 +97,18 @@ class Strata:
 
         def of_part(part: slice) -> np.ndarray:
             totals, total_row = self._counts(given[part])
-            lefts, left_row = self._counts(np.hstack([given[part], one[part]]))
+            lefts, left_row = self._counts(np.hstack([given[part], one[part]]), self.count_left)
             rights, right_row = self._counts(np.hstack([given[part], other[part]]))
             return shared_moments(totals, total_row, lefts, left_row, rights, right_row)
 
         parts = spans(len(one), min(_RULES_PER_TASK, _CELLS_PER_TASK // len(self.totals)))
         return np.hstack(list(in_threads(of_part, parts, "Testing rules against chance")))
 
-    def _counts(self, itemsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _counts(
+        self, itemsets: np.ndarray, count: _Counter = ItemBits.count_by_group
+    ) -> tuple[np.ndarray, np.ndarray]:
         """Counts by stratum of the distinct itemsets, and each itemset's row among them."""
         if not itemsets.shape[1]:
             return self.totals[None].astype(np.int32), np.zeros(len(itemsets), np.int64)
         row, first = group_equal(sum(self.keys[column] for column in itemsets.T))
-        return self.bits.count_by_group(itemsets[first]), row
+        return count(self.bits, itemsets[first]), row

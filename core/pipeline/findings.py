@@ -2,12 +2,14 @@
 
 from ..evidence.ranks import RankSettings, ranks
 from ..findings.search import FindingSettings, findings
-from .analysis import RULES
+from ..segments.comparing import SegmentSettings, segments
+from .analysis import CLUSTER, RULES
 from .mining import REGROUP
 from .step import Fork, Step
 
 # Findings need no mined rules, but rules from elsewhere bring their own transactions.
 FINDINGS = Step("findings", Fork(REGROUP, RULES.by_setting), FindingSettings, findings)
 RANKS = Step("ranks", RULES, RankSettings, ranks)
+SEGMENTS = Step("segments", CLUSTER, SegmentSettings, segments)
 
-LAST_STEPS = (FINDINGS, RANKS)
+LAST_STEPS = (FINDINGS, RANKS, SEGMENTS)

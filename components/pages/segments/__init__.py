@@ -1,17 +1,105 @@
-"""The Segments page."""
+"""The Segments page: what really differs between two countries, stores or periods."""
 
 from typing import Any
 
-from dash import Dash
+from dash import Dash, html
 
+from ....core import InputError, Segments
+from ....core.phrases import listed
+from ....core.pipeline.findings import SEGMENTS
+from ....core.segments.difference import Difference
+from ....core.segments.splits import ByTime, Split, split_by, splits
 from ....service.store import Store
 from ...analysis import Analysis
-from ...widgets import heading
+from ...controls import control
+from ...figures.findings import share_bars
+from ...rule_panel.links import rule_anchor
+from ...statements import ClusterLinks, section, statement
+from ...status import or_status
+from ...view import View
+from ...widgets import button_link, empty_state, heading, notices
+
+_KINDS = {
+    "rules": (
+        "Rules that differ in strength",
+        "Two items are tied more closely in one segment, beyond what their own popularity explains.",
+    ),
+    "clusters": ("Clusters that are more common in one", "A transaction counts if it holds a rule."),
+    "items": ("Items that are more common in one", "The clearest differences first."),
+}
 
 
 def draw(analysis: Analysis) -> list[Any]:
-    return [heading("Segments")]
+    return [heading("Segments"), html.Div(or_status(analysis, _comparison), className="stack")]
+
+
+def _comparison(analysis: Analysis) -> Any:
+    view = analysis.view
+    try:
+        split = split_by(analysis.data, view["by"])
+    except InputError as error:
+        check = button_link("See how the file was read", view.on("data").link(), quiet=True)
+        return empty_state("Nothing to compare", str(error), *[check] * (not analysis.store.read_only))
+    names = {name: name for name in splits(analysis.data)}
+    pinned = {"by": split.name}
+    controls = [
+        control("by", split.name, choices=names, also={"segment": None, "versus": None}),
+        _picker("segment", view["segment"] or next(iter(split.offered)), split, also=pinned),
+        _picker("versus", view["versus"], split, also=pinned, placeholder="All the rest", clearable=True),
+    ]
+    return [
+        html.Div(controls, className="pickers three"),
+        html.Div(or_status(analysis, _results), className="stack"),
+    ]
+
+
+def _picker(name: str, value: str, split: Split, **looks: Any) -> html.Div:
+    def title(value: str) -> str:
+        return value.replace("..", " to ") if isinstance(split, ByTime) else value
+
+    choices = {value: f"{title(value)} ({size:,})" for value, size in split.offered.items()}
+    if value:
+        choices.setdefault(value, title(value))
+    clear = {"aria-label": "Clear"}
+    return control(name, value, choices=choices, searchable=True, clearButtonProps=clear, **looks)
+
+
+def _results(analysis: Analysis) -> list[Any]:
+    view, found = analysis.view, analysis.fetch(SEGMENTS)
+    links = ClusterLinks.of(analysis)
+    sections = [
+        section(
+            view,
+            *words,
+            [_entry(view, found, links, one) for one in getattr(found, kind)[: view["listed"]]],
+            found.differing[kind],
+        )
+        for kind, words in _KINDS.items()
+    ]
+    sizes = [f"{mean:,.1f} in {name}" for mean, name in zip(found.mean_items, found.names, strict=True)]
+    mean = f"Items in an average basket: {listed(sizes)}. " if found.noun == "basket" else ""
+    caution = "Small segments can hide real differences."
+    return [
+        notices(found.notices, kind="warning"),
+        html.Div([html.P(found.summary), html.P(mean + caution, className="note")], role="status"),
+        *sections,
+    ]
+
+
+def _entry(view: View, found: Segments, links: ClusterLinks | None, one: Difference) -> html.Li:
+    title, onward = listed(one.consequent), list[Any]()
+    if one.antecedent:
+        title = f"{listed(one.antecedent)} with {title}"
+        onward.append(rule_anchor(view, one, "See the rule in all the data"))
+    elif one.cluster is None:
+        onward.append(html.A("See its rules", href=view.on("items").link(item=title, basket=None)))
+    elif links:
+        title = links.title(one.cluster)
+        onward.append(links.to(one.cluster, "Open the cluster"))
+    shares = [hits / total for hits, total in zip(one.hits, one.totals, strict=True)]
+    bars = share_bars(found.names, shares, found.verdict(one))
+    return statement(title, found.sentence(one), onward, bars)
 
 
 def register(app: Dash, store: Store) -> None:
-    """The page's own callbacks and routes."""
+    """The page has no callbacks."""

@@ -1,0 +1,170 @@
+"""Two segments: the rules, clusters and items that really differ between them."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..clustering.clusters import Clusters
+from ..covers import ItemBits
+from ..errors import SettingError
+from ..findings.chance import ERROR_RATE
+from ..findings.finding import noun_for
+from ..findings.search import MIN_COUNT, candidates, transactions_of
+from ..itemsets import group_equal
+from ..kernels import in_threads, spans
+from ..settings import Settings, setting, takes
+from ..transactions import Transactions
+from .contrast import share_ratio, share_test, size_bands, strength_test
+from .difference import Difference, Segments
+from .splits import Split, split_by
+
+KINDS = ("rules", "clusters", "items")
+MOST_RULES, MOST_LISTED = 100_000, 1_000
+_LEAST_IN_EACH = 5  # transactions, for an item to be in a rule that is compared
+_CELLS_PER_TASK = 1 << 18
+
+
+@dataclass(frozen=True)
+class SegmentSettings(Settings):
+    by: str = setting(str, "", "Split by", "A column, such as country or the date.")
+    segment: str = setting(
+        str,
+        "",
+        "Compare",
+        "One of its values, or a period such as 2011-03 or 2011-01..2011-06. "
+        "By default the commonest value, or the earlier half.",
+    )
+    versus: str = setting(str, "", "With", "Another value or period. By default all the rest.")
+
+
+class _Tests(NamedTuple):
+    left: np.ndarray  # item codes, or -1
+    right: np.ndarray  # item codes or clusters
+    hits: np.ndarray  # tests × segments
+    totals: np.ndarray
+    ratio: np.ndarray
+    p_value: np.ndarray
+
+
+@takes(SegmentSettings)
+def segments(source: Transactions | Clusters, settings: SegmentSettings) -> Segments:
+    """Compare items and rules of two items, and also the clusters if those are given."""
+    clusters = source if isinstance(source, Clusters) else None
+    data = transactions_of(
+        source.rules if isinstance(source, Clusters) else source, "Comparing segments"
+    )
+    split = split_by(data, settings.by)
+    names, masks, notices = _sides(split, settings)
+    contrast = _Contrast(data, masks, split.items)
+    tests = {"rules": contrast.of_rules(), "clusters": contrast.of_clusters(clusters)}
+    tests["items"] = contrast.of_items()
+    # Each kind has a third of the error rate, shared among its tests (Bonferroni).
+    rows = {kind: _clearest(tests[kind], ERROR_RATE / len(KINDS)) for kind in KINDS}
+    return Segments(
+        split.name,
+        names,
+        (int(masks[0].sum()), int(masks[1].sum())),
+        (float(data.sizes[masks[0]].mean()), float(data.sizes[masks[1]].mean())),
+        noun_for(data),
+        **{
+            kind: tuple(_difference(data, kind, tests[kind], row) for row in found[:MOST_LISTED])
+            for kind, found in rows.items()
+        },
+        tested={kind: len(tests[kind].p_value) for kind in KINDS},
+        differing={kind: len(rows[kind]) for kind in KINDS},
+        notices=notices,
+    )
+
+
+def _sides(
+    split: Split, settings: SegmentSettings
+) -> tuple[tuple[str, str], np.ndarray, tuple[str, ...]]:
+    first, one = split.segment(settings.segment or next(iter(split.offered)))
+    second, other = "the rest", split.known() & ~one
+    if settings.versus:
+        second, other = split.segment(settings.versus)
+    elif rest := [value for value, size in split.offered.items() if size == other.sum()]:
+        if np.array_equal((named := split.segment(rest[-1]))[1], other):
+            second = named[0]
+    both = one & other
+    masks = np.array([one, other]) & ~both
+    for name, mask in zip((first, second), masks, strict=True):
+        if not mask.any():
+            where = "outside the other segment" if both.any() else "in the data"
+            raise SettingError(f"“{name}” has no transaction {where}. Choose another segment.")
+    overlap = f"Left out the {both.sum():,} transactions that are in both segments."
+    return (first, second), masks, (overlap,) if both.any() else ()
+
+
+def _clearest(tests: _Tests, error_rate: float) -> np.ndarray:
+    """The rows that pass, with one rule per pair of items."""
+    rows = np.flatnonzero(tests.p_value * len(tests.p_value) <= error_rate)
+    gap = np.ptp(tests.hits[rows] / tests.totals[rows], axis=1)
+    rows = rows[np.lexsort((-gap, tests.p_value[rows]))]
+    low, high = np.sort([tests.left[rows], tests.right[rows]], axis=0).astype(np.int64)
+    return rows[group_equal((low << 32) + high)[1]]
+
+
+def _difference(data: Transactions, kind: str, tests: _Tests, row: int) -> Difference:
+    left, right, hits, totals, ratio, p_value = (column[row].tolist() for column in tests)
+    subject = ((), right) if kind == "clusters" else ((data.items[right],), None)
+    antecedent = (data.items[left],) if kind == "rules" else ()
+    return Difference(antecedent, *subject, tuple(hits), tuple(totals), ratio, p_value)
+
+
+class _Contrast:
+    """Counts by segment and band of size."""
+
+    def __init__(self, data: Transactions, masks: np.ndarray, skipped: tuple[int, ...]) -> None:
+        self.data, self.is_member = data, masks.any(axis=0)
+        members = np.flatnonzero(self.is_member)
+        band = size_bands(data.sizes[members])
+        self.shape = (-1, 2, int(band.max()) + 1)
+        cell = masks[1, members] * self.shape[2] + band
+        self.cells = [members[cell == number] for number in range(2 * self.shape[2])]
+        self.totals = np.array([len(members) for members in self.cells]).reshape(self.shape)
+        self.is_entry = np.repeat(self.is_member, data.sizes)
+        counts = np.bincount(data.codes[self.is_entry], minlength=len(data.items))
+        counts[list(skipped)] = 0
+        self.items = np.flatnonzero(counts >= MIN_COUNT).astype(np.int32)
+        self.bits = ItemBits.pack(data, self.items, self.cells)
+        self.alone = self._count(self.items[:, None])
+
+    def of_items(self) -> _Tests:
+        return self._shares(self.items, self.alone)
+
+    def of_clusters(self, clusters: Clusters | None) -> _Tests:
+        covered = map(clusters.covered, range(len(clusters))) if clusters else ()
+        counts = [[np.count_nonzero(mask[cell]) for cell in self.cells] for mask in covered]
+        return self._shares(np.arange(len(counts)), np.array(counts, int).reshape(self.shape))
+
+    def of_rules(self) -> _Tests:
+        rules = candidates(self._pooled(), 2, MOST_RULES)
+        pairs = rules.itemsets[np.column_stack([rules.antecedent, rules.consequent]), 0]
+
+        def test(part: slice) -> _Tests:
+            n_a, n_b = self.alone[np.searchsorted(self.items, pairs[part].T)]
+            n_ab = self._count(pairs[part])
+            shares = n_ab.sum(axis=2), n_a.sum(axis=2), share_ratio(n_ab, n_a)
+            left, right = pairs[part].T
+            return _Tests(left, right, *shares, strength_test(self.totals, n_a, n_b, n_ab))
+
+        parts = spans(len(pairs), _CELLS_PER_TASK // len(self.cells))
+        columns = zip(*in_threads(test, parts, "Comparing segments"), strict=True)
+        return _Tests(*map(np.concatenate, columns))
+
+    def _shares(self, subjects: np.ndarray, hits: np.ndarray) -> _Tests:
+        totals = np.broadcast_to(self.totals, hits.shape)
+        shares = hits.sum(axis=2), totals.sum(axis=2), share_ratio(hits, totals)
+        return _Tests(np.full_like(subjects, -1), subjects, *shares, share_test(hits, totals))
+
+    def _count(self, itemsets: np.ndarray) -> np.ndarray:
+        return self.bits.count_by_group(np.ascontiguousarray(itemsets)).reshape(self.shape)
+
+    def _pooled(self) -> Transactions:
+        """Both segments together, with only the items that each has enough of."""
+        data, is_shared = self.data, self.alone.sum(axis=2).min(axis=1) >= _LEAST_IN_EACH
+        is_kept = self.is_entry & np.isin(data.codes, self.items[is_shared], kind="table")
+        ends = np.append(0, np.cumsum(is_kept))[data.offsets[1:][self.is_member]]
+        return replace(data, offsets=np.append(0, ends), codes=data.codes[is_kept])
