@@ -26,7 +26,9 @@ def segments(file: Path, as_json: bool, top: int, **options: Any) -> None:
         record["sentence"] = f"{', '.join(record['label'])}: {record['sentence']}"
     if as_json:
         facts = ("by", "names", "sizes", "summary", "tested", "differing")
-        return print_json({**records, **{key: getattr(found, key) for key in facts}, "notices": notices})
+        return print_json(
+            {**records, **{key: getattr(found, key) for key in facts}, "notices": notices}
+        )
     click.echo(printable(found.summary))
     for kind, listed in records.items():
         heading = f"{kind.title()}: {len(listed):,} of {found.differing[kind]:,}"

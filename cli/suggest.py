@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from ..core.evidence import suggestions
+from ..core.findings.finding import rule_sentence
 from ..core.pipeline import SELECT
-from ..components.rule_facts import sentence
 from .findings import top_option
 from .options import command_for, given
 from .output import print_json, print_table
@@ -26,12 +26,14 @@ def suggest(file: Path, as_json: bool, basket: tuple[str, ...], top: int, **opti
     found = suggestions.suggest(rules, basket, top)
     if as_json:
         records = [
-            {"item": item, **rule._asdict(), "agreeing": agreeing, "sentence": sentence(rule)}
+            {"item": item, **rule._asdict(), "agreeing": agreeing, "sentence": rule_sentence(rule)}
             for item, rule, agreeing in found
         ]
         return print_json({"suggestions": records, "notices": notices})
     click.echo(rule_summary(rules))
-    rows = ([f"{one.item}. {sentence(one.rule)}", f"{one.agreeing:,}"] for one in found)
+    rows = ([f"{one.item}. {rule_sentence(one.rule)}", f"{one.agreeing:,}"] for one in found)
     print_table(["Suggestion, and why", "Rules that agree"], rows, text_column=0)
     if not found:
-        click.echo("None of them leads on from this basket. A lower --min-support gives more rules.")
+        click.echo(
+            "None of them leads on from this basket. A lower --min-support gives more rules."
+        )

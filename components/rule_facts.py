@@ -1,19 +1,12 @@
-"""One rule, in words and counts."""
+"""One rule, in counts."""
 
 from dash import html
 
+from ..core.findings.finding import rule_sentence as sentence  # noqa: F401
 from ..core.measures.catalogue import MEASURES
 from ..core.phrases import listed, shortened
 from ..core.rules import Rule
 from .widgets import table
-
-
-def sentence(rule: Rule) -> str:
-    return (
-        f"Of the {rule.n_a:,} transactions with {listed(rule.antecedent)}, {rule.n_ab:,} "
-        f"({rule.n_ab / rule.n_a:.0%}) also have {listed(rule.consequent)}. "
-        f"Among all transactions, {rule.n_b / rule.n:.1%} do."
-    )
 
 
 def contingency(rule: Rule) -> html.Div:

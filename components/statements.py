@@ -44,6 +44,8 @@ def item_picker(analysis: Analysis, name: str, value: Any, least: int = 1, **loo
         return None  # the rest of the page says why
     enough = np.count_nonzero(data.item_counts >= least) if len(data) else len(data.items)
     offered = data.commonest(min(int(enough), _MOST_OFFERED))
+    if not offered:
+        return None
     looks |= {"placeholder": "Type to search"}
     if isinstance(value, str):
         offered = tuple(dict.fromkeys(filter(None, [*offered, value])))

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from dash import Dash, html
+from dash import html
 
 from ...core import AtlasError, Rules
 from ...core.evidence.named import named_rule
 from ...core.rules import Rule
-from ...service.store import Store
 from ..analysis import Analysis
 from ..display.evidence import PANEL
 from ..notes import rule_notes
@@ -70,7 +69,3 @@ def _tabs(view: View, rule: Rule) -> html.Div:
         for key, title in (DECLARED["evidence"].choices or {}).items()
     ]
     return html.Div(links, className="tabs")
-
-
-def register(app: Dash, store: Store) -> None:
-    """The panel has no callbacks."""

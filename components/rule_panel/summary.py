@@ -9,14 +9,14 @@ from ...core.evidence.course import periods
 from ...core.evidence.named import longer_relatives, shorter_relatives
 from ...core.evidence.witnesses import Witnesses
 from ...core.findings.chance import ERROR_RATE
-from ...core.findings.finding import Finding, percent
+from ...core.findings.finding import Finding, percent, rule_sentence
 from ...core.phrases import counted, listed
 from ...core.rules import Rule
 from ..analysis import Analysis
 from ..figures import graph
 from ..figures.evidence import course
 from ..figures.findings import observed_and_expected
-from ..rule_facts import contingency, sentence
+from ..rule_facts import contingency
 from ..view import View
 from ..widgets import notices, table
 from .links import rule_anchor
@@ -29,11 +29,11 @@ def summary(analysis: Analysis, rules: Rules, opened: Rules) -> list[Any]:
     rule, relatives = opened[0], _relatives(analysis.view, rules, opened[0])
     if not rules.has_transactions:
         missing = "It came without its transactions, so it cannot be tested against chance."
-        lead = [html.P(sentence(rule)), html.P(missing, className="note")]
+        lead = [html.P(rule_sentence(rule)), html.P(missing, className="note")]
         return [*lead, contingency(rule), relatives]
     witnesses = Witnesses(opened)
     finding = witnesses.against_chance()
-    lead: list[Any] = [html.P(finding.sentence if finding else sentence(rule))]
+    lead: list[Any] = [html.P(finding.sentence if finding else rule_sentence(rule))]
     if finding:
         picture = [observed_and_expected(finding), html.P(_verdict(finding), className="note")]
         lead.append(html.Div(picture, className="halves"))

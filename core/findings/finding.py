@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, overload
 import numpy as np
 
 from ..phrases import counted, listed
+from ..rules import Rule
 from ..transactions import Transactions
 from .chance import share_interval
 
@@ -29,6 +30,15 @@ def percent(share: float) -> str:
 def times(ratio: float) -> str:
     """Enough digits to tell a ratio from 1."""
     return f"{ratio:,.{0 if ratio >= 9.95 else 1 if ratio >= 1.5 else 2}f}"
+
+
+def rule_sentence(rule: Rule) -> str:
+    """A rule against the plain base rate, which takes no transactions to state."""
+    return (
+        f"Of the {counted(rule.n_a, 'transaction')} with {listed(rule.antecedent)}, {rule.n_ab:,} "
+        f"({percent(rule.n_ab / rule.n_a)}) also have {listed(rule.consequent)}. "
+        f"Among all transactions, {percent(rule.n_b / rule.n)} do."
+    )
 
 
 class Finding(NamedTuple):

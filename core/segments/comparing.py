@@ -1,5 +1,6 @@
 """Two segments: the rules, clusters and items that really differ between them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -84,9 +85,10 @@ def _sides(
     second, other = "the rest", split.known() & ~one
     if settings.versus:
         second, other = split.segment(settings.versus)
-    elif rest := [value for value, size in split.offered.items() if size == other.sum()]:
-        if np.array_equal((named := split.segment(rest[-1]))[1], other):
-            second = named[0]
+    else:
+        alike = (value for value, size in split.offered.items() if size == other.sum())
+        named = (name for name, mask in map(split.segment, alike) if (mask == other).all())
+        second = next(named, second)
     both = one & other
     masks = np.array([one, other]) & ~both
     for name, mask in zip((first, second), masks, strict=True):
@@ -113,11 +115,20 @@ def _difference(data: Transactions, kind: str, tests: _Tests, row: int) -> Diffe
     return Difference(antecedent, *subject, tuple(hits), tuple(totals), ratio, p_value)
 
 
+def _covered(clusters: Clusters, skipped: tuple[int, ...]) -> Iterator[np.ndarray]:
+    """Each cluster's transactions, by those of its rules that name none of the skipped items."""
+    rules, distinct = clusters.rules, clusters.rules.distinct
+    is_fair = ~np.isin(distinct.items, skipped).any(axis=1)
+    group = np.where(is_fair, clusters.groups[distinct.first_rule], -1)
+    for cluster in range(len(clusters)):
+        yield rules.covers.holding_any(distinct.patterns[group == cluster])
+
+
 class _Contrast:
     """Counts by segment and band of size."""
 
     def __init__(self, data: Transactions, masks: np.ndarray, skipped: tuple[int, ...]) -> None:
-        self.data, self.is_member = data, masks.any(axis=0)
+        self.data, self.skipped, self.is_member = data, skipped, masks.any(axis=0)
         members = np.flatnonzero(self.is_member)
         band = size_bands(data.sizes[members])
         self.shape = (-1, 2, int(band.max()) + 1)
@@ -135,8 +146,10 @@ class _Contrast:
         return self._shares(self.items, self.alone)
 
     def of_clusters(self, clusters: Clusters | None) -> _Tests:
-        covered = map(clusters.covered, range(len(clusters))) if clusters else ()
-        counts = [[np.count_nonzero(mask[cell]) for cell in self.cells] for mask in covered]
+        counts = [
+            [np.count_nonzero(covered[cell]) for cell in self.cells]
+            for covered in (_covered(clusters, self.skipped) if clusters else ())
+        ]
         return self._shares(np.arange(len(counts)), np.array(counts, int).reshape(self.shape))
 
     def of_rules(self) -> _Tests:

@@ -54,29 +54,35 @@ class Segments:
                 f"No difference shows between {first} and {second}. We tested {kinds}. "
                 f"Allowing for {allowing}, chance could explain every gap."
             )
-        kinds = listed(
-            [
-                f"{f'{self.differing[kind]:,}' if self.differing[kind] else 'none'} of "
-                + counted(count, kind[:-1])
-                for kind, count in tested.items()
-            ]
+        some = [
+            f"{self.differing[kind]:,} of {counted(count, kind[:-1])}"
+            for kind, count in tested.items()
+            if self.differing[kind]
+        ]
+        none = [
+            counted(count, kind[:-1]) for kind, count in tested.items() if not self.differing[kind]
+        ]
+        return (
+            f"Allowing for {allowing}, {first} and {second} differ in {listed(some)}."
+            + f" Chance could explain the gaps in all {listed(none)}." * bool(none)
         )
-        return f"{first} and {second} differ in {kinds}, allowing for {allowing}."
 
     def sentence(self, difference: Difference) -> str:
-        subject = listed(difference.consequent) or "one of its rules"
+        subject = listed(difference.consequent) or "a rule of this cluster"
         among = f" with {listed(difference.antecedent)}" if difference.antecedent else ""
-        first, second = (
-            f"{hits:,} of {total:,} ({percent(hits / total)}) in {name}"
-            for hits, total, name in zip(difference.hits, difference.totals, self.names, strict=True)
+        (hits, other_hits), (total, other_total) = difference.hits, difference.totals
+        return (
+            f"In {self.names[0]}, {hits:,} of {counted(total, self.noun)}{among} "
+            f"({percent(hits / total)}) have {subject}. In {self.names[1]}, "
+            f"{other_hits:,} of {other_total:,} ({percent(other_hits / other_total)}) do."
         )
-        return f"Of the {self.noun}s{among}, {first} have {subject}, against {second}."
 
     def verdict(self, difference: Difference) -> str:
         is_first = difference.ratio > 1
         ratio = difference.ratio if is_first else 1 / (difference.ratio or math.nan)
-        how = f"{times(ratio)} times as often" if math.isfinite(ratio) else "more often"
-        return f"{how} in {self.names[not is_first]}" + " at equal size" * (self.noun == "basket")
+        how = f"{times(ratio)} times as often" if math.isfinite(ratio) else "only"
+        sizes = ", in baskets of equal size" * (self.noun == "basket")
+        return f"{how} in {self.names[not is_first]}{sizes}"
 
     def record(self, difference: Difference) -> dict[str, Any]:
         sentence = f"{self.sentence(difference)} That is {self.verdict(difference)}."

@@ -57,7 +57,7 @@ class _ByColumn(Split):
 
     def segment(self, value: str) -> tuple[str, np.ndarray]:
         value = _spelled(value, self._codes, f"“{self.name}” has no value", self.offered)
-        return value, self._data.holding(np.array([self._codes[value]]))
+        return f"{self.name}={value}", self._data.holding(np.array([self._codes[value]]))
 
     def known(self) -> np.ndarray:
         owners = np.repeat(np.arange(len(self._data)), self._data.sizes)
@@ -119,7 +119,9 @@ def splits(data: Transactions) -> dict[str, Split]:
     if data.times:
         found = [*(split for split in found if split.name != data.times.name), ByTime(data.times)]
     return {
-        split.name: split for split in found if 0 < min(split.offered.values(), default=0) < len(data)
+        split.name: split
+        for split in found
+        if 0 < min(split.offered.values(), default=0) < len(data)
     }
 
 

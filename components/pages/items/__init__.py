@@ -8,7 +8,7 @@ from dash import Dash, html
 
 from ....core import Rules
 from ....core.evidence.suggestions import UNTHINNED, Suggestion, Suggestions, leading_to
-from ....core.findings.finding import percent
+from ....core.findings.finding import percent, rule_sentence
 from ....core.lookup import item_codes
 from ....core.phrases import counted, listed
 from ....core.pipeline import SELECT
@@ -16,7 +16,6 @@ from ....core.rules import Rule
 from ....service.store import Store
 from ...analysis import Analysis
 from ...figures.findings import share_bars
-from ...rule_facts import sentence
 from ...rule_panel.links import rule_anchor
 from ...scope import no_rules
 from ...statements import item_picker, section, statement
@@ -30,8 +29,12 @@ _MOST_OFFERED = 12
 def draw(analysis: Analysis) -> list[Any]:
     view = analysis.view
     pickers = [
-        item_picker(analysis, "item", view["item"], label="Look at one item", also={"basket": None}),
-        item_picker(analysis, "basket", view["basket"], label="Or fill a basket", also={"item": None}),
+        item_picker(
+            analysis, "item", view["item"], label="Look at one item", also={"basket": None}
+        ),
+        item_picker(
+            analysis, "basket", view["basket"], label="Or fill a basket", also={"item": None}
+        ),
     ]
     return [
         heading("Items"),
@@ -111,7 +114,9 @@ def _suggestions(view: View, rules: Rules, basket: tuple[str, ...], title: str) 
 
 def _entry(view: View, title: str, rule: Rule, links: Iterable[Any]) -> html.Li:
     bars = share_bars(("These", "All"), (rule.n_ab / rule.n_a, rule.n_b / rule.n))
-    return statement(title, sentence(rule), [rule_anchor(view, rule, "See the evidence"), *links], bars)
+    return statement(
+        title, rule_sentence(rule), [rule_anchor(view, rule, "See the evidence"), *links], bars
+    )
 
 
 def register(app: Dash, store: Store) -> None:

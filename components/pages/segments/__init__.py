@@ -22,9 +22,12 @@ from ...widgets import button_link, empty_state, heading, notices
 _KINDS = {
     "rules": (
         "Rules that differ in strength",
-        "Two items are tied more closely in one segment, beyond what their own popularity explains.",
+        "Two items are tied more closely in one segment than their own popularity explains.",
     ),
-    "clusters": ("Clusters that are more common in one", "A transaction counts if it holds a rule."),
+    "clusters": (
+        "Clusters that are more common in one",
+        "Counted by whole rules, not by single items.",
+    ),
     "items": ("Items that are more common in one", "The clearest differences first."),
 }
 
@@ -39,13 +42,15 @@ def _comparison(analysis: Analysis) -> Any:
         split = split_by(analysis.data, view["by"])
     except InputError as error:
         check = button_link("See how the file was read", view.on("data").link(), quiet=True)
-        return empty_state("Nothing to compare", str(error), *[check] * (not analysis.store.read_only))
+        return empty_state(
+            "Nothing to compare", str(error), *[check] * (not analysis.store.read_only)
+        )
     names = {name: name for name in splits(analysis.data)}
     pinned = {"by": split.name}
     controls = [
         control("by", split.name, choices=names, also={"segment": None, "versus": None}),
         _picker("segment", view["segment"] or next(iter(split.offered)), split, also=pinned),
-        _picker("versus", view["versus"], split, also=pinned, placeholder="All the rest", clearable=True),
+        _picker("versus", view["versus"], split, also=pinned),
     ]
     return [
         html.Div(controls, className="pickers three"),
@@ -58,10 +63,9 @@ def _picker(name: str, value: str, split: Split, **looks: Any) -> html.Div:
         return value.replace("..", " to ") if isinstance(split, ByTime) else value
 
     choices = {value: f"{title(value)} ({size:,})" for value, size in split.offered.items()}
-    if value:
-        choices.setdefault(value, title(value))
-    clear = {"aria-label": "Clear"}
-    return control(name, value, choices=choices, searchable=True, clearButtonProps=clear, **looks)
+    choices = ({"": "All the rest"} if name == "versus" else {}) | choices
+    choices.setdefault(value, title(value))
+    return control(name, value, choices=choices, searchable=True, **looks)
 
 
 def _results(analysis: Analysis) -> list[Any]:
@@ -76,7 +80,9 @@ def _results(analysis: Analysis) -> list[Any]:
         )
         for kind, words in _KINDS.items()
     ]
-    sizes = [f"{mean:,.1f} in {name}" for mean, name in zip(found.mean_items, found.names, strict=True)]
+    sizes = [
+        f"{mean:,.1f} in {name}" for mean, name in zip(found.mean_items, found.names, strict=True)
+    ]
     mean = f"Items in an average basket: {listed(sizes)}. " if found.noun == "basket" else ""
     caution = "Small segments can hide real differences."
     return [
