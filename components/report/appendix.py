@@ -80,8 +80,7 @@ def method_section(material: Material) -> html.Section:
 def report_command(material: Material) -> str:
     origin, plain = material.origin, ReportSettings()
     own = {name: x for name, x in vars(material.settings).items() if x != getattr(plain, name)}
-    file = origin.name if origin.file else "FILE"
-    command = as_command("report", LABEL, file, origin.options, origin.as_themes)
+    command = as_command("report", LABEL, origin.file_name, origin.options, origin.as_themes)
     return f"{command} {spelled(own)}".rstrip()
 
 

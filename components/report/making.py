@@ -5,9 +5,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ...core import Rules, SettingError
+from ...core import Rules, SettingError, Transactions
 from ...core.export.files import FileName, format_of, save
-from ...core.pipeline import LABEL, MINE, RULES, SETTINGS, Options, Step, with_theme_defaults
+from ...core.pipeline import LABEL, MINE, READ, RULES, SETTINGS, Options, Step, with_theme_defaults
 from ...core.pipeline.imported import detected
 from ...core.pipeline.report import ReportSettings
 from .document import document
@@ -17,7 +17,7 @@ from .material import Material, Origin
 def write_report(
     source: Any, path: FileName, themes: bool | None = None, **settings: Any
 ) -> tuple[str, ...]:
-    """Write a report on whatever `read` takes, and return the notices.
+    """Write a report on whatever `read` takes or gives, and return the notices.
 
     It takes the settings of every step. Unless one of mining is given, it reports on themes.
     """
@@ -31,6 +31,8 @@ def write_report(
 
     @cache
     def fetch(step: Step) -> Any:
+        if step is READ and isinstance(source, Transactions):
+            return source
         *before, _ = step.chain(options)
         return step.run(fetch(before[-1]) if before else source, options)
 
@@ -42,7 +44,8 @@ def write_report(
         for name, value in given.items()
         if value is not None
     }
-    origin = Origin(file.name if file else "your data", file, named, themes)
+    name, file_name = (file.name, file.name) if file else ("your data", "FILE")
+    origin = Origin(name, file, file_name, named, themes)
     save([document(Material.gather(fetch, origin, options)).encode()], path)
     return tuple(
         dict.fromkeys(text for step in LABEL.chain(options) for text in fetch(step).notices)

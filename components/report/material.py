@@ -27,6 +27,7 @@ _ENDINGS = re.compile(r"(?<=.)(?:\.[A-Za-z]\w{0,7})+$")
 class Origin:
     name: str
     file: Path | None  # None for a DataFrame or a list
+    file_name: str  # as its owner knows it
     options: Options  # as the user gave them, with a second file by its name
     as_themes: bool
 

@@ -29,7 +29,8 @@ def origin_of(analysis: Analysis) -> Origin:
     dataset = analysis.store.datasets.get(view["dataset"])
     in_effect = {name: value for name, value in analysis.options.items() if name in view.options}
     given = with_file_names(analysis, in_effect)
-    return Origin(dataset.name, dataset.path, given, view["rules"] == "themes")
+    file_name = dataset.path.name if dataset.is_sample else dataset.name
+    return Origin(dataset.name, dataset.path, file_name, given, view["rules"] == "themes")
 
 
 def with_file_names(analysis: Analysis, options: Options) -> dict[str, Any]:

@@ -28,7 +28,3 @@ def _panels(analysis: Analysis) -> list[Any]:
         None if analysis.store.read_only else recipes_panel(analysis),
         html.P("For a picture of any figure, point at it and choose PNG or SVG.", className="note"),
     ]
-
-
-def register(*_: Any) -> None:
-    """The page has no callbacks."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from dash import html
 
-from ....core import Clusters, Rules
+from ....core import Clusters, Labels, Rules
 from ....core.export import RULE_FORMATS, TABLE_FORMATS
 from ....core.phrases import counted, listed
 from ....core.pipeline import CLUSTER, LABEL, SELECT
@@ -18,7 +18,7 @@ from ...report.viewed import material_of, origin_of
 from ...status import or_status
 from ...widgets import panel
 
-_WORDS_IN_NAME = 8
+_WORDS_IN_NAME, _BUNDLES_SHOWN = 8, 3
 
 
 def report_panel(analysis: Analysis) -> html.Section:
@@ -54,12 +54,14 @@ def bundles_panel(analysis: Analysis) -> html.Section:
 
 
 def _bundle_buttons(analysis: Analysis) -> list[Any]:
-    analysis.fetch(LABEL)
+    labels: Labels = analysis.fetch(LABEL)
     clusters: Clusters = analysis.fetch(CLUSTER)
     if clusters.rules.data.amounts:
         analysis.fetch(WORTH)
     buttons = [_button(analysis, "bundles", *entry) for entry in TABLE_FORMATS.items()]
-    return [html.B(counted(len(clusters), "bundle")), *buttons]
+    first = enumerate(labels.labels[:_BUNDLES_SHOWN], 1)
+    lines = [html.Li(f"{number}. {', '.join(label.leading)}") for number, label in first]
+    return [html.Ul(lines, className="note"), html.B(counted(len(clusters), "bundle")), *buttons]
 
 
 def rules_panel(analysis: Analysis) -> html.Section:

@@ -21,7 +21,7 @@ def recipes(analysis: Analysis) -> tuple[str, str]:
         analysis = Analysis(analysis.store, View.parse(view.without(SELECT).link(rules="all")))
     origin, step = origin_of(analysis), _STEPS[command]
     is_sample = analysis.store.datasets.get(view["dataset"]).is_sample
-    file = str(origin.file) if is_sample else origin.name
+    file = str(origin.file) if is_sample else origin.file_name
     return (
         as_command(command, step, file, origin.options, origin.as_themes),
         as_python(step, file, with_file_names(analysis, analysis.options)),
