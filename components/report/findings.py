@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from dash import html
 
+from ...core.evidence.witnesses import described
 from ...core.findings.finding import Finding, FindingList
 from ...core.findings.homes import home_cluster
 from ...core.lookup import item_codes
@@ -15,7 +16,7 @@ from .markup import section
 from .material import Material
 
 _MOST_FINDINGS, _MOST_OTHERS = 8, 4
-_EXAMPLES, _MOST_ITEMS = 3, 12
+_EXAMPLES, _MOST_ITEMS = 3, 8
 
 
 def findings_sections(material: Material) -> list[html.Section]:
@@ -74,13 +75,14 @@ def _examples(material: Material, finding: Finding) -> html.Ul:
     """The smallest, since they are the easiest to read."""
     data, own = material.data, finding.antecedent + finding.consequent
     rows = np.flatnonzero(data.holding(np.array(item_codes(data, own))))
+    smallest = rows[np.argsort(data.sizes[rows], kind="stable")[:_EXAMPLES]]
     lines = []
-    for row in rows[np.argsort(data.sizes[rows], kind="stable")[:_EXAMPLES]].tolist():
-        others = [item for item in data.transaction(row) if item not in own]
+    for facts, items in described(data, smallest):
+        others = [item for item in items if item not in own]
         rest = "".join(f", {item}" for item in others[:_MOST_ITEMS])
         if hidden := others[_MOST_ITEMS:]:
             rest += f" and {counted(len(hidden), 'more item')}"
-        lines.append(
-            html.Li([f"{material.noun.capitalize()} {row + 1:,}: ", html.B(", ".join(own)), rest])
-        )
+        # The first fact is its id. The others may name a customer.
+        column, value = next(iter(facts.items()))
+        lines.append(html.Li([f"{column} {value}: ", html.B(", ".join(own)), rest]))
     return html.Ul(lines, className="examples")

@@ -26,8 +26,6 @@ def split_sides(
     texts: Sequence[str], consequents: Collection[int], known: Sequence[str], notes: Notes
 ) -> list[list[str]]:
     """`consequents` are places in `texts`, and `known` are the transactions' items, if any."""
-    if all(_PYTHON.match(text) for text in texts if text):
-        return [_python_members(text) for text in texts]
     is_braced = all(text[0] + text[-1] == "{}" for text in texts if text)
     texts = [text[1:-1] for text in texts] if is_braced else texts
     joiner = _joiner(texts, _OTHER_JOINERS[:2] if is_braced else _OTHER_JOINERS)
@@ -44,7 +42,11 @@ def split_sides(
     return sides
 
 
-def _python_members(text: str) -> list[str]:
+def are_python(texts: Sequence[str]) -> bool:
+    return all(map(_PYTHON.match, filter(None, texts)))
+
+
+def python_members(text: str) -> list[str]:
     """Of `frozenset({'a', 'b'})`, `['a']` or `('a',)`."""
     frozen = _FROZEN.fullmatch(text)
     return split_list(_NUMPY.sub(r"\1", frozen[1] if frozen else text), "")

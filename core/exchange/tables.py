@@ -19,7 +19,7 @@ from ..reading.settings import ReadSettings
 from ..reading.table import Column, Rows
 from .listing import Listing
 from .recognition import ROLES, plain_title
-from .sides import split_sides
+from .sides import are_python, python_members, split_sides
 
 _ARROW = re.compile(r"(.*?\}) *=> *(\{.*)", re.DOTALL)
 _SPACED_TITLES = re.compile(r'"\w*" "\w+" |rules support ')
@@ -81,10 +81,13 @@ def from_cells(cells: Cells, settings: ReadSettings, known: Sequence[str], notes
         left, right = np.array(halves)[columns["both"].codes].T
 
     is_ours = "n_a" in columns
-    if is_ours and notes.format in ("text", "xlsx"):
-        sides = list(map(members, places))
+    texts = list(places)
+    if are_python(texts):
+        sides = list(map(python_members, texts))
+    elif is_ours:
+        sides = list(map(members, texts))
     else:
-        sides = split_sides(list(places), np.unique(right).tolist(), known, notes)
+        sides = split_sides(texts, np.unique(right).tolist(), known, notes)
     is_mlxtend = is_split and columns["left"].title.lower().endswith("s")
     is_arules = not is_split or plain_title(columns["left"].title) == "lhs"
     origin = "arules" if is_arules else "mlxtend" if is_mlxtend else "Rule Atlas" if is_ours else ""

@@ -70,8 +70,13 @@ def test_our_own_files_come_back(rules, tmp_path, ending):
     assert same(read_rules(file, rules.data), rules)
 
 
-def test_a_frame_from_mlxtend_needs_no_file(rules):
-    assert same(read_rules(foreign.mlxtend_frame(rules)), rules)
+def test_frames_need_no_file(rules, saved):
+    for source in (
+        foreign.mlxtend_frame(rules),
+        rules.to_frame(),
+        saved(rules.to_frame().to_csv()),
+    ):
+        assert same(read_rules(source), rules)
 
 
 @pytest.mark.parametrize("joiner", [", ", ",", " + ", "|"])
