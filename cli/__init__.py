@@ -1,6 +1,9 @@
 """The `ruleatlas` command: parse, call, print."""
 
+import atexit
+import gc
 import sys
+from functools import partial
 
 import click
 
@@ -28,6 +31,15 @@ def commands(context: click.Context) -> None:
     """Turn association rules into a few labelled clusters. With no command, start the dashboard."""
     if context.invoked_subcommand is None:
         context.invoke(serve.serve)
+    elif context.invoked_subcommand != "serve":
+        _collect_seldom(context)
+
+
+def _collect_seldom(context: click.Context) -> None:
+    """Searching numba's many objects for garbage, also at exit, is a fifth of a short run."""
+    context.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 for command in (

@@ -3,17 +3,16 @@
 Kernels release the GIL and run in a plain thread pool, because numba's own parallel layers
 abort after a fork or when two threads call them. numba's cache misses a change to a callee in
 another file, so a kernel calls only kernels of its own file, and intrinsics.
+numba takes long to import, so that waits until the first kernel is called.
 """
 
+import threading
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
-from typing import Any, TypeVar
-
-import numba
-from numba.core import event
-from numba.extending import intrinsic
+from functools import cache, update_wrapper
+from typing import Any, TypeVar, cast
 
 from .progress import COMPILING, report
 
@@ -24,36 +23,79 @@ Result = TypeVar("Result")
 LEAST_PART = 1 << 15  # light work on fewer rows is over before a thread has started
 
 
+_handing_over = threading.Lock()
+
+
+class _Deferred:
+    """Stands for a kernel or an intrinsic until one of the kernels beside it is called."""
+
+    def __init__(self, function: Callable[..., Any], is_intrinsic: bool) -> None:
+        update_wrapper(self, function)
+        self._function, self._is_intrinsic = function, is_intrinsic
+        self._made: Any = None
+
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        with _handing_over:
+            if self._made is None:
+                # numba looks up what a kernel calls in its globals, and needs the real things.
+                names = self._function.__globals__
+                for name, value in list(names.items()):
+                    if isinstance(value, _Deferred):
+                        names[name] = value._make()
+                self._make()
+        return self._made(*arguments, **named)
+
+    def _make(self) -> Any:
+        if self._made is None:
+            numba = _numba()
+            njit = numba.njit(cache=True, nogil=True, error_model="numpy")
+            self._made = (numba.extending.intrinsic if self._is_intrinsic else njit)(self._function)
+        return self._made
+
+
 def kernel(function: Function) -> Function:
-    return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+    return cast(Function, _Deferred(function, is_intrinsic=False))
 
 
-class _CompileNotice(event.Listener):
-    """Explain the one long wait after an install; later runs load the kernels from disk."""
-
-    def on_start(self, compilation: Any) -> None:
-        if compilation.data["dispatcher"].py_func.__module__.startswith(__package__):
-            report(COMPILING)
-
-    def on_end(self, compilation: Any) -> None:
-        pass
+def intrinsic(function: Callable[..., Any]) -> Any:
+    """numba's `intrinsic`. The function imports what it needs of numba itself."""
+    return _Deferred(function, is_intrinsic=True)
 
 
-event.register("numba:compile", _CompileNotice())
+@cache
+def _numba() -> Any:
+    import numba.extending
+    from numba.core import event
+
+    class CompileNotice(event.Listener):
+        """Explain the one long wait after an install; later runs load the kernels from disk."""
+
+        def on_start(self, compilation: Any) -> None:
+            if compilation.data["dispatcher"].py_func.__module__.startswith(__package__):
+                report(COMPILING)
+
+        def on_end(self, compilation: Any) -> None:
+            pass
+
+    event.register("numba:compile", CompileNotice())
+    return numba
 
 
 @intrinsic
 def popcount(_context: Any, _word: Any) -> Any:
     """The number of set bits in a uint64, by the processor's own instruction."""
+    from numba import int64, uint64
 
     def emit(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         return builder.ctpop(arguments[0])
 
-    return numba.int64(numba.uint64), emit
+    return int64(uint64), emit
 
 
 def thread_count() -> int:
     """The cores this process may use, or NUMBA_NUM_THREADS where that is set."""
+    import numba
+
     return numba.config.NUMBA_NUM_THREADS
 
 

@@ -8,13 +8,10 @@ That suits dense and sparse data alike, and makes every item an independent task
 from contextlib import closing
 from typing import Any, NamedTuple
 
-import numba
 import numpy as np
-from numba.core import cgutils
-from numba.extending import intrinsic
 
 from ..itemsets import renumbering
-from ..kernels import in_threads, kernel, popcount, spans, thread_count
+from ..kernels import in_threads, intrinsic, kernel, popcount, spans, thread_count
 from ..transactions import Transactions
 from .tails import START, STOP, STRIDE, index_tails
 
@@ -189,17 +186,17 @@ def _tails_of(bounds: np.ndarray, firsts: np.ndarray, root: int) -> np.ndarray:
 @intrinsic
 def _copy_stride(_context: Any, target: Any, _to: Any, source: Any, _start: Any) -> Any:
     """`target[to : to + STRIDE] = source[start : start + STRIDE]`, as a few vector moves."""
+    from numba import int64, void
+    from numba.core import cgutils
 
     def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        to = builder.gep(
-            context.make_array(target)(context, builder, arguments[0]).data, [arguments[1]]
-        )
-        start = builder.gep(
-            context.make_array(source)(context, builder, arguments[2]).data, [arguments[3]]
+        to, start = (
+            builder.gep(context.make_array(kind)(context, builder, array).data, [at])
+            for kind, array, at in ((target, *arguments[:2]), (source, *arguments[2:]))
         )
         cgutils.raw_memcpy(builder, to, start, cgutils.intp_t(STRIDE), 4)
 
-    return numba.void(target, numba.int64, source, numba.int64), emit
+    return void(target, int64, source, int64), emit
 
 
 @kernel
