@@ -16,14 +16,19 @@ def overview(clusters: Clusters, labels: Labels, rank_by: str = "transactions") 
     import pandas as pd
 
     values = worth(clusters) if clusters.rules.data.amounts else None
-    frame = pd.DataFrame(described(clusters, labels, values)).rename_axis("cluster")
+    frame = pd.DataFrame(_columns(clusters, labels, values)).rename_axis("cluster")
     return frame.loc[ranked(clusters, rank_by, values)]
 
 
 def described(clusters: Clusters, labels: Labels, values: Worth | None) -> list[dict[str, Any]]:
     """Each cluster's facts. The transactions and the value are there only where known."""
+    columns = _columns(clusters, labels, values)
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def _columns(clusters: Clusters, labels: Labels, values: Worth | None) -> dict[str, list[Any]]:
     columns: dict[str, Any] = {
-        "topic": topics(clusters, labels),
+        "topic": list(topics(clusters, labels)),
         "label": [label.items for label in labels],
         "size": clusters.sizes.tolist(),
     }
@@ -31,4 +36,4 @@ def described(clusters: Clusters, labels: Labels, values: Worth | None) -> list[
         columns["transactions"] = clusters.coverage.tolist()
     if values:
         columns["value"] = values.values.tolist()
-    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    return columns

@@ -1,5 +1,6 @@
 """What the Clusters page shows."""
 
+from ...core.clustering.worth import RANKINGS
 from ...core.measures.catalogue import MEASURES
 from ...core.settings import Setting, titles
 
@@ -10,6 +11,15 @@ POINTERS = ("cluster", "shown")
 DISPLAY = {
     "cluster": Setting(int, None, "Cluster", "The open one; 0 is unrelated.", bounds=_ANY),
     "shown": Setting(int, 12, "Cards", "How many clusters get a card.", bounds=_ANY),
+    "rank_by": Setting(
+        str,
+        "transactions",
+        "Rank by",
+        "The transactions that a cluster covers, what they are worth, or its number of rules.",
+        choices=RANKINGS,
+    ),
+    "topic_level": Setting(str, None, "Topics by", "By default, the most specific categories."),
+    "grouping": Setting(bool, False, "Group items", "Show the controls that group items."),
     "best_by": Setting(
         tuple, (), "Best by", "By default, one measure of each family.", choices=_MEASURES
     ),

@@ -1,7 +1,8 @@
 """Figures of a clustering: the map and the dendrogram."""
 
 import re
-from collections.abc import Collection
+import textwrap
+from collections.abc import Collection, Mapping
 
 import numpy as np
 import plotly.graph_objects as go
@@ -13,26 +14,33 @@ from ...core.phrases import shortened
 from .style import INK, MUTED, axis, cluster_colour, figure, name_axis, plain, wrapped
 
 MOST_ON_MAP = 120
-_MAP_PIXELS = 440
+_MAP_PIXELS = 400
 _RING = np.exp(2j * np.pi * np.linspace(0, 1, 49))
 
 
 @remembered
-def _circles(clusters: Clusters) -> tuple[np.ndarray, np.ndarray]:
-    drawn = slice(MOST_ON_MAP)
-    return circles(clusters.mean_similarity[drawn, drawn], clusters.related_sizes[drawn])
+def _circles(clusters: Clusters, drawn: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
+    similarity = clusters.mean_similarity[np.ix_(drawn, drawn)]
+    return circles(similarity, clusters.related_sizes[list(drawn)])
 
 
 def cluster_map(
-    clusters: Clusters, labels: Labels, opened: int | None, kept: Collection[int]
+    clusters: Clusters,
+    labels: Labels,
+    opened: int | None,
+    kept: Collection[int],
+    titles: Mapping[int, str] | None = None,
+    drawn: Collection[int] = range(MOST_ON_MAP),
 ) -> go.Figure:
-    """Clusters that are not `kept` are grey."""
-    centres, radii = _circles(clusters)
+    """Clusters that are not `kept` are grey. One with a title shows that, and not its label."""
+    numbers = tuple(sorted(one for one in drawn if one < len(clusters)))
+    centres, radii = _circles(clusters, numbers)
     low, high = (centres - radii[:, None]).min(axis=0), (centres + radii[:, None]).max(axis=0)
     pixels = radii * _MAP_PIXELS / (high - low).max()
 
     by_look: dict[tuple[str, bool], list[np.ndarray]] = {}
-    for cluster, ring in enumerate((centres @ [1, 1j])[:, None] + radii[:, None] * _RING):
+    outlines = (centres @ [1, 1j])[:, None] + radii[:, None] * _RING
+    for cluster, ring in zip(numbers, outlines, strict=True):
         look = (cluster_colour(cluster if cluster in kept else -1), cluster == opened)
         by_look.setdefault(look, []).append(np.append(ring, complex(np.nan, np.nan)))
     discs = [
@@ -47,13 +55,16 @@ def cluster_map(
         )
         for (colour, is_open), rings in by_look.items()
     ]
-    numbers = range(len(radii))
+    captions = [
+        _caption(one, (titles or {}).get(one, ""), labels[one].leading, radius)
+        for one, radius in zip(numbers, pixels, strict=True)
+    ]
     targets = go.Scatter(
         x=centres[:, 0],
         y=centres[:, 1],
         mode="markers+text",
         marker={"size": 2 * pixels, "opacity": 0},
-        text=[_caption(one, labels[one].leading, pixels[one]) for one in numbers],
+        text=captions,
         textfont={"color": INK, "size": np.clip(pixels * 1.1, 9, 11.5)},
         hovertext=[_hover(clusters, labels, one) for one in numbers],
         hoverinfo="text",
@@ -69,10 +80,12 @@ def cluster_map(
     )
 
 
-def _caption(cluster: int, items: tuple[str, ...], radius: float) -> str:
-    """The cluster's number, and as much of its label as fits in a circle of this radius."""
-    line_count = int(np.clip((1.25 * radius - 18) // 16, 0, len(items)))
-    lines = [plain(_fitted(item, int(radius / 3.9))) for item in items[:line_count]]
+def _caption(cluster: int, title: str, items: tuple[str, ...], radius: float) -> str:
+    """The cluster's number, and as much of its title or label as fits in its circle."""
+    line_count = max(int(1.25 * radius - 18) // 15, 0)
+    width = max(int(radius / (4.6 if items[0].isupper() else 3.9)), 1)
+    texts = textwrap.wrap(title, width, break_long_words=False) or items
+    lines = [plain(_fitted(text, width)) for text in texts[:line_count]]
     return "<br>".join([f"<b>{cluster + 1}</b>", *lines])
 
 

@@ -45,7 +45,7 @@ def item_bars(profile: Profile, colour: str) -> go.Figure:
         barmode="overlay",
         showlegend=True,
         xaxis=axis("Share of rules with the item", tickformat="~%", rangemode="tozero"),
-        yaxis=name_axis(profile.items),
+        yaxis=name_axis(profile.items, 42),
     )
 
 

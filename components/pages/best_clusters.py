@@ -5,7 +5,8 @@ from typing import NamedTuple
 from dash import html
 
 from ...core import Clusters
-from ...core.measures.holders import holders
+from ...core.measures.holders import Holders, holders
+from ...core.memo import remembered
 from ...core.phrases import counted
 from ...core.pipeline import STUDY
 from ...service.store import Unfinished
@@ -13,28 +14,28 @@ from ..analysis import Analysis
 from ..controls import control
 
 
-class Stars(NamedTuple):
-    best: dict[int, int]  # cluster → its number of best rules, where it has any
+class Best(NamedTuple):
+    counts: dict[int, int]  # cluster → its number of best rules, where it has any
     kept: list[int]  # the clusters to show; -1 is the unrelated rules
     bar: html.Div
 
 
-def stars(analysis: Analysis, clusters: Clusters) -> Stars:
+def best_clusters(analysis: Analysis, clusters: Clusters) -> Best:
     view = analysis.view
     everyone = [*range(len(clusters)), *([-1] if clusters.unrelated.any() else [])]
     try:
         measures = view["best_by"] or _representatives(analysis)
     except Unfinished as unfinished:
         text = "Looking for the best rules…" if unfinished.job.is_active else unfinished.job.message
-        return Stars({}, everyone, html.Div(text, className="stars note"))
+        return Best({}, everyone, html.Div(text, className="stars note"))
 
-    found = holders(clusters.rules, clusters.groups + 1, measures, view["top"])
+    found = _holders(clusters, tuple(measures), view["top"])
     best = {group - 1: count for group, count in enumerate(found.best.tolist()) if count}
     marked = sum(group >= 0 for group in best)
     rules, judges = counted(sum(best.values()), "best rule"), counted(len(measures), "measure")
     where = f"{marked} of {counted(len(clusters), 'cluster')}"
     where += " and among the unrelated" if -1 in best else ""
-    text = f"★ {rules} by {judges}, in {where}."
+    text = f"{rules} by {judges}, in {where}."
     text += f" Reading only those saves {found.saved:.0%} of the rules."
     choices = [
         control("best_by", measures),
@@ -45,7 +46,12 @@ def stars(analysis: Analysis, clusters: Clusters) -> Stars:
         [html.Summary(text), html.Div(choices, className="fields")], open=view["only_best"]
     )
     kept = [group for group in everyone if group in best or not view["only_best"]]
-    return Stars(best, kept, html.Div(bar, className="stars"))
+    return Best(best, kept, html.Div(bar, className="stars"))
+
+
+@remembered
+def _holders(clusters: Clusters, measures: tuple[str, ...], top: int) -> Holders:
+    return holders(clusters.rules, clusters.groups + 1, measures, top)
 
 
 def _representatives(analysis: Analysis) -> list[str]:

@@ -2,64 +2,100 @@
 
 from typing import Any
 
-import numpy as np
 from dash import html
 
 from ...core import Clusters, Labels
-from ...core.phrases import counted
+from ...core.clustering.worth import RANKINGS
+from ...core.phrases import counted, shortened
+from ..controls import control
 from ..figures.style import cluster_colour
-from ..view import View
 from ..widgets import button_link, chips
-from .best_clusters import Stars
+from .best_clusters import Best
+from .cluster_facts import Facts
 
-_MORE, _MOST_PATTERNS = 48, 2
+_MORE, _MOST_PATTERNS, _NOTE_LETTERS = 48, 2, 140
 UNRELATED = "These rules share nothing with any cluster's most typical rule."
 
 
-def cards(view: View, clusters: Clusters, labels: Labels, stars: Stars) -> html.Div:
-    numbered = [one for one in stars.kept if one >= 0]
+def cards(facts: Facts, best: Best) -> html.Div:
+    view, kept = facts.view, set(best.kept)
+    numbered = [one for one in facts.order if one >= 0 and one in kept]
     shown = min(view["shown"], len(numbered))
-    groups = [*numbered[:shown], *stars.kept[len(numbered) :]]
-    links = [
-        html.A(
-            [
-                summary(clusters, labels, one, stars.best.get(one, 0)),
-                html.P(_behind(clusters, labels, one), className="note"),
-            ],
-            href=view.link(cluster=one + 1),
-            className="card cluster",
-        )
-        for one in groups
-    ]
+    links = [_card(facts, one, best) for one in [*numbered[:shown], *[-1] * (-1 in kept)]]
     footer: list[Any] = []
     if hidden := len(numbered) - shown:
         text = f"Show {min(hidden, _MORE)} more" + (f" of {hidden:,}" if hidden > _MORE else "")
         footer.append(button_link(text, view.link(shown=shown + _MORE), quiet=True))
-    order = "Those that cover the most transactions come first."
-    marks = " A dashed item is in other labels too." if labels.repeated else ""
-    footer.append(html.P(order + marks, className="note"))
+    footer.append(html.P(" ".join(_legend(facts)), className="note"))
     return html.Div(
-        [stars.bar, html.Div(links, className="cards"), html.Div(footer, className="row")],
+        [
+            _ranking(facts),
+            html.Div(links, className="cards"),
+            html.Div(footer, className="row"),
+            best.bar,
+        ],
         className="stack",
     )
 
 
-def summary(clusters: Clusters, labels: Labels, cluster: int, best: int = 0) -> html.Div:
-    """A cluster's number, size and label."""
-    if cluster < 0:
-        number, label = "–", chips(["Unrelated"])
-        size = counted(int(np.count_nonzero(clusters.unrelated)), "rule")
-    else:
-        number, label = str(cluster + 1), chips(labels[cluster].leading, labels.repeated)
-        share = clusters.coverage[cluster] / clusters.rules.n
-        size = (
-            f"{counted(clusters.related_sizes[cluster], 'rule')} · in {share:.1%} of transactions"
+def _ranking(facts: Facts) -> html.Div:
+    choices = {key: RANKINGS[key] for key in facts.rankings}
+    switch = control("rank_by", facts.rank_by, choices=choices, segmented=True, size="xs")
+    lead = html.P("Click a card for its rules, or to name it.", className="note")
+    return html.Div([lead, html.Span("Rank by"), switch], className="row ranking")
+
+
+def _legend(facts: Facts) -> list[str]:
+    parts = []
+    if facts.clusters.rules.has_transactions:
+        parts.append("A cluster covers the transactions that hold all items of one of its rules.")
+    if facts.worth:
+        parts.append(
+            f"Their value is their whole “{facts.worth.column}”, so two clusters can share some."
         )
-    badge = html.Span(number, className="badge", style={"background": cluster_colour(cluster)})
-    star = html.Span(
-        f"★ {best}" if best else "", className="star", title=f"Holds {counted(best, 'best rule')}"
+        parts += facts.worth.notices
+    return parts + ["A dashed item is in other labels too."] * bool(facts.labels.repeated)
+
+
+def _card(facts: Facts, cluster: int, best: Best) -> html.A:
+    parts = [
+        summary(facts, cluster, best.counts.get(cluster, 0)),
+        html.P(_behind(facts.clusters, facts.labels, cluster), className="note"),
+    ]
+    if note := facts.remark(cluster).note:
+        parts.append(html.P(shortened(note, _NOTE_LETTERS), className="remark"))
+    return html.A(
+        [*parts, reach(facts, cluster)],
+        href=facts.view.link(cluster=cluster + 1),
+        className="card cluster",
     )
-    return html.Div([badge, html.Span(size, className="size"), star, label], className="summary")
+
+
+def summary(facts: Facts, cluster: int, best: int = 0) -> html.Div:
+    """A cluster's number, name or topic, and label."""
+    number = str(cluster + 1) if cluster >= 0 else "–"
+    badge = html.Span(number, className="badge", style={"background": cluster_colour(cluster)})
+    title = html.Span(
+        facts.title(cluster), className="topic named" if facts.remark(cluster).name else "topic"
+    )
+    marks = [f"★ {facts.stars[cluster]}"] * (cluster in facts.stars) + [f"{best} best"] * bool(best)
+    size = html.Span(" · ".join([counted(facts.size(cluster), "rule"), *marks]), className="size")
+    label = chips(facts.labels[cluster].leading, facts.labels.repeated) if cluster >= 0 else None
+    return html.Div([badge, title, size, label], className="summary")
+
+
+def reach(facts: Facts, cluster: int) -> html.P | None:
+    """The transactions that a cluster covers and their value, over a bar of its ranking."""
+    clusters, worth = facts.clusters, facts.worth
+    if cluster < 0 or not clusters.rules.has_transactions:
+        return None
+    covered = clusters.coverage[cluster]
+    text = f"{counted(covered, 'transaction')} ({covered / clusters.rules.n:.1%})"
+    if worth:
+        text += f" · worth {worth.spelled(cluster)}"
+        text += f" ({worth.values[cluster] / worth.total:.1%})" if worth.total > 0 else ""
+    bar = {"--reach": f"{facts.lengths[cluster]:.1%}", "--fill": cluster_colour(cluster)}
+    return html.P(text, className="reach", style=bar)
 
 
 def _behind(clusters: Clusters, labels: Labels, cluster: int) -> str:

@@ -7,18 +7,23 @@ from dash import html
 from ...core import Clusters, Labels
 from ...core.clustering.algorithms import ALGORITHMS
 from ...core.phrases import counted
-from ...core.pipeline import CLUSTER, LABEL
+from ...core.pipeline import CLUSTER, LABEL, REGROUP
 from ..analysis import Analysis
 from ..controls import control
 from ..figures import graph
 from ..figures.clusters import MOST_ON_MAP, cluster_map, dendrogram
 from ..scope import no_rules, scope_bar, warnings
 from ..status import or_status
-from ..view import DECLARED
-from ..widgets import FIGURE_NAMES, figures_row, heading, panel
-from .best_clusters import stars
+from ..widgets import FIGURE_NAMES, button_link, figures_row, heading, panel
+from .best_clusters import best_clusters
 from .cluster_cards import cards
 from .cluster_detail import detail
+from .cluster_facts import Facts
+from .cluster_notebook import notebook
+from .cluster_topics import topics_panel
+from .taxonomy import can_regroup, taxonomy_panel
+
+_FEWEST_ON_MAP = 24
 
 
 def draw(analysis: Analysis) -> list[Any]:
@@ -28,9 +33,11 @@ def draw(analysis: Analysis) -> list[Any]:
     title = counted(len(clusters), "theme" if is_theme else "cluster") if clusters else "Clusters"
     if clusters and not clusters.exact:
         title += " (approximate)"
+    is_grouping = analysis.view["grouping"] and can_regroup(analysis)
     return [
         html.Div([heading(title), scope_bar(analysis)], className="title-row"),
         _controls(analysis, clusters),
+        taxonomy_panel(analysis) if is_grouping else None,
         html.Div(results, className="stack"),
     ]
 
@@ -41,9 +48,14 @@ def _controls(analysis: Analysis, clusters: Clusters | None) -> html.Div:
     algorithm = ALGORITHMS[chosen["algorithm"]]
     name = "k" if algorithm.takes_k else "resolution"
     found = clusters and (len(clusters) if algorithm.takes_k else clusters.resolution)
-    label = DECLARED[name].label + ("" if chosen[name] else " (suggested)")
+    # As a value, a suggestion that arrived late would replace what is being typed.
+    suggestion = f"{found:g} (suggested)" if found and not chosen[name] else "Automatic"
     grain = control(
-        name, chosen[name] or found or None, also={"algorithm": algorithm.key}, label=label
+        name,
+        chosen[name],
+        also={"algorithm": algorithm.key},
+        placeholder=suggestion,
+        **({"startValue": found} if found else {}),
     )
     return html.Div(
         [
@@ -53,42 +65,66 @@ def _controls(analysis: Analysis, clusters: Clusters | None) -> html.Div:
             ),
             grain,
             control("labels", analysis.options.get("labels") if labels is None else labels.method),
+            _grouping_link(analysis) if can_regroup(analysis) else None,
         ],
-        className="toolbar",
+        className="toolbar cluster-tools",
     )
+
+
+def _grouping_link(analysis: Analysis) -> html.A:
+    view = analysis.view
+    if view["grouping"]:
+        return button_link("Hide item groups", view.link(grouping=None), quiet=True)
+    text = "Items are grouped…" if view.has(REGROUP) else "Group items…"
+    return button_link(text, view.link(grouping="true"), quiet=True)
 
 
 def _results(analysis: Analysis) -> Any:
     view, labels, clusters = analysis.view, analysis.fetch(LABEL), analysis.fetch(CLUSTER)
     if not len(clusters):
         return no_rules(analysis, clusters.rules)
+    facts, best = Facts(analysis, clusters, labels), best_clusters(analysis, clusters)
     opened = None if view["cluster"] is None else view["cluster"] - 1
-    if opened is not None and opened not in clusters.groups:
+    if opened not in facts.order:
         opened = None
-    best = stars(analysis, clusters)
     if opened is None:
-        right = cards(view, clusters, labels, best)
+        left = [
+            notebook(facts),
+            topics_panel(facts),
+            _tree(clusters, labels),
+            _quality(clusters, labels),
+        ]
+        right, below = cards(facts, best), None
     else:
-        right = detail(analysis, clusters, labels, opened)
-    left = [*_pictures(clusters, labels, opened, best.kept), _quality(clusters, labels)]
+        left, right, below = detail(facts, opened)
+    left = html.Div([_map(facts, opened, best.kept), *left], className="stack")
     return [
         warnings(clusters.rules, *clusters.notices, *labels.notices, *clusters.cautions()),
-        html.Div([html.Div(left, className="stack"), right], className="atlas"),
+        html.Div([left, right], className="atlas"),
+        below,
     ]
 
 
-def _pictures(clusters: Clusters, labels: Labels, opened: int | None, kept: list[int]) -> list[Any]:
+def _map(facts: Facts, opened: int | None, kept: list[int]) -> html.Section:
+    """A hundred circles leave no room for names, so the map grows with the cards."""
+    count = min(max(facts.view["shown"], _FEWEST_ON_MAP), MOST_ON_MAP)
+    drawn = {one for one in [*facts.order[:count], opened] if one is not None and one >= 0}
     note = "Near means similar; area means number of rules. Click one to open it."
-    if len(clusters) > MOST_ON_MAP:
-        note += f" The first {MOST_ON_MAP} are drawn."
-    drawn = graph("map", cluster_map(clusters, labels, opened, set(kept)), "Map of the clusters")
-    pictures = [panel("Map", note, drawn)]
-    if clusters.tree is not None and len(clusters) > 1:
-        tree = graph("tree", dendrogram(clusters, labels), "Dendrogram of the clusters")
-        pictures.append(
-            panel("Family tree", "Clusters that join further left are more alike.", tree)
-        )
-    return pictures
+    if len(drawn) < len(facts.clusters):
+        note += f" It shows {len(drawn)} of the {len(facts.clusters):,}."
+    # Categories repeat from cluster to cluster, so a label tells them apart better.
+    titles = {
+        one: facts.remark(one).name if facts.topics.levels else facts.title(one) for one in drawn
+    }
+    figure = cluster_map(facts.clusters, facts.labels, opened, set(kept), titles, drawn)
+    return panel("Map", note, graph("map", figure, "Map of the clusters"))
+
+
+def _tree(clusters: Clusters, labels: Labels) -> html.Section | None:
+    if clusters.tree is None or len(clusters) < 2:
+        return None
+    tree = graph("tree", dendrogram(clusters, labels), "Dendrogram of the clusters")
+    return panel("Family tree", "Clusters that join further left are more alike.", tree)
 
 
 def _quality(clusters: Clusters, labels: Labels) -> html.Section:

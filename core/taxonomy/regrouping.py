@@ -42,6 +42,12 @@ class RegroupSettings(Settings):
         "Make one item of all whose names have these words, as in “lunch bag”. "
         "“mug* -> Mugs” takes any word that starts with mug, and names the result.",
     )
+    only_merged: bool = setting(
+        bool,
+        False,
+        "Leave out the other items",
+        "Keep only the merged items, to see how whole families go together.",
+    )
     level: str | None = setting(
         str, None, "Mine", "Replace each item by its category at this level of the taxonomy."
     )
@@ -66,7 +72,7 @@ def regroup(data: Transactions, settings: RegroupSettings) -> Transactions:
     report("Regrouping items")
     data = _categorised(data, settings)
     if settings.merge:
-        data = _merged(data, settings.merge)
+        data = _merged(data, settings.merge, settings.only_merged)
     if settings.level:
         data = _lifted(data, settings.level)
     return _with_ancestors(data) if settings.across_levels else data
@@ -88,9 +94,10 @@ def _categorised(data: Transactions, settings: RegroupSettings) -> Transactions:
     return _noting(replace(data, categories=as_attributes(levels)), *notices)
 
 
-def _merged(data: Transactions, merges: Sequence[str]) -> Transactions:
+def _merged(data: Transactions, merges: Sequence[str], only_merged: bool) -> Transactions:
     """An item that several searches find goes to the first."""
-    names, keys, notices = list(data.items), list(map(name_key, data.items)), []
+    names = [""] * len(data.items) if only_merged else list(data.items)
+    keys, notices = list(map(name_key, data.items)), []
     for text in merges:
         merge = Merge.parse(text)
         found = merge.matches(keys)
@@ -100,10 +107,12 @@ def _merged(data: Transactions, merges: Sequence[str]) -> Transactions:
             data.items[item] for item in sorted(found, key=lambda item: -data.item_counts[item])
         )
         notices.append(
-            f"Merged {counted(len(found), 'item')} into “{merge.name}”: {examples}."
+            f"Merged {counted(len(found), 'item')} into “{merge.name}”: {examples}"
             if found
             else f"No item is left to merge by “{text}”. Give whole words, or end one with *."
         )
+    if not any(names):
+        raise SettingError(f"{notices[0]} With only_merged, that leaves nothing to mine.")
     return _noting(_renamed(data, names, as_columns(levels_of(data))), *notices)
 
 
@@ -123,10 +132,13 @@ def _lifted(data: Transactions, level: str) -> Transactions:
 
 
 def _renamed(data: Transactions, names: Sequence[str], columns: Columns) -> Transactions:
-    """Items of one new name are one item, in the categories that all of them share."""
-    items = tuple(sorted(set(names)))
+    """Items of one new name are one item, in the categories that all of them share.
+
+    An item whose new name is empty is left out.
+    """
+    items = tuple(sorted(set(names) - {""}))
     code = {name: place for place, name in enumerate(items)}
-    recode = np.array([code[name] for name in names], np.int32)
+    recode = np.array([code.get(name, -1) for name in names], np.int32)
     offsets, codes, _ = group(_owners(data), data.codes, recode, len(data))
 
     def shared(categories: Sequence[str]) -> list[str]:

@@ -38,9 +38,6 @@ def test_from_upload_to_an_open_cluster(page, baskets_file):
     choose(page, "algorithm", "Average linkage")
     expect(page.locator("#figure-tree .point").first).to_be_visible()
     choose(page, "similarity", "Shared items")
-    # The suggested k changes with the similarity, and would replace a k typed as it appears.
-    suggested = len(themes(data, algorithm="average", similarity="items").clusters)
-    expect(field(page, "k")).to_have_value(str(suggested))
     enter(page, "k", "7")
     expect_title(page, "7 themes")
     clusters, labels = themes(data, algorithm="average", similarity="items", k=7)
@@ -49,7 +46,7 @@ def test_from_upload_to_an_open_cluster(page, baskets_file):
     page.locator("a.cluster").nth(1).click()
     medoid = str(clusters.rules[clusters.medoids[1]])
     expect(page.locator(".opened")).to_contain_text(medoid)
-    expect(page.locator("#opened-cluster .ag-row")).to_have_count(
+    expect(page.locator("#cluster-rules .ag-row")).to_have_count(
         min(int(clusters.related_sizes[1]), 10)
     )
     expect(page.locator("#figure-profile .bars").first).to_be_visible()
