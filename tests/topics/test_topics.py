@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from examples import NAMES, as_data, plain, random_baskets, shop
 from topics import naive
+from topics.orders import write_orders
 
 from ruleatlas.cli import main
 from ruleatlas.core import (
@@ -39,16 +40,7 @@ def taxonomy(tmp_path_factory):
 
 @pytest.fixture
 def orders(tmp_path):
-    """Order lines with a category, an amount, a date and a shop. Paint is dear."""
-    lines = [
-        f"{number},{item},{item.split()[0]},{90.5 if 'paint' in item else 1.5},"
-        f"2026-01-{number % 28 + 1:02},shop {number % 3}"
-        for number, basket in enumerate(shop(0, 1500))
-        for item in sorted(basket)
-    ]
-    file = tmp_path / "orders.csv"
-    file.write_text("\n".join(["order,product,category,amount,date,shop", *lines]))
-    return file
+    return write_orders(tmp_path / "orders.csv")
 
 
 def baskets_of(data):
