@@ -59,43 +59,45 @@ def _legend(facts: Facts) -> list[str]:
 
 def _card(facts: Facts, cluster: int, best: Best) -> html.A:
     parts = [
-        summary(facts, cluster, best.counts.get(cluster, 0)),
+        summary(facts, cluster),
         html.P(_behind(facts.clusters, facts.labels, cluster), className="note"),
     ]
     if note := facts.remark(cluster).note:
         parts.append(html.P(shortened(note, _NOTE_LETTERS), className="remark"))
     return html.A(
-        [*parts, reach(facts, cluster)],
+        [*parts, reach(facts, cluster, best.counts.get(cluster, 0))],
         href=facts.view.link(cluster=cluster + 1),
         className="card cluster",
     )
 
 
-def summary(facts: Facts, cluster: int, best: int = 0) -> html.Div:
+def summary(facts: Facts, cluster: int) -> html.Div:
     """A cluster's number, name or topic, and label."""
     number = str(cluster + 1) if cluster >= 0 else "–"
-    badge = html.Span(number, className="badge", style={"background": cluster_colour(cluster)})
-    title = html.Span(
-        facts.title(cluster), className="topic named" if facts.remark(cluster).name else "topic"
-    )
-    marks = [f"★ {facts.stars[cluster]}"] * (cluster in facts.stars) + [f"{best} best"] * bool(best)
-    size = html.Span(" · ".join([counted(facts.size(cluster), "rule"), *marks]), className="size")
-    label = chips(facts.labels[cluster].leading, facts.labels.repeated) if cluster >= 0 else None
-    return html.Div([badge, title, size, label], className="summary")
+    parts = [html.Span(number, className="badge", style={"background": cluster_colour(cluster)})]
+    if title := facts.title(cluster):
+        parts.append(
+            html.Span(title, className="topic" + " named" * bool(facts.remark(cluster).name))
+        )
+    if cluster >= 0:
+        parts.append(chips(facts.labels[cluster].leading, facts.labels.repeated))
+    return html.Div(parts, className="summary")
 
 
-def reach(facts: Facts, cluster: int) -> html.P | None:
-    """The transactions that a cluster covers and their value, over a bar of its ranking."""
-    clusters, worth = facts.clusters, facts.worth
-    if cluster < 0 or not clusters.rules.has_transactions:
-        return None
-    covered = clusters.coverage[cluster]
-    text = f"{counted(covered, 'transaction')} ({covered / clusters.rules.n:.1%})"
-    if worth:
+def reach(facts: Facts, cluster: int, best: int = 0) -> html.P:
+    """A cluster's transactions, their value and its rules, over a bar of what it is ranked by."""
+    clusters, worth, text = facts.clusters, facts.worth, ""
+    if cluster >= 0 and clusters.rules.has_transactions:
+        covered = clusters.coverage[cluster]
+        text = f"{counted(covered, 'transaction')} ({covered / clusters.rules.n:.1%})"
+    if cluster >= 0 and worth:
         text += f" · worth {worth.spelled(cluster)}"
         text += f" ({worth.values[cluster] / worth.total:.1%})" if worth.total > 0 else ""
-    bar = {"--reach": f"{facts.lengths[cluster]:.1%}", "--fill": cluster_colour(cluster)}
-    return html.P(text, className="reach", style=bar)
+    marks = [f"★ {facts.stars[cluster]}"] * (cluster in facts.stars) + [f"{best} best"] * bool(best)
+    size = html.Span(" · ".join([counted(facts.size(cluster), "rule"), *marks]), className="size")
+    length = facts.lengths[cluster] if cluster >= 0 else 0
+    bar = {"--reach": f"{length:.1%}", "--fill": cluster_colour(cluster)}
+    return html.P([text, size], className="reach", style=bar)
 
 
 def _behind(clusters: Clusters, labels: Labels, cluster: int) -> str:

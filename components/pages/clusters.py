@@ -28,16 +28,20 @@ _FEWEST_ON_MAP = 24
 
 def draw(analysis: Analysis) -> list[Any]:
     results = or_status(analysis, _results)
+    grouping = (
+        taxonomy_panel(analysis) if analysis.view["grouping"] and can_regroup(analysis) else None
+    )
+    if grouping is not None and analysis.peek(REGROUP) is None:
+        return [heading("Clusters"), grouping, results]  # the other controls need the items
     clusters: Clusters | None = analysis.peek(CLUSTER)
     is_theme = clusters and analysis.view["rules"] == "themes" and clusters.rules.beat_chance
     title = counted(len(clusters), "theme" if is_theme else "cluster") if clusters else "Clusters"
     if clusters and not clusters.exact:
         title += " (approximate)"
-    is_grouping = analysis.view["grouping"] and can_regroup(analysis)
     return [
         html.Div([heading(title), scope_bar(analysis)], className="title-row"),
         _controls(analysis, clusters),
-        taxonomy_panel(analysis) if is_grouping else None,
+        grouping,
         html.Div(results, className="stack"),
     ]
 
