@@ -18,7 +18,7 @@ from .levels import nested
 
 Path = tuple[str, ...]  # a category at each level, narrowest first, and "" where there is none
 
-_STEP = ">"  # in one cell, as in Food > Dairy > Cheese
+_STEP = " > "  # in one cell, as in Food > Dairy > Cheese
 _SHAPES = "Give a column of items and one for each level of categories, or child and parent."
 _MOST_ROWS = limits.Limit(1_000_000, "rows", "List only the items that are in the data.")
 _MOST_LEVELS = limits.Limit(30, "columns or levels", _SHAPES)
@@ -98,7 +98,7 @@ def _without_steps(columns: dict[str, list[str]]) -> dict[str, list[str]]:
     """Give a column to each step of a path that is written in one cell."""
     split: dict[str, list[str]] = {}
     for title, cells in columns.items():
-        if 2 * sum(_STEP in cell[1:] for cell in cells) < len(cells):
+        if 2 * sum(_STEP in cell for cell in cells) < len(cells):
             split[title] = cells
             continue
         paths = [[step.strip() for step in cell.split(_STEP)] for cell in cells]
