@@ -28,20 +28,23 @@ def test_a_taxonomy_gives_topics_and_a_level_to_mine(page, own_shop, tmp_path):
     upload_taxonomy(page, tmp_path / "wrong.csv", "item,kind\nnails,tools\nsaw,tools")
     expect(page.get_by_role("alert")).to_contain_text("names none of the items")
 
-    rows = [f"{item};{item.split()[0]} <b>kit;kits" for item in sorted(set().union(*BUNDLES))]
+    rows = [
+        f"{item};{item.split()[0]} <b>kit;{'food' if item.startswith(('tea', 'pasta')) else 'home'}"
+        for item in sorted(set().union(*BUNDLES))
+    ]
     upload_taxonomy(page, tmp_path / "range.csv", "\n".join(["product;shelf;floor", *rows]))
     expect(page.locator(".topic", has_text="tea <b>kit")).to_be_visible()
     expect(page.locator(".regrouped")).to_contain_text("lacks 25 of the 40 items")
     expect(page.get_by_role("row", name="shelf")).to_contain_text("100%100%")
     page.get_by_role("link", name="floor").click()
-    expect(page.locator(".topic")).to_have_text(["kits"] * 5)
+    expect(page.locator(".topic", has_text="home")).to_have_count(3)
 
     choose(page, "level", "By shelf")
     expect(page.locator(".regrouped")).to_contain_text("30 in place of 40")
     choose(page, "level", "The items")
     expect_title(page, "5 themes")
     page.get_by_role("switch", name="Mix in wider categories").click()
-    expect(page.locator(".regrouped")).to_contain_text("Mixed in 6 wider categories")
+    expect(page.locator(".regrouped")).to_contain_text("Mixed in 7 wider categories")
     page.get_by_role("link", name="Remove").click()
     expect(page.locator(".topic", has_text=re.compile("^tea$"))).to_be_visible()
 
