@@ -4,12 +4,12 @@ import numpy as np
 from dash import html
 
 from ...core.clustering.profile import profile
+from ...core.findings.finding import rule_sentence
 from ..controls import conditions, control
 from ..figures import graph
 from ..figures.profile import item_bars, item_graph
 from ..figures.style import cluster_colour
 from ..notes import cluster_notes
-from ..rule_facts import sentence
 from ..rule_panel.links import rule_anchor
 from ..rule_table import rule_table
 from ..status import or_status
@@ -76,7 +76,7 @@ def _medoid(facts: Facts, cluster: int, rows: np.ndarray) -> list[html.P]:
     rule = clusters.rules[clusters.medoids[cluster]]
     lines = [
         html.P([html.Span("Most typical rule: ", className="note"), rule_anchor(facts.view, rule)]),
-        html.P(sentence(rule)),
+        html.P(rule_sentence(rule)),
     ]
     if strangers := np.count_nonzero(clusters.to_medoid[rows] == 0):
         text = f"Rules that share no {clusters.similarity} with it: {strangers:,} of {len(rows):,}."
