@@ -62,10 +62,7 @@ def _checked(n: int, counts: np.ndarray) -> tuple[int, np.ndarray]:
     n_a, n_b, n_ab = counts
     is_possible = (n_ab >= 0) & (n_ab <= np.minimum(n_a, n_b)) & (n_a + n_b - n_ab <= n)
     if not (0 < n < 2**31 and is_possible.all()):
-        raise InputError(
-            f"The figures of rule {is_possible.argmin() + 1:,} cannot all be true of {n:,} "
-            f"transactions. {_RECOUNT}"
-        )
+        raise InputError(f"The rules' figures cannot all be true of {n:,} transactions. {_RECOUNT}")
     return n, np.rint(counts).astype(np.int64)
 
 
@@ -78,7 +75,7 @@ class _Shares:
         if both is None or confidence is None or (lift is None and right is None):
             raise InputError(
                 "Without their transactions, all rules need a support, a confidence and a lift, "
-                f"and the file lacks some. {_RECOUNT}"
+                f"and the file lacks some, or has text in their place. {_RECOUNT}"
             )
         with np.errstate(all="ignore"):
             self.both, self.confidence = both, confidence

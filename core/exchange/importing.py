@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -97,7 +98,7 @@ def _listing(source: Any, settings: ReadSettings, known: Sequence[str], notes: N
 def _as_stated(listing: Listing, given_n: int | None, notes: Notes) -> Rules:
     items = tuple(sorted({name.strip() for name in set().union(*listing.sides)} - {""}))
     arranged = arrange(listing, items, notes)
-    n, counts = stated_counts(listing.figure, given_n, notes)
+    n, counts = stated_counts(partial(_whole_figure, listing, arranged.listed), given_n, notes)
     summary = f"Rules{_from(listing)}, without their {counted(n, 'transaction')}"
     data = Transactions(
         items,
@@ -110,7 +111,12 @@ def _as_stated(listing: Listing, given_n: int | None, notes: Notes) -> Rules:
         f"These rules came{_from(listing)} without their transactions, so they cannot be tested "
         "against chance or traced to transactions."
     )
-    return _rules(data, arranged, counts[:, arranged.listed], n, notes)
+    return _rules(data, arranged, counts, n, notes)
+
+
+def _whole_figure(listing: Listing, rows: np.ndarray, role: str) -> np.ndarray | None:
+    values = listing.figure(role)
+    return None if values is None or not np.isfinite(values[rows]).all() else values[rows]
 
 
 def _recounted(listing: Listing, data: Transactions, notes: Notes) -> Rules:

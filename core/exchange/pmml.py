@@ -64,8 +64,7 @@ def from_pmml(blocks: Iterable[bytes]) -> Listing:
     figures |= {"left_support": supports[left], "right_support": supports[right]}
     if _numbers(model.n)[0] > 0:
         figures["n"] = np.repeat(_numbers(model.n), len(left))
-    given = {name: values for name, values in figures.items() if not np.isnan(values).any()}
-    return Listing("PMML", sides, left, right, given.get)
+    return Listing("PMML", sides, left, right, figures.get)
 
 
 def _numbers(texts: Iterable[str | None]) -> np.ndarray:

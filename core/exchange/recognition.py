@@ -27,7 +27,7 @@ ROLES = {
 
 PMML = re.compile(r"\s*(?:<[?!][^>]*+>[^<]*+)*+<(?:\w+:)?PMML\b")
 _CELL_ENDS = re.compile(r"""[,;|\t\r\n]|" +"|<[^<>]*>""")
-_ARROW = re.compile(r"\} *=(?:>|&gt;) *\{")
+_ARROW = re.compile(r"\}\s*=(?:>|&gt;)\s*\{")
 _TITLE_CELLS = 200
 _SHEET_PARTS = ("xl/sharedStrings.xml", "xl/worksheets/sheet1.xml")
 

@@ -6,13 +6,15 @@ commas are told by the transactions' own names where those are known, and by sig
 
 import re
 from collections.abc import Callable, Collection, Sequence
-from itertools import chain, pairwise
+from itertools import chain, filterfalse, pairwise
 
+from ..errors import InputError
 from ..phrases import counted, quoted
 from ..reading.lists import QUOTED_TEXT, split_list
 from ..reading.notes import Notes
 
-_PYTHON = re.compile(r"""frozenset\(|[\[{(]\s*['"]""")
+_PYTHON = re.compile(r"""frozenset\(.*\)|[\[{(]\s*['"].*['"][,\s]*[\]})]|\[\]""", re.DOTALL)
+_BRACED = re.compile(r"\{.*\}", re.DOTALL)
 _FROZEN = re.compile(r"frozenset\((.*)\)", re.DOTALL)
 _NUMPY = re.compile(rf"np\.\w+\(({QUOTED_TEXT}|\d+)\)")
 _OTHER_JOINERS = (", ", ",", " + ", " & ", ";", "|")
@@ -26,7 +28,7 @@ def split_sides(
     texts: Sequence[str], consequents: Collection[int], known: Sequence[str], notes: Notes
 ) -> list[list[str]]:
     """`consequents` are places in `texts`, and `known` are the transactions' items, if any."""
-    is_braced = all(text[0] + text[-1] == "{}" for text in texts if text)
+    is_braced = _are_all(_BRACED, texts)
     texts = [text[1:-1] for text in texts] if is_braced else texts
     joiner = _joiner(texts, _OTHER_JOINERS[:2] if is_braced else _OTHER_JOINERS)
     sides = [text.split(joiner) for text in texts]
@@ -43,7 +45,19 @@ def split_sides(
 
 
 def are_python(texts: Sequence[str]) -> bool:
-    return all(map(_PYTHON.match, filter(None, texts)))
+    return _are_all(_PYTHON, texts)
+
+
+def _are_all(form: re.Pattern[str], texts: Sequence[str]) -> bool:
+    """Whether the sides have this form. If only most have it, the others are damaged."""
+    filled = list(filter(None, texts))
+    odd = list(filterfalse(form.fullmatch, filled))
+    if 0 < 2 * len(odd) < len(filled):
+        raise InputError(
+            f"{quoted(odd, 1)} is not written like the other rules' sides. Correct it, or export "
+            "the rules again."
+        )
+    return not odd
 
 
 def python_members(text: str) -> list[str]:

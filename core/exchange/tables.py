@@ -21,10 +21,11 @@ from .listing import Listing
 from .recognition import ROLES, plain_title
 from .sides import are_python, python_members, split_sides
 
-_ARROW = re.compile(r"(.*?\}) *=> *(\{.*)", re.DOTALL)
+_ARROW = re.compile(r"(.*?\})\s*=>\s*(\{.*)", re.DOTALL)
 _SPACED_TITLES = re.compile(r'"\w*" "\w+" |rules support ')
 _ESCAPED_QUOTE = re.compile(rb'\\"(?!")')
 _BARE_RULE = re.compile(rb"\{[^\r\n]*\}")
+_GROUPING = re.compile(r"[.,](?=\d{3}(?!\d))")
 _MOST_ROWS_ABOVE = 20
 _NOT_RULES = (
     "No rules were found: the file needs the columns antecedents and consequents (mlxtend), "
@@ -91,7 +92,11 @@ def from_cells(cells: Cells, settings: ReadSettings, known: Sequence[str], notes
     is_mlxtend = is_split and columns["left"].title.lower().endswith("s")
     is_arules = not is_split or plain_title(columns["left"].title) == "lhs"
     origin = "arules" if is_arules else "mlxtend" if is_mlxtend else "Rule Atlas" if is_ours else ""
-    return Listing(origin, sides, left, right, lambda name: _numbers(columns.get(name), settings))
+
+    def figure(role: str) -> np.ndarray | None:
+        return _numbers(columns[role], role, settings.decimal_mark) if role in columns else None
+
+    return Listing(origin, sides, left, right, figure)
 
 
 def _title_row(cells: Cells) -> int:
@@ -109,10 +114,9 @@ def _halves(rule: str) -> Sequence[str]:
     )
 
 
-def _numbers(column: Column | None, settings: ReadSettings) -> np.ndarray | None:
-    if column is None:
-        return None
+def _numbers(column: Column, role: str, decimal_mark: str | None) -> np.ndarray:
     texts = column.values
-    mark = settings.decimal_mark or decimal_marks(texts)[0]
-    values = parse_numbers(texts, mark) / [100 if text.endswith("%") else 1 for text in texts]
-    return None if np.isnan(values := values[column.codes]).any() else values
+    if role.startswith("n"):  # a count, so a mark before three digits groups thousands
+        texts = [_GROUPING.sub("", text) for text in texts]
+    values = parse_numbers(texts, decimal_mark or decimal_marks(texts)[0])
+    return (values / [100 if text.endswith("%") else 1 for text in texts])[column.codes]

@@ -143,6 +143,11 @@ def test_rules_that_say_nothing_are_left_out_with_a_notice(saved):
     ]
 
 
+def test_counts_may_group_their_thousands(saved):
+    text = "Rules of May\nantecedent;consequent;n;n_a;n_b;n_ab\na;b;9.835;1.000;2.513;55\n"
+    assert list(read_rules(saved(text))) == [(("a",), ("b",), 9835, 1000, 2513, 55)]
+
+
 def test_rounded_shares_never_pass_for_exact_counts():
     rules = mine(as_data(shop(0, 2999)), 0.01, 0.2)
     frame = foreign.mlxtend_frame(rules)
@@ -170,6 +175,7 @@ MODEL = '<PMML><AssociationModel numberOfTransactions="9">{}</AssociationModel><
         (f"{HEADER}{{}} => {{b}},0.1,0.1,1,10\n", "None of the file's rules"),
         (f"{HEADER}{{{','.join(map(str, range(99)))}}} => {{b}},0.1,0.5,2,10\n", "limit of 24"),
         ("lhs,rhs,support\n{a,b},{c},0.1\n{a},{c},0.1\n", "more cells"),
+        ("lhs,rhs,support\n{a},{b},0.1\n{c},{d} x,0.1\n", "not written like"),
         (MODEL.format(""), "one AssociationModel with rules"),
         (MODEL.format("<Item/>"), "Line 1 of the PMML file lacks"),
         (MODEL.format('<AssociationRule antecedent="1" consequent="2"/>'), "that it lacks"),
