@@ -72,7 +72,7 @@
     if (place.pathname !== before.pathname || isNew("dataset")) scrollTo(0, 0);
     else if (opened) opened.scrollIntoView({ block: "nearest" });
     else if (!isNew("cluster")) return;
-    if (document.activeElement === document.body) {
+    if (document.activeElement === document.body || opened?.role === "dialog") {
       (opened?.querySelector("a") ?? title)?.focus({ preventScroll: true });
     }
   }

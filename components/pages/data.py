@@ -15,6 +15,7 @@ from ..importing import rules_figures, rules_file_panel
 from ..status import or_status
 from ..widgets import button_link, figures_row, heading, icon, panel
 from .reading import reading_panel
+from .taxonomy import can_regroup, taxonomy_panel
 
 _RECENT = 12
 
@@ -39,7 +40,10 @@ def draw(analysis: Analysis) -> list[Any]:
 
 def _transactions(analysis: Analysis) -> list[Any]:
     overview, data = or_status(analysis, _key_figures), analysis.peek(READ)
-    return [overview, reading_panel(analysis.view, data), None if data is None else _charts(data)]
+    parts = [overview, reading_panel(analysis.view, data)]
+    if data is not None:
+        parts += [taxonomy_panel(analysis) if can_regroup(analysis) else None, _charts(data)]
+    return parts
 
 
 def _rules_file(analysis: Analysis) -> list[Any]:

@@ -1,10 +1,8 @@
 """Any source → rows of text cells. A file's format is told from its content, never its name."""
 
-import io
 import os
 import re
 import sys
-from collections.abc import Collection, Iterable, Mapping
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -15,7 +13,7 @@ from .cells import Cells
 from .delimited import read_delimited
 from .json_records import read_json
 from .notes import Notes
-from .records import from_document
+from .python_lists import from_baskets
 from .settings import ReadSettings
 from .streams import Content, as_utf8, unpacked
 from .workbook import read_workbook
@@ -43,7 +41,7 @@ def read_cells(source: Any, settings: ReadSettings, notes: Notes) -> Cells:
         notes.format = "DataFrame"
         return from_frame(source)
     notes.format = "list"
-    return _from_baskets(source)
+    return from_baskets(source)
 
 
 def _read_file(content: Content, settings: ReadSettings, notes: Notes) -> Cells:
@@ -77,27 +75,3 @@ def _read_file(content: Content, settings: ReadSettings, notes: Notes) -> Cells:
         return read_json(blocks, head)
     notes.format = "text"
     return read_delimited(blocks, head, settings.separator, notes)
-
-
-def _from_baskets(source: Any) -> Cells:
-    if isinstance(source, Mapping):
-        return from_document(source)
-    if isinstance(source, io.IOBase) or not isinstance(source, Iterable):
-        raise InputError(
-            f"Cannot read a {type(source).__name__}. Give a path, a DataFrame or a list of baskets."
-        )
-    baskets = list(source)
-    kinds = set(map(type, baskets))
-    if kinds == {dict}:
-        return from_document(baskets)
-    try:
-        if all(
-            issubclass(kind, Collection) and not issubclass(kind, str | bytes) for kind in kinds
-        ):
-            return Cells.from_rows(baskets, layout="basket")
-    except TypeError:  # an item that is itself a list
-        pass
-    raise InputError(
-        "Each basket must be a list, tuple or set of names or numbers, as in "
-        "[['tea', 'milk'], ['tea']]."
-    )

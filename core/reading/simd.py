@@ -6,9 +6,9 @@ does not see a change here, so clear it after one.
 
 from typing import Any
 
-import numba
 from llvmlite import ir
-from numba.extending import intrinsic
+
+from ..kernels import intrinsic
 
 SPAN = 32
 _BYTE, _INT, _WORD = ir.IntType(8), ir.IntType(32), ir.IntType(64)
@@ -33,6 +33,7 @@ def _repeated(builder: Any, value: Any) -> Any:
 @intrinsic
 def bytes_before(_context: Any, data: Any, _at: Any, _first: Any, _second: Any) -> Any:
     """How many bytes from `data[at]` on precede a line end or either given byte; at most SPAN."""
+    from numba import types
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         span = _load(builder, _address(context, builder, signature, arguments))
@@ -42,12 +43,13 @@ def bytes_before(_context: Any, data: Any, _at: Any, _first: Any, _second: Any) 
             hits = builder.or_(hits, builder.bitcast(equal, hits.type))
         return builder.zext(builder.cttz(hits, ir.IntType(1)(0)), _WORD)
 
-    return numba.int64(data, numba.int64, numba.int64, numba.int64), emit
+    return types.int64(data, types.int64, types.int64, types.int64), emit
 
 
 @intrinsic
 def words_at(_context: Any, data: Any, _at: Any, _count: Any) -> Any:
     """`count` bytes from `data[at]` on, at most SPAN, padded with zeros to four words."""
+    from numba import types
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         span = _load(builder, _address(context, builder, signature, arguments))
@@ -57,12 +59,13 @@ def words_at(_context: Any, data: Any, _at: Any, _count: Any) -> Any:
         parts = [builder.extract_element(words, _INT(place)) for place in range(4)]
         return context.make_tuple(builder, signature.return_type, parts)
 
-    return numba.types.UniTuple(numba.uint64, 4)(data, numba.int64, numba.int64), emit
+    return types.UniTuple(types.uint64, 4)(data, types.int64, types.int64), emit
 
 
 @intrinsic
 def prefetch(_context: Any, array: Any, _at: Any) -> Any:
     """Start to bring `array[at]` into the cache."""
+    from numba import types
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         address = _address(context, builder, signature, arguments)
@@ -72,4 +75,4 @@ def prefetch(_context: Any, array: Any, _at: Any) -> Any:
         builder.call(function, [address, _INT(0), _INT(3), _INT(1)])  # to read, keep, as data
         return context.get_dummy_value()
 
-    return numba.void(array, numba.int64), emit
+    return types.void(array, types.int64), emit

@@ -44,13 +44,14 @@ class _Batch(NamedTuple):
     ends_mid_line: bool
 
 
-def tokenize(blocks: Iterable[bytes], separator: str) -> Cells:
+def tokenize(blocks: Iterable[bytes], separator: str, has_quotes: bool = True) -> Cells:
     """Split as `csv.reader(skipinitialspace=True)` does, and trim each cell.
 
     A space as the separator stands for any run of spaces and tabs.
     """
     seed = np.uint64(secrets.randbits(64))  # so that no file can be made of colliding cells
-    batches, coder = _batches(blocks, ord(separator), seed), _Coder(seed)
+    quote = _QUOTE if has_quotes else _TEXT_END
+    batches, coder = _batches(blocks, ord(separator), quote, seed), _Coder(seed)
     for batch in islice(batches, _FEW_BLOCKS if thread_count() > 1 else None):
         coder.add(batch)
     with ThreadPoolExecutor(1) as helper:
@@ -64,7 +65,9 @@ def tokenize(blocks: Iterable[bytes], separator: str) -> Cells:
     return coder.cells()
 
 
-def _batches(blocks: Iterable[bytes], separator: int, seed: np.uint64) -> Iterator[_Batch]:
+def _batches(
+    blocks: Iterable[bytes], separator: int, quote: int, seed: np.uint64
+) -> Iterator[_Batch]:
     rest, line = b"", 1
     for block in chain(blocks, [None]):
         ends_mid_line = block is None and rest[-1:] not in b"\r\n"
@@ -76,7 +79,7 @@ def _batches(blocks: Iterable[bytes], separator: int, seed: np.uint64) -> Iterat
         np.concatenate([np.frombuffer(part, np.uint8) for part in parts], out=text[: size + 2])
         cells, row_ends = np.empty((size + 1, 2), np.uint64), np.empty(size, np.int32)
         stop, at, rows, line, quote_line = _split(
-            text, size, line, separator, seed, cells, row_ends
+            text, size, line, separator, quote, seed, cells, row_ends
         )
         rest = text[at:size].tobytes()
         is_hopeless = block is None or len(rest) > limits.LINE_BYTES.most
@@ -96,6 +99,7 @@ def _split(
     end: int,
     line: int,
     separator: int,
+    quote: int,
     seed: np.uint64,
     cells: np.ndarray,
     row_ends: np.ndarray,
@@ -113,7 +117,7 @@ def _split(
         if text[np.uint64(at)] <= _QUOTE:  # an unsigned index spares the test for a negative one
             while text[at] == _SPACE or (text[at] == _TAB and separator != _TAB):
                 at += 1
-            is_quoted, start = text[at] == _QUOTE, at
+            is_quoted, start = text[at] == quote, at
         if is_quoted:
             at, start = at + 1, spare
             while at < end and (text[at] != _QUOTE or text[at + 1] == _QUOTE):

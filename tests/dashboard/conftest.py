@@ -35,9 +35,8 @@ def page(browser, address):
     page.set_default_timeout(PATIENCE_MS)
     page.on("console", lambda message: message.type == "error" and problems.append(message.text))
     page.on("pageerror", problems.append)
-    page.on(
-        "request", lambda request: request.url.startswith(address) or problems.append(request.url)
-    )
+    own = (address, f"blob:{address}")
+    page.on("request", lambda request: request.url.startswith(own) or problems.append(request.url))
     yield page
     context.close()
     assert problems == []

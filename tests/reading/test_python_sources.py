@@ -93,3 +93,9 @@ def test_other_objects_are_refused(source):
 def test_a_list_has_no_columns_to_choose():
     with pytest.raises(SettingError, match="basket layout"):
         read(BASKETS, layout="long")
+
+
+@pytest.mark.parametrize("odd", ['"7 inch', "a\nb", "a\rb", "a\x1fb", "a,b", 'say "hi"'])
+def test_a_name_in_a_list_stays_whole(odd):
+    data = read([[odd, "tea"], [], ["tea", "jam"]])
+    assert [data.transaction(row) for row in range(len(data))] == [(odd, "tea"), ("jam", "tea")]
