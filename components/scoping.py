@@ -12,6 +12,7 @@ from ..service.access import plain
 from ..service.guests import CLOSED, GuestStore, is_open_to_guests
 from ..service.mounting import guest_secret
 from ..service.store import Store
+from .pages import PAGES
 from .reopening import shared_view
 
 _ANY_PAGE = "/<path:path>"
@@ -42,6 +43,8 @@ def callers_store(app: Dash, store: Store) -> Store:
         if (saved := store.library.links.analysis(secret)) is None:
             return plain(_GONE, 404)
         view = shared_view(saved, store)
+        if not (view.page in PAGES and PAGES[view.page].for_guests):
+            view = view.on("clusters")
         g.store = GuestStore(store, replace(saved, address=view.link()), view.options)
         if route in ("/", _ANY_PAGE) and "dataset" not in request.args:
             return redirect(f"./{view.link()}")

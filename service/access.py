@@ -118,7 +118,7 @@ def guard(server: Flask, access: Access, script_hashes: Callable[[], Sequence[st
     def restrict(response: Response) -> Response:
         policy = f"{_POLICY}; script-src 'self' {' '.join(script_hashes())}"
         response.headers.setdefault("Content-Security-Policy", policy)
-        response.headers.setdefault("Cache-Control", "no-store")
+        response.headers.setdefault("Cache-Control", "private, no-cache")
         response.headers["X-Content-Type-Options"] = "nosniff"
         response.headers["Referrer-Policy"] = "same-origin"  # an address may hold a guest's secret
         return response

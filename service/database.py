@@ -32,6 +32,7 @@ class Database:
         self._path = path
 
     def create_tables(self) -> None:
+        self._path.touch(mode=0o600)  # it holds the links' secrets
         with closing(self._connect()) as connection:
             connection.executescript(_TABLES)
 

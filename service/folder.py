@@ -33,8 +33,9 @@ class DataFolder:
         """Make the folder, or bring an older one up to date. A newer one is left untouched."""
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         with locked(self.path):  # several web processes may start at once
-            if self._version() < FORMAT_VERSION:
-                self.database().create_tables()  # all that format 1 lacks
+            version = self._version()
+            self.database().create_tables()  # all that format 1 lacks
+            if version < FORMAT_VERSION:
                 write_durably(self.path / _STAMP, f"{FORMAT_VERSION}\n".encode())
             self.work.mkdir(mode=0o700, exist_ok=True)
             self.jobs().create_table()

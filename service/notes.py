@@ -24,8 +24,9 @@ class Notes:
         if len(text := text.strip()) > MAX_LENGTH:
             raise InputError(f"A note can have {MAX_LENGTH:,} characters. Shorten this one.")
         if text:
-            upsert = "INSERT INTO note VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET text = excluded.text"
-            self._database.run(upsert, dataset, kind, key, text)
+            replace = "ON CONFLICT DO UPDATE SET text = excluded.text"
+            insert = f"INSERT INTO note VALUES (?, ?, ?, ?) {replace}"
+            self._database.run(insert, dataset, kind, key, text)
         else:
             delete = "DELETE FROM note WHERE dataset = ? AND kind = ? AND key = ?"
             self._database.run(delete, dataset, kind, key)

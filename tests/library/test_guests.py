@@ -155,6 +155,12 @@ def test_the_link_opens_the_saved_view_until_it_is_revoked(store, guest):
     assert "withdrawn" in guest.draw(guest.saved.address)
 
 
+def test_a_view_of_a_closed_page_opens_on_the_clusters(store, guest):
+    saved = save(store, "Data", f"data?dataset={guest.saved.dataset}")
+    link = f"/shared/{store.library.links.make(saved).secret}/view"
+    assert guest.client.get(link).location == f"./clusters?dataset={saved.dataset}"
+
+
 def test_a_guest_cannot_change_what_is_mined(store, guest):
     drawn = guest.draw(f"rules?dataset={guest.saved.dataset}&min_support=0.4&drop_items=tea")
     assert "min_support=0.1" in drawn
