@@ -73,7 +73,7 @@ def serve(
         "loglevel": "warning",
         "graceful_timeout": 2,
         "control_socket_disable": True,
-        "post_worker_init": lambda worker: worker.age == 1 and click.echo(greeting),
+        "post_worker_init": lambda worker: click.echo(greeting) if worker.age == 1 else None,
     }
 
     class Server(BaseApplication):
