@@ -77,8 +77,8 @@ def restore(data: Transactions, settings: SnapshotSettings) -> Rules:
     return Rules(
         data,
         itemsets,
-        *rows,
-        *(table[name].to_numpy().copy() for name in _COUNTS),
+        **dict(zip((*_SIDES, "itemset"), rows, strict=True)),
+        **{name: table[name].to_numpy().copy() for name in _COUNTS},
         thresholds=Thresholds(**about["thresholds"]),
         funnel=tuple(Stage(**stage) for stage in about["funnel"]),
         notices=(_AS_SAVED, *[_DETACHED] * (not is_same), *about["notices"]),

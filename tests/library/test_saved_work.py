@@ -1,3 +1,4 @@
+import csv
 import io
 import shutil
 from dataclasses import replace
@@ -85,6 +86,26 @@ def test_a_view_without_rules_is_not_saved(store, client):
     answer = call(client, pressing("save", f"rules?dataset={add(store)}&max_rules=1", "Too many"))
     assert "no rules to save" in answer
     assert store.library.analyses.all() == before
+
+
+def test_the_objects_page_saves_the_rules_that_it_shows(store, client):
+    save(store, "Ready", "objects?dataset=penguins&population=table")
+    call(client, pressing("save", "objects?dataset=penguins&stage=rules", "Objects"))
+    assert rules_request(saved_view(store.library.analyses.all()[0])).step.name == "population"
+
+
+def test_names_stay_text(store, client):
+    name = '../../<script>"; =1+1'
+    dataset = add(store, name, BASKETS.replace(b"tea", b"=1+1").replace(b"jam", b"../<b>"))
+    saved = save(store, name, f"rules?dataset={dataset}&rules=all")
+    call(client, drawing(saved.address))
+    download = client.get(f"/rules.csv?{saved.address.partition('?')[2]}")
+    cells = {cell for row in csv.reader(io.StringIO(download.text)) for cell in row}
+    assert {"'=1+1", "../<b>"} <= cells
+    assert not any(cell.startswith("=") for cell in cells)
+    assert "script>" not in str(download.headers)
+    assert store.library.analyses.get(saved.id).name == store.datasets.get(dataset).name == name
+    assert not list(store.folder.path.parent.rglob("*<script>*"))
 
 
 def test_the_last_reading_that_worked_is_remembered(client):

@@ -7,6 +7,7 @@ from typing import Any
 from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, no_update
 
 from ....core import AtlasError, InputError
+from ....core.objects.populations import TABLE
 from ....service.store import Store, Unfinished
 from ...analysis import Analysis
 from ...reopening import rules_request
@@ -17,7 +18,10 @@ _SAVE_PATIENCE = 10  # seconds
 
 
 def _save(store: Store, address: str, name: str) -> str:
-    analysis = Analysis(store, View.parse(address).usable()[0], _SAVE_PATIENCE)
+    view, _ = View.parse(address).usable()
+    if view.page == "objects":  # it shows a population's rules, whatever the other pages use
+        view = View.parse(view.link(population=view["rules_of"] or view["population"] or TABLE))
+    analysis = Analysis(store, view, _SAVE_PATIENCE)
     view = analysis.view
     try:
         rules = analysis.fetch(analysis.source)
