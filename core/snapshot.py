@@ -3,10 +3,9 @@
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 import numpy as np
-import pyarrow as pa
 
 from .errors import InputError
 from .itemsets import group_equal, lengths, scramble, text_order
@@ -14,6 +13,9 @@ from .kernels import spans
 from .rules import Rules, Stage, Thresholds
 from .settings import Settings, setting, takes
 from .transactions import Transactions
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 _SIDES, _COUNTS = ("antecedent", "consequent"), ("n_a", "n_b", "n_ab")
 _RULES_PER_GROUP = 250_000
@@ -29,6 +31,7 @@ class SnapshotSettings(Settings):
 
 
 def write_snapshot(rules: Rules, file: IO[bytes]) -> None:
+    import pyarrow as pa
     import pyarrow.parquet as pq
 
     about = {
@@ -56,6 +59,7 @@ def write_snapshot(rules: Rules, file: IO[bytes]) -> None:
 @takes(SnapshotSettings)
 def restore(data: Transactions, settings: SnapshotSettings) -> Rules:
     """The saved rules, on their transactions if those are still read as they were."""
+    import pyarrow as pa
     import pyarrow.parquet as pq
 
     try:
@@ -90,12 +94,15 @@ def _item_counts(data: Transactions) -> dict[str, int]:
     return dict(zip(data.items, data.item_counts.tolist(), strict=True))
 
 
-def _spelled(itemsets: np.ndarray, names: pa.Array) -> pa.Array:
+def _spelled(itemsets: np.ndarray, names: "pa.Array") -> "pa.Array":
+    import pyarrow as pa
+
     offsets = np.append(0, lengths(itemsets).cumsum()).astype(np.int32)
     return pa.ListArray.from_arrays(offsets, names.take(itemsets[itemsets >= 0]))
 
 
-def _coded(side: pa.ChunkedArray, items: tuple[str, ...]) -> np.ndarray:
+def _coded(side: "pa.ChunkedArray", items: tuple[str, ...]) -> np.ndarray:
+    import pyarrow as pa
     import pyarrow.compute as pc
 
     sizes = pc.list_value_length(side).to_numpy()
