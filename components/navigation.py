@@ -5,8 +5,9 @@ from typing import Any
 
 from dash import html
 
-from ..core import AtlasError
+from ..core import AtlasError, Transactions
 from ..core.pipeline import READ
+from ..core.pipeline.imported import READ_RULES
 from .analysis import Analysis
 from .pages import PAGES
 from .pages.library.saving import save_button
@@ -43,7 +44,7 @@ def _link(view: View, key: str) -> html.A:
 def _dataset(analysis: Analysis) -> html.A | None:
     view = analysis.view
     try:
-        dataset, data = analysis.store.datasets.get(view["dataset"]), analysis.peek(READ)
+        dataset, data = analysis.store.datasets.get(view["dataset"]), _as_read(analysis)
     except AtlasError:
         return None
     reading = "" if data is None else data.account.summary
@@ -51,3 +52,10 @@ def _dataset(analysis: Analysis) -> html.A | None:
     if data is not None and data.account.alternatives and not (dataset.is_sample or view.has(READ)):
         parts.insert(0, html.B("Read correctly?", className="doubt"))
     return html.A(parts, href=view.on("data").link(), className="dataset", title=reading)
+
+
+def _as_read(analysis: Analysis) -> Transactions | None:
+    if analysis.source is not READ_RULES:
+        return analysis.peek(READ)
+    rules = analysis.peek(READ_RULES)
+    return None if rules is None else rules.data
