@@ -1,0 +1,36 @@
+"""A real Dask scheduler and workers as processes of their own, on loopback only."""
+
+import json
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from processes import wait_for
+
+DASK = Path(sys.executable).with_name("dask")
+ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+@contextmanager
+def dask_cluster(folder, workers, tls=()):
+    """Give the scheduler's address and the workers' processes. Nothing restarts a worker."""
+    with ExitStack() as stack:
+
+        def launch(name, *arguments):
+            log = stack.enter_context((folder / f"{name}.log").open("w"))
+            command = [DASK, *arguments, *ON_LOOPBACK, *tls]
+            process = subprocess.Popen(command, stdout=log, stderr=log, cwd=folder)
+            stack.callback(process.wait)
+            stack.callback(process.kill)
+            return process
+
+        contact = folder / "scheduler.json"
+        protocol = ["--protocol", "tls" if tls else "tcp"]
+        launch("scheduler", "scheduler", "--port", "0", "--scheduler-file", contact, *protocol)
+        joining = ["--scheduler-file", contact, "--nthreads", "1", "--no-nanny", *protocol]
+        names = [f"worker-{number}" for number in range(workers)]
+        processes = [launch(name, "worker", "--name", name, *joining) for name in names]
+        for name in names:
+            wait_for(lambda name=name: "Registered to" in (folder / f"{name}.log").read_text())
+        yield json.loads(contact.read_text())["address"], processes

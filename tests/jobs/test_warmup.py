@@ -1,0 +1,36 @@
+import os
+import subprocess
+import sys
+
+from ruleatlas.service import warmup
+
+ONE_KERNEL = """
+import sys
+import numpy as np
+from ruleatlas.core.itemsets import row_order
+from ruleatlas.service.warmup import SharedCompiler
+SharedCompiler()
+print("ready", flush=True)
+sys.stdin.read()
+assert row_order(np.array([[2], [1]], np.int32)).tolist() == [1, 0]
+print(len(row_order.stats.cache_misses))
+"""
+
+
+def test_two_processes_that_need_a_kernel_at_once_compile_it_once(tmp_path):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    environment = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)}
+    command = [sys.executable, "-c", ONE_KERNEL]
+    both = [subprocess.Popen(command, env=environment, **pipes) for _ in range(2)]
+    assert [process.stdout.readline() for process in both] == ["ready\n"] * 2
+    for process in both:
+        process.stdin.close()
+    assert sorted(int(process.stdout.read()) for process in both) == [0, 1]
+    assert [process.wait() for process in both] == [0, 0]
+
+
+def test_a_later_start_does_not_warm_up_again(monkeypatch):
+    warmup.compile_kernels()
+    assert warmup.is_done()
+    monkeypatch.delattr(warmup, "_trials")
+    warmup.compile_kernels()
