@@ -95,5 +95,5 @@ def register(app: Dash, store: Store) -> None:
         share_done = None if store.read_only else warmup.progress(store.folder.work)
         if not share_done:
             return None, share_done is None
-        text = "Compiling for this computer, needed only once. You can start already."
+        text = "Compiling, only this once. You can start right away."
         return [html.B("Getting ready"), progress_bar(share_done, size="sm"), html.P(text)], False
