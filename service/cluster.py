@@ -81,7 +81,8 @@ class Cluster:
 
     def __init__(self, client: Any) -> None:
         self._client, self._heard = client, deque[tuple[str, str, float]](maxlen=1)
-        client.subscribe_topic(client.id, lambda event: self._heard.append(event[1]))
+        self._topic = f"progress-{client.id}"
+        client.subscribe_topic(self._topic, lambda event: self._heard.append(event[1]))
 
     @property
     def count(self) -> int:
@@ -97,7 +98,7 @@ class Cluster:
         running: deque[Any] = deque()
         try:
             for task in tasks:
-                order = (code_version(), client.id, common, pack((work, task)))
+                order = (code_version(), self._topic, common, pack((work, task)))
                 place = {"workers": [next(turns)], "allow_other_workers": True}
                 running.append(client.submit(_work_on, *order, pure=False, **place))
                 if len(running) >= 3 * sum(workers.values()):
@@ -166,7 +167,7 @@ def _work_on(version: str, topic: str, shared: bytes, task: bytes) -> bytes | At
         if worker.state.tasks[key].state == "cancelled":  # Dask itself would let it run on
             raise ClusterError("The job was cancelled.")
         if time.monotonic() > next_report:
-            worker.log_event(topic, (key, stage, share_done))
+            worker.log_event(topic, (key, stage, float(share_done)))
             next_report = time.monotonic() + _POLL_SECONDS
 
     (work, argument), source = unpack(task), _unpacked(shared)

@@ -1,12 +1,17 @@
 """A real Dask scheduler and workers as processes of their own, on loopback only."""
 
 import json
+import os
 import subprocess
 import sys
+import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+import numpy as np
 from processes import wait_for
+
+from ruleatlas.core.progress import report
 
 DASK = Path(sys.executable).with_name("dask")
 ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -15,12 +20,13 @@ ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "
 @contextmanager
 def dask_cluster(folder, workers, tls=()):
     """Give the scheduler's address and the workers' processes. Nothing restarts a worker."""
+    environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parent)}
     with ExitStack() as stack:
 
         def launch(name, *arguments):
             log = stack.enter_context((folder / f"{name}.log").open("w"))
             command = [DASK, *arguments, *ON_LOOPBACK, *tls]
-            process = subprocess.Popen(command, stdout=log, stderr=log, cwd=folder)
+            process = subprocess.Popen(command, stdout=log, stderr=log, cwd=folder, env=environment)
             stack.callback(process.wait)
             stack.callback(process.kill)
             return process
@@ -34,3 +40,9 @@ def dask_cluster(folder, workers, tls=()):
         for name in names:
             wait_for(lambda name=name: "Registered to" in (folder / f"{name}.log").read_text())
         yield json.loads(contact.read_text())["address"], processes
+
+
+def work_forever(_shared, _task):
+    while True:
+        report("Still at it", np.float32(0.5))
+        time.sleep(0.02)

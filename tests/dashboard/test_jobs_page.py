@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from browsing import expect_title
 from playwright.sync_api import expect
@@ -22,9 +24,7 @@ def address(folder):
 def test_a_job_is_followed_cancelled_run_again_and_opened(page, folder):
     store = Store(folder / "data")
     request = stalling_request(store, "<b>sales</b>.csv")
-    page.goto(f"rules?dataset={request.dataset}")
-    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
-
+    store.jobs.submit(request.key, request.to_json())
     page.goto("jobs")
     row = page.get_by_role("row").filter(has_text="<b>sales</b>.csv")
     expect(row.get_by_role("progressbar")).to_be_visible()
@@ -36,7 +36,7 @@ def test_a_job_is_followed_cancelled_run_again_and_opened(page, folder):
     row.get_by_role("button", name="Run it again").click()
     expect(row).to_contain_text("Done just now")
     row.get_by_role("link").click()
-    expect_title(page, "Rules")
+    expect_title(page, re.compile(r"\d rules?"))
 
 
 def test_compiling_is_shown_while_it_lasts(page, folder):

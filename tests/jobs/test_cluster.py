@@ -4,13 +4,15 @@ import subprocess
 
 import dask
 import pytest
-from dask_cluster import dask_cluster
+from dask_cluster import dask_cluster, work_forever
 from distributed import Client, Security
+from processes import wait_for
 
 from ruleatlas.cli import main
 from ruleatlas.core import compare, mine, read
 from ruleatlas.core.pipeline import LABEL
 from ruleatlas.core.progress import listening
+from ruleatlas.core.spreading import machines
 from ruleatlas.service import cluster as cluster_module
 from ruleatlas.service.cache import Request
 from ruleatlas.service.cluster import ClusterError, on_cluster
@@ -78,8 +80,20 @@ def test_a_worker_of_another_version_is_refused(cluster, grocery, monkeypatch):
         mine(grocery, **GROCERY)
 
 
-def test_a_worker_killed_midway_changes_nothing(cluster, grocery):
-    address, (victim, _), _ = cluster
+def test_a_task_reports_its_progress_and_ends_when_nobody_wants_it(cluster):
+    address, _, client = cluster
+
+    def give_up(stage, share_done):
+        if (stage, share_done) == ("Still at it", 0.5):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), on_cluster(address), listening(give_up):
+        next(machines().map(work_forever, None, [1]))
+    wait_for(lambda: not any(client.run(lambda dask_worker: len(dask_worker.active_keys)).values()))
+
+
+def test_a_worker_killed_midway_changes_nothing_until_none_is_left(cluster, grocery, monkeypatch):
+    address, (victim, survivor), _ = cluster
 
     def kill_midway(stage, share_done):
         if "cluster" in stage and share_done > 0.3:
@@ -87,8 +101,17 @@ def test_a_worker_killed_midway_changes_nothing(cluster, grocery):
 
     with on_cluster(address), listening(kill_midway):
         rules = mine(grocery, **GROCERY)
-    assert victim.poll() == -9
+    assert victim.wait(10) == -9
     assert list(rules) == list(mine(grocery, **GROCERY))
+
+    victim = survivor
+    monkeypatch.setattr(cluster_module, "_WORKER_SECONDS", 0.2)
+    with (
+        pytest.raises(ClusterError, match="no workers"),
+        on_cluster(address),
+        listening(kill_midway),
+    ):
+        mine(grocery, **GROCERY)
 
 
 def test_tls_admits_only_those_with_a_certificate(tmp_path, monkeypatch):

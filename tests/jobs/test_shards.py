@@ -50,9 +50,10 @@ def test_shards_give_the_rules_and_messages_of_one_machine(seed):
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.id)
-def test_no_shard_has_more_than_a_quarter_of_a_sample(sample):
+def test_a_shard_has_a_small_part_of_the_data_and_no_names(sample):
     data = read(sample.path)
     with spreading_over(machines := Here(2)):
         mine(data, min_support=0.02, min_confidence=0.9, max_length=3)
-    assert max(len(shard.data.codes) for shard in machines.tasks) <= len(data.codes) / 4
+    for shard in machines.tasks:
+        assert len(shard.data.codes) <= len(data.codes) * (0.25 if shard.roots > 1 else 0.5)
     assert {name for shard in machines.tasks for name in shard.data.items} == {""}

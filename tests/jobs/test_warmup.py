@@ -7,13 +7,16 @@ from ruleatlas.service import warmup
 ONE_KERNEL = """
 import sys
 import numpy as np
+from numba.core.event import install_recorder
 from ruleatlas.core.itemsets import row_order
 from ruleatlas.service.warmup import SharedCompiler
 SharedCompiler()
 print("ready", flush=True)
 sys.stdin.read()
-assert row_order(np.array([[2], [1]], np.int32)).tolist() == [1, 0]
-print(len(row_order.stats.cache_misses))
+with install_recorder("numba:compile") as recorder:
+    assert row_order(np.array([[2], [1]], np.int32)).tolist() == [1, 0]
+compiled = {event.data["dispatcher"].py_func for _, event in recorder.buffer}
+print(*(function.__name__ for function in compiled if "ruleatlas" in function.__module__))
 """
 
 
@@ -25,7 +28,8 @@ def test_two_processes_that_need_a_kernel_at_once_compile_it_once(tmp_path):
     assert [process.stdout.readline() for process in both] == ["ready\n"] * 2
     for process in both:
         process.stdin.close()
-    assert sorted(int(process.stdout.read()) for process in both) == [0, 1]
+    compiled = [name for process in both for name in process.stdout.read().split()]
+    assert len(compiled) == len(set(compiled)) > 0
     assert [process.wait() for process in both] == [0, 0]
 
 
