@@ -12,7 +12,7 @@ ARG CPU=generic
 ENV NUMBA_CPU_NAME=${CPU}
 
 # hadolint ignore=DL3006
-FROM base-${TARGETARCH} AS base
+FROM base-${TARGETARCH:-amd64} AS base
 ENV NUMBA_CPU_FEATURES="" \
     NUMBA_CACHE_DIR=/opt/kernels \
     PATH=/opt/ruleatlas/bin:$PATH

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ..core import Rules, SettingError, Transactions
 from ..core.export.recipes import flag, spelled
 from ..core.phrases import counted
-from ..core.pipeline import MINE, Step, with_theme_defaults
+from ..core.pipeline import MINE, SELECT, Step, with_theme_defaults
 from ..core.pipeline.imported import READ_RULES, detected
 from ..service.cluster import on_cluster
 from .options import given
@@ -37,12 +37,12 @@ def run_steps(
     options |= as_rules if READ_RULES in last.lineage else {}
     _check(last.chain(options), options)
     with progress_bar(), nullcontext() if scheduler is None else on_cluster(scheduler):
-        first = last.chain(options)[0].run(file, options)
-        held = first.data if isinstance(first, Rules) else first
-        data = held if isinstance(held, Transactions) else None
-        if as_themes and data is not None:
-            options = with_theme_defaults(options, data)
-        results = last.run_chain(first, options)
+        results: list[Any] = []
+        for step in last.chain(options):
+            if step is SELECT and as_themes:
+                options = with_theme_defaults(options, results[-1].data)
+            results.append(step.run(results[-1] if results else file, options))
+    data = results[0] if isinstance(results[0], Transactions) else None
     notices = list(dict.fromkeys(notice for result in results for notice in result.notices))
     for other in data.account.alternatives if data is not None else ():
         notices.append(f"Also plausible: {other.description} ({spelled(other.settings)}).")
