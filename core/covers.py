@@ -33,7 +33,7 @@ class ItemBits:
         row = renumbering(items, len(data.items))
         starts = np.cumsum([0, *(-(-len(group) // 64) for group in groups)])
         bits = np.zeros((len(items), starts[-1]), np.uint64)
-        for group, start in zip(groups, starts, strict=False):
+        for group, start in zip(groups if len(items) else (), starts, strict=False):
             _set_bits(data.offsets, data.codes, row, group, start, bits)
         return cls(bits, row, starts)
 
@@ -189,24 +189,28 @@ def _set_bits(
 ) -> None:
     for place, transaction in enumerate(transactions):
         word, bit = first_word + (place >> 6), np.uint64(1) << np.uint64(place & 63)
-        for at in range(offsets[transaction], offsets[transaction + 1]):
-            if row[codes[at]] >= 0:
-                bits[row[codes[at]], word] |= bit
+        for at in range(np.uint64(offsets[transaction]), np.uint64(offsets[transaction + 1])):
+            # No branch: an item without a row adds nothing to the first.
+            target = row[np.uint32(codes[at])]
+            bits[np.uint32(max(target, 0)), word] |= bit * np.uint64(target >= 0)
 
 
 @kernel
 def _intersect(bits: np.ndarray, itemsets: np.ndarray) -> np.ndarray:
     covers = np.empty((len(itemsets), bits.shape[1]), np.uint64)
     for index in range(len(itemsets)):
-        cover = covers[index]
-        for word in range(len(cover)):
-            cover[word] = ~np.uint64(0)
-        for item in itemsets[index]:
-            if item >= 0:
-                held = bits[item]
-                for word in range(len(cover)):
-                    cover[word] &= held[word]
+        _intersect_into(covers[index], bits, itemsets[index])
     return covers
+
+
+@kernel
+def _intersect_into(cover: np.ndarray, bits: np.ndarray, itemset: np.ndarray) -> None:
+    for word in range(len(cover)):
+        cover[word] = ~np.uint64(0)
+    for item in itemset:
+        if item >= 0:
+            for word in range(len(cover)):
+                cover[word] &= bits[item, word]
 
 
 @kernel
@@ -222,8 +226,9 @@ def _unite(covers: np.ndarray, group: np.ndarray, count: int) -> np.ndarray:
 @kernel
 def _count_by_group(bits: np.ndarray, itemsets: np.ndarray, starts: np.ndarray) -> np.ndarray:
     counts = np.empty((len(itemsets), len(starts) - 1), np.int32)
+    cover = np.empty(bits.shape[1], np.uint64)
     for index in range(len(itemsets)):
-        cover = _intersect(bits, itemsets[index : index + 1])[0]
+        _intersect_into(cover, bits, itemsets[index])
         for group in range(len(starts) - 1):
             count = 0
             for word in range(np.uint64(starts[group]), np.uint64(starts[group + 1])):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from examples import as_data, plain, random_rules, shop
 
-from ruleatlas.core import Transactions, cluster, compare, covers, mine
+from ruleatlas.core import Transactions, cluster, compare, covers, group_bits, mine
 from ruleatlas.core.bitsets import Bitsets
 from ruleatlas.core.clustering import cohesion, linkage, matrix, similarity
 from ruleatlas.core.clustering.algorithms import ALGORITHMS
@@ -80,3 +80,16 @@ def test_rules_without_transactions_go_by_their_items():
     assert not clusters.coverage.any()
     assert [label.rule for label in clusters.label("medoid")] == list(clusters.medoids)
     assert {row.similarity for row in compare(rules).rows} == {"items"}
+
+
+@pytest.mark.parametrize("bits_kept", [0, 10**9])
+def test_counts_by_group_match_naive(bits_kept, monkeypatch):
+    monkeypatch.setattr(group_bits, "_BITS_KEPT", bits_kept)
+    monkeypatch.setattr(group_bits, "_BITS_AT_ONCE", 0)
+    baskets = shop(0, 3000)
+    rules, groups = mine(as_data(baskets), 0.03, 0.1, 3), np.split(np.arange(3000), [70, 70])
+    bits = group_bits.GroupBits(rules.data, rules.used_items, groups)
+    holders = [naive.cover(baskets, naive.items_of(rule)) for rule in plain(rules)[:20]]
+    assert bits.count_by_group(rules.itemsets[rules.itemset[:20]]).tolist() == [
+        [len(own & set(group)) for group in groups] for own in holders
+    ]
