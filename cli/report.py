@@ -1,5 +1,6 @@
 """The `report` command."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,7 @@ import click
 
 from ..core.pipeline import LABEL
 from ..core.pipeline.report import ReportSettings
+from ..service.cluster import on_cluster
 from .exporting import output_option
 from .options import command_for, given, option_for
 from .output import print_json, print_notices, printable, progress_bar
@@ -14,11 +16,11 @@ from .output import print_json, print_notices, printable, progress_bar
 
 @command_for(LABEL)
 @output_option("the report", ["html"], default="report.html", show_default=True)
-def report(file: Path, as_json: bool, output: Path, **options: Any) -> None:
+def report(file: Path, as_json: bool, output: Path, scheduler: str | None, **options: Any) -> None:
     """Write one self-contained HTML report on FILE."""
     from ..components.report import write_report  # Dash and plotly are slow to import
 
-    with progress_bar():
+    with progress_bar(), nullcontext() if scheduler is None else on_cluster(scheduler):
         notices = write_report(file, output, **given(options))
     print_notices(notices)
     if as_json:

@@ -30,7 +30,9 @@ def clusters_section(material: Material) -> html.Section:
     if len(material.shown) < len(clusters):
         lead += f" Of the {len(clusters):,}, {len(material.shown)} are described in full."
     doubts = [*rules.notices[-1:] * (rules.beat_chance is False), *clusters.notices]
-    drawn = cluster_map(clusters, labels, None, range(len(clusters)))
+    listed_here = [*material.shown, *material.rest][:MOST_ON_MAP]
+    titles = {one: material.title(one) for one in listed_here}
+    drawn = cluster_map(clusters, labels, None, listed_here, titles, listed_here)
     caption = f"Each circle is a {group}. Near ones are alike, and a larger one has more rules."
     return section(
         "clusters",
@@ -44,7 +46,7 @@ def clusters_section(material: Material) -> html.Section:
 
 
 def _others(material: Material) -> html.Ul:
-    rest = [one for one in material.order if one not in material.shown]
+    rest = material.rest
     lines = [
         html.Li([badge(one), html.Span(title_of(material, one))]) for one in rest[:MOST_ON_MAP]
     ]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ...core import Clusters, Labels, Rules, Transactions
-from ...core.clustering.worth import Worth, ranked
+from ...core.clustering.worth import Worth, ranked, rankings
 from ...core.findings.finding import noun_for
 from ...core.findings.search import Findings
 from ...core.measures.study import Study
@@ -83,9 +83,8 @@ class Material:
 
     @cached_property
     def order(self) -> list[int]:
-        is_unknown = self.settings.rank_by == "value" and self.worth is None
-        by = "transactions" if is_unknown else self.settings.rank_by
-        return ranked(self.clusters, by, self.worth)
+        wanted, possible = self.settings.rank_by, rankings(self.clusters)
+        return ranked(self.clusters, wanted if wanted in possible else possible[0], self.worth)
 
     @cached_property
     def shown(self) -> list[int]:
@@ -94,6 +93,10 @@ class Material:
         return [
             one for place, one in order if place < _MOST_CLUSTERS or one in self.cluster_remarks
         ]
+
+    @cached_property
+    def rest(self) -> list[int]:
+        return [one for one in self.order if one not in self.shown]
 
     def remark(self, cluster: int) -> ClusterRemark:
         return self.cluster_remarks.get(cluster, ClusterRemark())

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from xml.sax.saxutils import quoteattr
 
 import numpy as np
 
@@ -33,6 +32,8 @@ def pmml_blocks(rules: Rules) -> Iterator[bytes]:
 
 
 def _texts(rules: Rules) -> Iterator[str]:
+    from xml.sax.saxutils import quoteattr  # slow to import
+
     sides, items = np.union1d(rules.antecedent, rules.consequent), rules.used_items.tolist()
     yield _OPENING.format(
         n=rules.n, used=rules.thresholds, items=len(items), itemsets=len(sides), rules=len(rules)

@@ -1,11 +1,12 @@
 """Settings as a command or as Python that gives the same result."""
 
 import shlex
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 from ... import core
-from ..pipeline import REGROUP, SELECT, Options, Step
+from ..pipeline import REGROUP, RULES, SELECT, Options, Step
 
 _LINE_WIDTH = 88
 _VARIABLES = {"read": "data", "regroup": "data", "cluster": "clusters", "label": "labels"}
@@ -42,23 +43,27 @@ def as_command(command: str, last: Step, file: str, options: Options, as_themes:
 
 def as_python(last: Step, file: str, options: Options) -> str:
     """A call per step. `options` must already have the themes' defaults, where those apply."""
-    given, functions, lines, source = settings_of(last, options), set(), [], repr(file)
-    rules_step = SELECT.chain(options)[-2]
+    given, source = settings_of(last, options), repr(file)
+    imports, lines = defaultdict(list), []
     for step in last.chain(options):
-        arguments = [
-            f"{name}={given[name]!r}" for name in step.settings.declared() if name in given
-        ]
+        names = filter(given.__contains__, step.settings.declared())
+        arguments = [f"{name}={given[name]!r}" for name in names]
         if step in (REGROUP, SELECT) and not arguments:
             continue
         function = step.function.__name__
-        if hasattr(core, function) and "." not in step.function.__qualname__:
-            functions.add(function)
+        if function == step.function.__qualname__:
+            is_public = getattr(core, function, None) is step.function
+            imports[core.__name__ if is_public else step.function.__module__].append(function)
             arguments.insert(0, source)
         else:
             function = f"{source}.{function}"
-        source = "rules" if step in (rules_step, SELECT) else _VARIABLES.get(step.name, "result")
+        is_rules = step in (RULES.taken(options), SELECT)
+        source = "rules" if is_rules else _VARIABLES.get(step.name, "result")
         lines += _call(f"{source} = {function}", arguments)
-    return "\n".join([f"from ruleatlas.core import {', '.join(sorted(functions))}", "", *lines])
+    top = (
+        f"from {module} import {', '.join(sorted(imports[module]))}" for module in sorted(imports)
+    )
+    return "\n".join([*top, "", *lines])
 
 
 def _call(start: str, arguments: list[str]) -> Iterator[str]:
