@@ -62,7 +62,7 @@ def method_section(material: Material) -> html.Section:
         facts["Value"] = " ".join([f"From {material.worth.column}.", *material.worth.notices])
     facts["Made with"] = f"Rule Atlas {version('ruleatlas')}"
     facts["To repeat it"] = html.Code(report_command(material))
-    lead = "It holds no single transaction."
+    lead = "It holds counts, and none of the transactions themselves."
     if material.settings.with_transactions and material.findings is not None:
         lead = "It holds a few transactions as examples."
     # A notice with a quotation may show a row of the file.

@@ -13,8 +13,6 @@ from ..widgets import chips, notices
 from .markup import plot, section
 from .material import Material
 
-_ITEMS_IN_TITLE = 2
-
 
 def clusters_section(material: Material) -> html.Section:
     clusters, labels, group = material.clusters, material.labels, material.group
@@ -31,7 +29,7 @@ def clusters_section(material: Material) -> html.Section:
         lead += f" Of the {len(clusters):,}, {len(material.shown)} are described in full."
     doubts = [*rules.notices[-1:] * (rules.beat_chance is False), *clusters.notices]
     listed_here = [*material.shown, *material.rest][:MOST_ON_MAP]
-    titles = {one: material.title(one) for one in listed_here}
+    titles = dict(enumerate(material.names))
     drawn = cluster_map(clusters, labels, None, listed_here, titles, listed_here)
     caption = f"Each circle is a {group}. Near ones are alike, and a larger one has more rules."
     return section(
@@ -45,17 +43,12 @@ def clusters_section(material: Material) -> html.Section:
     )
 
 
-def _others(material: Material) -> html.Ul:
+def _others(material: Material) -> html.Div | None:
     rest = material.rest
-    lines = [
-        html.Li([badge(one), html.Span(title_of(material, one))]) for one in rest[:MOST_ON_MAP]
-    ]
+    lines = [html.Li([badge(one), html.Span(material.title(one))]) for one in rest[:MOST_ON_MAP]]
     more = [html.Li(f"and {len(rest) - len(lines):,} more")] if len(rest) > len(lines) else []
-    return html.Ul(lines + more, className="others")
-
-
-def title_of(material: Material, cluster: int) -> str:
-    return material.title(cluster) or listed(material.labels[cluster].leading[:_ITEMS_IN_TITLE])
+    parts = [html.H3(f"The other {material.group}s"), html.Ul(lines + more)]
+    return html.Div(parts, className="others") if rest else None
 
 
 def badge(cluster: int) -> html.Span:
@@ -63,7 +56,7 @@ def badge(cluster: int) -> html.Span:
 
 
 def cluster_link(material: Material, cluster: int) -> Any:
-    text = [badge(cluster), title_of(material, cluster)]
+    text = [badge(cluster), material.title(cluster)]
     if cluster in material.shown:
         return html.A(text, href=f"#cluster-{cluster + 1}", className="home")
     return html.Span(text, className="home")
@@ -92,7 +85,8 @@ def _card(material: Material, cluster: int) -> html.Article:
     facts.append(counted(clusters.related_sizes[cluster], "rule"))
     return html.Article(
         [
-            html.H3([badge(cluster), html.Span(title_of(material, cluster))]),
+            html.H3([badge(cluster), html.Span(material.title(cluster))]),
+            html.P(material.topics[cluster] if material.topics.levels else "", className="kind"),
             html.P(" · ".join(facts), className="note"),
             chips(material.labels[cluster].leading),
             html.P(in_words(rules[material.labels[cluster].rule], material.noun)),

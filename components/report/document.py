@@ -14,7 +14,7 @@ from ... import assets
 from ...core.phrases import counted, listed
 from ..widgets import figures_row
 from .appendix import measures_section, method_section
-from .clusters import clusters_section, title_of
+from .clusters import clusters_section
 from .findings import findings_sections
 from .markup import markup
 from .material import Material
@@ -91,7 +91,7 @@ def _in_short(material: Material) -> list[str]:
     elif not len(found.dependencies):
         sentences.append("No single combination of items stands out from chance.")
     if material.clusters.rules.beat_chance is not False and len(material.shown) > 1:
-        first = [f"“{title_of(material, one)}”" for one in material.shown[:_MOST_NAMED]]
+        first = [f"“{material.title(one)}”" for one in material.shown[:_MOST_NAMED]]
         count = counted(len(material.clusters), group)
         sentences.append(f"The rules fall into {count}, led by {listed(first)}.")
     return sentences

@@ -1,6 +1,7 @@
 """The results that a report is written from, whether the dashboard or a command made them."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,14 +13,15 @@ from ...core.clustering.worth import Worth, ranked, rankings
 from ...core.findings.finding import noun_for
 from ...core.findings.search import Findings
 from ...core.measures.study import Study
+from ...core.phrases import listed
 from ...core.pipeline import CLUSTER, LABEL, RULES, STUDY, Options, Step
 from ...core.pipeline.findings import FINDINGS
 from ...core.pipeline.report import ReportSettings
 from ...core.pipeline.topics import WORTH
-from ...core.taxonomy.topics import topics
+from ...core.taxonomy.topics import Topics, topics
 from ..notes import ClusterRemark, RuleRemark
 
-_MOST_CLUSTERS = 12
+_MOST_CLUSTERS, _ITEMS_IN_TITLE = 12, 2
 _ENDINGS = re.compile(r"(?<=.)(?:\.[A-Za-z]\w{0,7})+$")
 
 
@@ -101,6 +103,19 @@ class Material:
     def remark(self, cluster: int) -> ClusterRemark:
         return self.cluster_remarks.get(cluster, ClusterRemark())
 
+    @cached_property
+    def topics(self) -> Topics:
+        return topics(self.clusters, self.labels)
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The analyst's name, or else words that only this cluster's items share, or else "".
+
+        A taxonomy's categories are too wide to tell clusters apart.
+        """
+        uses = Counter(() if self.topics.levels else self.topics)
+        numbered = enumerate(self.topics)
+        return [self.remark(one).name or topic * (uses[topic] == 1) for one, topic in numbered]
+
     def title(self, cluster: int) -> str:
-        """The analyst's name, or else the topic. It may be empty."""
-        return self.remark(cluster).name or topics(self.clusters, self.labels)[cluster]
+        return self.names[cluster] or listed(self.labels[cluster].leading[:_ITEMS_IN_TITLE])
