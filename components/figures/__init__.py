@@ -8,14 +8,14 @@ from dash import ALL, ClientsideFunction, Dash, Input, dcc, html
 _CONFIG = {"displayModeBar": False, "displaylogo": False, "showSendToCloud": False}
 
 
-def graph(name: str, figure: go.Figure, description: str) -> html.Div:
+def graph(name: str, figure: go.Figure | dict[str, Any], description: str) -> html.Div:
     """A click on a point follows its `customdata`: an address, or a change such as `cluster=3`."""
     plot = dcc.Graph(
         id={"figure": name},
         figure=figure,
         config=_CONFIG,  # type: ignore[arg-type]  # Dash's type lacks showSendToCloud's default
         responsive=True,
-        style={"height": figure.layout.height},
+        style={"height": figure["layout"]["height"]},
     )
     label: dict[str, Any] = {"aria-label": description}
     images = [_image_button(name, ending, description) for ending in ("png", "svg")]

@@ -7,11 +7,13 @@ from dash import html
 from ...core.findings.finding import percent
 from ...core.phrases import counted, listed
 from ...core.rules import Rule
-from ..figures.clusters import MOST_ON_MAP, cluster_map
+from ..figures.clusters import cluster_map
 from ..figures.style import cluster_colour
 from ..widgets import chips, notices
 from .markup import plot, section
 from .material import Material
+
+_MOST_ON_MAP, _MOST_OTHERS = 24, 120
 
 
 def clusters_section(material: Material) -> html.Section:
@@ -28,10 +30,11 @@ def clusters_section(material: Material) -> html.Section:
     if len(material.shown) < len(clusters):
         lead += f" Of the {len(clusters):,}, {len(material.shown)} are described in full."
     doubts = [*rules.notices[-1:] * (rules.beat_chance is False), *clusters.notices]
-    listed_here = [*material.shown, *material.rest][:MOST_ON_MAP]
+    mapped = [*material.shown, *material.rest][:_MOST_ON_MAP]
     titles = dict(enumerate(material.names))
-    drawn = cluster_map(clusters, labels, None, listed_here, titles, listed_here)
+    drawn = cluster_map(clusters, labels, None, mapped, titles, mapped)
     caption = f"Each circle is a {group}. Near ones are alike, and a larger one has more rules."
+    caption += f" The first {len(mapped)} are drawn." * (len(mapped) < len(clusters))
     return section(
         "clusters",
         title + ("" if clusters.exact else " (approximate)"),
@@ -45,7 +48,7 @@ def clusters_section(material: Material) -> html.Section:
 
 def _others(material: Material) -> html.Div | None:
     rest = material.rest
-    lines = [html.Li([badge(one), html.Span(material.title(one))]) for one in rest[:MOST_ON_MAP]]
+    lines = [html.Li([badge(one), html.Span(material.title(one))]) for one in rest[:_MOST_OTHERS]]
     more = [html.Li(f"and {len(rest) - len(lines):,} more")] if len(rest) > len(lines) else []
     parts = [html.H3(f"The other {material.group}s"), html.Ul(lines + more)]
     return html.Div(parts, className="others") if rest else None
@@ -56,7 +59,7 @@ def badge(cluster: int) -> html.Span:
 
 
 def cluster_link(material: Material, cluster: int) -> Any:
-    text = [badge(cluster), material.title(cluster)]
+    text: list[Any] = [badge(cluster), material.title(cluster)]
     if cluster in material.shown:
         return html.A(text, href=f"#cluster-{cluster + 1}", className="home")
     return html.Span(text, className="home")

@@ -54,8 +54,7 @@ def write_report(
 
 def _check(options: Options) -> None:
     """Refuse a bad setting before any slow work."""
-    own = {name: options.get(name) for name in ReportSettings.declared()}
-    ReportSettings(**own)
+    own = vars(ReportSettings.among(options))
     used = set(own).union(*(step.arguments(options) for step in LABEL.chain(options)))
     if idle := [name for name in options.keys() - used if options[name] not in (None, False)]:
         raise SettingError(f"A report on these rules has no setting {', '.join(sorted(idle))}.")

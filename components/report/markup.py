@@ -29,10 +29,10 @@ def _attribute(name: str, value: Any) -> str:
     return f' {"class" if name == "className" else name.lower()}="{escape(str(value))}"'
 
 
-def plot(figure: go.Figure, description: str, caption: str) -> html.Figure:
+def plot(figure: go.Figure | dict[str, Any], description: str, caption: str) -> html.Figure:
     """report.js draws it."""
     drawn: dict[str, Any] = {
-        "data-figure": figure.update_layout(width=FIGURE_WIDTH).to_json(),
+        "data-figure": go.Figure(figure).update_layout(width=FIGURE_WIDTH).to_json(),
         "aria-label": description,
     }
     unscripted = html.Noscript("Open this file in a web browser to see the figure.")

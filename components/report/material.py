@@ -61,7 +61,7 @@ class Material:
         source: Rules = fetch(RULES.taken(options))
         return cls(
             origin,
-            ReportSettings(**{name: options.get(name) for name in ReportSettings.declared()}),
+            ReportSettings.among(options),
             source,
             fetch(CLUSTER),
             fetch(LABEL),

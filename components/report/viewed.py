@@ -9,13 +9,12 @@ from ...core.pipeline import SETTINGS, Options, Step
 from ...core.pipeline.report import ReportSettings
 from ..analysis import Analysis
 from ..notes import cluster_remarks, rule_remarks
-from ..view import DECLARED
 from .material import Material, Origin
 
 
 def material_of(analysis: Analysis, fetch: Callable[[Step], Any]) -> Material:
     view = analysis.view
-    own = {name: view[name] for name in ReportSettings.declared() if name in DECLARED}
+    own = {name: view[name] for name in ReportSettings.declared()}
     material = Material.gather(fetch, origin_of(analysis), view.options | own)
     return replace(
         material,

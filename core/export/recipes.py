@@ -44,7 +44,8 @@ def as_command(command: str, last: Step, file: str, options: Options, as_themes:
 def as_python(last: Step, file: str, options: Options) -> str:
     """A call per step. `options` must already have the themes' defaults, where those apply."""
     given, source = settings_of(last, options), repr(file)
-    imports, lines = defaultdict(list), []
+    imports = defaultdict(list)
+    lines: list[str] = []
     for step in last.chain(options):
         names = filter(given.__contains__, step.settings.declared())
         arguments = [f"{name}={given[name]!r}" for name in names]

@@ -1,11 +1,13 @@
 """What a report draws on."""
 
 from dataclasses import dataclass
+from typing import Self
 
 from ..clustering.worth import RANKINGS
 from ..findings.search import FindingSettings
 from ..measures.settings import CorrelationSettings, StudySettings
 from ..settings import Settings, setting
+from .step import Options
 
 
 @dataclass(frozen=True)
@@ -26,3 +28,7 @@ class ReportSettings(StudySettings, CorrelationSettings, FindingSettings, Report
     rank_by: str = setting(
         str, "transactions", "Rank by", "The order of the clusters.", choices=RANKINGS
     )
+
+    @classmethod
+    def among(cls, options: Options) -> Self:
+        return cls(**{name: options[name] for name in cls.declared() if name in options})
