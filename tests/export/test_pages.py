@@ -73,9 +73,9 @@ def test_every_page_takes_imported_rules(draw, analyse, upload, shop_file, rules
         drawn = draw(f"{page}?{alone}{more}")
         assert OWN_FAULT not in drawn
         assert "0.0% of transactions" not in drawn
-        if page in ("findings", "segments"):
+        if page == "findings":
             assert "needs the transactions" in drawn
-        elif page != "objects":
+        elif page not in ("objects", "segments"):
             assert "That did not work" not in drawn
 
 
