@@ -22,9 +22,12 @@ def observed_and_expected(finding: Finding) -> html.Div:
     )
 
 
-def share_bars(names: Sequence[str], shares: Sequence[float], caption: str = "") -> html.Div:
+def share_bars(
+    names: Sequence[str], shares: Sequence[float], reach: float = 1, caption: str = ""
+) -> html.Div:
+    """`reach` is the share of a bar at full length."""
     bars = (
-        (name, _span(kind, share / max(shares)), percent(share))
+        (name, _span(kind, share / reach), percent(share))
         for name, kind, share in zip(names, ("seen", "chance"), shares, strict=True)
     )
     return _picture(*bars, caption=caption)

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 import numpy as np
 
+from ..covers import Covers
+from ..itemsets import used_items
 from ..phrases import counted, listed
 from ..rules import Rule
 from ..transactions import Transactions
@@ -115,6 +117,13 @@ class FindingList(Sequence[Finding]):
         sides = self.data.names(left), self.data.names(right)
         ratios = n_ab / expected, low, high
         return Finding(*sides, n_a, n_ab, expected, *ratios, p_value, noun_for(self.data))
+
+    def count_covered(self) -> int:
+        """How many transactions hold all the items of one finding or more."""
+        itemsets = np.hstack([self.left, self.right])
+        return Covers.over(self.data, used_items(itemsets, len(self.data.items))).count_any(
+            itemsets
+        )
 
     def records(self) -> list[dict[str, Any]]:
         return [{key: getattr(finding, key) for key in FIELDS} for finding in self]

@@ -20,6 +20,10 @@ class Difference:
     ratio: float  # of the first share to the second, at equal basket size
     p_value: float  # before the correction for the number of tests
 
+    @property
+    def shares(self) -> tuple[float, float]:
+        return self.hits[0] / self.totals[0], self.hits[1] / self.totals[1]
+
 
 @dataclass(frozen=True, repr=False)
 class Segments:

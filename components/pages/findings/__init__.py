@@ -5,10 +5,11 @@ from typing import Any
 from dash import Dash, html
 
 from ....core import Findings
-from ....core.findings.finding import Finding, FindingList
+from ....core.findings.finding import Finding, FindingList, noun_for, percent
 from ....core.findings.homes import home_cluster, rarest_item
 from ....core.findings.search import MAX_LENGTH, MIN_COUNT
 from ....core.mining.thresholds import support_for
+from ....core.phrases import counted
 from ....core.pipeline import MINE
 from ....core.pipeline.findings import FINDINGS
 from ....service.store import Store
@@ -60,10 +61,21 @@ def _results(analysis: Analysis) -> list[Any]:
         lead = empty_state("No findings", found.summary, anyway)
     return [
         lead,
-        cards("Go together", "The strongest first. Near repeats come last.", found.together),
+        cards("Go together", _order(found, view["listed"]), found.together),
         cards("Possible substitutes", _SUBSTITUTES, found.substitutes),
         cards("Near-certain dependencies", _DEPENDENCIES, found.dependencies),
     ]
+
+
+def _order(found: Findings, listed: int) -> str:
+    shown, data = found.together[:listed], found.together.data
+    if not (found.about and len(shown)):
+        return "The strongest first. Near repeats come last."
+    covered, total = shown.count_covered(), data.item_counts[data.items.index(found.about)]
+    return (
+        f"The strongest first. Those listed mark {covered:,} ({percent(covered / total)}) of the "
+        f"{counted(total, noun_for(data))} with {found.about}."
+    )
 
 
 def _to_cluster(analysis: Analysis, links: ClusterLinks, found: Findings, finding: Finding) -> Any:

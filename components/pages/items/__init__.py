@@ -53,13 +53,17 @@ def _results(analysis: Analysis) -> Any:
         f"Drawn from the {counted(len(rules), 'rule')}{kind}, at {rules.thresholds}. ",
         html.A("Change the thresholds", href=view.on("rules").link()),
     ]
+    if rules.beat_chance:
+        source += [" or ", html.A("use the other rules too", href=view.link(sound=False))]
+    elif "sound" in view.query:
+        source += [" or ", html.A("use only those that beat chance", href=view.link(sound=True))]
     if view["basket"]:
         shown = [_suggestions(view, rules, view["basket"], "Suggested for this basket")]
     elif view["item"]:
         shown = _one_item(view, rules, rules.data.items[item_codes(rules.data, [view["item"]])[0]])
     else:
         shown = [_start(view, rules)]
-    return [*shown, html.P(source, className="note")]
+    return [html.P(source, className="note"), *shown]
 
 
 def _start(view: View, rules: Rules) -> html.Section:
@@ -108,7 +112,7 @@ def _suggestions(view: View, rules: Rules, basket: tuple[str, ...], title: str) 
     found = Suggestions(rules, basket)
     entries = list(map(entry, islice(found, view["listed"])))
     return section(view, title, "The most reliable first.", entries, len(found)) or panel(
-        title, f"No rule leads on from {listed(basket)}. Lower thresholds give more rules."
+        title, f"No rule leads on from {listed(basket)}."
     )
 
 

@@ -71,15 +71,12 @@ def _picker(name: str, value: str, split: Split, **looks: Any) -> html.Div:
 def _results(analysis: Analysis) -> list[Any]:
     view, found = analysis.view, analysis.fetch(SEGMENTS)
     links = ClusterLinks.of(analysis)
-    sections = [
-        section(
-            view,
-            *words,
-            [_entry(view, found, links, one) for one in getattr(found, kind)[: view["listed"]]],
-            found.differing[kind],
-        )
-        for kind, words in _KINDS.items()
-    ]
+    sections = []
+    for kind, words in _KINDS.items():
+        shown: tuple[Difference, ...] = getattr(found, kind)[: view["listed"]]
+        reach = max((max(one.shares) for one in shown), default=1)
+        entries = [_entry(view, found, links, one, reach) for one in shown]
+        sections.append(section(view, *words, entries, found.differing[kind]))
     sizes = [
         f"{mean:,.1f} in {name}" for mean, name in zip(found.mean_items, found.names, strict=True)
     ]
@@ -92,7 +89,9 @@ def _results(analysis: Analysis) -> list[Any]:
     ]
 
 
-def _entry(view: View, found: Segments, links: ClusterLinks | None, one: Difference) -> html.Li:
+def _entry(
+    view: View, found: Segments, links: ClusterLinks | None, one: Difference, reach: float
+) -> html.Li:
     title, onward = listed(one.consequent), list[Any]()
     if one.antecedent:
         title = f"{listed(one.antecedent)} with {title}"
@@ -102,8 +101,7 @@ def _entry(view: View, found: Segments, links: ClusterLinks | None, one: Differe
     elif links:
         title = links.title(one.cluster)
         onward.append(links.to(one.cluster, "Open the cluster"))
-    shares = [hits / total for hits, total in zip(one.hits, one.totals, strict=True)]
-    bars = share_bars(found.names, shares, found.verdict(one))
+    bars = share_bars(found.names, one.shares, reach, found.verdict(one))
     return statement(title, found.sentence(one), onward, bars)
 
 

@@ -1,0 +1,39 @@
+"""Seeded inputs with known answers."""
+
+import random
+
+import pandas as pd
+
+from ruleatlas.core import read
+
+
+def planted(baskets, pairs, count, seed=0):
+    """A copy in which each pair is added to `count` baskets."""
+    rng, baskets = random.Random(seed), [set(basket) for basket in baskets]
+    for pair in pairs:
+        for basket in rng.sample(baskets, count):
+            basket.update(pair)
+    return baskets
+
+
+def long_frame(baskets, **columns):
+    """A row per item, with an invoice number and each column's value for its basket."""
+    rows = [
+        {"invoice": f"I{number:05}", "product": item}
+        | {name: values[number] for name, values in columns.items()}
+        for number, basket in enumerate(baskets)
+        for item in sorted(basket)
+    ]
+    return pd.DataFrame(rows)
+
+
+def long_data(baskets, **columns):
+    return read(long_frame(baskets, **columns), key_columns="invoice", item_columns="product")
+
+
+def two_stores(north, south):
+    return long_data(north + south, store=["North"] * len(north) + ["South"] * len(south))
+
+
+def baskets_of(data):
+    return [set(data.transaction(number)) for number in range(len(data))]

@@ -1,0 +1,173 @@
+import json
+import random
+
+import numpy as np
+import pandas as pd
+import pytest
+from examples import as_data, shop
+from findings import naive
+from findings.making import baskets_of, long_data, long_frame, planted, two_stores
+from scipy.stats import fisher_exact
+
+from ruleatlas.cli import main
+from ruleatlas.core import InputError, SettingError, read, segments, themes
+from ruleatlas.core.segments import contrast
+from ruleatlas.core.segments.splits import splits
+
+NONE = {"rules": 0, "clusters": 0, "items": 0}
+
+
+def compared(data, **settings):
+    return segments(themes(data).clusters, **settings)
+
+
+def random_halves(baskets, seed):
+    return long_data(baskets, half=random.Random(seed).choices(["left", "right"], k=len(baskets)))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_halves_show_no_difference(seed):
+    found = compared(random_halves(shop(seed), seed))
+    assert found.differing == NONE
+    assert min(found.tested.values()) > 0
+    assert found.summary.startswith("No difference shows")
+
+
+def test_random_halves_of_groceries_show_no_difference(shared):
+    baskets = baskets_of(read(shared / "data/groceries.basket.csv"))
+    assert [compared(random_halves(baskets, seed)).differing for seed in range(3)] == [NONE] * 3
+
+
+def test_larger_baskets_are_no_difference():
+    rng, baskets = random.Random(0), shop(0, 8000)
+    stores = ["Large" if rng.random() < len(basket) / 12 else "Small" for basket in baskets]
+    found = compared(long_data(baskets, store=stores), segment="Large")
+    assert found.mean_items[0] > 1.8 * found.mean_items[1]
+    assert found.differing == NONE
+
+
+def test_a_pair_planted_in_one_store_is_the_rule_that_differs():
+    north, south = planted(shop(0), [{"item 1", "item 2"}], 300), shop(1)
+    found = segments(two_stores(north, south), segment="south")
+    (rule,) = found.rules
+    assert (found.names, found.sizes) == (("South", "North"), (3000, 3000))
+    assert {*rule.antecedent, *rule.consequent} == {"item 1", "item 2"}
+    assert rule.totals == tuple(len(naive.holders(x, rule.antecedent)) for x in (south, north))
+    assert rule.hits == tuple(len(naive.holders(x, ["item 1", "item 2"])) for x in (south, north))
+    assert "times as often in North" in found.verdict(rule)
+
+
+def test_a_popular_item_does_not_make_its_rules_differ():
+    found = segments(two_stores(planted(shop(0), [{"item 1"}], 1000), shop(1)))
+    assert (found.items[0].consequent, found.rules) == (("item 1",), ())
+
+
+def test_a_theme_of_one_store_is_the_cluster_that_differs():
+    north = planted(shop(0), [{"tea a", "tea b", "tea c"}], 200)
+    clusters, labels = themes(two_stores(north, shop(1)))
+    (found,) = segments(clusters).clusters
+    assert labels[found.cluster].items == ("tea a", "tea b", "tea c")
+    assert sum(found.hits) == clusters.coverage[found.cluster]
+
+
+@pytest.fixture(scope="module")
+def year():
+    days = np.datetime64("2023-01-01") + np.arange(3650) // 10
+    baskets = shop(0, 3340) + planted(shop(1, 310), [{"item 1"}], 200)
+    return long_data(baskets, date=[f"{day} 23:59:00" for day in days])
+
+
+def test_periods_include_both_their_ends(year):
+    found = segments(year, segment="2023-12", versus="2023-01..2023-02-03")
+    assert (found.sizes, found.items[0].consequent) == ((310, 340), ("item 1",))
+    assert segments(year, segment="2023-12").sizes == (310, 3340)
+    assert segments(year).names == ("2023-01-01 to 2023-07-02", "2023-07-03 to 2023-12-31")
+    offered = splits(year)["date"].offered
+    assert (offered["2023-04..2023-06"], offered["2023-02"]) == (910, 280)
+
+
+def test_what_is_in_both_periods_is_left_out(year):
+    found = segments(year, segment="2023-01..2023-02", versus="2023-02..2023-03")
+    assert found.sizes == (310, 310)
+    assert "280 transactions that are in both" in found.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"by": "shop"}, "cannot be formed by “shop”. Try “date”"),
+        ({"segment": "March"}, "is no period"),
+        ({"segment": "2023-13"}, "is no period"),
+        ({"segment": "1999"}, "“1999” has no transaction in the data"),
+        ({"segment": "2023-05", "versus": "2023"}, "outside the other segment"),
+    ],
+)
+def test_a_bad_segment_is_explained(year, settings, words):
+    with pytest.raises(SettingError, match=words):
+        segments(year, **settings)
+
+
+def test_plain_baskets_have_no_segments():
+    with pytest.raises(InputError, match="nothing to form segments by"):
+        segments(as_data(shop(0, 100)))
+
+
+def test_a_tiny_segment_shows_nothing():
+    found = segments(long_data(shop(0, 60), store=["a"] * 58 + ["b", "c"]), "store", "b", "c")
+    assert found.summary == "b (1 basket) and c (1 basket) are too small to compare."
+
+
+def test_a_table_is_split_by_a_column_which_is_not_compared():
+    rng = np.random.default_rng(0)
+    sex = rng.choice(["f", "m", None], 900)
+    job = np.where(rng.random(900) < np.where(sex == "f", 0.8, 0.3), "desk", "field")
+    table = pd.DataFrame({"sex": sex, "job": job, "eyes": rng.choice(["blue", "brown"], 900)})
+    found = compared(read(table, layout="table"), by="sex", segment="f")
+    assert found.names == ("sex=f", "sex=m")
+    assert found.sizes == (sum(sex == "f"), sum(sex == "m"))
+    assert {one.consequent for one in found.items} == {("job=desk",), ("job=field",)}
+    assert found.clusters == ()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_statistics_match_naive_and_fisher(seed):
+    rng = np.random.default_rng(seed)
+    totals = rng.integers(0, 200, (1, 2, 6)) * (rng.random(6) < 0.8) + [1, 0, 0, 0, 0, 0]
+    hits = rng.binomial(totals, [[0.3], [0.4]])
+    (a, c), (b, d) = hits[0], (totals - hits)[0]
+    tables = [*zip(a, b, c, d, strict=True), (0.5,) * 4]
+    assert np.ravel(contrast.log_odds_ratio(hits, totals)) == pytest.approx(
+        naive.log_odds_ratio(tables)
+    )
+    pooled = [counts.sum(axis=2, keepdims=True) for counts in (hits, totals)]
+    table = [[a.sum(), b.sum()], [c.sum(), d.sum()]]
+    exact = 2 * min(fisher_exact(table, side).pvalue for side in ("less", "greater"))
+    assert contrast.share_test(*pooled)[0] == pytest.approx(exact, rel=0.5)
+    assert contrast.share_ratio(*pooled)[0] == pytest.approx(
+        a.sum() / (a + b).sum() / (c.sum() / (c + d).sum())
+    )
+
+
+def test_only_rare_and_near_sizes_share_a_band():
+    sizes = np.repeat([1, 2, 10, 11, 12, 15, 16, 40], [5, 5, 300, 150, 60, 5, 5, 5])
+    bands = dict(zip(sizes.tolist(), contrast.size_bands(sizes).tolist(), strict=True))
+    assert bands == {1: 0, 2: 1, 10: 2, 11: 3, 12: 3, 15: 4, 16: 4, 40: 5}
+
+
+def test_the_command_names_the_cluster(tmp_path, capsys):
+    baskets = planted(shop(0, 1500), [{"tea a", "tea b", "tea c"}], 200) + shop(1, 1500)
+    file = tmp_path / "stores.csv"
+    long_frame(baskets, store=["North"] * 1500 + ["South"] * 1500).to_csv(file, index=False)
+    main(["segments", str(file), "--by", "store", "--segment", "South", "--json"])
+    answer = json.loads(capsys.readouterr().out)
+    assert answer["names"] == ["South", "North"]
+    assert sorted(answer["clusters"][0]["label"]) == ["tea a", "tea b", "tea c"]
+    main(["segments", str(file)])
+    assert "times as often in North" in capsys.readouterr().out
+
+
+def test_germany_differs_from_france(shared):
+    data = read(shared / "data/online_retail.long.csv.gz")
+    found = segments(data, by="country", segment="Germany", versus="France")
+    assert found.sizes == (457, 392)
+    assert (found.items[0].consequent, found.items[0].hits) == (("RABBIT NIGHT LIGHT",), (23, 74))
