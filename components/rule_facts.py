@@ -2,7 +2,6 @@
 
 from dash import html
 
-from ..core.findings.finding import rule_sentence as sentence  # noqa: F401
 from ..core.measures.catalogue import MEASURES
 from ..core.phrases import listed, shortened
 from ..core.rules import Rule

@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from ..errors import SettingError
+from ..findings.candidates import counted_rules
 from ..identity import rows_of, rule_key
 from ..itemsets import lengths
 from ..lookup import item_codes
@@ -19,8 +20,8 @@ def named_rule(rules: Rules, antecedent: Sequence[str], consequent: Sequence[str
     left, right = (sorted(set(item_codes(rules.data, side))) for side in (antecedent, consequent))
     if not (left and right and set(left).isdisjoint(right)):
         raise SettingError("A rule needs an item on each side, and no item on both.")
-    sides = (rules.data.names(np.array(side)) for side in (left, right))
-    if rows := rows_of(rules, [rule_key(Rule(*sides, 0, 0, 0, 0))]):  # type: ignore[call-arg]
+    when, then = (rules.data.names(np.array(side)) for side in (left, right))
+    if rows := rows_of(rules, [rule_key(Rule(when, then, 0, 0, 0, 0))]):
         return rules.take(np.array(list(rows.values())))
     rules.need_transactions("Counting a rule that is not among those imported")
     if len(left) > MOST_COUNTED:
@@ -36,17 +37,9 @@ def named_rule(rules: Rules, antecedent: Sequence[str], consequent: Sequence[str
 
 def _counted(rules: Rules, left: list[int], right: list[int]) -> Rules:
     """The rule, last, after all its shorter forms, with which some measures compare it."""
-    lefts = [list(part) for size in range(len(left)) for part in combinations(left, size + 1)]
-    sides = [*lefts, *(sorted(part + right) for part in lefts), right]
-    itemsets = np.full((len(sides), len(left) + len(right)), -1, np.int32)
-    for row, side in zip(itemsets, sides, strict=True):
-        row[: len(side)] = side
-    holders = {item: rules.data.holding(np.array([item])) for item in left + right}
-    counts = np.array([np.all([holders[item] for item in side], axis=0).sum() for side in sides])
-    antecedent = np.arange(len(lefts), dtype=np.int32)
-    rows = antecedent, np.full_like(antecedent, len(sides) - 1), antecedent + len(lefts)
-    n_a, n_b, n_ab = (counts[side] for side in rows)
-    return Rules(rules.data, itemsets, *rows, n_a, n_b, n_ab, rules.thresholds)
+    parts = [part for size in range(len(left)) for part in combinations(left, size + 1)]
+    lefts = np.array([part + (-1,) * (len(left) - len(part)) for part in parts])
+    return counted_rules(rules.data, lefts, right, rules.thresholds)
 
 
 def shorter_relatives(rules: Rules, rule: Rule) -> list[Rule]:

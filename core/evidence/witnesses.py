@@ -53,7 +53,8 @@ class Witnesses:
         expected, p_value = chance.expected, upper_tail(observed, *chance)
         if observed < expected:
             taken = 0 if data.is_tabular else np.count_nonzero(sides[0] >= 0)
-            expected, p_value = avoidance(sizes, int(taken), totals, n_a, n_b, n_ab)
+            both = np.vstack([n_a, n_b]), np.array([0]), np.array([1])
+            expected, p_value = avoidance(sizes, int(taken), totals, *both, n_ab)
         found = FindingList(data, sides[0], sides[1], n_a.sum(axis=1), observed, expected, p_value)
         return found[0] if expected[0] else None
 

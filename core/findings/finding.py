@@ -34,12 +34,12 @@ def times(ratio: float) -> str:
     return f"{ratio:,.{0 if ratio >= 9.95 else 1 if ratio >= 1.5 else 2}f}"
 
 
-def rule_sentence(rule: Rule) -> str:
+def rule_sentence(rule: Rule, noun: str = "transaction") -> str:
     """A rule against the plain base rate, which takes no transactions to state."""
     return (
-        f"Of the {counted(rule.n_a, 'transaction')} with {listed(rule.antecedent)}, {rule.n_ab:,} "
+        f"Of the {counted(rule.n_a, noun)} with {listed(rule.antecedent)}, {rule.n_ab:,} "
         f"({percent(rule.n_ab / rule.n_a)}) also have {listed(rule.consequent)}. "
-        f"Among all transactions, {percent(rule.n_b / rule.n)} do."
+        f"Among all {noun}s, {percent(rule.n_b / rule.n)} do."
     )
 
 

@@ -5,21 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..lookup import item_codes
-from ..mining import thresholds
-from ..mining.miner import mine
-from ..mining.search import Search, item_roles
-from ..mining.settings import MiningSettings
 from ..phrases import counted
 from ..rules import Rules
 from ..settings import Settings, setting, takes
 from ..transactions import Transactions
+from .candidates import candidates, leading_candidates
 from .chance import ERROR_RATE, moments, upper_tail
 from .finding import FindingList, noun_for
 from .ranking import echoes, fresh_first, strongest_per_itemset
 from .soundness import evidence_below
 from .substitutes import substitutes
 
-MIN_COUNT, MAX_LENGTH, MAX_EXAMINED = 20, 3, 500_000
+MAX_LENGTH, MAX_EXAMINED = 3, 500_000
 NEAR_CERTAIN = 0.99
 
 
@@ -81,7 +78,11 @@ def findings(source: Transactions | Rules, settings: FindingSettings) -> Finding
     data = transactions_of(source, "Testing against chance")
     about = item_codes(data, (settings.about,))[0] if settings.about else None
     name = "" if about is None else data.items[about]
-    rules = candidates(data, MAX_LENGTH, MAX_EXAMINED, (name,) if name else ())
+    rules = (
+        candidates(data, MAX_LENGTH, MAX_EXAMINED)
+        if about is None
+        else leading_candidates(data, about, MAX_EXAMINED)
+    )
     found = _beating_chance(rules)
     # A table's highest ratios are those of a few odd rows, and its surest rules are trivial,
     # unless one item is asked about.
@@ -95,7 +96,7 @@ def findings(source: Transactions | Rules, settings: FindingSettings) -> Finding
         fresh_first(strongest_per_itemset(certain, is_overview), about),
         name,
         len(rules),
-        max(rules.thresholds.min_count, MIN_COUNT),
+        rules.thresholds.min_count,
     )
 
 
@@ -110,14 +111,3 @@ def _beating_chance(rules: Rules) -> FindingList:
         expected, p_value = chance.expected, np.maximum(p_value, upper_tail(n_ab, *chance))
     sides = (rules.itemsets[side[rows]] for side in (rules.antecedent, rules.consequent))
     return FindingList(rules.data, *sides, n_a, n_ab, expected, p_value)[p_value <= level]
-
-
-def candidates(
-    data: Transactions, max_length: int, most: int, require_right: tuple[str, ...] = ()
-) -> Rules:
-    """The rules of any confidence, at the lowest count from `MIN_COUNT` that gives `most`."""
-    roles = item_roles(data, MiningSettings(require_right=require_right))
-    count = thresholds.lowest_count(Search(data, roles, 0.0, max_length, 1), MIN_COUNT, most, 2)
-    support = thresholds.support_for(min(count, len(data)), len(data))
-    rules = mine(data, support, 0, max_length, require_right=require_right)
-    return rules.take(rules.n_ab >= MIN_COUNT) if len(data) < MIN_COUNT else rules

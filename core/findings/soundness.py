@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..covers import ItemBits
-from ..itemsets import group_equal, scramble
+from ..itemsets import group_equal, lengths, scramble
 from ..kernels import in_threads, spans
 from ..memo import remembered
 from ..rules import Rules
@@ -76,8 +76,8 @@ def evidence_below(rules: Rules, level: float) -> Evidence:
 
 
 def _side(rules: Rules, side: np.ndarray) -> np.ndarray:
-    itemsets = rules.itemsets[side]
-    return itemsets[:, itemsets.max(axis=0) >= 0]
+    width = lengths(rules.itemsets)[side].max()
+    return rules.itemsets[:, :width].take(side, axis=0)
 
 
 class Strata:

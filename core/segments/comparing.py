@@ -1,7 +1,7 @@
 """Two segments: the rules, clusters and items that really differ between them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +9,10 @@ import numpy as np
 from ..clustering.clusters import Clusters
 from ..covers import ItemBits
 from ..errors import SettingError
+from ..findings.candidates import MIN_COUNT, candidates, restricted
 from ..findings.chance import ERROR_RATE
 from ..findings.finding import noun_for
-from ..findings.search import MIN_COUNT, candidates, transactions_of
+from ..findings.search import transactions_of
 from ..itemsets import group_equal
 from ..kernels import in_threads, spans
 from ..settings import Settings, setting, takes
@@ -135,8 +136,9 @@ class _Contrast:
         cell = masks[1, members] * self.shape[2] + band
         self.cells = [members[cell == number] for number in range(2 * self.shape[2])]
         self.totals = np.array([len(members) for members in self.cells]).reshape(self.shape)
-        self.is_entry = np.repeat(self.is_member, data.sizes)
-        counts = np.bincount(data.codes[self.is_entry], minlength=len(data.items))
+        counts = np.bincount(
+            data.codes[np.repeat(self.is_member, data.sizes)], minlength=len(data.items)
+        )
         counts[list(skipped)] = 0
         self.items = np.flatnonzero(counts >= MIN_COUNT).astype(np.int32)
         self.bits = ItemBits.pack(data, self.items, self.cells)
@@ -153,7 +155,8 @@ class _Contrast:
         return self._shares(np.arange(len(counts)), np.array(counts, int).reshape(self.shape))
 
     def of_rules(self) -> _Tests:
-        rules = candidates(self._pooled(), 2, MOST_RULES)
+        shared = self.items[self.alone.sum(axis=2).min(axis=1) >= _LEAST_IN_EACH]
+        rules = candidates(restricted(self.data, self.is_member, shared), 2, MOST_RULES)
         pairs = rules.itemsets[np.column_stack([rules.antecedent, rules.consequent]), 0]
 
         def test(part: slice) -> _Tests:
@@ -174,10 +177,3 @@ class _Contrast:
 
     def _count(self, itemsets: np.ndarray) -> np.ndarray:
         return self.bits.count_by_group(np.ascontiguousarray(itemsets)).reshape(self.shape)
-
-    def _pooled(self) -> Transactions:
-        """Both segments together, with only the items that each has enough of."""
-        data, is_shared = self.data, self.alone.sum(axis=2).min(axis=1) >= _LEAST_IN_EACH
-        is_kept = self.is_entry & np.isin(data.codes, self.items[is_shared], kind="table")
-        ends = np.append(0, np.cumsum(is_kept))[data.offsets[1:][self.is_member]]
-        return replace(data, offsets=np.append(0, ends), codes=data.codes[is_kept])

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..errors import InputError, SettingError
 from ..evidence.course import periods
-from ..findings.search import MIN_COUNT
+from ..findings.candidates import MIN_COUNT
 from ..memo import remembered
 from ..phrases import quoted
 from ..transactions import Attribute, Series, Transactions

@@ -13,6 +13,7 @@ from scipy.stats import binomtest
 from ruleatlas.cli import main
 from ruleatlas.core import InputError, SettingError, findings, mine, mine_objects, read, themes
 from ruleatlas.core.findings import search
+from ruleatlas.core.findings.candidates import leading_candidates
 from ruleatlas.core.findings.chance import share_interval
 from ruleatlas.core.findings.finding import percent
 from ruleatlas.core.findings.homes import home_cluster
@@ -107,6 +108,7 @@ def test_too_little_data_is_said_to_be_so(baskets):
     found = findings(as_data(baskets))
     assert (len(found.together), found.examined) == (0, 0)
     assert "needs at least 20" in found.summary
+    assert findings(as_data(baskets), about="a").examined == 0
     assert list(found.together.to_frame())[:2] == ["antecedent", "consequent"]
 
 
@@ -115,6 +117,14 @@ def test_the_search_takes_the_lowest_count_that_fits(monkeypatch):
     data = as_data(shop(0))
     found = findings(data)
     assert found.examined <= 1000 < len(mine(data, (found.min_count - 1) / len(data), 0, 3))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_search_for_one_item_gives_what_mining_would(seed):
+    data = as_data(shop(seed, 1500))
+    item = data.items[seed * 9]
+    mined = mine(data, 20 / len(data), 0, 3, require_right=item)
+    assert sorted(leading_candidates(data, seed * 9, 10_000)) == sorted(mined) != []
 
 
 def test_findings_take_data_not_a_path():

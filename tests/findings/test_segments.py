@@ -39,7 +39,7 @@ def test_random_halves_of_groceries_show_no_difference(shared):
 
 
 def test_larger_baskets_are_no_difference():
-    rng, baskets = random.Random(0), shop(0, 8000)
+    rng, baskets = np.random.default_rng(0), shop(0, 8000)
     stores = ["Large" if rng.random() < len(basket) / 12 else "Small" for basket in baskets]
     found = compared(long_data(baskets, store=stores), segment="Large")
     assert found.mean_items[0] > 1.8 * found.mean_items[1]
@@ -121,7 +121,7 @@ def test_a_table_is_split_by_a_column_which_is_not_compared():
     rng = np.random.default_rng(0)
     sex = rng.choice(["f", "m", None], 900)
     job = np.where(rng.random(900) < np.where(sex == "f", 0.8, 0.3), "desk", "field")
-    table = pd.DataFrame({"sex": sex, "job": job, "eyes": rng.choice(["blue", "brown"], 900)})
+    table = pd.DataFrame({"sex": sex, "job": job})
     found = compared(read(table, layout="table"), by="sex", segment="f")
     assert found.names == ("sex=f", "sex=m")
     assert found.sizes == (sum(sex == "f"), sum(sex == "m"))

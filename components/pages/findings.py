@@ -2,23 +2,23 @@
 
 from typing import Any
 
-from dash import Dash, html
+from dash import html
 
-from ....core import Findings
-from ....core.findings.finding import Finding, FindingList, noun_for, percent
-from ....core.findings.homes import home_cluster, rarest_item
-from ....core.findings.search import MAX_LENGTH, MIN_COUNT
-from ....core.mining.thresholds import support_for
-from ....core.phrases import counted
-from ....core.pipeline import MINE
-from ....core.pipeline.findings import FINDINGS
-from ....service.store import Store
-from ...analysis import Analysis
-from ...figures.findings import observed_and_expected
-from ...rule_panel.links import rule_anchor
-from ...statements import ClusterLinks, item_picker, section, statement
-from ...status import or_status
-from ...widgets import button_link, empty_state, heading
+from ...core import Findings
+from ...core.findings.candidates import MIN_COUNT
+from ...core.findings.finding import Finding, FindingList, noun_for, percent
+from ...core.findings.homes import home_cluster, rarest_item
+from ...core.findings.search import MAX_LENGTH
+from ...core.mining.thresholds import support_for
+from ...core.phrases import counted
+from ...core.pipeline import MINE
+from ...core.pipeline.findings import FINDINGS
+from ..analysis import Analysis
+from ..figures.findings import observed_and_expected
+from ..rule_panel.links import rule_anchor
+from ..statements import ClusterLinks, item_picker, section, statement
+from ..status import or_status
+from ..widgets import button_link, empty_state, heading
 
 _SUBSTITUTES = (
     "Common items that share a basket less often than chance would have it. One may stand in for "
@@ -92,7 +92,3 @@ def _to_cluster(analysis: Analysis, links: ClusterLinks, found: Findings, findin
         max_length=MAX_LENGTH,
     )
     return html.A("In no cluster yet: cluster its rules", href=href)
-
-
-def register(app: Dash, store: Store) -> None:
-    """The page has no callbacks."""

@@ -2,22 +2,21 @@
 
 from typing import Any
 
-from dash import Dash, html
+from dash import html
 
-from ....core import InputError, Segments
-from ....core.phrases import listed
-from ....core.pipeline.findings import SEGMENTS
-from ....core.segments.difference import Difference
-from ....core.segments.splits import ByTime, Split, split_by, splits
-from ....service.store import Store
-from ...analysis import Analysis
-from ...controls import control
-from ...figures.findings import share_bars
-from ...rule_panel.links import rule_anchor
-from ...statements import ClusterLinks, section, statement
-from ...status import or_status
-from ...view import View
-from ...widgets import button_link, empty_state, heading, notices
+from ...core import InputError, Segments
+from ...core.phrases import listed
+from ...core.pipeline.findings import SEGMENTS
+from ...core.segments.difference import Difference
+from ...core.segments.splits import ByTime, Split, split_by, splits
+from ..analysis import Analysis
+from ..controls import control
+from ..figures.findings import share_bars
+from ..rule_panel.links import rule_anchor
+from ..statements import ClusterLinks, section, statement
+from ..status import or_status
+from ..view import View
+from ..widgets import button_link, empty_state, heading, notices
 
 _KINDS = {
     "rules": (
@@ -103,7 +102,3 @@ def _entry(
         onward.append(links.to(one.cluster, "Open the cluster"))
     bars = share_bars(found.names, one.shares, reach, found.verdict(one))
     return statement(title, found.sentence(one), onward, bars)
-
-
-def register(app: Dash, store: Store) -> None:
-    """The page has no callbacks."""

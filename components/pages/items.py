@@ -4,24 +4,23 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
-from dash import Dash, html
+from dash import html
 
-from ....core import Rules
-from ....core.evidence.suggestions import UNTHINNED, Suggestion, Suggestions, leading_to
-from ....core.findings.finding import percent, rule_sentence
-from ....core.lookup import item_codes
-from ....core.phrases import counted, listed
-from ....core.pipeline import SELECT
-from ....core.rules import Rule
-from ....service.store import Store
-from ...analysis import Analysis
-from ...figures.findings import share_bars
-from ...rule_panel.links import rule_anchor
-from ...scope import no_rules
-from ...statements import item_picker, section, statement
-from ...status import or_status
-from ...view import View
-from ...widgets import heading, panel
+from ...core import Rules
+from ...core.evidence.suggestions import UNTHINNED, Suggestion, Suggestions, leading_to
+from ...core.findings.finding import percent, rule_sentence
+from ...core.lookup import item_codes
+from ...core.phrases import counted, listed
+from ...core.pipeline import SELECT
+from ...core.rules import Rule
+from ..analysis import Analysis
+from ..figures.findings import share_bars
+from ..rule_panel.links import rule_anchor
+from ..scope import no_rules
+from ..statements import item_picker, section, statement
+from ..status import or_status
+from ..view import View
+from ..widgets import heading, panel
 
 _MOST_OFFERED = 12
 
@@ -121,7 +120,3 @@ def _entry(view: View, title: str, rule: Rule, links: Iterable[Any]) -> html.Li:
     return statement(
         title, rule_sentence(rule), [rule_anchor(view, rule, "See the evidence"), *links], bars
     )
-
-
-def register(app: Dash, store: Store) -> None:
-    """The page has no callbacks."""
