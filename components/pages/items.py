@@ -20,7 +20,7 @@ from ..scope import no_rules
 from ..statements import item_picker, section, statement
 from ..status import or_status
 from ..view import View
-from ..widgets import heading, panel
+from ..widgets import button_link, empty_state, heading, panel
 
 _MOST_OFFERED = 12
 
@@ -45,6 +45,9 @@ def draw(analysis: Analysis) -> list[Any]:
 def _results(analysis: Analysis) -> Any:
     view = analysis.view
     rules: Rules = analysis.fetch(SELECT, **UNTHINNED, search="", where=())
+    if rules.beat_chance is False:
+        anyway = button_link("Use the rules anyway", view.link(sound=False), quiet=True)
+        return empty_state("No rules to draw on", rules.notices[-1], anyway)
     if not len(rules):
         return no_rules(analysis, rules)
     kind = " that beat chance" if rules.beat_chance else ""

@@ -6,10 +6,9 @@ import numpy as np
 
 from ..covers import ItemBits
 from ..itemsets import used_items
-from ..mining.miner import mine
 from ..mining.search import Search, item_roles
 from ..mining.settings import MiningSettings
-from ..mining.thresholds import lowest_count, support_for
+from ..mining.thresholds import itemset_budget, lowest_count
 from ..rules import Rules, Thresholds
 from ..transactions import Transactions
 
@@ -26,9 +25,8 @@ def candidates(data: Transactions, max_length: int, most: int) -> Rules:
     if count == start > MIN_COUNT:
         count = lowest_count(search, MIN_COUNT, most, _SPARE)
     count = max(count, MIN_COUNT)
-    rules = mine(data, support_for(min(count, len(data)), len(data)), 0, max_length)
-    rules = rules[:0] if count > len(data) else rules
-    return replace(rules, thresholds=replace(rules.thresholds, min_count=count))
+    used = Thresholds(count / len(data), count, 0.0, max_length)
+    return search.run(count, most, itemset_budget(most)).as_rules(data, used, ())
 
 
 def leading_candidates(data: Transactions, item: int, most: int) -> Rules:
