@@ -3,7 +3,7 @@
   function open(event) {
     const row = event.target.closest?.(".rule-table .ag-row[row-id*='=']");
     if (!row) return;
-    const rule = new URLSearchParams(row.getAttribute("row-id"));
+    const rule = new URLSearchParams(row.getAttribute("row-id").replaceAll("&amp;", "&")); // the grid escapes it
     dash_clientside.atlas.change({ when: rule.getAll("when"), then: rule.getAll("then"), leaf: null });
   }
 
