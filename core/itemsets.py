@@ -50,6 +50,15 @@ def _mark(items: np.ndarray, is_used: np.ndarray) -> None:
         is_used[np.uint64(items[at] + 1)] = True
 
 
+@kernel
+def tally(codes: np.ndarray, size: int) -> np.ndarray:
+    """`np.bincount`, without its 64-bit copy of the codes."""
+    counts = np.zeros(size, np.int64)
+    for code in codes:
+        counts[np.uint32(code)] += 1
+    return counts
+
+
 def renumbering(items: np.ndarray, item_count: int) -> np.ndarray:
     """A table from item code to place in `items`; other codes, and the padding, give -1."""
     place = np.full(item_count + 1, -1, np.int32)

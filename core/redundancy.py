@@ -2,61 +2,99 @@
 
 import numpy as np
 
-from .itemsets import scramble
-from .kernels import in_threads, kernel, spans
+from .itemsets import renumbering, scramble, used_items
+from .kernels import in_threads, kernel, popcount, spans
 
-_RULES_PER_TASK = 1 << 14
+_SIDES_PER_TASK = 1 << 13
+_WORTH_BISECTING = 16  # times more rules of the shorter side
 
 
 def best_shorter_confidence(
     itemsets: np.ndarray, antecedent: np.ndarray, consequent: np.ndarray, confidence: np.ndarray
 ) -> np.ndarray:
-    """The best confidence among the rules with the same right side and part of the left, or 0."""
-    item_count = int(itemsets.max(initial=0)) + 1
-    left_keys, right_keys = (scramble(item_count, seed)[itemsets] for seed in (1, 2))
-    keys = left_keys.sum(axis=1)[antecedent] + right_keys.sum(axis=1)[consequent]
-    table = _hash_table(keys, confidence)
+    """The best confidence among the rules with the same right side and part of the left, or 0.
 
-    def compare(part: slice) -> np.ndarray:
-        return _best_shorter(keys[part], left_keys[antecedent[part]], *table)
+    The rules are in canonical order, so those of one left side are adjacent, by right side.
+    """
+    starts = np.append(np.flatnonzero(np.diff(antecedent, prepend=-1)), len(antecedent))
+    item_keys = scramble(int(itemsets.max(initial=0)) + 1)[itemsets[antecedent[starts[:-1]]]]
+    slots = np.zeros((2 << len(item_keys).bit_length(), 2), np.uint64)
+    _enter(item_keys.sum(axis=1), slots)
+    rights, best = used_items(consequent, len(itemsets)), np.zeros(len(antecedent))
+    right = renumbering(rights, len(itemsets))[consequent]
 
-    parts = spans(len(keys), _RULES_PER_TASK)
-    return np.concatenate(list(in_threads(compare, parts, "Comparing with shorter rules")))
+    def compare(part: slice) -> None:
+        rules = (starts, right, confidence, np.zeros(len(rights)), best)
+        _best_shorter(item_keys, slots, part.start, part.stop, *rules)
+
+    list(
+        in_threads(compare, spans(len(item_keys), _SIDES_PER_TASK), "Comparing with shorter rules")
+    )
+    return best
 
 
 @kernel
-def _hash_table(keys: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Open addressing, at most half full. An empty slot has the key 0 and the value 0."""
-    size = 2
-    while size < 2 * len(keys):
-        size *= 2
-    slot_keys, slot_values = np.zeros(size, np.uint64), np.zeros(size)
+def _enter(keys: np.ndarray, slots: np.ndarray) -> None:
+    """Open addressing. A slot holds a key and its place, or 0."""
     for index in range(len(keys)):
-        slot = _slot(slot_keys, keys[index])
-        slot_keys[slot], slot_values[slot] = keys[index], values[index]
-    return slot_keys, slot_values
+        slot = _slot(slots, keys[index])
+        slots[slot, 0], slots[slot, 1] = keys[index], index
 
 
 @kernel
-def _slot(slot_keys: np.ndarray, key: int) -> int:
-    slot = np.int64(key) & (len(slot_keys) - 1)
-    while slot_keys[slot] != 0 and slot_keys[slot] != key:
-        slot = (slot + 1) & (len(slot_keys) - 1)
+def _slot(slots: np.ndarray, key: int) -> int:
+    slot = np.int64(key) & (len(slots) - 1)
+    while slots[slot, 0] != 0 and slots[slot, 0] != key:
+        slot = (slot + 1) & (len(slots) - 1)
     return int(slot)
 
 
 @kernel
 def _best_shorter(
-    keys: np.ndarray, item_keys: np.ndarray, slot_keys: np.ndarray, slot_values: np.ndarray
-) -> np.ndarray:
-    best = np.zeros(len(keys))
-    for rule in range(len(keys)):
-        length = 0
-        while item_keys[rule, length]:
+    item_keys: np.ndarray,
+    slots: np.ndarray,
+    first_side: int,
+    last_side: int,
+    starts: np.ndarray,
+    right: np.ndarray,
+    confidence: np.ndarray,
+    best_for: np.ndarray,
+    best: np.ndarray,
+) -> None:
+    """For each left side, note the best confidence per right side over its proper subsets."""
+    for side in range(first_side, last_side):
+        own, length, key = range(starts[side], starts[side + 1]), 0, np.uint64(0)
+        while item_keys[side, length]:
             length += 1
-        for dropped in range(1, (1 << length) - 1):
-            key = keys[rule]
-            for at in range(length):
-                key -= item_keys[rule, at] * np.uint64(dropped >> at & 1)
-            best[rule] = max(best[rule], slot_values[_slot(slot_keys, key)])
-    return best
+        for rule in own:
+            best_for[right[rule]] = 0
+        # A long side, as an import may have, has more subsets than there are sides to go through.
+        by_subsets = length < 32 and 1 << length <= 2 * len(item_keys)
+        for step in range(1, 1 << length) if by_subsets else range(len(item_keys)):
+            if by_subsets:  # in Gray's order, which changes one item at a time
+                subset, at = step ^ step >> 1, popcount(np.uint64(~step & step - 1))
+                key = key + item_keys[side, at] if subset >> at & 1 else key - item_keys[side, at]
+                slot = _slot(slots, key)
+                shorter = np.int64(slots[slot, 1]) if slots[slot, 0] else side
+            else:
+                at = 0
+                for column in range(length):
+                    at += item_keys[step, at] == item_keys[side, column]
+                shorter = side if item_keys[step, at] else step
+            if shorter == side:
+                continue
+            first, count = starts[shorter], starts[shorter + 1] - starts[shorter]
+            if count <= _WORTH_BISECTING * len(own):
+                for other in range(first, first + count):
+                    item = np.uint32(right[np.uint64(other)])
+                    best_for[item] = max(best_for[item], confidence[np.uint64(other)])
+                continue
+            for rule in own:
+                other, span, item = first, count, right[rule]
+                while span > 1:
+                    half = span >> 1
+                    other, span = other + half * (right[other + half] <= item), span - half
+                if right[other] == item:
+                    best_for[item] = max(best_for[item], confidence[other])
+        for rule in own:
+            best[rule] = best_for[right[rule]]

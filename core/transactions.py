@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from .itemsets import tally
+
 # Rows whose sizes vary by less than this share of their mean count as a table's.
 _EVEN_SPREAD = 0.1
 
@@ -105,7 +107,7 @@ class Transactions:
 
     @cached_property
     def item_counts(self) -> np.ndarray:
-        return np.bincount(self.codes, minlength=len(self.items))
+        return tally(self.codes, len(self.items))
 
     @cached_property
     def is_tabular(self) -> bool:

@@ -10,6 +10,7 @@ import numpy as np
 from ..errors import SettingError
 from ..measures.catalogue import checked
 from ..rules import Rules
+from .values import shared_values
 
 COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 _CONDITION = re.compile(r"\s*(\w+)\s*([<>]=?)\s*(-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*", re.I)
@@ -33,7 +34,8 @@ class Condition(NamedTuple):
 def meeting(rules: Rules, rows: np.ndarray, conditions: Iterable[str]) -> np.ndarray:
     """The rows whose rules meet every condition, in the order given."""
     for measure, comparison, value in map(Condition.parse, conditions):
-        rows = rows[COMPARISONS[comparison](rules.measure(measure, rows), value)]
+        values, of_rule = shared_values(rules, measure)
+        rows = rows[COMPARISONS[comparison](values, value)[of_rule[rows]]]
     return rows
 
 

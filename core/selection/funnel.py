@@ -51,7 +51,7 @@ class SelectionSettings(Settings):
 @takes(SelectionSettings)
 def select(rules: Rules, settings: SelectionSettings) -> Rules:
     """Filter rules, and record in `funnel` how many each filter left."""
-    if not len(rules):
+    if not len(rules) or settings == SelectionSettings():
         return rules
     rows, funnel = np.arange(len(rules)), list(rules.funnel)
     notices, beat_chance = list(rules.notices), rules.beat_chance

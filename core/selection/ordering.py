@@ -7,6 +7,7 @@ from ..measures.catalogue import MEASURES
 from ..memo import remembered
 from ..rules import Rules
 from ..sorting import row_order
+from .values import shared_values
 
 SORT_KEYS = ("antecedent", "consequent", *MEASURES)
 
@@ -16,14 +17,18 @@ def ordered(rules: Rules, sort: str) -> np.ndarray:
     """Row numbers by one of `SORT_KEYS`, descending if it starts with "-". Undefined goes last."""
     key = sort.removeprefix("-")
     if key in MEASURES:
-        values = rules.measure(key)
-        return value_order(-values if sort.startswith("-") else values)
+        values, of_rule = shared_values(rules, key)
+        return row_order(_ranks(-values if sort.startswith("-") else values)[of_rule, None])
     rows = getattr(rules, key)  # of `rules.itemsets`, which is in text order
     return row_order((len(rules.itemsets) - rows if sort.startswith("-") else rows)[:, None])
 
 
 def value_order(values: np.ndarray) -> np.ndarray:
-    """The stable order of numbers, with nan last. Rules share few values, so those are ranked."""
+    """The stable order of numbers, with nan last."""
+    return row_order(_ranks(values)[:, None])
+
+
+def _ranks(values: np.ndarray) -> np.ndarray:
+    """Rules share few values, so only the different ones are sorted."""
     group, first = group_equal(np.asarray(values, float).view(np.uint64))
-    rank = np.unique(values[first], return_inverse=True)[1].astype(np.int32)
-    return row_order(rank[group, None])
+    return np.unique(values[first], return_inverse=True)[1].astype(np.int32)[group]

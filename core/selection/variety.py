@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..itemsets import group_equal
+from ..kernels import kernel
 from ..rules import Rules
 from .ordering import value_order
 
@@ -12,17 +13,28 @@ MOST_SHOWN = 300
 
 def one_per_itemset(rules: Rules, rows: np.ndarray) -> np.ndarray:
     """Of the rows that share an itemset, keep the most confident; on a tie, the earliest."""
-    best_first = rows[value_order(-rules.measure("confidence", rows))]
-    return np.sort(best_first[group_equal(rules.itemset[best_first])[1]])
+    itemset, confidence = rules.itemset[rows], rules.measure("confidence", rows)
+    best = np.zeros(len(rules.itemsets))
+    np.maximum.at(best, itemset, confidence)
+    is_best = confidence == best[itemset]
+    return rows[is_best][group_equal(itemset[is_best])[1]]
 
 
 def varied(rules: Rules, rows: np.ndarray, strength: np.ndarray) -> np.ndarray:
     """Keep each item's strongest few rows, and of those the most frequent."""
     best_first = rows[value_order(-strength[rows])]
-    itemsets = rules.itemsets[rules.itemset[best_first]]
-    holder, column = np.nonzero(itemsets >= 0)
-    by_item = np.argsort(itemsets[holder, column], kind="stable")
-    holder, item = holder[by_item], itemsets[holder, column][by_item]
-    place = np.arange(len(item)) - np.searchsorted(item, item)
-    kept = np.unique(best_first[holder[place < BEST_PER_ITEM]])
+    seen, is_kept = np.zeros(len(rules.data.items), np.int64), np.zeros(len(rows), bool)
+    _keep_first_few(rules.itemsets, rules.itemset[best_first], seen, is_kept)
+    kept = np.sort(best_first[is_kept])
     return np.sort(kept[np.argsort(-rules.n_ab[kept], kind="stable")[:MOST_SHOWN]])
+
+
+@kernel
+def _keep_first_few(
+    itemsets: np.ndarray, rows: np.ndarray, seen: np.ndarray, is_kept: np.ndarray
+) -> None:
+    for place in range(len(rows)):
+        for column in range(itemsets.shape[1]):
+            item = itemsets[rows[place], column]
+            if item >= 0 and seen[item] < BEST_PER_ITEM:
+                seen[item], is_kept[place] = seen[item] + 1, True

@@ -6,7 +6,9 @@ from scipy.stats import false_discovery_control, poisson
 
 from ruleatlas.core import SettingError, mine, select, themes
 from ruleatlas.core.findings import soundness
+from ruleatlas.core.redundancy import best_shorter_confidence
 from ruleatlas.core.selection import variety
+from ruleatlas.core.selection.ordering import ordered
 
 
 def naive_test(baskets, observed, *sides):
@@ -84,6 +86,37 @@ def test_redundancy_matches_naive(seed):
     everyone = plain(rules)
     kept = [rule for rule in everyone if not naive.is_redundant(rule, everyone)]
     assert plain(select(rules, hide_redundant=True)) == kept
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_redundancy_by_bisection_matches_naive(seed):
+    rng = np.random.default_rng(seed)
+    baskets = [{"a", "b", *map(str, rng.choice(60, 2))} for _ in range(200)]
+    baskets += [{rng.choice(["a", "b"]), str(rng.integers(60))} for _ in range(300)]
+    rules = mine(as_data(baskets), 0, 0.005, 3)
+    everyone = plain(rules)
+    some = range(seed, len(rules), 10)
+    improves = rules.measure("confidence") > rules.shorter_confidence
+    assert [not improves[at] for at in some] == [
+        naive.is_redundant(everyone[at], everyone) for at in some
+    ]
+
+
+def test_redundancy_of_very_long_rules():
+    sides = [range(1, 70), range(1, 71), [*range(2, 70), 71], [5], [0]]
+    itemsets = np.array([[*side, *[-1] * (71 - len(side))] for side in sides], np.int32)
+    left, right = np.arange(4, dtype=np.int32), np.full(4, 4, np.int32)
+    best = best_shorter_confidence(itemsets, left, right, np.array([0.6, 0.7, 0.8, 0.2]))
+    assert best.tolist() == [0.2, 0.6, 0.2, 0]
+
+
+@pytest.mark.parametrize("key", ["antecedent", "consequent", "lift", "conviction", "improvement"])
+def test_rules_are_ordered_stably_either_way(key):
+    _, rules = random_rules(5, most=300)
+    texts = [" & ".join(getattr(rule, key, "")) for rule in rules]
+    values, rows = texts if any(texts) else rules.measure(key), range(len(rules))
+    assert ordered(rules, key).tolist() == sorted(rows, key=values.__getitem__)
+    assert ordered(rules, f"-{key}").tolist() == sorted(rows, key=values.__getitem__, reverse=True)
 
 
 def test_a_filtered_rule_is_still_compared_with_all_mined_ones():

@@ -1,0 +1,26 @@
+"""A measure's values, computed once for all the rules that share a 2×2 table."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from ..measures.catalogue import MEASURES, evaluate
+from ..measures.counts import Counts
+from ..memo import remembered
+from ..rules import Rules
+
+
+def shared_values(rules: Rules, key: str) -> tuple[np.ndarray, np.ndarray]:
+    """Some values, and which of them each rule has."""
+    if not MEASURES[key].from_table:
+        return rules.measure(key), np.arange(len(rules))
+    tables, of_rule = _tables(rules)
+    return evaluate(key, tables), of_rule
+
+
+@remembered
+def _tables(rules: Rules) -> tuple[Counts, np.ndarray]:
+    # The tables must not refer to the rules, or neither would be freed at once.
+    tables, of_rule = rules.counts().distinct()
+    return replace(tables, shorter_confidence=partial(np.zeros, len(tables))), of_rule
