@@ -109,6 +109,10 @@ class Cache:
             discard(self._folder / key)
             with self._lock:
                 self._loaded.pop(key, None)
+        self.sweep()
+
+    def sweep(self) -> None:
+        """Delete the halves of results that killed processes left."""
         sweep_drafts(self._folder)
 
     def sizes(self) -> list[tuple[float, int, str]]:

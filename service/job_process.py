@@ -12,8 +12,10 @@ from typing import NamedTuple
 import psutil
 
 from .cache import Request
+from .job_settings import JobSettings
 from .jobs import Job, State
 
+REPORT_SECONDS = 0.1
 _LOW_PRIORITY = 10
 
 
@@ -22,7 +24,7 @@ class Order(NamedTuple):
 
     key: str
     request: str
-    scheduler: str | None
+    settings: JobSettings
 
 
 class Progress(NamedTuple):
@@ -30,7 +32,7 @@ class Progress(NamedTuple):
 
     stage: str
     share_done: float
-    seconds: float  # of work, without compiling
+    is_compiling: bool = False
 
 
 class Outcome(NamedTuple):
@@ -55,11 +57,9 @@ class JobProcess:
         self.is_warming_up = warms_up
         self.job: Job | None = None
         self.request: Request | None = None  # the latest, whose results it holds in memory
-        self.jobs_begun, self.idle_since, self.has_low_priority = 0, time.monotonic(), False
-
-    @property
-    def pid(self) -> int:
-        return self._child.pid
+        self.idle_since, self.has_low_priority = time.monotonic(), False
+        self._progress: Progress | None = None
+        self._memory_before, self._measured = 0, 0.0
 
     @property
     def is_idle(self) -> bool:
@@ -76,18 +76,35 @@ class JobProcess:
     def steps_in_common(self, request: Request) -> int:
         return len(set(self.request.keys) & set(request.keys)) if self.request else 0
 
-    def begin(self, job: Job, request: Request, scheduler: str | None) -> None:
-        self.job, self.request = job, request
-        self.jobs_begun += 1
+    def begin(self, job: Job, request: Request, settings: JobSettings) -> None:
+        self.job, self.request, self._progress = job, request, None
+        self._memory_before, self._measured = self.memory(), time.monotonic()
         with suppress(ConnectionError):  # if it has just died, `receive` will tell
-            self.connection.send(Order(job.key, job.request, scheduler))
+            self.connection.send(Order(job.key, job.request, settings))
 
     def receive(self) -> Progress | Outcome | None:
         """None means that the process has died."""
         try:
-            return self.connection.recv()
+            news = self.connection.recv()
         except (EOFError, ConnectionError):
             return None
+        self._progress = news if isinstance(news, Progress) else None
+        return news
+
+    def measured(self, job: Job) -> Job | None:
+        """Its job as of now, or None if that was taken only just.
+
+        Time and memory are taken from outside, since a library may keep the process from talking.
+        """
+        if (passed := time.monotonic() - self._measured) < REPORT_SECONDS:
+            return None
+        self._measured += passed
+        job = job._replace(memory=max(job.memory, self.memory() - self._memory_before))
+        if self._progress is None:
+            return job._replace(message="Starting")
+        stage, share_done, is_compiling = self._progress
+        seconds = job.seconds + passed * (not is_compiling)
+        return job._replace(message=stage, share_done=share_done, seconds=seconds)
 
     def rest(self) -> None:
         self.job, self.is_warming_up, self.idle_since = None, False, time.monotonic()
@@ -96,7 +113,7 @@ class JobProcess:
         """Leave the processor to pages and short jobs first. This cannot be undone."""
         self.has_low_priority = True
         with suppress(OSError):  # it has died, or has a lower priority already
-            os.setpriority(os.PRIO_PGRP, self.pid, _LOW_PRIORITY)
+            os.setpriority(os.PRIO_PGRP, self._child.pid, _LOW_PRIORITY)
 
     def kill(self) -> int:
         """End it, and return its exit status."""

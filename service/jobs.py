@@ -76,7 +76,7 @@ class Jobs:
     def advance(self, job: Job) -> None:
         self._run(
             "UPDATE jobs SET message = ?, share_done = ?, seconds = ?, memory = ?, is_long = ? "
-            "WHERE key = ? AND state = 'running'",
+            f"WHERE key = ? AND {_ACTIVE}",
             *(job.message, job.share_done, job.seconds, job.memory, job.is_long, job.key),
         )
 

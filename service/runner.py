@@ -17,7 +17,7 @@ from .job_settings import GB, JobSettings, variable
 from .jobs import OWN_FAULT, Job
 
 SHORT_SECONDS, SHORT_JOBS = 3, 2
-_POLL_SECONDS, _TRIM_SECONDS, _IDLE_SECONDS = 0.01, 30, 600
+_POLL_SECONDS, _MOMENT_SECONDS, _IDLE_SECONDS = 0.01, 0.5, 600
 _SMALLER = "Raise the minimum support or filter the rules"
 
 
@@ -26,9 +26,10 @@ class Runner:
         self._folder, self._settings, self._max_memory = folder, settings, settings.memory_bytes
         self._jobs, self._cache = folder.jobs(), folder.cache(in_memory=0)
         self._requests: dict[str, Request] = {}
-        self._next_trim = 0.0
+        self._places = settings.long_jobs + SHORT_JOBS
         for job in self._jobs.active():
             self._jobs.put_back(job.key)  # the runner before this one took its processes along
+        self._cache.sweep()
         warmup.note_progress(folder.work, 0.0)
         self._processes = [JobProcess(folder.path, warms_up=True)]
 
@@ -42,37 +43,43 @@ class Runner:
                 self._withdraw(process, process.job.key)
             elif process.connection in heard:
                 self._hear(process)
+        for process in self._processes.copy():
+            if job := process.job and process.measured(process.job):
+                self._follow(process, job)
         self._requests = {key: self._requests[key] for key in self._requests.keys() & active}
         queued = [job for job in active.values() if job.state == "queued"]
         # The newest is the view that someone is looking at now. Long ones take their turns.
-        for job in [*(job for job in queued[::-1] if not job.is_long), *filter(_is_long, queued)]:
-            if self._has_room(job.is_long):
+        for job in sorted(queued, key=lambda job: job.changed if job.is_long else -job.changed):
+            if self._has_room_for(job):
                 self._start(job)
         self._keep_a_spare()
-        if time.monotonic() > self._next_trim:
-            self._cache.trim(self._settings.cache_gb * GB)
-            self._next_trim = time.monotonic() + _TRIM_SECONDS
 
     def close(self) -> None:
         for process in self._processes.copy():
             self._kill(process)
 
-    def _has_room(self, is_long: bool) -> bool:
-        running = sum(1 for p in self._processes if p.job and bool(p.job.is_long) == bool(is_long))
-        return running < (self._settings.long_jobs if is_long else SHORT_JOBS)
+    def _has_room_for(self, job: Job) -> bool:
+        others = [p.job for p in self._processes if p.job and p.job.key != job.key]
+        if len(others) >= self._places:
+            return False
+        if job.is_long:
+            return sum(other.is_long for other in others) < self._settings.long_jobs
+        # Most jobs are over in a moment, which is sooner than one more process would be ready.
+        return sum(other.seconds < _MOMENT_SECONDS for other in others) < SHORT_JOBS
 
     def _start(self, job: Job) -> None:
         if (request := self._request(job)) is None:
-            return self._jobs.remove(job.key)
-        under_way = (
-            self._cache.next_missing(p.request) for p in self._processes if p.job and p.request
-        )
+            self._jobs.remove(job.key)
+        elif ahead := self._job_on_next_step_of(request):
+            if (job.message, job.share_done) != (ahead.message, ahead.share_done):
+                self._jobs.advance(job._replace(message=ahead.message, share_done=ahead.share_done))
+        elif self._jobs.claim(job.key):
+            self._process_for(request).begin(job, request, self._settings)
+
+    def _job_on_next_step_of(self, request: Request) -> Job | None:
         needed = self._cache.next_missing(request)
-        if needed and needed in under_way:
-            return None  # another job is computing the step that it needs next
-        if self._jobs.claim(job.key):
-            self._process_for(request).begin(job, request, self._settings.scheduler)
-        return None
+        at_work = ((p.job, p.request) for p in self._processes if p.job and p.request and needed)
+        return next((job for job, its in at_work if self._cache.next_missing(its) == needed), None)
 
     def _request(self, job: Job) -> Request | None:
         """None where another version of Rule Atlas queued the job."""
@@ -98,10 +105,9 @@ class Runner:
         """A process takes a second to start, so one is ready. Others go, with their memory."""
         idle = sorted((p for p in self._processes if p.is_idle), key=lambda p: -p.idle_since)
         spare = next((process for process in idle if not process.has_low_priority), None)
-        most = self._settings.long_jobs + SHORT_JOBS + 1
         for process in idle[::-1]:
-            is_stale = process.jobs_begun and time.monotonic() > process.idle_since + _IDLE_SECONDS
-            if is_stale or (process is not spare and len(self._processes) > most):
+            is_stale = process.request and time.monotonic() > process.idle_since + _IDLE_SECONDS
+            if is_stale or (process is not spare and len(self._processes) > self._places + 1):
                 self._kill(process)
         if spare is None:
             self._add()
@@ -117,30 +123,21 @@ class Runner:
             if job:
                 self._jobs.end(job.key, *news)
             process.rest()
-        elif job:
-            self._follow(process, job, news)
+            if job and process.memory() > self._max_memory / 2:
+                self._kill(process)  # what it keeps would come on top of the next job's
 
-    def _follow(self, process: JobProcess, job: Job, progress: Progress) -> None:
-        turns_long = not job.is_long and progress.seconds > SHORT_SECONDS
-        must_wait = turns_long and not self._has_room(is_long=True)
-        process.job = job = job._replace(
-            message=progress.stage,
-            share_done=progress.share_done,
-            seconds=progress.seconds,
-            memory=max(job.memory, process.memory()),
-            is_long=job.is_long or turns_long,
-        )
+    def _follow(self, process: JobProcess, job: Job) -> None:
+        turns_long = not job.is_long and job.seconds > SHORT_SECONDS
+        process.job = job = job._replace(is_long=job.is_long or turns_long)
         self._jobs.advance(job)
-        is_too_large = job.memory > self._max_memory
-        # What earlier jobs left in memory must not be held against this one.
-        if must_wait or (is_too_large and process.jobs_begun > 1):
-            self._kill(process)
-            self._jobs.put_back(job.key)
-        elif is_too_large:
+        if job.memory > self._max_memory:
             limit = f"{self._max_memory / GB:.3g} GB of memory"
             self._stop(process, job, limit, "job_memory_gb")
         elif job.seconds > 60 * self._settings.job_minutes:
             self._stop(process, job, f"{self._settings.job_minutes:g} min", "job_minutes")
+        elif turns_long and not self._has_room_for(job):
+            self._kill(process)
+            self._jobs.put_back(job.key)
         elif job.is_long and not process.has_low_priority:
             process.give_way()
 
@@ -173,9 +170,6 @@ class Runner:
 
     def _kill(self, process: JobProcess) -> int:
         self._processes.remove(process)
-        self._next_trim = 0.0  # it may have left half a result
-        return process.kill()
-
-
-def _is_long(job: Job) -> bool:
-    return job.is_long
+        status = process.kill()
+        self._cache.sweep()
+        return status

@@ -21,10 +21,11 @@ from . import warmup
 from .cache import Request, files_among
 from .cluster import ClusterError, on_cluster, run_step
 from .folder import DataFolder
-from .job_process import Order, Outcome, Progress
+from .job_process import REPORT_SECONDS, Order, Outcome, Progress
+from .job_settings import GB
 from .jobs import OWN_FAULT
 
-_REPORT_SECONDS = 0.1
+_TRIM_SECONDS = 30
 _OUTDATED = "Rule Atlas was updated while it was running. Restart the server."
 
 
@@ -36,49 +37,49 @@ class Worker:
         self._compiler = warmup.SharedCompiler()
         self._orders: SimpleQueue[Order] = SimpleQueue()
         self._progress: Progress | None = None  # None between orders
-        self._expects_compiling = False
+        self._expects_compiling, self._next_trim = False, 0.0
         self._turnover = threading.Lock()
 
     def serve(self, warms_up: bool) -> None:
-        threading.Thread(target=self._keep_in_touch, daemon=True).start()
+        _beside(self._keep_in_touch)
         if warms_up:
             self._carry_out(warmup.compile_kernels)
-        threading.Thread(target=warmup.load_usual_kernels, daemon=True).start()
+        _beside(warmup.load_usual_kernels)
         while True:
-            self._carry_out(partial(self._compute, self._orders.get()))
+            order = self._orders.get()
+            self._carry_out(partial(self._compute, order))
+            if time.monotonic() > self._next_trim:
+                self._next_trim = time.monotonic() + _TRIM_SECONDS
+                _beside(self._cache.trim, order.settings.cache_gb * GB)
 
     def _keep_in_touch(self) -> None:
         """Take orders and send progress until the pool is gone."""
         try:
             while True:
-                since = time.monotonic()
-                if self._pool.poll(_REPORT_SECONDS):
+                if self._pool.poll(REPORT_SECONDS):
                     self._orders.put(self._pool.recv())
                 else:
-                    self._report(time.monotonic() - since)
+                    self._report()
         finally:
             os._exit(0)
 
-    def _report(self, seconds_passed: float) -> None:
+    def _report(self) -> None:
         with self._turnover:
             if progress := self._progress:
-                if not self._compiler.is_busy:
-                    progress = progress._replace(seconds=progress.seconds + seconds_passed)
-                    self._progress = progress
-                elif self._expects_compiling:
-                    progress = progress._replace(stage=COMPILING)
-                self._pool.send(progress)
+                is_compiling = self._compiler.is_busy
+                stage = COMPILING if is_compiling and self._expects_compiling else progress.stage
+                self._pool.send(Progress(stage, progress.share_done, is_compiling))
 
     def _note(self, stage: str, share_done: float) -> None:
         with self._turnover:
             if stage == COMPILING:
                 self._expects_compiling = True
             elif self._progress:
-                self._progress = Progress(stage, share_done, self._progress.seconds)
+                self._progress = Progress(stage, float(share_done))
 
     def _carry_out(self, work: Callable[[], None]) -> None:
         self._progress, self._expects_compiling = (
-            Progress("Starting", 0.0, 0.0),
+            Progress("Starting", 0.0),
             not warmup.is_done(),
         )
         with listening(self._note):
@@ -96,12 +97,17 @@ class Worker:
         options = {**request.options, **{n: self._datasets.get(f).path for n, f in files.items()}}
         results: list[Any] = self._cache.finished(request)
         steps = [*zip(request.step.chain(options), request.keys, strict=True)][len(results) :]
-        with on_cluster(order.scheduler) if order.scheduler else nullcontext():
+        scheduler = order.settings.scheduler
+        with on_cluster(scheduler) if scheduler else nullcontext():
             for step, key in steps:
                 source = results[-1] if results else self._datasets.get(request.dataset).path
                 result = run_step(step, source, options)
                 self._cache.put(key, result, results)
                 results.append(result)
+
+
+def _beside(work: Callable[..., None], *arguments: Any) -> None:
+    threading.Thread(target=work, args=arguments, daemon=True).start()
 
 
 def _attempt(work: Callable[[], None]) -> Outcome:

@@ -16,12 +16,13 @@ from stalling import (
 )
 
 from ruleatlas.core import InputError, SettingError, read, themes
-from ruleatlas.core.pipeline import LABEL, MINE, READ, with_theme_defaults
+from ruleatlas.core.pipeline import COMPARE, LABEL, MINE, READ, with_theme_defaults
 from ruleatlas.service.cache import Request
 from ruleatlas.service.datasets import SAMPLES
 from ruleatlas.service.job_settings import JobSettings
 from ruleatlas.service.store import Unfinished
 
+LARGE = Request("mushroom", COMPARE, {"min_support": 0.02, "min_confidence": 0})
 QUICK = Request("penguins", MINE, {})
 
 
@@ -78,7 +79,8 @@ def test_a_killed_job_fails_alone_and_can_run_again(store):
     same_file = Request(victim.dataset, READ, {})
     start(store, same_file)
     until_long(store, bystander)
-    assert store.jobs.get(same_file.key).state == "queued"  # it will share the reading
+    sharing = store.jobs.get(same_file.key)  # it will share the reading, and shows how that goes
+    assert (sharing.state, sharing.message) == ("queued", store.jobs.get(victim.key).message)
 
     mend(store, victim)
     process.send_signal(signal.SIGKILL)
@@ -89,10 +91,10 @@ def test_a_killed_job_fails_alone_and_can_run_again(store):
     assert store.jobs.get(bystander.key).state == "running"
 
 
-@pytest.mark.parametrize(("name", "value"), [("job_minutes", 0.005), ("job_memory_gb", 0.01)])
+@pytest.mark.parametrize(("name", "value"), [("job_minutes", 0.005), ("job_memory_gb", 0.2)])
 def test_a_job_beyond_a_limit_is_stopped_and_told_which(open_store, name, value):
     store = open_store(**{name: value})
-    job = ended_job(store, stalling_request(store))
+    job = ended_job(store, stalling_request(store) if name == "job_minutes" else LARGE)
     assert job.state == "stopped"
     assert f"limit of {value}" in job.message
     assert f"RULEATLAS_{name.upper()}" in job.message
