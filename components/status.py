@@ -62,7 +62,8 @@ def _job_status(analysis: Analysis, job: Job) -> html.Div:
 def _failure(analysis: Analysis, message: str, *more: Any) -> html.Div:
     view = analysis.view
     defaults = View(view.page, {}).link(dataset=view["dataset"])
-    actions = [button_link("Reset the settings", defaults)] if defaults != view.link() else []
+    chosen = view.link(rules_only=None) if view["rules_only"] else view.link()  # it sets itself
+    actions = [button_link("Reset the settings", defaults)] if defaults != chosen else []
     if view.page != "data" and not analysis.store.read_only:
         actions.append(button_link("Go to Data", view.on("data").link(), quiet=bool(actions)))
     return empty_state("That did not work", message, *actions, *more, kind="failed")

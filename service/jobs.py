@@ -104,6 +104,7 @@ class Jobs:
     def forget(self, file_id: str) -> None:
         """Remove the jobs that use an upload. The pool stops those that are running."""
         self._run("DELETE FROM jobs WHERE instr(key, ?)", mark(file_id))
+        self._run("PRAGMA wal_checkpoint(TRUNCATE)")  # their settings may name its items
 
     def remove(self, key: str) -> None:
         self._run("DELETE FROM jobs WHERE key = ?", key)
