@@ -13,7 +13,7 @@ import numpy as np
 from ..reading.numbers import round_cuts, roundest
 from .star import stars_on_a_line
 
-_SMALLEST_MODE = 0.02  # of all objects
+_SMALLEST_MODE, _LARGEST_TAIL = 0.02, 0.05  # of all objects
 _BROAD = 1 / 3  # a stretch between modes with a larger share is cut up
 _CELLS = 16
 
@@ -81,15 +81,20 @@ def _with_tails(
 ) -> list[tuple[int, int]]:
     """Give each hill the few values that trail off beside it, so that they leave no sliver."""
     edges = [0, *(edge for hill in hills for edge in hill), len(values)]
-    reach = [2 * (values[stop - 1] - values[start]) for start, stop in hills]
+    widths = [0, *(values[stop - 1] - values[start] for start, stop in hills), 0]
+    padded = np.hstack([-np.inf, values, np.inf])
     for gap in range(len(hills) + 1):
         start, stop = edges[2 * gap : 2 * gap + 2]
-        if start == stop or weights[start:stop].sum() >= _SMALLEST_MODE * weights.sum():
+        if start == stop or weights[start:stop].sum() > _LARGEST_TAIL * weights.sum():
             continue
-        if gap and values[stop - 1] - values[start - 1] <= reach[gap - 1]:
-            edges[2 * gap] = stop
-        elif gap < len(hills) and values[stop] - values[start] <= reach[gap]:
-            edges[2 * gap + 1] = start
+        # A tail is short, or ends at a void; scattered outliers do neither.
+        spaces = np.diff(padded[start : stop + 2])
+        void = int(spaces.argmax())
+        left, right = (max(w / 2, min(1.5 * w, spaces[void])) for w in widths[gap : gap + 2])
+        if spaces[:void].sum() <= left:
+            edges[2 * gap] = start + void
+        if spaces[void + 1 :].sum() <= right:
+            edges[2 * gap + 1] = start + void
     return list(zip(edges[1:-1:2], edges[2::2], strict=True))
 
 
@@ -106,7 +111,7 @@ def _stands_apart(
 def _hills(values: np.ndarray, weights: np.ndarray) -> Iterator[tuple[int, int]]:
     """The runs around the peaks of the density that have a deep valley between them."""
     middles = np.cumsum(weights) - weights / 2
-    per_bin = max(10, math.sqrt(weights.sum()), weights.sum() / 200)
+    per_bin = max(1, math.sqrt(weights.sum()), weights.sum() / 200)
     marks = np.linspace(middles[0], middles[-1], int(weights.sum() / per_bin) + 1)
     edges = np.unique(np.searchsorted(middles, marks))
     density = np.diff(middles[edges]) / np.diff(values[edges])
@@ -123,8 +128,9 @@ def _hills(values: np.ndarray, weights: np.ndarray) -> Iterator[tuple[int, int]]
         dense = after + 1 + np.flatnonzero(density[after + 1 : before] >= density[peak] / 4)
         low, high = edges[dense[0]], edges[dense[-1] + 1]
         width = values[high] - values[low]
-        low -= _foot(values[low] - values[first:low][::-1], weights[first:low][::-1], width)
-        high += _foot(values[high + 1 : end] - values[high], weights[high + 1 : end], width)
+        left, right = np.append(density, 0)[[after, before]]
+        low -= _foot(values[low] - values[first:low][::-1], weights[first:low][::-1], width, left)
+        high += _foot(values[high + 1 : end] - values[high], weights[high + 1 : end], width, right)
         start = max(_round_edge(values, low, -width / 20), stop)
         stop = _round_edge(values, high + 1, width / 20)
         if start < stop:
@@ -144,10 +150,10 @@ def _peaks(density: np.ndarray, ratio: float) -> list[int]:
     )
 
 
-def _foot(distances: np.ndarray, weights: np.ndarray, width: float) -> int:
+def _foot(distances: np.ndarray, weights: np.ndarray, width: float, valley: float) -> int:
     """How many values beside a hill's top belong to it: while denser than the ground beyond."""
     near, far = np.searchsorted(distances, [3 * width, 6 * width], "right")
-    ground = max(2 * weights[near:far].sum() / 3, 1) / width
+    ground = max(2 * weights[near:far].sum() / (3 * width), 2 * valley, 1 / width)
     return int(np.append(0, np.cumsum(weights[:near]) - ground * distances[:near]).argmax())
 
 

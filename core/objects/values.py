@@ -216,6 +216,8 @@ def _value_clusters(feature: Feature, settings: FeatureSettings) -> ValueCluster
                 f"Choose from {listed(allowed)}."
             )
     draft = methods[str(settings.method)](feature, settings).without_empty()
+    if not draft.names:
+        raise SettingError("no value is in any of its clusters. Widen them.")
     wide = draft if settings.criterion == "strict" else _widened(feature, draft, settings)
 
     names, of_missing = wide.names, range(0)

@@ -1,0 +1,117 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from objects import naive
+from objects.making import describe, item_sets, random_records
+
+from ruleatlas.core import SettingError, mine_objects
+from ruleatlas.core.objects.clusters import cluster_objects
+
+
+def members(found):
+    return sorted(found.members(one.number).tolist() for one in found.clusters)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_object_clusters_match_the_definition(seed):
+    rng, records = np.random.default_rng(seed), random_records(seed, 90)
+    view, weights = ["kept", "pet", "size", "tags"], rng.choice([0.1, 0.2, 0.3, 1], 4).tolist()
+    features = {name: {"weight": weight} for name, weight in zip(view, weights, strict=True)}
+    features["size"]["radius"] = 1
+    described = describe(records, **features)
+    exact = [Fraction(str(weight)) for weight in weights]
+    needed = sum(exact[: 1 + seed % 4])
+    similarity = {"strict": True} if needed == sum(exact) else {"agreement": float(needed)}
+    found = cluster_objects(described, view=", ".join(view), cluster_support=0.03, **similarity)
+
+    def state(held, feature):
+        """In the order of the values, with the missing one last."""
+        names = [item.partition("=")[2] for item in held if item.startswith(feature)]
+        names = [int(name.split("–")[0]) for name in names] if feature == "size" else names
+        return tuple(sorted(names))
+
+    class Ordered(tuple):
+        def __lt__(self, other):
+            return [(not own, own) for own in self] < [(not own, own) for own in other]
+
+    objects = [Ordered(state(held, name) for name in view) for held in item_sets(described.data)]
+    assert members(found) == naive.object_clusters(objects, exact, needed, 3)
+    assert [one.size for one in found.clusters] == found.overlaps.diagonal().tolist()
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({}, [[0, 1], [2], [3]]),
+        ({"missing": "value"}, [[0, 1], [2], [3], [4]]),
+        ({"missing": "everything"}, [[0, 1, 2, 3, 4]]),
+        ({"criterion": "is-a", "taxonomy": {"dog": ["pug"]}}, [[0, 1, 2], [3]]),
+    ],
+)
+def test_criteria_and_missing_values_decide_what_agrees(settings, expected):
+    records = [{"pet": pet, "kept": "k"} for pet in ("pug", "pug", "dog", "cat", None)]
+    assert members(cluster_objects(describe(records, pet=settings), view="pet")) == expected
+
+
+def couples():
+    sorts = {"husband married male": 50, "wife married female": 30, "child single male": 40}
+    sorts |= {"child single female": 30, "husband married female": 1}
+    rows = [text.split() for text, count in sorts.items() for _ in range(count)]
+    return [dict(zip(("role", "status", "sex"), row, strict=True)) for row in rows]
+
+
+def test_a_typical_star_is_no_rare_blend():
+    described = describe(couples())
+    by_degree = cluster_objects(described, view="role, status, sex").clusters[0]
+    assert (by_degree.star.values, by_degree.size) == (("husband", "female", "married"), 81)
+    typical = cluster_objects(described, view="role, status, sex", typical_stars=True).clusters
+    assert [(one.star.values[0], one.size) for one in typical] == [
+        ("child", 70),
+        ("husband", 51),
+        ("wife", 31),
+    ]
+    assert typical[0].agreeing == (70, 40, 70)
+    assert typical[0].differences(typical[0].satellites[0]) == {"sex": "female"}
+
+
+def test_views_are_proposed_from_features_that_depend_on_each_other():
+    rng = np.random.default_rng(0)
+    hidden = rng.integers(3, size=(2, 2_000))
+    columns = dict.fromkeys("abc", hidden[0]) | dict.fromkeys("de", hidden[1])
+    columns = {
+        name: np.where(rng.random(2_000) < 0.8, column, rng.integers(3, size=2_000))
+        for name, column in columns.items()
+    } | {"noise": rng.integers(3, size=2_000)}
+    records = [{name: f"{name}{c[at]}" for name, c in columns.items()} for at in range(2_000)]
+    found = cluster_objects(describe(records))
+    assert {one.features: one.similarity for one in found.views} == {
+        ("a", "b", "c"): "agree in at least 2 of the 3 features",
+        ("d", "e"): "agree in every feature",
+    }
+    unrelated = cluster_objects(describe(records, **dict.fromkeys("bce", {"method": "ignore"})))
+    assert unrelated.clusters == ()
+    assert "No features depend on each other" in unrelated.notices[0]
+
+
+def test_traits_are_what_else_is_commoner_among_the_members():
+    found = mine_objects(couples(), layout="table", view="status")
+    traits = {trait.item: (trait.count, trait.table_count) for trait in found.clusters[1].traits}
+    assert (str(found.clusters[1]), traits) == ("status=single", {"role=child": (70, 70)})
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"view": "role, age"}, "no feature “age”"),
+        ({"view": "role", "feature": "role.method=ignore"}, "is in a view but is left out"),
+        ({"strict": True, "agreement": 2}, "leave agreement out"),
+        ({"view": "role", "population": "9"}, "no object cluster 9"),
+        ({"view": "role", "population": "1+2"}, "are no pair"),
+        ({"population": "first"}, "population must be table"),
+        ({"k": 3}, "no setting k"),
+    ],
+)
+def test_a_bad_setting_is_explained(settings, message):
+    with pytest.raises(SettingError, match=message):
+        mine_objects(couples(), layout="table", **settings)
