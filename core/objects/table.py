@@ -27,6 +27,8 @@ from ..transactions import Attribute
 from .links import Links
 from .naming import value_texts
 
+_LINE_COLUMNS = 4  # where a file could be order lines or a table, more columns make it a table
+
 
 @dataclass(frozen=True, eq=False)
 class Feature:
@@ -132,7 +134,8 @@ def _transaction_layout(table: Table, settings: ReadSettings) -> str | None:
     notes = Notes()
     layout = decide(table, settings, notes).layout
     may_be_table = any(other.settings == {"layout": "table"} for other in notes.alternatives)
-    return None if layout in ("table", "onehot") or (table.has_header and may_be_table) else layout
+    is_wide = table.has_header and (layout != "long" or len(table.columns) > _LINE_COLUMNS)
+    return None if layout in ("table", "onehot") or (may_be_table and is_wide) else layout
 
 
 def _feature(column: Column, gatherer: Gatherer) -> Feature:

@@ -1,7 +1,7 @@
 import re
 import tomllib
 
-from browsing import choose, click_text, enter, expect_title, field, open_page
+from browsing import choose, enter, expect_title, field, open_page
 from playwright.sync_api import expect
 
 
@@ -31,7 +31,7 @@ def test_the_three_steps_lead_to_clustered_rules(page):
     failing = page.locator(".object-rules tr", has_text="site=Lyon").first
     expect(failing.locator("td").nth(1)).to_have_text("run.status=failed")
     expect(failing.locator("td").nth(5)).to_contain_text("of 807")
-    click_text(page, "all_features", "Use all features")
+    field(page, "all_features").click()
     expect(page.locator(".object-rules")).not_to_contain_text("site=")
     choose(page, "rules_of", "The whole table")
     enter(page, "tolerance", "1")

@@ -48,7 +48,7 @@ def covers(column, clusters, are_equal, missing):
 
 
 def object_clusters(objects, weights, agreement, min_count):
-    """The members of each cluster. An object is a tuple with a set of value clusters per feature."""
+    """Each cluster's members. An object is a tuple with a set of value clusters per feature."""
 
     def are_similar(one, other):
         agreeing = (w for w, a, b in zip(weights, one, other, strict=True) if set(a) & set(b))

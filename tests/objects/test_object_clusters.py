@@ -89,7 +89,7 @@ def test_views_are_proposed_from_features_that_depend_on_each_other():
         ("a", "b", "c"): "agree in at least 2 of the 3 features",
         ("d", "e"): "agree in every feature",
     }
-    unrelated = cluster_objects(describe(records, **dict.fromkeys("bce", {"method": "ignore"})))
+    unrelated = cluster_objects(describe(records, **{name: {"method": "ignore"} for name in "bce"}))
     assert unrelated.clusters == ()
     assert "No features depend on each other" in unrelated.notices[0]
 
