@@ -18,6 +18,7 @@ from . import clusters, features, fields, rules
 from .parts import rules_link
 
 _DRAW = {"features": features.draw, "clusters": clusters.draw, "rules": rules.draw}
+_FOR_TABLES = "This page is for tables"
 _QUESTIONS = {
     "features": "Which values belong together?",
     "clusters": "Which kinds of rows are there?",
@@ -26,8 +27,14 @@ _QUESTIONS = {
 
 
 def draw(analysis: Analysis) -> list[Any]:
-    table: ObjectTable = analysis.fetch(READ_OBJECTS)
     view = analysis.view
+    if view["rules_only"]:
+        text = "This file holds rules. Open a table or a nested log to find its kinds of rows."
+        return [
+            heading("Objects"),
+            empty_state(_FOR_TABLES, text, button_link("Choose data", "data")),
+        ]
+    table: ObjectTable = analysis.fetch(READ_OBJECTS)
     if not table.features:
         return [heading("Objects"), _not_a_table(view, table.layout)]
     lead = f"Each of the {len(table):,} rows is an object with {len(table.features):,} features."
@@ -56,7 +63,7 @@ def _not_a_table(view: View, layout: str) -> html.Div:
     if layout == "long":
         actions.append(button_link("Take each line as an object", view.link(layout="table"), True))
     return empty_state(
-        "This page is for tables",
+        _FOR_TABLES,
         "It finds kinds of rows in a table or a nested log, whose columns are features such as "
         f"age, site or time. This file holds {holds}, so its rules need no such step. If it is a "
         "table after all, change its layout on the Data page.",
