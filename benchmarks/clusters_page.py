@@ -4,7 +4,7 @@ import logging
 import os
 import shutil
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from statistics import median
 
@@ -19,17 +19,6 @@ from .harness import Bench
 _VIEW = "clusters?dataset=mushroom&rules=all&min_support=0.04&min_confidence=0&k=10"
 _LABELS = ("medoid", "transaction", "popescul-ungar", "distinctive")
 _ROUNDS = 7
-
-# The seconds from an action until the page meets each condition, as checked before every frame.
-_TIMED = """async ([action, ...conditions]) => {
-  const $ = (selector) => document.querySelector(selector), start = performance.now(), times = [];
-  eval(action);
-  for (const condition of conditions) {
-    while (!eval(condition)) await new Promise(requestAnimationFrame);
-    times.push((performance.now() - start) / 1000);
-  }
-  return times;
-}"""
 
 
 def run(bench: Bench) -> None:
@@ -54,7 +43,7 @@ def measure(bench: Bench, page: Page, address: str, plain: Page, trivial: str) -
 
     def timed(tab: Page, action: str, conditions: dict[str, str]) -> None:
         tab.wait_for_timeout(700)
-        seconds = tab.evaluate(_TIMED, [action, *conditions.values()])
+        seconds = tab.evaluate(_stopwatch(action, conditions.values()))
         for name, taken in zip(conditions, seconds, strict=True):
             times.setdefault(name, []).append(taken)
 
@@ -81,6 +70,21 @@ def measure(bench: Bench, page: Page, address: str, plain: Page, trivial: str) -
         bench.figure(
             f"{name} ({median(seconds) * 1e3:,.0f} ms)", median(seconds) / trip, "×", at_most=most
         )
+
+
+def _stopwatch(action: str, conditions: Iterable[str]) -> str:
+    """A script that gives the seconds from an action until the page meets each condition."""
+    checks = ", ".join(f"() => {condition}" for condition in conditions)
+    return f"""async () => {{
+      const $ = (selector) => document.querySelector(selector);
+      const start = performance.now(), times = [];
+      {action};
+      for (const isMet of [{checks}]) {{
+        while (!isMet()) await new Promise((resolve) => setTimeout(resolve));
+        times.push((performance.now() - start) / 1000);
+      }}
+      return times;
+    }}"""
 
 
 @contextmanager
