@@ -6,7 +6,7 @@
   const same = (a, b) => JSON.stringify(a ?? "") === JSON.stringify(b ?? "");
   const setBusy = (busy) => document.getElementById("page")?.setAttribute("aria-busy", busy);
   const refresh = () => dash_clientside.set_props("refresh", { data: Date.now() });
-  let poll, place, isTyping, isOverdue, settling;
+  let poll, place, isTyping, isOverdue, settling, late;
 
   function redraw() {
     isTyping = isOverdue = false;
@@ -21,9 +21,28 @@
     isOverdue = isTyping; // a new page would wipe what is half typed, so it is fetched again later
     if (isOverdue) return;
     dash_clientside.set_props("navigation", { children: drawing.navigation });
-    dash_clientside.set_props("page", { children: drawing.page });
+    showPage(drawing.page);
     if (drawing.isWorking) poll = setTimeout(refresh, POLL_MS);
     setTimeout(arrive);
+  }
+
+  // Plots and tables are slow to draw. So when a cluster opens, its words come first, and the
+  // parts with an id "late-…" keep what they had for one frame more.
+  function showPage(page) {
+    const [before, parts] = [late, lateParts(page)];
+    const cluster = (url) => new URL(url).searchParams.get("cluster");
+    const isOpening = place && cluster(location) && cluster(location) !== cluster(place);
+    const contents = (late = new Map(parts.map((part) => [part.id, part.children])));
+    if (isOpening) for (const part of parts) part.children = before.get(part.id) ?? null;
+    dash_clientside.set_props("page", { children: page });
+    const fill = (children, id) => contents === late && dash_clientside.set_props(id, { children });
+    if (isOpening) requestAnimationFrame(() => setTimeout(() => contents.forEach(fill)));
+  }
+
+  function lateParts(node) {
+    if (Array.isArray(node)) return node.flatMap(lateParts);
+    if (!node?.props) return [];
+    return String(node.props.id).startsWith("late-") ? [node.props] : lateParts(node.props.children);
   }
 
   function stopTyping() {

@@ -10,7 +10,6 @@ from hashlib import blake2b
 import numpy as np
 
 from .clustering.clusters import Clusters
-from .itemsets import used_items
 from .memo import remembered
 from .rules import Rule, Rules
 
@@ -42,10 +41,11 @@ def cluster_keys(clusters: Clusters) -> tuple[str, ...]:
 
 @remembered
 def _fingerprints(rules: Rules) -> np.ndarray:
-    used = used_items(rules.itemsets, len(rules.data.items))
+    # `used_items` is a kernel, and loading one would hold a page up.
+    used = np.flatnonzero(np.bincount(rules.itemsets.ravel() + 1)[1:])
     of_item = np.zeros(len(rules.data.items) + 1, np.uint64)
     of_item[used] = _hashes(rules.data.names(used))
-    sums = sum(of_item[column] for column in rules.itemsets.T)
+    sums = of_item[rules.itemsets].sum(axis=1)
     return _joined(sums[rules.antecedent], sums[rules.consequent])
 
 

@@ -11,11 +11,12 @@ from ...core import Clusters, Labels
 from ...core.clustering.layout import circles
 from ...core.memo import remembered
 from ...core.phrases import shortened
+from .sketch import Sketch, sketch
 from .style import INK, MUTED, axis, cluster_colour, figure, name_axis, plain, wrapped
 
 MOST_ON_MAP = 120
 _MAP_PIXELS = 400
-_RING = np.exp(2j * np.pi * np.linspace(0, 1, 49))
+_RING = np.exp(2j * np.pi * np.linspace(0, 1, 41))
 
 
 @remembered
@@ -31,48 +32,50 @@ def cluster_map(
     kept: Collection[int],
     titles: Mapping[int, str] | None = None,
     drawn: Collection[int] = range(MOST_ON_MAP),
-) -> go.Figure:
+) -> Sketch:
     """Clusters that are not `kept` are grey. One with a title shows that, and not its label."""
     numbers = tuple(sorted(one for one in drawn if one < len(clusters)))
     centres, radii = _circles(clusters, numbers)
     low, high = (centres - radii[:, None]).min(axis=0), (centres + radii[:, None]).max(axis=0)
     pixels = radii * _MAP_PIXELS / (high - low).max()
 
-    by_look: dict[tuple[str, bool], list[np.ndarray]] = {}
+    by_look: dict[tuple[str, bool], list[complex | None]] = {}
     outlines = (centres @ [1, 1j])[:, None] + radii[:, None] * _RING
-    for cluster, ring in zip(numbers, outlines, strict=True):
+    for cluster, ring in zip(numbers, outlines.round(4).tolist(), strict=True):
         look = (cluster_colour(cluster if cluster in kept else -1), cluster == opened)
-        by_look.setdefault(look, []).append(np.append(ring, complex(np.nan, np.nan)))
+        by_look.setdefault(look, []).extend([*ring, None])
     discs = [
-        go.Scatter(
-            x=np.concatenate(rings).real.astype(np.float32),
-            y=np.concatenate(rings).imag.astype(np.float32),
-            mode="lines",
-            fill="toself",
-            fillcolor=colour,
-            line={"width": 6 * is_open, "color": "#4263EB", "simplify": False},
-            hoverinfo="skip",
-        )
+        {
+            "type": "scatter",
+            "x": [None if point is None else point.real for point in rings],
+            "y": [None if point is None else point.imag for point in rings],
+            "mode": "lines",
+            "fill": "toself",
+            "fillcolor": colour,
+            "line": {"width": 6 * is_open, "color": "#4263EB", "simplify": False},
+            "hoverinfo": "skip",
+        }
         for (colour, is_open), rings in by_look.items()
     ]
     captions = [
         _caption(one, (titles or {}).get(one, ""), labels[one].leading, radius)
         for one, radius in zip(numbers, pixels, strict=True)
     ]
-    targets = go.Scatter(
-        x=centres[:, 0],
-        y=centres[:, 1],
-        mode="markers+text",
-        marker={"size": 2 * pixels, "opacity": 0},
-        text=captions,
-        textfont={"color": INK, "size": np.clip(pixels * 1.1, 9, 11.5)},
-        hovertext=[_hover(clusters, labels, one) for one in numbers],
-        hoverinfo="text",
-        customdata=[f"cluster={one + 1}" for one in numbers],
-    )
+    targets = {
+        "type": "scatter",
+        "x": centres[:, 0],
+        "y": centres[:, 1],
+        "mode": "markers+text",
+        "marker": {"size": 2 * pixels, "opacity": 0},
+        "text": captions,
+        "textfont": {"color": INK, "size": np.clip(pixels * 1.1, 9, 11.5)},
+        "hovertext": [_hover(clusters, labels, one) for one in numbers],
+        "hoverinfo": "text",
+        "customdata": [f"cluster={one + 1}" for one in numbers],
+    }
     pad = 0.02 * (high - low).max()
     across, up = ([start - pad, end + pad] for start, end in zip(low, high, strict=True))
-    return figure(
+    return sketch(
         [*discs, targets],
         _MAP_PIXELS + 20,
         xaxis=axis(visible=False, range=across, constrain="domain"),

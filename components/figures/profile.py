@@ -1,10 +1,12 @@
 """Figures of one cluster's items."""
 
+from typing import Any
+
 import numpy as np
-import plotly.graph_objects as go
 
 from ...core.clustering.profile import Profile
-from .style import MUTED, axis, figure, name_axis, wrapped
+from .sketch import Sketch, sketch
+from .style import MUTED, axis, name_axis, wrapped
 
 _HEIGHT = 350
 _MOST_NODES, _MOST_ARROWS = 8, 10
@@ -20,23 +22,24 @@ _ARROW = {
 }
 
 
-def item_bars(profile: Profile, colour: str) -> go.Figure:
-    def bars(name: str, shares: np.ndarray, fill: str, width: float) -> go.Bar:
+def item_bars(profile: Profile, colour: str) -> Sketch:
+    def bars(name: str, shares: np.ndarray, fill: str, width: float) -> dict[str, Any]:
         texts = [
             f"{wrapped(item)}<br>{name}: {x:.0%}"
             for item, x in zip(profile.items, shares, strict=True)
         ]
-        return go.Bar(
-            x=shares,
-            name=name,
-            orientation="h",
-            marker_color=fill,
-            width=width,
-            hovertext=texts,
-            hoverinfo="text",
-        )
+        return {
+            "type": "bar",
+            "x": shares,
+            "name": name,
+            "orientation": "h",
+            "marker": {"color": fill},
+            "width": width,
+            "hovertext": texts,
+            "hoverinfo": "text",
+        }
 
-    return figure(
+    return sketch(
         [
             bars("This cluster", profile.within, colour, 0.75),
             bars("All rules", profile.overall, "#6C757D", 0.25),
@@ -49,7 +52,7 @@ def item_bars(profile: Profile, colour: str) -> go.Figure:
     )
 
 
-def item_graph(profile: Profile, colour: str) -> go.Figure:
+def item_graph(profile: Profile, colour: str) -> Sketch:
     """The commonest items on a ring, with an arrow from a to c for the commonest a ⇒ c patterns."""
     count = min(len(profile.items), _MOST_NODES)
     links, sizes = profile.links[:count, :count], 12 + 20 * np.sqrt(profile.within[:count])
@@ -87,13 +90,14 @@ def item_graph(profile: Profile, colour: str) -> go.Figure:
         }
         for item, place, size in zip(profile.items, places, sizes, strict=False)
     ]
-    nodes = go.Scatter(
-        x=places.real,
-        y=places.imag,
-        mode="markers",
-        marker={"size": sizes, "color": colour, "opacity": 1},
-        hovertext=[wrapped(item) for item in profile.items[:count]],
-        hoverinfo="text",
-    )
+    nodes = {
+        "type": "scatter",
+        "x": places.real,
+        "y": places.imag,
+        "mode": "markers",
+        "marker": {"size": sizes, "color": colour, "opacity": 1},
+        "hovertext": [wrapped(item) for item in profile.items[:count]],
+        "hoverinfo": "text",
+    }
     across, up = axis(visible=False, range=[-1.9, 1.9]), axis(visible=False, range=[-1.6, 1.6])
-    return figure([nodes], _HEIGHT, xaxis=across, yaxis=up, annotations=arrows + names)
+    return sketch([nodes], _HEIGHT, xaxis=across, yaxis=up, annotations=arrows + names)

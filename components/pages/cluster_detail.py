@@ -25,6 +25,7 @@ def detail(facts: Facts, cluster: int) -> tuple[list[html.Section], html.Div, ht
     items = profile(clusters.rules, rows)
     bars = graph("profile", item_bars(items, colour), "The cluster's items against all rules")
     ring = graph("links", item_graph(items, colour), "Which items lead to which")
+    bars, ring = html.Div(bars, id="late-profile"), html.Div(ring, id="late-links")
     about = (
         [html.P(UNRELATED)]
         if cluster < 0
@@ -48,7 +49,7 @@ def detail(facts: Facts, cluster: int) -> tuple[list[html.Section], html.Div, ht
     return (
         [panel("What leads to what", "A thicker arrow is in more rules.", ring)],
         html.Div(beside, className="stack", id="opened-cluster"),
-        html.Div(below, className="stack", id="cluster-rules"),
+        html.Div(html.Div(below, className="stack", id="cluster-rules"), id="late-rules"),
     )
 
 

@@ -121,7 +121,7 @@ def _map(facts: Facts, opened: int | None, kept: list[int]) -> html.Section:
         one: facts.remark(one).name if facts.topics.levels else facts.title(one) for one in drawn
     }
     figure = cluster_map(facts.clusters, facts.labels, opened, set(kept), titles, drawn)
-    return panel("Map", note, graph("map", figure, "Map of the clusters"))
+    return panel("Map", note, html.Div(graph("map", figure, "Map of the clusters"), id="late-map"))
 
 
 def _tree(clusters: Clusters, labels: Labels) -> html.Section | None:

@@ -21,10 +21,12 @@ def profile(rules: Rules, rows: np.ndarray, most_items: int = 10) -> Profile:
     bit = np.zeros(len(within) + 1, np.int64)
     bit[top] = 1 << np.arange(len(top))
 
-    def holds(side: np.ndarray) -> np.ndarray:
-        return (bit[rules.itemsets[side[rows]]].sum(axis=1)[:, None] & bit[top] > 0).astype(float)
-
-    links = holds(rules.antecedent).T @ holds(rules.consequent)
+    # Rules far outnumber the ways in which their sides can hold these few items.
+    masks = bit[rules.itemsets] @ np.ones(rules.itemsets.shape[1], np.int64)
+    pairs = masks[rules.antecedent[rows]] << len(top) | masks[rules.consequent[rows]]
+    pairs, counts = np.unique(pairs, return_counts=True)
+    left, right = (side[:, None] & bit[top] > 0 for side in (pairs >> len(top), pairs))
+    links = (left.T * counts.astype(float)) @ right
     return Profile(rules.data.names(top), within[top], _overall(rules)[top], links.astype(int))
 
 
@@ -34,5 +36,7 @@ def _overall(rules: Rules) -> np.ndarray:
 
 
 def _item_shares(rules: Rules, itemset: np.ndarray) -> np.ndarray:
-    counts = np.bincount(rules.itemsets[itemset].ravel() + 1, minlength=len(rules.data.items) + 1)
-    return counts[1:] / len(itemset)
+    uses = np.bincount(itemset)
+    used = np.flatnonzero(uses)
+    codes, weights = rules.itemsets[used] + 1, np.repeat(uses[used], rules.itemsets.shape[1])
+    return np.bincount(codes.ravel(), weights, len(rules.data.items) + 1)[1:] / len(itemset)

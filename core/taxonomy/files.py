@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..errors import InputError
@@ -59,14 +59,25 @@ def read_taxonomy(source: Any, items: Iterable[str], chosen: Sequence[str] = ())
         )
     names = columns.pop(max(found, key=lambda title: (found[title], len(set(columns[title])))))
     columns = _without_steps(columns)
-    if not columns:
+    levels = columns
+    if chosen or len(columns) > 1:
+        # A column of codes or descriptions names the items again, and groups nothing.
+        grouping = {title: cells for title, cells in columns.items() if _groups(cells, names)}
+        levels = nested(columns if chosen else grouping or columns, chosen)
+    if not levels:
         raise InputError(f"The taxonomy has items but no categories. {_SHAPES}")
-    if len(columns) == 1:
-        ((title, parents),) = columns.items()
-        return _from_pairs(names, parents, title)
-    # A column of codes or descriptions names the items again, and groups nothing.
-    grouping = {title: cells for title, cells in columns.items() if _groups(cells, names)}
-    return _from_levels(names, nested(columns if chosen else grouping or columns, chosen), columns)
+    taxonomy = (
+        _from_levels(names, levels)
+        if len(levels) > 1
+        else _from_pairs(names, *next(iter(levels.items())))
+    )
+    if chosen or not (unused := [title for title in columns if title not in levels]):
+        return taxonomy
+    notice = (
+        f"Left out {counted(len(unused), 'column')} of the taxonomy: {quoted(unused, 8)}. "
+        "Set taxonomy_columns to choose its levels."
+    )
+    return replace(taxonomy, notices=(*taxonomy.notices, notice))
 
 
 def _columns(source: Any, known: Collection[str]) -> dict[str, list[str]]:
@@ -113,23 +124,16 @@ def _groups(cells: Sequence[str], names: Sequence[str]) -> bool:
     return len({cell for cell, _ in pairs}) < 0.9 * len(pairs)
 
 
-def _from_levels(
-    names: Sequence[str], levels: dict[str, list[str]], columns: Collection[str]
-) -> Taxonomy:
-    paths, notices = _one_each(zip(names, zip(*levels.values(), strict=True), strict=False))
+def _from_levels(names: Sequence[str], levels: dict[str, list[str]]) -> Taxonomy:
+    paths, notices = _one_each(zip(names, zip(*levels.values(), strict=True), strict=True))
     for path in sorted(set(paths.values())):
         for place, category in enumerate(path):
             paths.setdefault(name_key(category), ("",) * place + path[place:])
     paths.pop("", None)
-    if unused := [title for title in columns if title not in levels]:
-        notices.append(
-            f"Left out {counted(len(unused), 'column')} of the taxonomy: {quoted(unused, 8)}. "
-            "Set taxonomy_columns to choose its levels."
-        )
     return Taxonomy(tuple(levels), paths, tuple(notices))
 
 
-def _from_pairs(children: Sequence[str], parents: Sequence[str], title: str) -> Taxonomy:
+def _from_pairs(children: Sequence[str], title: str, parents: Sequence[str]) -> Taxonomy:
     """Levels count from the top. An item that is a category too belongs to that category."""
     pairs = list(zip(children, parents, strict=True))
     links = ((one, (parent,)) for one, parent in pairs if name_key(one) != name_key(parent))

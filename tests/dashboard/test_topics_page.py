@@ -110,3 +110,19 @@ def test_the_suggested_k_is_no_value_that_could_replace_typing(page, own_shop):
     expect_title(page, "3 themes")
     enter(page, "k", "")
     expect_title(page, "5 themes")
+
+
+def test_a_rule_is_starred_in_its_panel(page, own_shop):
+    page.locator("a.cluster").first.click()
+    rule = page.locator(".opened a").inner_text()
+    page.locator(".opened a").click()
+    page.get_by_label("Star this rule").check()
+    expect(page.locator(".opened")).to_contain_text("★ 1")
+    page.get_by_label("Note on this rule").fill("Check in May")
+    expect(page.locator(".rule-notes .saved").last).to_have_text("Saved")
+    page.goto(page.url.partition("&")[0])
+    expect(page.locator("a.cluster").first).to_contain_text("★ 1")
+    page.locator(".notebook").get_by_role("link", name=f"★ {rule}").click()
+    expect(page.get_by_label("Note on this rule")).to_have_value("Check in May")
+    page.get_by_label("Star this rule").uncheck()
+    expect(page.locator("a.cluster", has_text="★")).to_have_count(0)

@@ -69,6 +69,7 @@ def taxonomy(tmp_path):
         PAIRS,
         PAIRS.split("\n", 1)[1],
         shaped(PAIRS, "{1},{0}"),
+        extended(PAIRS, "remark", "seen on day {}".format),
     ],
     ids=lambda text: text[:24],
 )
