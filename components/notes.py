@@ -129,8 +129,8 @@ def register(app: Dash, store: Store) -> None:
                 store.notes.set(dataset, part, key, text)
         except AtlasError as error:
             return html.B(f"Not saved. {error}")
-        if kind == STAR:
-            set_props("refresh", {"data": time.time()})  # the page behind shows stars too
+        if kind in (NAME, STAR):
+            set_props("refresh", {"data": time.time()})  # the page shows these elsewhere too
         return "Saved"
 
     for control, prop in (("text", "value"), ("tick", "checked")):
