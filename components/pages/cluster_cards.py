@@ -74,7 +74,9 @@ def _card(facts: Facts, cluster: int, best: Best) -> html.A:
 def summary(facts: Facts, cluster: int) -> html.Div:
     """A cluster's number, name or topic, and label."""
     number = str(cluster + 1) if cluster >= 0 else "–"
-    parts = [html.Span(number, className="badge", style={"background": cluster_colour(cluster)})]
+    parts: list[Any] = [
+        html.Span(number, className="badge", style={"background": cluster_colour(cluster)})
+    ]
     if title := facts.title(cluster):
         parts.append(
             html.Span(title, className="topic" + " named" * bool(facts.remark(cluster).name))

@@ -1,5 +1,7 @@
 """The panel that says where the topics come from, and how good they are at each level."""
 
+from typing import Any
+
 from dash import html
 
 from ...core.phrases import listed
@@ -16,7 +18,9 @@ def topics_panel(facts: Facts) -> html.Section | None:
 
 def _levels(facts: Facts) -> html.Section:
     view, labels = facts.view, facts.labels
-    rows = [["The items", f"{labels.precision:.0%}", f"{labels.repetition_frequency:.0%}"]]
+    rows: list[list[Any]] = [
+        ["The items", f"{labels.precision:.0%}", f"{labels.repetition_frequency:.0%}"]
+    ]
     for level in facts.topics.levels:
         link = html.A(level.name, href=view.link(topic_level=level.name))
         name = html.B(level.name, className="open") if level is facts.level else link

@@ -92,7 +92,7 @@ def _results(analysis: Analysis) -> Any:
     if opened not in facts.order:
         opened = None
     if opened is None:
-        left = [
+        under: list[Any] = [
             notebook(facts),
             topics_panel(facts),
             _tree(clusters, labels),
@@ -100,8 +100,8 @@ def _results(analysis: Analysis) -> Any:
         ]
         right, below = cards(facts, best), None
     else:
-        left, right, below = detail(facts, opened)
-    left = html.Div([_map(facts, opened, best.kept), *left], className="stack")
+        under, right, below = detail(facts, opened)
+    left = html.Div([_map(facts, opened, best.kept), *under], className="stack")
     return [
         warnings(clusters.rules, *clusters.notices, *labels.notices, *clusters.cautions()),
         html.Div([left, right], className="atlas"),

@@ -29,7 +29,7 @@ def taxonomy_panel(analysis: Analysis) -> html.Section:
     ]
     categories = [_file(analysis), html.Div(_levels(analysis), className="level-fields")]
     regrouped = analysis.peek(REGROUP)
-    said = () if regrouped is None else regrouped.notices[len(read.notices) :]
+    said = () if regrouped is None or read is None else regrouped.notices[len(read.notices) :]
     return panel(
         "Group the items",
         "Categories give each cluster a topic, and let you mine whole departments. Merging makes "
