@@ -6,7 +6,7 @@
   const same = (a, b) => JSON.stringify(a ?? "") === JSON.stringify(b ?? "");
   const setBusy = (busy) => document.getElementById("page")?.setAttribute("aria-busy", busy);
   const refresh = () => dash_clientside.set_props("refresh", { data: Date.now() });
-  let poll, place, isTyping, isOverdue, settling, late;
+  let poll, place, isTyping, isOverdue, settling, latest;
 
   function redraw() {
     isTyping = isOverdue = false;
@@ -20,29 +20,33 @@
     if (drawing.address !== address()) return;
     isOverdue = isTyping; // a new page would wipe what is half typed, so it is fetched again later
     if (isOverdue) return;
-    dash_clientside.set_props("navigation", { children: drawing.navigation });
-    showPage(drawing.page);
-    if (drawing.isWorking) poll = setTimeout(refresh, POLL_MS);
-    setTimeout(arrive);
+    latest = drawing;
+    const showAll = () => {
+      if (drawing !== latest) return;
+      dash_clientside.set_props("navigation", { children: drawing.navigation });
+      dash_clientside.set_props("page", { children: drawing.page });
+      if (drawing.isWorking) poll = setTimeout(refresh, POLL_MS);
+      setTimeout(arrive);
+    };
+    if (showOpenedCluster(drawing.page)) requestAnimationFrame(() => setTimeout(showAll));
+    else showAll();
   }
 
-  // Plots and tables are slow to draw. So when a cluster opens, its words come first, and the
-  // parts with an id "late-…" keep what they had for one frame more.
-  function showPage(page) {
-    const [before, parts] = [late, lateParts(page)];
+  // Plots and tables are slow to draw, so a cluster that opens shows its words a frame sooner.
+  function showOpenedCluster(page) {
     const cluster = (url) => new URL(url).searchParams.get("cluster");
-    const isOpening = place && cluster(location) && cluster(location) !== cluster(place);
-    const contents = (late = new Map(parts.map((part) => [part.id, part.children])));
-    if (isOpening) for (const part of parts) part.children = before.get(part.id) ?? null;
-    dash_clientside.set_props("page", { children: page });
-    const fill = (children, id) => contents === late && dash_clientside.set_props(id, { children });
-    if (isOpening) requestAnimationFrame(() => setTimeout(() => contents.forEach(fill)));
+    const column = document.getElementById("cluster-column");
+    const opened = column && place && cluster(location) !== cluster(place) && find(page, "opened-cluster");
+    if (!opened) return false;
+    const isOpen = document.getElementById("opened-cluster");
+    dash_clientside.set_props((isOpen ?? column).id, { children: isOpen ? opened.props.children : [opened] });
+    setTimeout(() => document.getElementById("opened-cluster")?.scrollIntoView({ block: "nearest" }));
+    return true;
   }
 
-  function lateParts(node) {
-    if (Array.isArray(node)) return node.flatMap(lateParts);
-    if (!node?.props) return [];
-    return String(node.props.id).startsWith("late-") ? [node.props] : lateParts(node.props.children);
+  function find(node, id) {
+    if (Array.isArray(node)) return node.map((child) => find(child, id)).find(Boolean);
+    return node?.props && (node.props.id === id ? node : find(node.props.children, id));
   }
 
   function stopTyping() {

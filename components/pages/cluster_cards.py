@@ -17,7 +17,7 @@ _MORE, _MOST_PATTERNS, _NOTE_LETTERS = 48, 2, 140
 UNRELATED = "These rules share nothing with any cluster's most typical rule."
 
 
-def cards(facts: Facts, best: Best) -> html.Div:
+def cards(facts: Facts, best: Best) -> list[Any]:
     view, kept = facts.view, set(best.kept)
     numbered = [one for one in facts.order if one >= 0 and one in kept]
     shown = min(view["shown"], len(numbered))
@@ -27,15 +27,12 @@ def cards(facts: Facts, best: Best) -> html.Div:
         text = f"Show {min(hidden, _MORE)} more" + (f" of {hidden:,}" if hidden > _MORE else "")
         footer.append(button_link(text, view.link(shown=shown + _MORE), quiet=True))
     footer.append(html.P(" ".join(_legend(facts)), className="note"))
-    return html.Div(
-        [
-            _ranking(facts),
-            html.Div(links, className="cards"),
-            html.Div(footer, className="row"),
-            best.bar,
-        ],
-        className="stack",
-    )
+    return [
+        _ranking(facts),
+        html.Div(links, className="cards"),
+        html.Div(footer, className="row"),
+        best.bar,
+    ]
 
 
 def _ranking(facts: Facts) -> html.Div:

@@ -1,5 +1,7 @@
 """One cluster, opened: its most typical rule, its items and its rules."""
 
+from typing import Any
+
 import numpy as np
 from dash import html
 
@@ -18,25 +20,23 @@ from .cluster_cards import UNRELATED, reach, summary
 from .cluster_facts import Facts
 
 
-def detail(facts: Facts, cluster: int) -> tuple[list[html.Section], html.Div, html.Div]:
+def detail(facts: Facts, cluster: int) -> tuple[list[html.Section], list[Any], html.Div]:
     """What goes under the map, beside it, and below both."""
     analysis, view, clusters = facts.analysis, facts.view, facts.clusters
     rows, colour = np.flatnonzero(clusters.groups == cluster), cluster_colour(cluster)
     items = profile(clusters.rules, rows)
     bars = graph("profile", item_bars(items, colour), "The cluster's items against all rules")
     ring = graph("links", item_graph(items, colour), "Which items lead to which")
-    bars, ring = html.Div(bars, id="late-profile"), html.Div(ring, id="late-links")
     about = (
         [html.P(UNRELATED)]
         if cluster < 0
         else [*_medoid(facts, cluster, rows), _notes(facts, cluster)]
     )
-    beside = [
+    words = [
         _steps(facts, cluster),
         html.Section(
             [summary(facts, cluster), reach(facts, cluster), *about], className="panel opened"
         ),
-        panel("Its items", "Against their share of all rules.", bars),
     ]
     fields = [conditions("table_where", view["table_where"]), control("columns", view["columns"])]
     onward = view.on("measures").link(over=cluster + 1)
@@ -48,8 +48,11 @@ def detail(facts: Facts, cluster: int) -> tuple[list[html.Section], html.Div, ht
     ]
     return (
         [panel("What leads to what", "A thicker arrow is in more rules.", ring)],
-        html.Div(beside, className="stack", id="opened-cluster"),
-        html.Div(html.Div(below, className="stack", id="cluster-rules"), id="late-rules"),
+        [
+            html.Div(words, className="stack", id="opened-cluster"),
+            panel("Its items", "Against their share of all rules.", bars),
+        ],
+        html.Div(below, className="stack", id="cluster-rules"),
     )
 
 

@@ -104,7 +104,9 @@ def _results(analysis: Analysis) -> Any:
     left = html.Div([_map(facts, opened, best.kept), *under], className="stack")
     return [
         warnings(clusters.rules, *clusters.notices, *labels.notices, *clusters.cautions()),
-        html.Div([left, right], className="atlas"),
+        html.Div(
+            [left, html.Div(right, className="stack", id="cluster-column")], className="atlas"
+        ),
         below,
     ]
 
@@ -121,7 +123,7 @@ def _map(facts: Facts, opened: int | None, kept: list[int]) -> html.Section:
         one: facts.remark(one).name if facts.topics.levels else facts.title(one) for one in drawn
     }
     figure = cluster_map(facts.clusters, facts.labels, opened, set(kept), titles, drawn)
-    return panel("Map", note, html.Div(graph("map", figure, "Map of the clusters"), id="late-map"))
+    return panel("Map", note, graph("map", figure, "Map of the clusters"))
 
 
 def _tree(clusters: Clusters, labels: Labels) -> html.Section | None:
