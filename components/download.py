@@ -94,7 +94,9 @@ def register_download(server: Flask, store: Store) -> None:
     def download(name: str, ending: str) -> Response:
         view = View.parse(f"?{request.query_string.decode(errors='replace')}")
         try:
-            blocks = DOWNLOADS[name].blocks(Analysis(store, view), ending)
+            analysis = Analysis(store, view)
+            ready(analysis, analysis.source)
+            blocks = DOWNLOADS[name].blocks(analysis, ending)
         except (AtlasError, Unfinished) as error:
             return Response(f"{error}\n", 404, mimetype="text/plain")
         headers = {"Content-Disposition": "attachment"}

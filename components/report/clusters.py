@@ -4,9 +4,8 @@ from typing import Any
 
 from dash import html
 
-from ...core.findings.finding import percent
-from ...core.phrases import counted, listed
-from ...core.rules import Rule
+from ...core.findings.finding import percent, rule_sentence
+from ...core.phrases import counted
 from ..figures.clusters import cluster_map
 from ..figures.style import cluster_colour
 from ..widgets import chips, notices
@@ -65,14 +64,6 @@ def cluster_link(material: Material, cluster: int) -> Any:
     return html.Span(text, className="home")
 
 
-def in_words(rule: Rule, noun: str) -> str:
-    return (
-        f"Of the {counted(rule.n_a, noun)} with {listed(rule.antecedent)}, {rule.n_ab:,} "
-        f"({percent(rule.n_ab / rule.n_a)}) also {'has' if rule.n_ab == 1 else 'have'} "
-        f"{listed(rule.consequent)}."
-    )
-
-
 def remark(text: str) -> html.Blockquote | None:
     return html.Blockquote(text) if text else None
 
@@ -86,13 +77,14 @@ def _card(material: Material, cluster: int) -> html.Article:
     if worth:
         facts.append(f"worth {worth.spelled(cluster)}")
     facts.append(counted(clusters.related_sizes[cluster], "rule"))
+    topic = material.topics[cluster] if material.topics.levels else ""
     return html.Article(
         [
             html.H3([badge(cluster), html.Span(material.title(cluster))]),
-            html.P(material.topics[cluster] if material.topics.levels else "", className="kind"),
+            html.P(f"Topic: {topic}" if topic else "", className="note kind"),
             html.P(" · ".join(facts), className="note"),
             chips(material.labels[cluster].leading),
-            html.P(in_words(rules[material.labels[cluster].rule], material.noun)),
+            html.P(rule_sentence(rules[material.labels[cluster].rule], material.noun)),
             remark(material.remark(cluster).note),
         ],
         id=f"cluster-{cluster + 1}",

@@ -46,7 +46,7 @@ def write_report(
     }
     name, file_name = (file.name, file.name) if file else ("your data", "FILE")
     origin = Origin(name, file, file_name, named, themes)
-    save([document(Material.gather(fetch, origin, options)).encode()], path)
+    save([document(Material.gather(fetch, origin, options)).encode(errors="replace")], path)
     return tuple(
         dict.fromkeys(text for step in LABEL.chain(options) for text in fetch(step).notices)
     )

@@ -4,12 +4,13 @@ import numpy as np
 from dash import html
 
 from ...core import Clusters
+from ...core.findings.finding import rule_sentence
 from ...core.itemsets import JOINER
 from ...core.measures.catalogue import MEASURES
 from ...core.phrases import counted
 from ..rule_table import formatted
 from ..widgets import table
-from .clusters import badge, in_words, remark
+from .clusters import badge, remark
 from .markup import section
 from .material import Material
 
@@ -25,7 +26,7 @@ def starred_section(material: Material) -> html.Section | None:
         html.Li(
             [
                 html.H3("★ " * is_starred + str(material.source[row])),
-                html.P(in_words(material.source[row], material.noun)),
+                html.P(rule_sentence(material.source[row], material.noun)),
                 remark(note),
             ]
         )

@@ -117,5 +117,6 @@ class _Shares:
                 return n
         raise InputError(
             "The file has no counts, and its shares are too rounded to tell how many transactions "
-            "there were. Set transaction_count, or import the rules with their transactions."
+            "there were. Set transaction_count (on the Data page), or import the rules with their "
+            "transactions."
         )

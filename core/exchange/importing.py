@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from ..covers import ItemBits
 from ..errors import InputError
+from ..group_bits import GroupBits
 from ..itemsets import lengths, used_items
-from ..kernels import in_threads, spans
+from ..kernels import in_threads, thread_count
 from ..mining.thresholds import support_for
 from ..phrases import counted
 from ..progress import report
@@ -30,8 +30,6 @@ from .listing import Listing
 from .pmml import from_pmml
 from .recognition import HEAD, PARQUET, PMML, WORKBOOK
 from .tables import from_cells, text_cells
-
-_ITEMSETS_PER_TASK = 1 << 12
 
 
 @dataclass(frozen=True)
@@ -122,8 +120,8 @@ def _whole_figure(listing: Listing, rows: np.ndarray, role: str) -> np.ndarray |
 def _recounted(listing: Listing, data: Transactions, notes: Notes) -> Rules:
     arranged = arrange(listing, data.items, notes)
     itemsets = arranged.itemsets
-    bits = ItemBits.pack(data, used_items(itemsets, len(data.items)), [np.arange(len(data))])
-    tasks = [itemsets[part] for part in spans(len(itemsets), _ITEMSETS_PER_TASK)]
+    bits = GroupBits(data, used_items(itemsets, len(data.items)), [np.arange(len(data))])
+    tasks = np.array_split(itemsets, thread_count())
     holders = np.concatenate(list(in_threads(bits.count_by_group, tasks, "Counting the rules")))
     counts = holders[:, 0].astype(np.int64)[arranged.sides]
     notes.say(f"Imported the rules{_from(listing)}, and counted them on these transactions.")

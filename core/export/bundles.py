@@ -10,13 +10,15 @@ from ..clustering.labels import Labels
 from ..clustering.worth import Worth, worth
 from ..taxonomy.topics import topics
 from .files import FileName, write
+from .rules import labels_for
 from .table import Table
 
 
 def write_bundles(clusters: Clusters, path: FileName, labels: Labels | None = None) -> None:
     """Write a row per cluster as .csv, .xlsx or .parquet."""
+    labels = labels_for(clusters, labels)
     values = worth(clusters) if clusters.rules.data.amounts else None
-    write(bundle_table(clusters, clusters.label() if labels is None else labels, values), path)
+    write(bundle_table(clusters, labels, values), path)
 
 
 def bundle_table(

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..clustering.clusters import Clusters
 from ..clustering.labels import Labels
+from ..errors import InputError
 from ..measures.catalogue import USUAL, checked
 from ..rules import Rules
 from ..taxonomy.topics import topics
@@ -28,8 +29,17 @@ def write_rules(
     ending = format_of(path, RULE_FORMATS)
     if isinstance(source, Rules):
         return save(rule_blocks(source, ending, measures, {}), path)
-    columns = cluster_columns(source, source.label() if labels is None else labels)
+    columns = cluster_columns(source, labels_for(source, labels))
     save(rule_blocks(source.rules, ending, measures, columns), path)
+
+
+def labels_for(clusters: Clusters, given: Labels | None) -> Labels:
+    if not isinstance(clusters, Clusters):
+        raise InputError(f"Give the result of mine or cluster, not {type(clusters).__name__}.")
+    labels = clusters.label() if given is None else given
+    if len(labels) != len(clusters):
+        raise InputError("These are the labels of other clusters. Label these with clusters.label.")
+    return labels
 
 
 def rule_blocks(

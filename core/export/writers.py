@@ -9,11 +9,13 @@ from typing import Any
 import pyarrow as pa
 from pyarrow import compute, csv
 
+from ..phrases import shortened
 from .batches import batches
 from .cells import FORMULA_START
 from .table import Table
 
 _TEXT_WIDTH, _NUMBER_WIDTH = 42, 10  # characters
+_CELL_LENGTH = 32_767  # Excel's limit
 
 
 def csv_blocks(table: Table) -> Iterator[bytes]:
@@ -76,7 +78,9 @@ def _write_cell(sheet: Any, row: int, place: int, value: str | float) -> None:
     """Text is never a formula or a link. An undefined number is an empty cell."""
     if isinstance(value, str):
         # The library would copy <r>…</r> into the file as markup.
-        sheet.write_string(row, place, value + " " * value.endswith("</r>"))
+        sheet.write_string(
+            row, place, shortened(value + " " * value.endswith("</r>"), _CELL_LENGTH)
+        )
     elif math.isfinite(value):
         sheet.write_number(row, place, value)
     elif math.isinf(value):

@@ -133,6 +133,10 @@ def test_a_refusal_leaves_the_earlier_file_as_it_was(tmp_path, monkeypatch):
         write_rules(rules, path, ["lfit"])
     with pytest.raises(SettingError, match=r"must end in \.csv"):
         write_rules(rules, tmp_path / "out.doc")
+    with pytest.raises(InputError, match="result of mine or cluster"):
+        write_rules(rules.data, path)
+    with pytest.raises(InputError, match="labels of other clusters"):
+        write_bundles(cluster(rules, k=2), path, cluster(rules, k=3).label())
     with pytest.raises(InputError, match="Cannot write"):
         write_rules(rules, path / "out.csv")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]

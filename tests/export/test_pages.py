@@ -5,6 +5,7 @@ import io
 import json
 
 import pytest
+from calling import CALLBACKS, drawing, save
 from export import foreign
 
 from ruleatlas.cli import main
@@ -49,6 +50,18 @@ def test_files_carry_the_analysts_names_and_notes(store, client, draw, analyse, 
     assert report.headers["Content-Disposition"] == "attachment"
     for words in ("=Weekend &lt;kit&gt;", "Ask the buyer", "Seen in May"):
         assert words in report.text
+
+
+def test_a_guest_gets_the_files_but_no_recipe(store, client, draw):
+    view = "dataset=penguins&min_support=0.2"
+    draw(f"export?{view}")
+    base = f"/shared/{store.library.links.make(save(store, 'Birds', f'rules?{view}')).secret}/"
+    page = client.post(base + CALLBACKS, json=drawing("export")).text
+    assert "Download the report" in page
+    assert "Copy as" not in page
+    for name in ("report.html", "bundles.csv", "rules.pmml"):
+        assert client.get(base + name).text == client.get(f"/{name}?{view}").text
+        assert "Gentoo" in client.get(base + name).text
 
 
 def test_the_page_offers_no_workbook_that_it_would_refuse(client, draw, monkeypatch):

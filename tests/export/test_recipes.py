@@ -38,6 +38,7 @@ VIEWS = {
     "recounted": {"rules_from": "rules.csv"},
     "only rules": {"dataset": "rules.csv"},
     "merged": {"merge": ["item -> The rest"]},
+    "objects": {"dataset": "penguins", "population": "table", "tolerance": 1},
     "a sample": {"dataset": "penguins", "min_confidence": 0.9},
 }
 
