@@ -61,7 +61,10 @@ def method_section(material: Material) -> html.Section:
     if material.worth:
         facts["Value"] = " ".join([f"From {material.worth.column}.", *material.worth.notices])
     facts["Made with"] = f"Rule Atlas {version('ruleatlas')}"
-    facts["To repeat it"] = html.Code(report_command(material))
+    if origin.file:
+        facts["To repeat it"] = html.Code(_command(material))
+    else:
+        facts["Settings"] = html.Code(spelled(origin.options) or "the defaults")
     lead = "It holds counts, and none of the transactions themselves."
     if material.settings.with_transactions and material.findings is not None:
         lead = "It holds a few transactions as examples."
@@ -77,7 +80,7 @@ def method_section(material: Material) -> html.Section:
     )
 
 
-def report_command(material: Material) -> str:
+def _command(material: Material) -> str:
     origin, plain = material.origin, ReportSettings()
     own = {name: x for name, x in vars(material.settings).items() if x != getattr(plain, name)}
     command = as_command("report", LABEL, origin.file_name, origin.options, origin.as_themes)
@@ -91,7 +94,7 @@ def _fingerprint(material: Material) -> list[Any]:
         about = f"SHA-256 of the file's {counted(path.stat().st_size, 'byte')}"
     else:
         data = material.data
-        digest = hashlib.sha256(repr(data.items).encode() + data.offsets.tobytes())
-        digest.update(data.codes.tobytes())
-        about = "SHA-256 of the transactions as they were read"
+        columns = (data.offsets, data.codes) if len(data) else (material.source.n_ab,)
+        digest = hashlib.sha256(b"".join([repr(data.items).encode(), *map(bytes, columns)]))
+        about = "SHA-256 of the data as it was read"
     return [html.Code(digest.hexdigest()), html.Div(about, className="note")]

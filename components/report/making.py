@@ -7,7 +7,7 @@ from typing import Any
 
 from ...core import Rules, SettingError, Transactions
 from ...core.export.files import FileName, format_of, save
-from ...core.pipeline import LABEL, MINE, READ, RULES, SETTINGS, Options, Step, with_theme_defaults
+from ...core.pipeline import LABEL, MINE, RULES, SETTINGS, Options, Step, with_theme_defaults
 from ...core.pipeline.imported import detected
 from ...core.pipeline.report import ReportSettings
 from .document import document
@@ -17,13 +17,14 @@ from .material import Material, Origin
 def write_report(
     source: Any, path: FileName, themes: bool | None = None, **settings: Any
 ) -> tuple[str, ...]:
-    """Write a report on whatever `read` takes or gives, and return the notices.
+    """Write a report on transactions, rules or whatever `read` takes, and return the notices.
 
     It takes the settings of every step. Unless one of mining is given, it reports on themes.
     """
     format_of(path, ["html"])
     file = Path(source) if isinstance(source, str | os.PathLike) else None
     given = settings | (detected(settings, file) if file else {})
+    given |= {"rules_only": True} if isinstance(source, Rules) else {}
     _check(given)
     if themes is None:
         themes = given.keys().isdisjoint(MINE.settings.declared())
@@ -31,9 +32,9 @@ def write_report(
 
     @cache
     def fetch(step: Step) -> Any:
-        if step is READ and isinstance(source, Transactions):
-            return source
         *before, _ = step.chain(options)
+        if not before and isinstance(source, Transactions | Rules):
+            return source
         return step.run(fetch(before[-1]) if before else source, options)
 
     if themes:
@@ -44,8 +45,8 @@ def write_report(
         for name, value in given.items()
         if value is not None
     }
-    name, file_name = (file.name, file.name) if file else ("your data", "FILE")
-    origin = Origin(name, file, file_name, named, themes)
+    name = file.name if file else "your data"
+    origin = Origin(name, file, name, named, themes)
     save([document(Material.gather(fetch, origin, options)).encode(errors="replace")], path)
     return tuple(
         dict.fromkeys(text for step in LABEL.chain(options) for text in fetch(step).notices)

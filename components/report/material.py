@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ...core import Clusters, Labels, Rules, Transactions
-from ...core.clustering.worth import Worth, ranked, rankings
+from ...core.clustering.worth import Worth, ranked
 from ...core.findings.finding import noun_for
 from ...core.findings.search import Findings
 from ...core.measures.study import Study
@@ -85,8 +85,7 @@ class Material:
 
     @cached_property
     def order(self) -> list[int]:
-        wanted, possible = self.settings.rank_by, rankings(self.clusters)
-        return ranked(self.clusters, wanted if wanted in possible else possible[0], self.worth)
+        return ranked(self.clusters, self.settings.rank_by, self.worth)
 
     @cached_property
     def shown(self) -> list[int]:

@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ...core.pipeline import SETTINGS, Options, Step
+from ...core.clustering.worth import rankings
+from ...core.pipeline import CLUSTER, SETTINGS, Options, Step
 from ...core.pipeline.report import ReportSettings
 from ..analysis import Analysis
 from ..notes import cluster_remarks, rule_remarks
@@ -15,6 +16,8 @@ from .material import Material, Origin
 def material_of(analysis: Analysis, fetch: Callable[[Step], Any]) -> Material:
     view = analysis.view
     own = {name: view[name] for name in ReportSettings.declared()}
+    if own["rank_by"] not in rankings(fetch(CLUSTER)):  # as on the Clusters page
+        del own["rank_by"]
     material = Material.gather(fetch, origin_of(analysis), view.options | own)
     return replace(
         material,

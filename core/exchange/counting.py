@@ -39,8 +39,10 @@ def stated_counts(figure: Figure, given_n: int | None, notes: Notes) -> tuple[in
             "of that, set transaction_count."
         )
     n_ab = np.rint(shares.both * n) if n_ab is None else n_ab
-    counts = np.rint([shares.left * n, shares.right * n, n_ab])
-    if not (shares.fit(n).all() and n * shares.error(shares.both).max() < 0.5):
+    unrounded = np.array([shares.left * n, shares.right * n, n_ab])
+    counts = np.rint(unrounded)
+    is_sharp = _SLACK * n * shares.error(counts / n).max() < 0.5
+    if not (shares.fit(n).all() and (is_sharp or np.allclose(unrounded, counts, _FINEST))):
         notes.say(
             f"The file's shares are rounded, or are not of {n:,} transactions, so counts and "
             f"measures are approximate. {_RECOUNT}"
@@ -81,9 +83,7 @@ class _Shares:
             self.both, self.confidence = both, confidence
             self.left = np.nan_to_num(both / confidence) if left is None else left
             self.right = np.nan_to_num(confidence / np.asarray(lift)) if right is None else right
-        if not (
-            np.minimum(both, confidence).min() >= 0 and np.maximum(both, confidence).max() <= 1
-        ):
+        if np.min([both, confidence]) < 0 or np.max([both, confidence]) > 1:
             raise InputError(
                 "Support and confidence must be shares from 0 to 1, or have a % sign. "
                 "Export the rules again."

@@ -136,6 +136,7 @@ def test_rules_that_say_nothing_are_left_out_with_a_notice(saved):
     listed = ["{} => {b}", "{a} => {b}", "{a} => {b}", "{a,b} => {b}"]
     rules = read_rules(saved(HEADER + "".join(f'"{rule}",10%,50%,2,10\n' for rule in listed)))
     assert list(rules) == [(("a",), ("b",), 100, 20, 25, 10)]
+    assert not any("approximate" in notice for notice in rules.notices)
     assert [notice.split()[2:5] for notice in rules.notices[:3]] == [
         ["1", "rule", "with"],
         ["1", "rule", "with"],

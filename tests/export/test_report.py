@@ -7,10 +7,11 @@ import pytest
 from examples import shop, shuffled, write_baskets
 from export import foreign
 from export.awkward import NAMES
+from topics.orders import write_orders
 
 from ruleatlas.cli import main
 from ruleatlas.components.report import write_report
-from ruleatlas.core import SettingError, findings, mine, read, themes
+from ruleatlas.core import SettingError, findings, mine, read, themes, worth
 
 
 class Report(HTMLParser):
@@ -107,6 +108,18 @@ def test_rules_without_transactions_say_what_is_missing(report, shop_file, tmp_p
     assert "needs the transactions" in made.sections["findings"]
     assert "In " not in made.sections["clusters"]
     assert "Rules from arules" in made.sections["method"]
+
+
+def test_it_takes_rules_as_they_are(report, shop_file):
+    rules = mine(read(shop_file), 0.02)
+    assert f"of {len(rules)} rules" in report(rules, themes=False, k=3).sections[""]
+
+
+def test_themes_have_their_topic_and_value_and_rank_by_it(report, tmp_path):
+    made = report(write_orders(tmp_path / "orders.csv"), rank_by="value").sections["clusters"]
+    assert made.index("Topic: paint") == made.index("Topic: ")
+    clusters, _ = themes(read(tmp_path / "orders.csv"))
+    assert f"worth {worth(clusters).values.max():,.0f}" in made
 
 
 @pytest.mark.parametrize(
