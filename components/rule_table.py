@@ -7,9 +7,10 @@ import dash_ag_grid as dag
 import numpy as np
 from dash import ALL, MATCH, ClientsideFunction, Dash, Input, Output, State, no_update, set_props
 
-from ..core import AtlasError, Rules
+from ..core import AtlasError, Clusters, Rules
 from ..core.itemsets import JOINER
 from ..core.measures.catalogue import MEASURES
+from ..core.memo import remembered
 from ..core.pipeline import CLUSTER, SELECT
 from ..core.selection.conditions import meeting
 from ..core.selection.ordering import ordered
@@ -27,7 +28,7 @@ _PASSING = ("sort", "shown", *PANEL)  # a change of these keeps the table and it
 
 def rule_table(analysis: Analysis) -> dag.AgGrid:
     """The view's rules, or those of its open cluster."""
-    view, count = analysis.view, len(_rows(analysis))
+    view, count = analysis.view, _count(analysis)
     sides = {"antecedent": ("If", 3), "consequent": ("Then", 2)}
     columns: list[dict[str, Any]] = [
         {
@@ -89,13 +90,28 @@ def _measures(view: View) -> list[str]:
     return [key for key in keys if key in MEASURES]
 
 
+def _count(analysis: Analysis) -> int:
+    """Without sorting where that can be done, so that the page shows before its rows do."""
+    view = analysis.view
+    if view.page != "clusters":
+        return len(analysis.fetch(SELECT))
+    if view["table_where"]:
+        return len(_rows(analysis))
+    return int(np.count_nonzero(analysis.fetch(CLUSTER).groups == view["cluster"] - 1))
+
+
 def _rows(analysis: Analysis) -> np.ndarray:
     view, rules = analysis.view, analysis.fetch(SELECT)
-    rows = ordered(rules, view["sort"])
-    if view.page == "clusters":
-        rows = rows[analysis.fetch(CLUSTER).groups[rows] == view["cluster"] - 1]
-        rows = meeting(rules, rows, view["table_where"])
-    return rows
+    if view.page != "clusters":
+        return ordered(rules, view["sort"])
+    members = _members(analysis.fetch(CLUSTER), view["cluster"] - 1, view["sort"])
+    return meeting(rules, members, view["table_where"])
+
+
+@remembered
+def _members(clusters: Clusters, cluster: int, sort: str) -> np.ndarray:
+    rows = ordered(clusters.rules, sort)
+    return rows[(clusters.groups == cluster)[rows]]
 
 
 def _block(analysis: Analysis, start: int) -> dict[str, Any]:

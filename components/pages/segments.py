@@ -38,9 +38,11 @@ def draw(analysis: Analysis) -> list[Any]:
 def _comparison(analysis: Analysis) -> Any:
     view = analysis.view
     try:
+        if not len(analysis.data):
+            analysis.fetch(analysis.source).need_transactions("Comparing segments")
         split = split_by(analysis.data, view["by"])
     except InputError as error:
-        check = button_link("See how the file was read", view.on("data").link(), quiet=True)
+        check = button_link("Go to Data", view.on("data").link(), quiet=True)
         return empty_state(
             "Nothing to compare", str(error), *[check] * (not analysis.store.read_only)
         )

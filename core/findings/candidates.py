@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..covers import ItemBits
+from ..group_bits import GroupBits
 from ..itemsets import used_items
 from ..mining.search import Search, item_roles
 from ..mining.settings import MiningSettings
@@ -58,7 +58,7 @@ def counted_rules(
     itemsets[count:, lefts.shape[1] :] = right
     itemsets.sort()
     itemsets[itemsets == padding] = -1
-    bits = ItemBits.pack(data, used_items(itemsets, padding), [np.arange(len(data))])
+    bits = GroupBits(data, used_items(itemsets, padding), [np.arange(len(data))])
     counts = bits.count_by_group(itemsets)[:, 0].astype(np.int64)
     left = np.arange(count, dtype=np.int32)
     rows = left, np.full_like(left, 2 * count), left + count

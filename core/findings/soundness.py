@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..covers import ItemBits
+from ..group_bits import GroupBits
 from ..itemsets import group_equal, lengths, scramble
 from ..kernels import in_threads, spans
 from ..memo import remembered
@@ -89,7 +90,7 @@ class Strata:
         self.count_left = tolerance.count_by_group if tolerance else ItemBits.count_by_group
         by_size = np.argsort(data.sizes, kind="stable")
         self.sizes, self.totals = np.unique(data.sizes, return_counts=True)
-        self.bits = ItemBits.pack(data, items, np.split(by_size, np.cumsum(self.totals)[:-1]))
+        self.bits = GroupBits(data, items, np.split(by_size, np.cumsum(self.totals)[:-1]))
         self.keys = scramble(len(data.items))
 
     def moments(self, given: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
@@ -111,4 +112,4 @@ class Strata:
         if not itemsets.shape[1]:
             return self.totals[None].astype(np.int32), np.zeros(len(itemsets), np.int64)
         row, first = group_equal(sum(self.keys[column] for column in itemsets.T))
-        return count(self.bits, itemsets[first]), row
+        return self.bits.count_by_group(itemsets[first], count), row

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..clustering.clusters import Clusters
-from ..covers import ItemBits
 from ..errors import SettingError
 from ..findings.candidates import MIN_COUNT, candidates, restricted
 from ..findings.chance import ERROR_RATE
 from ..findings.finding import noun_for
 from ..findings.search import transactions_of
+from ..group_bits import GroupBits
 from ..itemsets import group_equal
 from ..kernels import in_threads, spans
 from ..settings import Settings, setting, takes
@@ -24,7 +24,7 @@ from .splits import Split, split_by
 KINDS = ("rules", "clusters", "items")
 MOST_RULES, MOST_LISTED = 100_000, 1_000
 _LEAST_IN_EACH = 5  # transactions, for an item to be in a rule that is compared
-_CELLS_PER_TASK = 1 << 18
+_CELLS_PER_TASK = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -141,7 +141,7 @@ class _Contrast:
         )
         counts[list(skipped)] = 0
         self.items = np.flatnonzero(counts >= MIN_COUNT).astype(np.int32)
-        self.bits = ItemBits.pack(data, self.items, self.cells)
+        self.bits = GroupBits(data, self.items, self.cells)
         self.alone = self._count(self.items[:, None])
 
     def of_items(self) -> _Tests:
