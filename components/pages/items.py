@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
+import numpy as np
 from dash import html
 
 from ...core import Rules
@@ -69,15 +70,16 @@ def _results(analysis: Analysis) -> Any:
 
 
 def _start(view: View, rules: Rules) -> html.Section:
-    used = rules.used_items
-    common = used[(-rules.data.item_counts[used]).argsort(kind="stable")[:_MOST_OFFERED]]
+    items = rules.distinct.items
+    uses = np.bincount(items[items >= 0])
+    common = np.argsort(-uses, kind="stable")[: min(_MOST_OFFERED, np.count_nonzero(uses))]
     links = [
         html.A(item, href=view.link(item=item), className="button quiet")
         for item in rules.data.names(common)
     ]
     hint = (
         "Choose an item to see what leads to it and what follows from it, or fill a basket to see "
-        "what the rules suggest. These items are common:"
+        "what the rules suggest. These are in the most rules:"
     )
     return panel("Where to start", hint, html.Div(links, className="row offered"))
 
