@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from .kernels import in_parts, kernel
-from .sorting import STAGE, row_order
+from .kernels import at_once, in_parts, kernel, shares
+from .sorting import row_order
 
 JOINER = " & "
 
@@ -22,7 +22,7 @@ def text_order(itemsets: np.ndarray, names: Sequence[str]) -> np.ndarray:
     rank = np.full((len(names) + 1, 2), -1, np.int32)
     rank[used] = token_rank.reshape(-1, 2)
     keys = np.empty_like(itemsets)
-    in_parts(partial(_rank_tokens, itemsets, rank, keys), len(keys), STAGE)
+    in_parts(partial(_rank_tokens, itemsets, rank, keys), len(keys))
     return row_order(keys)
 
 
@@ -39,9 +39,10 @@ def _rank_tokens(
 
 def used_items(itemsets: np.ndarray, item_count: int) -> np.ndarray:
     """The different numbers in an array, ascending, without the padding."""
-    is_used = np.zeros(item_count + 1, bool)
-    _mark(np.ascontiguousarray(itemsets, np.int32).ravel(), is_used)
-    return np.flatnonzero(is_used[1:])
+    itemsets, parts = np.ascontiguousarray(itemsets, np.int32), shares(len(itemsets))
+    is_used = np.zeros((len(parts), item_count + 1), bool)
+    at_once(lambda part: _mark(itemsets[parts[part]].ravel(), is_used[part]), range(len(parts)))
+    return np.flatnonzero(is_used.any(axis=0)[1:])
 
 
 @kernel

@@ -20,9 +20,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-LEAST_PART = 1 << 15  # light work on fewer rows is over before a thread has started
-
-
+_LEAST_SHARE = 1 << 15  # light work on fewer rows is over before a thread has started
+_MOST_SHARES = 8  # and it waits for memory, so more threads gain nothing
 _handing_over = threading.Lock()
 
 
@@ -132,7 +131,25 @@ def spans(count: int, step: int) -> list[slice]:
     return [slice(start, min(start + step, count)) for start in range(0, max(count, 1), step)]
 
 
-def in_parts(work: Callable[[int, int], object], count: int, stage: str) -> None:
-    """Call `work(start, stop)` on a share of `range(count)` per thread, if that many repay it."""
-    parts = spans(count, -(-count // max(min(thread_count(), count // LEAST_PART), 1)))
-    list(in_threads(lambda part: work(part.start, part.stop), parts, stage))
+def shares(count: int) -> list[slice]:
+    """Cut `range(count)` into a slice per thread, or fewer if light work would not repay them."""
+    parts = max(min(thread_count(), count // _LEAST_SHARE, _MOST_SHARES), 1)
+    return spans(count, -(-count // parts))
+
+
+def at_once(work: Callable[[Task], object], tasks: Sequence[Task]) -> None:
+    """Do a few short tasks side by side, the first on this thread."""
+    if len(tasks) == 1:
+        work(tasks[0])
+        return
+    with ThreadPoolExecutor(len(tasks) - 1) as pool:
+        others = pool.map(work, tasks[1:])
+        work(tasks[0])
+        list(others)
+
+
+def in_parts(work: Callable[[int, int], object], count: int, stage: str = "") -> None:
+    """Call `work(start, stop)` on each of the `shares`."""
+    if stage:
+        report(stage)
+    at_once(lambda share: work(share.start, share.stop), shares(count))

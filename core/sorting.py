@@ -8,33 +8,37 @@ from functools import partial
 
 import numpy as np
 
-from .kernels import LEAST_PART, in_parts, in_threads, kernel, thread_count
-
-STAGE = "Sorting"
+from .kernels import at_once, in_parts, kernel, shares
 
 
-def row_order(keys: np.ndarray, width: int | None = None) -> np.ndarray:
-    """The stable order of int32 rows, with entries from -1 up, by their first `width` columns."""
+def row_order(keys: np.ndarray) -> np.ndarray:
+    """The stable lexicographic order of int32 rows with entries from -1 up."""
     keys = np.ascontiguousarray(keys, np.int32)
     row_bits, key_bits = len(keys).bit_length(), (int(keys.max(initial=0)) + 1).bit_length()
     order, step = np.empty(0, np.int64), (63 - row_bits) // key_bits
-    for stop in range(width or keys.shape[1], 0, -step):
+    for stop in range(keys.shape[1], 0, -step):
         packed = np.empty(len(keys), np.int64)
         pack = partial(_pack, keys, order, max(stop - step, 0), stop, key_bits, row_bits, packed)
-        in_parts(pack, len(keys), STAGE)
-        _sort(packed)
-        packed &= (1 << row_bits) - 1
-        order = order[packed] if len(order) else packed
+        in_parts(pack, len(keys))
+        at_once(partial(_sort_to_rows, row_bits, order), _split_by_size(packed))
+        order = packed
     return order
 
 
-def _sort(keys: np.ndarray) -> None:
-    """Sort in place: split at the median until each thread has a part."""
+def _split_by_size(keys: np.ndarray) -> list[np.ndarray]:
+    """Split in place at medians, so that the parts can be sorted each on its own."""
     parts = [keys]
-    while len(parts) < thread_count() and len(parts[0]) >= 4 * LEAST_PART:
-        list(in_threads(lambda part: part.partition(len(part) // 2), parts, STAGE))
+    while len(parts) < len(shares(len(keys))):
+        at_once(lambda part: part.partition(len(part) // 2), parts)
         parts = [half for part in parts for half in np.split(part, [len(part) // 2])]
-    list(in_threads(np.ndarray.sort, parts, STAGE))
+    return parts
+
+
+def _sort_to_rows(row_bits: int, earlier_order: np.ndarray, packed: np.ndarray) -> None:
+    packed.sort()
+    packed &= (1 << row_bits) - 1
+    if len(earlier_order):
+        packed[:] = earlier_order[packed]
 
 
 @kernel

@@ -57,6 +57,13 @@ class Correlation:
     def pair(self, first: str, second: str) -> Pair:
         return self._pair(self.keys.index(first), self.keys.index(second))
 
+    @property
+    def representatives(self) -> list[str]:
+        """A measure for each cluster whose values vary, or else lift."""
+        return [family.representative for family in self.clusters if not family.constant] or [
+            "lift"
+        ]
+
     @cached_property
     def strongly_positive(self) -> tuple[Pair, ...]:
         """The edges of the graph."""

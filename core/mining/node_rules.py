@@ -5,13 +5,15 @@ from functools import partial
 
 import numpy as np
 
-from ..itemsets import renumbering, text_order, used_items
-from ..kernels import in_parts, kernel
+from ..itemsets import text_order, used_items
+from ..kernels import at_once, in_parts, kernel, shares
+from ..progress import report
 from ..rules import Rules, Stage, Thresholds
-from ..sorting import STAGE, row_order
 from ..transactions import Transactions
 from .eclat import COUNT, ITEM, LONGEST, PARENT, Trie
 from .generation import LEFT, RIGHT, WHOLE
+
+ROW, SUPPORT = range(2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,34 +37,50 @@ class NodeRules:
         return len(self.rules)
 
     def as_rules(self, data: Transactions, used: Thresholds, notices: tuple[str, ...]) -> Rules:
+        report("Sorting rules")
         nodes = self.trie.nodes
         needed = used_items(self.rules, len(nodes))
-        itemsets = _spelled(self.trie, needed)
-        order = text_order(itemsets, data.items)
-        needed = needed[order]
-        row_of_node, counts = renumbering(needed, len(nodes)), nodes[needed, COUNT]
+        spelled = _spelled(self.trie, needed)
+        order = text_order(spelled, data.items)
+        itemsets, places = np.empty_like(spelled), np.empty((len(nodes), 2), np.int32)
+        in_parts(partial(_arrange, nodes, needed, spelled, order, itemsets, places), len(order))
 
-        rows = np.empty_like(self.rules)
-        in_parts(partial(_renumber, self.rules, row_of_node, rows), len(rows), STAGE)
-        by_text = row_order(rows, width=2)
-        sides, sizes = np.empty((3, len(rows)), np.int32), np.empty((3, len(rows)), np.int64)
-        in_parts(partial(_to_columns, rows, by_text, counts, sides, sizes), len(rows), STAGE)
+        rules = self.rules
+        for side in (RIGHT, LEFT):
+            rules = _sorted_by(side, rules, places, len(itemsets))
+        sides, counts = np.empty((3, len(rules)), np.int32), np.empty((3, len(rules)), np.int64)
+        in_parts(partial(_to_columns, rules, places, sides, counts), len(rules))
         return Rules(
             data,
-            itemsets.take(order, axis=0),
+            itemsets,
             *(sides[LEFT], sides[RIGHT], sides[WHOLE]),
-            *(sizes[LEFT], sizes[RIGHT], sizes[WHOLE]),
+            *(counts[LEFT], counts[RIGHT], counts[WHOLE]),
             thresholds=used,
-            funnel=(Stage("candidates", len(rows)),),
+            funnel=(Stage("candidates", len(rules)),),
             notices=notices,
         )
 
 
 def _spelled(trie: Trie, wanted: np.ndarray) -> np.ndarray:
-    """The itemsets of some nodes, given in ascending order, as padded rows of item codes."""
-    itemsets = np.full((len(wanted), _longest(trie.nodes, wanted)), -1, np.int32)
-    in_parts(partial(_spell, trie.nodes, trie.items, wanted, itemsets), len(wanted), STAGE)
+    """The itemsets of some nodes, as padded rows of ascending item codes."""
+    widths = [1]
+    in_parts(
+        lambda start, stop: widths.append(_longest(trie.nodes, wanted[start:stop])), len(wanted)
+    )
+    itemsets = np.empty((len(wanted), max(widths)), np.int32)
+    in_parts(partial(_spell, trie.nodes, trie.items, wanted, itemsets), len(wanted))
     return itemsets
+
+
+def _sorted_by(side: int, rules: np.ndarray, places: np.ndarray, row_count: int) -> np.ndarray:
+    """A stable counting sort by the row of one side."""
+    parts = [rules[share] for share in shares(len(rules))]
+    slots, result = np.zeros((len(parts), row_count), np.int32), np.empty_like(rules)
+    tasks = list(zip(parts, slots, strict=True))
+    at_once(lambda task: _deal(*task, places, side, result[:0]), tasks)
+    _counts_to_starts(slots)
+    at_once(lambda task: _deal(*task, places, side, result), tasks)
+    return result
 
 
 @kernel
@@ -105,30 +123,63 @@ def _spell(
                 insert(node, length, spelled, 0)
                 node, length = nodes[node, PARENT], length + 1
         insert(wanted[row], length, itemsets, row)
+        for column in range(length + 1, itemsets.shape[1]):
+            itemsets[row, column] = -1
 
 
 @kernel
-def _renumber(
-    rules: np.ndarray, row_of_node: np.ndarray, rows: np.ndarray, start: int, stop: int
+def _arrange(
+    nodes: np.ndarray,
+    wanted: np.ndarray,
+    spelled: np.ndarray,
+    order: np.ndarray,
+    itemsets: np.ndarray,
+    places: np.ndarray,
+    start: int,
+    stop: int,
 ) -> None:
-    for rule in range(start, stop):
-        for side in range(3):
-            rows[np.uint64(rule), side] = row_of_node[np.uint32(rules[np.uint64(rule), side])]
+    """Put the itemsets in order, and note each node's row beside its count."""
+    for row in range(start, stop):
+        source = np.uint64(order[row])
+        node = np.uint64(wanted[source])
+        places[node, ROW], places[node, SUPPORT] = row, nodes[node, COUNT]
+        for column in range(spelled.shape[1]):
+            itemsets[row, column] = spelled[source, column]
+
+
+@kernel
+def _deal(
+    rules: np.ndarray, slots: np.ndarray, places: np.ndarray, side: int, result: np.ndarray
+) -> None:
+    """Advance each rule's slot, and put the rule there unless `result` is empty."""
+    for rule in range(len(rules)):
+        row = np.uint32(places[np.uint32(rules[rule, np.uint64(side)]), ROW])
+        slot = np.uint32(slots[row])
+        slots[row] = slot + 1
+        if len(result):
+            for column in range(3):
+                result[slot, column] = rules[rule, column]
+
+
+@kernel
+def _counts_to_starts(slots: np.ndarray) -> None:
+    start = 0
+    for row in range(slots.shape[1]):
+        for part in range(len(slots)):
+            slots[part, row], start = start, start + slots[part, row]
 
 
 @kernel
 def _to_columns(
-    rows: np.ndarray,
-    order: np.ndarray,
-    counts: np.ndarray,
+    rules: np.ndarray,
+    places: np.ndarray,
     sides: np.ndarray,
-    sizes: np.ndarray,
+    counts: np.ndarray,
     start: int,
     stop: int,
 ) -> None:
-    for rule in range(start, stop):
-        place = np.uint64(rule)
-        source = np.uint64(order[place])
+    for index in range(start, stop):
         for side in range(3):
-            row = rows[source, side]
-            sides[side, place], sizes[side, place] = row, counts[np.uint32(row)]
+            rule = np.uint64(index)
+            node = np.uint32(rules[rule, side])
+            sides[side, rule], counts[side, rule] = places[node, ROW], places[node, SUPPORT]

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from examples import as_data, plain, random_baskets, shop
 
-from ruleatlas.core import InputError, LimitError, SettingError, kernels, mine, sorting
+from ruleatlas.core import InputError, LimitError, SettingError, kernels, mine
 from ruleatlas.core.mining import eclat, generation, search, tails, thresholds
 
 
@@ -63,8 +63,7 @@ def test_many_tasks_on_any_number_of_threads_match_naive(threads, monkeypatch):
     monkeypatch.setattr(generation, "_NODES_PER_TASK", 50)
     monkeypatch.setattr(tails, "_CELLS_PER_BLOCK", 100)
     monkeypatch.setattr(eclat, "_CELLS_PER_TASK", 100)
-    for module in (kernels, sorting):
-        monkeypatch.setattr(module, "LEAST_PART", 10)
+    monkeypatch.setattr(kernels, "_LEAST_SHARE", 10)
     baskets = shop(1, count=600)
     assert plain(mine(as_data(baskets), 0.01, 0.4, 3)) == naive.rules(baskets, 0.01, 0.4, 3)
 
