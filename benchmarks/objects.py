@@ -19,22 +19,22 @@ RADIUS, VIEW, SUPPORT = 5.0, ["project", "site", "queue", "status"], 0.05
 
 
 def jobs(count: int) -> pd.DataFrame:
-    """Twelve features of every type, most of which depend on a hidden project."""
+    """Twelve features of every type, which depend on the project or on a hidden region."""
     rng = np.random.default_rng(0)
-    project = rng.integers(5, size=count)
+    project, region = rng.integers(5, size=count), rng.integers(3, size=count)
 
-    def leaning(prefix: str, values: int, share: float) -> np.ndarray:
-        codes = np.where(rng.random(count) < share, project, rng.integers(values, size=count))
+    def leaning(prefix: str, values: int, share: float, cause: np.ndarray = project) -> np.ndarray:
+        codes = np.where(rng.random(count) < share, cause, rng.integers(values, size=count))
         return np.array([f"{prefix}{code}" for code in range(max(values, 5))], object)[codes]
 
     minutes = rng.integers(28 * 24 * 60, size=count).astype("timedelta64[m]")
     return pd.DataFrame(
         {
             "project": leaning("project ", 5, 1),
-            "site": leaning("site ", 12, 0.6),
-            "queue": leaning("queue ", 6, 0.5),
+            "site": leaning("site ", 12, 0.7, region),
+            "queue": leaning("queue ", 6, 0.6, region),
             "status": leaning("status ", 5, 0.2),
-            "system": leaning("system ", 8, 0.3),
+            "system": leaning("system ", 8, 0.6, region),
             "is_urgent": np.where(rng.random(count) < 0.1 * project, "yes", "no"),
             "processes": 2 ** rng.integers(project + 2),
             "seconds": rng.normal(60 * 4.0**project, 6 * 4.0**project).round(1),

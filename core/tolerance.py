@@ -6,9 +6,10 @@ from fractions import Fraction
 
 import numpy as np
 
+from .bitsets import Bitsets
 from .covers import ItemBits
 from .errors import LimitError
-from .kernels import kernel, popcount
+from .kernels import kernel
 from .transactions import Transactions
 
 _MOST_ALLOWANCES = 256
@@ -80,17 +81,10 @@ def unpacked(words: np.ndarray, count: int) -> np.ndarray:
     return np.unpackbits(words.view(np.uint8), count=count, bitorder="little").view(bool)
 
 
-@kernel
 def shared_counts(some: np.ndarray, others: np.ndarray) -> np.ndarray:
     """How many bits each of some bitsets shares with each of the others."""
-    counts = np.empty((len(some), len(others)), np.int64)
-    for row in range(len(some)):
-        for column in range(len(others)):
-            count = 0
-            for word in range(some.shape[1]):
-                count += popcount(some[row, word] & others[column, word])
-            counts[row, column] = count
-    return counts
+    shifts = np.zeros(some.shape[1], np.int64)
+    return Bitsets(some, shifts).shared(Bitsets(others, shifts))
 
 
 @kernel

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ..bitsets import Bitsets
 from ..errors import LimitError, SettingError
 from ..kernels import spans
 from ..phrases import quoted
 from ..reading.cells import numbering
 from ..reading.numbers import FEW_NUMBERS
+from ..tolerance import shared_counts
 from .draft import Draft, check_count
 from .feature_settings import FeatureSettings, named_lists
 from .links import Links
@@ -147,10 +147,11 @@ def star_sets(feature: Feature, settings: FeatureSettings) -> Draft:
     bits, held = np.zeros((feature.size, words), np.uint64), feature.members.targets
     ones = np.uint64(1) << (held % 64).astype(np.uint64)
     np.bitwise_or.at(bits, (feature.members.sources, held // 64), ones)
-    sets = Bitsets(bits, np.zeros(words, np.int64))
+    sizes = feature.members.sizes
 
     def similar(part: slice) -> np.ndarray:
-        return sets.jaccard(Bitsets(bits[part], sets.shifts)) >= settings.jaccard
+        shared = shared_counts(bits, bits[part])
+        return shared / (sizes[:, None] + sizes[part] - shared) >= settings.jaccard
 
     parts = spans(feature.size, _PAIRS_AT_ONCE // feature.size)
     degrees = np.hstack([feature.weights @ similar(part) for part in parts])

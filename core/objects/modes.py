@@ -139,15 +139,17 @@ def _hills(values: np.ndarray, weights: np.ndarray) -> Iterator[tuple[int, int]]
 
 def _peaks(density: np.ndarray, ratio: float) -> list[int]:
     """The bins from which every way to a higher one first drops by `ratio`."""
-    order = np.argsort(-density, kind="stable").tolist()
-    return sorted(
+    rank = np.argsort(np.argsort(-density, kind="stable"))
+
+    def is_cut_off(at: int, way: slice) -> bool:
+        lowest = np.minimum.accumulate(density[way])
+        return bool((ratio * lowest[rank[way] < rank[at]] <= density[at]).all())
+
+    return [
         at
-        for rank, at in enumerate(order)
-        if all(
-            ratio * density[min(at, higher) : max(at, higher) + 1].min() <= density[at]
-            for higher in order[:rank]
-        )
-    )
+        for at in range(len(density))
+        if is_cut_off(at, slice(at, None)) and is_cut_off(at, slice(at, None, -1))
+    ]
 
 
 def _foot(distances: np.ndarray, weights: np.ndarray, width: float, valley: float) -> int:

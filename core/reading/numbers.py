@@ -20,6 +20,12 @@ _WRITTEN = {
     "point": re.compile(_FORM.replace("G", ",").replace("D", r"\."), re.ASCII),
     "comma": re.compile(_FORM.replace("G", r"\.").replace("D", ","), re.ASCII),
 }
+_BARE = r"-?+(?:0|[1-9][0-9]{0,14}+)(?:D[0-9]++)?+"
+_BARE_LINES = {
+    mark: re.compile(rf"{_BARE}(?:\n{_BARE})*+".replace("D", sign))
+    for mark, sign in (("point", r"\."), ("comma", ","))
+}
+_BATCH = 256
 _PLAIN = {"point": str.maketrans("", "", ","), "comma": str.maketrans(",", ".", ".")}
 
 
@@ -35,7 +41,17 @@ def parse_number(text: str, decimal_mark: str) -> float:
 
 
 def parse_numbers(texts: Sequence[str], decimal_mark: str) -> np.ndarray:
-    return np.array([parse_number(text, decimal_mark) for text in texts], float)
+    """Texts are checked a batch at a time: most batches hold only digits and a decimal mark."""
+    numbers = np.empty(len(texts))
+    for start in range(0, len(texts), _BATCH):
+        batch = texts[start : start + _BATCH]
+        lines = "\n".join(batch)
+        if _BARE_LINES[decimal_mark].fullmatch(lines) and lines.count("\n") < len(batch):
+            parsed = list(map(float, lines.replace(",", ".").split()))
+        else:
+            parsed = [parse_number(text, decimal_mark) for text in batch]
+        numbers[start : start + _BATCH] = parsed
+    return numbers
 
 
 def without_units(texts: Sequence[str]) -> list[str]:

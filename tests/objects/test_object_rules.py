@@ -52,8 +52,8 @@ def test_tolerant_rules_have_their_own_covers():
         covers.append(np.flatnonzero(left & right))
     sets = rules.covers.of(rules.distinct.patterns)
     assert sets.sizes.tolist() == rules.n_ab.tolist() == list(map(len, covers))
-    expected = [[float(naive.jaccard(a, b)) for b in covers[:9]] for a in covers[:9]]
-    assert sets.jaccard(sets)[:9, :9] == pytest.approx(np.array(expected))
+    expected = [[len({*a} & {*b}) for b in covers[:9]] for a in covers[:9]]
+    assert sets.shared(sets)[:9, :9].tolist() == expected
     assert len(cluster(rules, k=3).label("medoid")) == 3
     assert len(select(rules, sound=True, merge_mirrors=True)) < len(rules)
 

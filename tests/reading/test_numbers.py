@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from ruleatlas.core.reading.numbers import decimal_marks, named_ranges, parse_number
+from ruleatlas.core.reading.numbers import decimal_marks, named_ranges, parse_number, parse_numbers
 
 
 @pytest.mark.parametrize(
@@ -28,6 +28,14 @@ def test_numbers_as_people_write_them(text, mark, number):
 @pytest.mark.parametrize("text", ["", "007", "1_000", "1 2", "inf", "9+", "1-9", "1,23", "9" * 16])
 def test_what_is_no_number(text):
     assert math.isnan(parse_number(text, "point"))
+
+
+@pytest.mark.parametrize("mark", ["point", "comma"])
+@pytest.mark.parametrize("odd", ["5", "", "007", "1,234", "1.234", "1\n2", "9" * 16, "1.", "-0"])
+def test_a_column_is_read_as_its_cells_are(mark, odd):
+    texts = [f"{n - 300}{'.,'[mark == 'comma']}25" for n in range(600)] + [odd, "12"]
+    expected = [parse_number(text, mark) for text in texts]
+    np.testing.assert_array_equal(parse_numbers(texts, mark), expected)
 
 
 def test_a_column_settles_its_decimal_mark():
