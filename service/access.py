@@ -144,7 +144,9 @@ def _is_own_name(name: str | None, url: str) -> bool:
 
 
 def _admit_local() -> ResponseReturnValue | None:
-    if any(name in request.headers for name in _PROXY_HEADERS):
+    # No browser speaks HTTP/1.0, but a bare nginx proxy_pass does, and adds no header.
+    is_relayed = request.environ.get("SERVER_PROTOCOL") == "HTTP/1.0"
+    if is_relayed or any(name in request.headers for name in _PROXY_HEADERS):
         return plain("To serve through a proxy, start the server with --url.", 403)
     if is_loopback(request.remote_addr) and is_loopback(_host_name()):
         return None

@@ -39,6 +39,7 @@ def test_other_sites_and_computers_do_not(client, store):
 @pytest.mark.parametrize("header", ["X-Forwarded-For", "Forwarded"])
 def test_a_proxy_does_not_pass_for_this_computer(client, header):
     assert "--url" in client.get("/", headers={header: "192.0.2.1"}).text
+    assert "--url" in client.get("/", environ_overrides={"SERVER_PROTOCOL": "HTTP/1.0"}).text
 
 
 @pytest.mark.parametrize(
