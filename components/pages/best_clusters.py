@@ -55,5 +55,4 @@ def _holders(clusters: Clusters, measures: tuple[str, ...], top: int) -> Holders
 
 
 def _representatives(analysis: Analysis) -> list[str]:
-    families = analysis.fetch(STUDY).correlation.at(analysis.view["threshold"]).clusters
-    return [family.representative for family in families if not family.constant] or ["lift"]
+    return analysis.fetch(STUDY).correlation.at(analysis.view["threshold"]).representatives
