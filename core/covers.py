@@ -12,7 +12,7 @@ from .kernels import in_threads, kernel, popcount, spans
 from .memo import remembered
 from .transactions import Transactions
 
-_WORDS_PER_TASK = 1 << 20
+_WORDS_PER_TASK = 1 << 18
 # Transactions handled at a time. Whole words, but no power of two, whose rows would clash in cache.
 _SECTION = 64 * 2_040
 _BITS_KEPT = 1 << 33  # 1 GiB; beyond that, sections are packed again whenever they are needed

@@ -64,10 +64,7 @@ def stored(sections: Iterable[Bitsets], count: int) -> Sized:
     sizes = counts.diagonal().copy()
 
     def mirror(tile: slice) -> None:
-        corner = np.tril(counts[tile, tile])
-        counts[tile, tile] = np.maximum(corner, corner.T)
-        for other in spans(count, _TILE)[tile.start // _TILE + 1 :]:
-            counts[tile, other] = counts[other, tile].T
+        _mirror(counts, tile.start, tile.stop)
 
     def divide(tile: slice) -> None:
         _divide(counts[tile], sizes[tile], sizes)
@@ -136,6 +133,16 @@ def sweep(matrix: Matrix, rows: np.ndarray, work: Callable[[Block, slice], None]
 
 def _in_threads_if_large(work: Callable[[slice], None], parts: list[slice], cells: int) -> None:
     list(in_threads(work, parts, "Clustering") if cells >= _CELLS_FOR_THREADS else map(work, parts))
+
+
+@kernel
+def _mirror(counts: np.ndarray, start: int, stop: int) -> None:
+    """Fill some rows right of the diagonal from the lower triangle, 16 columns at a time."""
+    for first in range(start, len(counts), 16):
+        last = np.uint64(min(first + 16, len(counts)))
+        for row in range(np.uint64(start), np.uint64(stop)):
+            for column in range(max(np.uint64(first), row), last):
+                counts[row, column] = counts[column, row]
 
 
 @kernel
