@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial, reduce
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -59,20 +59,19 @@ class _Section:
         return Bitsets(self.combine(self.item_bits, patterns), self.shifts)
 
     def in_parts(
-        self, digest: Callable[[slice, np.ndarray], np.ndarray], patterns: np.ndarray
-    ) -> Iterator[np.ndarray]:
+        self, patterns: np.ndarray, digest: Callable[[np.ndarray], np.ndarray] = np.asarray
+    ) -> Iterator[tuple[slice, np.ndarray]]:
         """Digest covers a few at a time: all of them at once may not fit in memory."""
         parts = spans(len(patterns), _WORDS_PER_TASK // (len(self.shifts) + 1))
         stage = "Finding each rule's transactions"
-        return in_threads(lambda part: digest(part, self(patterns[part]).bits), parts, stage)
+        return in_threads(lambda part: (part, digest(self(patterns[part]).bits)), parts, stage)
 
     def unions(self, patterns: np.ndarray, group: np.ndarray, count: int) -> Bitsets:
         """The union of the covers in each of `count` groups."""
-
-        def unite(part: slice, covers: np.ndarray) -> np.ndarray:
-            return _unite(covers, group[part], count)
-
-        return Bitsets(reduce(np.bitwise_or, self.in_parts(unite, patterns)), self.shifts)
+        unions = np.zeros((count, len(self.shifts)), np.uint64)
+        for part, covers in self.in_parts(patterns):
+            _unite(covers, group[part], unions)
+        return Bitsets(unions, self.shifts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,14 +118,11 @@ class Covers:
 
     def fingerprints(self, patterns: np.ndarray) -> np.ndarray:
         """A 64-bit key per pattern that is equal where the covers are."""
-
-        def digest(salts: np.ndarray, _part: slice, covers: np.ndarray) -> np.ndarray:
-            return _fingerprint(covers, salts)
-
         keys = np.zeros(len(patterns), np.uint64)
         for seed, section in enumerate(self.sections()):
-            salted = partial(digest, scramble(len(section.shifts), seed))
-            keys += np.concatenate(list(section.in_parts(salted, patterns)))
+            salted = partial(_fingerprint, scramble(len(section.shifts), seed))
+            for part, own in section.in_parts(patterns, salted):
+                keys[part] += own
         return keys
 
     def count_any(self, patterns: np.ndarray) -> int:
@@ -214,13 +210,11 @@ def _intersect_into(cover: np.ndarray, bits: np.ndarray, itemset: np.ndarray) ->
 
 
 @kernel
-def _unite(covers: np.ndarray, group: np.ndarray, count: int) -> np.ndarray:
-    unions = np.zeros((count, covers.shape[1]), np.uint64)
+def _unite(covers: np.ndarray, group: np.ndarray, unions: np.ndarray) -> None:
     for index in range(len(covers)):
         union, cover = unions[group[index]], covers[index]
         for word in range(len(cover)):
             union[word] |= cover[word]
-    return unions
 
 
 @kernel
@@ -238,7 +232,7 @@ def _count_by_group(bits: np.ndarray, itemsets: np.ndarray, starts: np.ndarray) 
 
 
 @kernel
-def _fingerprint(covers: np.ndarray, salts: np.ndarray) -> np.ndarray:
+def _fingerprint(salts: np.ndarray, covers: np.ndarray) -> np.ndarray:
     """Sum each cover's salted words, mixed by the SplitMix64 finaliser (Steele et al. 2014)."""
     keys = np.empty(len(covers), np.uint64)
     for index in range(len(covers)):

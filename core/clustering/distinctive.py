@@ -4,8 +4,7 @@ from functools import lru_cache, reduce
 
 import numpy as np
 
-from ..kernels import kernel
-from ..progress import report
+from ..kernels import LEAST_PART, in_threads, kernel, spans
 from .identification import Matches
 from .members import Draft, Members
 from .paper_labels import top_scoring
@@ -25,7 +24,6 @@ def distinctive(members: Members, size: int) -> list[Draft]:
     search = _Search(members, members.table(top_scoring(members, size, eligible)), size)
     cluster = settled = 0
     while settled < members.k:
-        report("Refining labels", settled / members.k)
         settled = 1 if search.refine(cluster, eligible[cluster]) else settled + 1
         cluster = (cluster + 1) % members.k
     return [Draft(members.rules.used_items[label > 0]) for label in search.held.T]
@@ -44,18 +42,29 @@ class _Search:
     def refine(self, cluster: int, eligible: np.ndarray) -> bool:
         """Change one label for as long as that helps. Return whether it changed."""
         members, held, matches = self._members, self.held, self._matches
-        itemsets = (members.itemsets.rows, members.itemsets.lengths, members.cluster)
+        itemsets = (members.itemsets.lengths, members.cluster)
         label, overlap = self._label(cluster)
-        _count_label(overlap, len(label), *itemsets[1:], cluster, -1, *matches)
+        _count_label(overlap, len(label), *itemsets, cluster, -1, *matches)
         matches.complete(members, held, cluster)
         changed = False
         while True:
-            totals = _totals(*itemsets, self._worth, overlap, label, cluster, len(held), *matches)
+            totals = self._price_moves(cluster, label, overlap)
             if not _make_best_move(totals, held, cluster, label, eligible, self._size):
                 break
             (label, overlap), changed = self._label(cluster), True
-        _count_label(overlap, len(label), *itemsets[1:], cluster, 1, *matches)
+        _count_label(overlap, len(label), *itemsets, cluster, 1, *matches)
         return changed
+
+    def _price_moves(self, cluster: int, label: np.ndarray, overlap: np.ndarray) -> np.ndarray:
+        itemsets = self._members.itemsets
+        columns = (itemsets.rows, itemsets.lengths, self._members.cluster, self._worth, overlap)
+
+        def price(part: slice) -> np.ndarray:
+            own = (column[part] for column in (*columns, *self._matches))
+            return _totals(label, cluster, len(self.held), *own)
+
+        parts = spans(len(overlap), LEAST_PART)
+        return reduce(np.add, in_threads(price, parts, "Refining labels"))
 
     def _label(self, cluster: int) -> tuple[np.ndarray, np.ndarray]:
         """A label's items, and how many of them each itemset holds."""
@@ -85,14 +94,14 @@ def _count_label(
 
 @kernel
 def _totals(
+    label: np.ndarray,
+    own_cluster: int,
+    item_count: int,
     itemsets: np.ndarray,
     lengths: np.ndarray,
     cluster: np.ndarray,
     worth: np.ndarray,
     overlap: np.ndarray,
-    label: np.ndarray,
-    own_cluster: int,
-    item_count: int,
     rival: np.ndarray,
     ties: np.ndarray,
     own: np.ndarray,
@@ -118,7 +127,8 @@ def _totals(
     bit = np.zeros(item_count, np.int64)
     for at in range(size):
         bit[label[at]] = 1 << at
-    totals, missing = np.zeros((item_count + 1, size + 1)), np.zeros(size + 1)
+    totals = np.zeros((item_count + 1, size + 1))
+    missing, extra = np.zeros(size + 1), np.zeros(size + 1)
 
     for index in opened[:count]:
         length, top, tied = lengths[index], rival[index], np.float64(ties[index])
@@ -138,17 +148,18 @@ def _totals(
         same, less, more = credit(now, size), credit(now - 1, size), credit(now + 1, size)
         shorter, lesser = credit(now, size - 1), credit(now - 1, size - 1)
         longer, greater = credit(now, size + 1), credit(now + 1, size + 1)
-        for dropped in range(size + 1):
-            if dropped == size:
-                alone, missed, hit = same, longer, greater
-            else:
-                is_held = held >> dropped & 1
-                alone, missed, hit = (lesser, less, same) if is_held else (shorter, same, more)
-            totals[item_count, dropped] += alone
-            missing[dropped] += missed
-            if hit != missed:
-                for at in range(int(length)):
-                    totals[np.uint32(itemsets[index, at]), dropped] += hit - missed
+        for dropped in range(size):
+            is_held = held >> dropped & 1
+            totals[item_count, dropped] += lesser if is_held else shorter
+            missing[dropped] += less if is_held else same
+            extra[dropped] = same - less if is_held else more - same
+        totals[item_count, size] += same
+        missing[size] += longer
+        extra[size] = greater - longer
+        for at in range(int(length)):
+            item = np.uint32(itemsets[index, at])
+            for dropped in range(size + 1):
+                totals[item, dropped] += extra[dropped]
     for item in range(item_count):
         for dropped in range(size + 1):
             totals[item, dropped] += missing[dropped]

@@ -22,7 +22,7 @@ STORED_LIMIT = 20_000  # points; their matrix takes 1.6 GB
 COMPUTED_LIMIT = 60_000  # points, if they share little enough
 SAMPLE_SIZE = 10_000  # rules
 _POINTS_PER_TASK = 512
-_CELLS_AT_ONCE = 1 << 23
+_CELLS_AT_ONCE = 1 << 22
 
 SetsOf = Callable[[np.ndarray], Bitsets]
 Sections = Callable[[], Iterable[SetsOf]]  # a `SetsOf` for each section of the elements
@@ -93,7 +93,9 @@ class Space:
     def between(self, few: np.ndarray, points: np.ndarray) -> np.ndarray:
         """float64 similarities of a few points (rows) to others (columns)."""
         shared, few_sizes, sizes = (self._look_up if self.exact else self._count)(few, points)
-        return shared / (few_sizes[:, None] + sizes - shared)
+        union = np.subtract(few_sizes[:, None], shared, dtype=float)
+        union += sizes
+        return np.divide(shared, union, out=union)
 
     def between_in_parts(
         self, few: np.ndarray, points: np.ndarray
@@ -115,7 +117,7 @@ class Space:
         return np.rint(both * rough / (1 + rough)), sizes[few], sizes[points]
 
     def _count(self, few: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, ...]:
-        shared = np.zeros((len(points), len(few)))
+        shared = np.zeros((len(points), len(few)), np.int32)
         few_sizes, sizes = np.zeros(len(few)), np.zeros(len(points))
 
         def add(sets_of: SetsOf, few_sets: Bitsets, part: slice) -> None:

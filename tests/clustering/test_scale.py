@@ -9,7 +9,7 @@ from examples import as_data, plain, random_rules, shop
 
 from ruleatlas.core import Transactions, cluster, compare, covers, group_bits, mine
 from ruleatlas.core.bitsets import Bitsets
-from ruleatlas.core.clustering import cohesion, linkage, matrix, similarity
+from ruleatlas.core.clustering import cohesion, distinctive, linkage, matrix, similarity
 from ruleatlas.core.clustering.algorithms import ALGORITHMS
 from ruleatlas.core.clustering.inverted import InvertedIndex
 from ruleatlas.core.clustering.labels import METHODS
@@ -35,6 +35,7 @@ def test_working_in_pieces_changes_nothing(stored_limit, by, algorithm, monkeypa
         covers: {"_SECTION": 128, "_BITS_KEPT": stored_limit * 10**3},
         matrix: {"_CELLS_PER_BLOCK": 20_000, "_CELLS_FOR_THREADS": 20_000, "_TILE": 50},
         cohesion: {"_SUMS_AT_ONCE": 2_000},
+        distinctive: {"LEAST_PART": 300},
         linkage: {"_NEW_ROWS": 2},
     }.items():
         for name, value in limits.items():
