@@ -4,7 +4,7 @@ from functools import lru_cache, reduce
 
 import numpy as np
 
-from ..kernels import LEAST_PART, in_threads, kernel, spans
+from ..kernels import in_threads, kernel, spans
 from .identification import Matches
 from .members import Draft, Members
 from .paper_labels import top_scoring
@@ -12,6 +12,7 @@ from .paper_labels import top_scoring
 MIN_SHARE = 0.1  # without this floor the search pads labels with rare items
 _TIE = 1e-11
 _ITEMS_KEPT = 256
+_ITEMSETS_PER_TASK = 1 << 15
 _ONE = np.float32(1)
 
 
@@ -63,7 +64,7 @@ class _Search:
             own = (column[part] for column in (*columns, *self._matches))
             return _totals(label, cluster, len(self.held), *own)
 
-        parts = spans(len(overlap), LEAST_PART)
+        parts = spans(len(overlap), _ITEMSETS_PER_TASK)
         return reduce(np.add, in_threads(price, parts, "Refining labels"))
 
     def _label(self, cluster: int) -> tuple[np.ndarray, np.ndarray]:
