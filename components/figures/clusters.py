@@ -85,8 +85,8 @@ def cluster_map(
 
 def _caption(cluster: int, title: str, items: tuple[str, ...], radius: float) -> str:
     """The cluster's number, and as much of its title or label as fits in its circle."""
-    line_count = max(int(1.25 * radius - 18) // 15, 0)
-    width = max(int(radius / (4.6 if items[0].isupper() else 3.9)), 1)
+    width = max(int(radius / (4.4 if (title or items[0]).isupper() else 3.8)), 1)
+    line_count = int(1.5 * radius - 16) // 15 if width >= 6 else 0
     texts = textwrap.wrap(title, width, break_long_words=False) or items
     lines = [plain(_fitted(text, width)) for text in texts[:line_count]]
     return "<br>".join([f"<b>{cluster + 1}</b>", *lines])

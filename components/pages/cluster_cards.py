@@ -90,7 +90,7 @@ def reach(facts: Facts, cluster: int, best: int = 0) -> html.P:
         covered = clusters.coverage[cluster]
         text = f"{counted(covered, 'transaction')} ({covered / clusters.rules.n:.1%})"
     if cluster >= 0 and worth:
-        text += f" · worth {worth.spelled(cluster)}"
+        text += f", worth {worth.spelled(cluster)}"
         text += f" ({worth.values[cluster] / worth.total:.1%})" if worth.total > 0 else ""
     marks = [f"★ {facts.stars[cluster]}"] * (cluster in facts.stars) + [f"{best} best"] * bool(best)
     size = html.Span(" · ".join([counted(facts.size(cluster), "rule"), *marks]), className="size")
