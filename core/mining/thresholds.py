@@ -37,41 +37,57 @@ def default_count(search: Search) -> int:
     """A support low enough for rare themes that still gives at most 100,000 candidates."""
     n = len(search.data)
     floor = min(_USUAL_FLOOR, max(n // 20, 2), n)
-    start = max(count_for(0.02 if search.data.is_tabular else 0.002, n), floor)
+    start = usual = max(count_for(0.02 if search.data.is_tabular else 0.002, n), floor)
     with suppress(TooMany):
-        if len(search.run(start, _FEW_RULES, MAX_CANDIDATES)) < _FEW_RULES:
-            start = min(start, _SPARSE_FLOOR)
-    return lowest_count(replace(search, min_confidence=0.0), start, MAX_CANDIDATES, spare=10)
+        if len(search.run(usual, _FEW_RULES, itemset_budget(MAX_CANDIDATES))) < _FEW_RULES:
+            start = min(usual, _SPARSE_FLOOR)
+    candidates = replace(search, min_confidence=0.0)
+    return lowest_count(candidates, start, MAX_CANDIDATES, spare=10, first_trial=usual)
 
 
 def lowest_count(
-    search: Search, start: int, max_rules: int, spare: int = 1, enough: float = math.inf
+    search: Search,
+    start: int,
+    max_rules: int,
+    spare: int = 1,
+    enough: float = math.inf,
+    first_trial: int | None = None,
 ) -> int:
-    """The least count from `start` up that gives at most `max_rules` rules, by bisection.
+    """The least count from `start` up that gives at most `max_rules` rules.
 
     A trial may find `spare` times too many rules; the answer is then read off their counts.
     The first trial that fits with `enough` rules is accepted, though a lower one may fit too.
     """
-    low, high, trial = start, len(search.data) + 1, start
+    low, high, trial = start, len(search.data) + 1, first_trial or start
+    aim = math.sqrt(min(enough, max_rules) * spare * max_rules)
     while low < high:
         try:
             counts = search.run(trial, spare * max_rules, itemset_budget(max_rules)).n_ab
         except TooMany:
-            low = trial + 1
+            low, guess = trial + 1, 0
         else:
             if len(counts) > max_rules:
                 return int(np.partition(counts, -max_rules - 1)[-max_rules - 1]) + 1
             if len(counts) >= enough:
                 return trial
             high = trial
-        trial = math.isqrt(low * high)
+            guess = max(_extrapolated(counts, trial, aim), start) if len(counts) else 0
+        trial = guess if low <= guess < high else math.isqrt(low * high)
     return high
+
+
+def _extrapolated(counts: np.ndarray, min_count: int, aim: float) -> int:
+    """The count that would give `aim` rules, if their number follows a power of the count."""
+    fourfold_step = (np.quantile(counts, 0.75) + 1) / min_count
+    return int(min_count / fourfold_step ** math.log(aim / len(counts), 4))
 
 
 def explain_too_many(search: Search, min_count: int, max_rules: int) -> str:
     n = len(search.data)
     for most in sorted({min(max_rules, _QUICK_RULES), max_rules}):
-        if (fitting := lowest_count(search, min_count + 1, most, enough=most / 10)) <= n:
+        halfway = math.isqrt((min_count + 1) * (n + 1))  # a trial that fails costs the most
+        fitting = lowest_count(search, min_count + 1, most, enough=most / 10, first_trial=halfway)
+        if fitting <= n:
             break
     remedy = (
         f"min_support={support_for(fitting, n)} fits. You can also lower max_length"
