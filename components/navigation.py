@@ -6,8 +6,10 @@ from typing import Any
 from dash import html
 
 from ..core import AtlasError, Transactions
+from ..core.phrases import counted
 from ..core.pipeline import READ
 from ..core.pipeline.imported import READ_RULES
+from ..core.pipeline.objects import READ_OBJECTS
 from .analysis import Analysis
 from .pages import PAGES
 from .pages.library.saving import save_button
@@ -45,9 +47,13 @@ def _dataset(analysis: Analysis) -> html.A | None:
     view = analysis.view
     try:
         dataset, data = analysis.store.datasets.get(view["dataset"]), _as_read(analysis)
+        is_about_objects = view.page == "objects" or view["population"]
+        objects = analysis.peek(READ_OBJECTS) if is_about_objects else None
     except AtlasError:
         return None
     reading = "" if data is None else data.account.summary
+    if objects:
+        reading = f"{counted(len(objects), 'object')}, {counted(len(objects.features), 'feature')}"
     parts: list[Any] = [html.B(dataset.name), html.Span(reading)]
     if data is not None and data.account.alternatives and not (dataset.is_sample or view.has(READ)):
         parts.insert(0, html.B("Read correctly?", className="doubt"))

@@ -41,14 +41,14 @@ def scope_bar(analysis: Analysis) -> html.Div:
 
 
 def _objects(analysis: Analysis, rules: Rules) -> list[Any]:
-    """Which objects the rules are about, or for a table the way to find its kinds of rows."""
+    """Which objects the rules are about, or for a table the way to find its object clusters."""
     view = analysis.view
     source = html.Span(["Rules of ", html.B(rules.population)])
     if analysis.store.read_only:
         return [source] if rules.population else []
     if not rules.population:
-        kinds = html.A("Find kinds of rows", href=view.on("objects").link(stage="clusters"))
-        return [kinds] if rules.data.layout == "table" else []
+        onward = html.A("Find object clusters", href=view.on("objects").link(stage="clusters"))
+        return [onward] if rules.data.layout == "table" else []
     back = view.on("objects").link(stage="rules", rules_of=view["population"])
     plain = view.without().link(population=None)
     return [source, html.A("Back to Objects", href=back), html.A("Use plain rules", href=plain)]

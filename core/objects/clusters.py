@@ -191,7 +191,7 @@ def _similarity(view: list[States], settings: ObjectClusterSettings) -> tuple[fl
     agreement, counting = settings.agreement, list(filter(None, weights))
     if agreement is None and not settings.strict and len(counting) >= 3:
         agreement = float(sum(counting) - min(counting))
-    if agreement is None:
+    if agreement is None or agreement > sum(weights):
         return None, "agree in every feature"
     if set(weights) == {1} and agreement.is_integer():
         return agreement, f"agree in at least {agreement:g} of the {len(view)} features"

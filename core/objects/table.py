@@ -113,6 +113,8 @@ def read_objects(source: Any, settings: ReadSettings) -> ObjectTable:
         report("Reading features", column.place / len(table.columns))
         features.append(_feature(column, gatherer))
     gatherer.report_na()
+    if settings.drop_items or settings.bins != ReadSettings.bins:
+        notes.say("drop_items and bins do not apply to objects. Use each feature's own settings.")
 
     features = [feature for feature in features if feature.size]
     if not features:

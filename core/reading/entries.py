@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ..itemsets import tally
 from ..phrases import counted, quoted
 from . import limits
-from .arrays import filled_cells, gather_runs, tally
+from .arrays import filled_cells, gather_runs
 from .cells import Cells
 from .keys import Key
 from .kinds import NA_WORDS, NO, NO_VALUE, Kind, common_kind, kind_of
@@ -233,7 +234,7 @@ class Gatherer:
                 f"Kept {counted(self.na_cells, 'cell')} with NA, null or the like as real values. "
                 "Set na_is_missing to leave them out."
             )
-        if self.na_cells and self.settings.na_is_missing is None:
+        if 1_000 * self.na_cells >= len(self.table) and self.settings.na_is_missing is None:
             meaning = "a real value" if self._drops_na else "missing"
             self.notes.offer(f"Treat NA as {meaning}", na_is_missing=not self._drops_na)
 

@@ -15,8 +15,8 @@ def test_the_three_steps_lead_to_clustered_rules(page):
     card(page, "run.seconds").click()
     expect(page.locator("#figure-value-clusters")).to_contain_text("880–920 (31%)")
 
-    page.get_by_role("link", name="Next: find the kinds").click()
-    genomics = page.locator(".kind", has_text="project=genomics").first
+    page.get_by_role("link", name="Next: object clusters").click()
+    genomics = page.locator(".object-cluster", has_text="project=genomics").first
     expect(genomics).to_contain_text("run.status=failed")
     genomics.get_by_role("link", name="Star and members").click()
     opened = page.locator("#opened-object_cluster")
@@ -43,7 +43,7 @@ def test_the_three_steps_lead_to_clustered_rules(page):
     open_page(page, "Measures")
     expect(page.locator("#figure-measures")).to_be_visible()
     page.get_by_role("link", name="Use plain rules").click()
-    expect(page.get_by_role("link", name="Find kinds of rows")).to_be_visible()
+    expect(page.get_by_role("link", name="Find object clusters")).to_be_visible()
 
 
 def test_feature_settings_take_effect_and_are_saved_and_loaded(page, tmp_path):
@@ -81,8 +81,8 @@ def test_a_view_can_be_added(page):
     page.goto("objects?dataset=joblog&stage=clusters")
     page.get_by_text("Choose the features to group by").click()
     choose(page, "view-2", "site")
-    expect(page.get_by_role("heading", name="5 kinds by site")).to_be_visible()
-    expect(page.get_by_role("heading", name="4 kinds by project")).to_be_visible()
+    expect(page.get_by_role("heading", name="5 object clusters by site")).to_be_visible()
+    expect(page.get_by_role("heading", name="4 object clusters by project")).to_be_visible()
 
 
 def test_baskets_get_an_explanation_and_a_way_on(page):

@@ -75,6 +75,12 @@ def test_a_typical_star_is_no_rare_blend():
     assert typical[0].differences(typical[0].satellites[0]) == {"sex": "female"}
 
 
+def test_in_a_view_lighter_than_the_agreement_all_features_must_agree():
+    found = cluster_objects(describe(couples()), view="role, sex", agreement=3)
+    assert found.views[0].similarity == "agree in every feature"
+    assert [one.size for one in found.clusters] == [50, 40, 30, 30]
+
+
 def test_views_are_proposed_from_features_that_depend_on_each_other():
     rng = np.random.default_rng(0)
     hidden = rng.integers(3, size=(2, 2_000))

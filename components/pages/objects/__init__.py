@@ -37,7 +37,7 @@ def draw(analysis: Analysis) -> list[Any]:
     table: ObjectTable = analysis.fetch(READ_OBJECTS)
     if not table.features:
         return [heading("Objects"), _not_a_table(view, table.layout)]
-    lead = f"Each of the {len(table):,} rows is an object with {len(table.features):,} features."
+    lead = "Each row is an object, and each column one of its features."
     links = {stage: view.without().link(stage=stage) for stage in STAGES}
     if view["stage"] == "clusters":
         links["rules"] = rules_link(view, [view["object_cluster"] or 1])

@@ -60,8 +60,8 @@ def _results(analysis: Analysis) -> list[Any]:
     sections = [_view(analysis.view, found, one) for one in found.views if one.covered]
     between = _overlaps(analysis.view, found) if len(found.clusters) > 1 else None
     lead = html.P(
-        "Each kind is named after its star, a real object. Beside each value stands the share of "
-        "the members that have it. An object can be of several kinds.",
+        "An object cluster is one kind of row, named after its star, a real object. Beside each "
+        "value stands the share of the members that have it. An object can be in several.",
         className="note",
     )
     return [notices(found.notices, "warning"), lead if sections else None, *sections, between]
@@ -72,12 +72,12 @@ def _view(view: View, found: ObjectClusters, one: ObjectView) -> html.Section:
     own = [cluster for cluster in found.clusters if cluster.features == one.features]
     note = (
         f"A member and its star {one.similarity}. "
-        f"These kinds hold {share_text(one.covered / size)} of all objects."
+        f"These object clusters hold {share_text(one.covered / size)} of all objects."
     )
     if len(own) > _MOST_CARDS:
         note += f" The {_MOST_CARDS} largest are shown."
     cards = [_card(view, cluster, size, cluster.number == number) for cluster in own[:_MOST_CARDS]]
-    title = f"{counted(len(own), 'kind')} by {listed(one.features)}"
+    title = f"{counted(len(own), 'object cluster')} by {listed(one.features)}"
     return html.Section(
         [
             html.Div([html.H2(title), html.P(note, className="note")]),
@@ -110,7 +110,9 @@ def _card(view: View, cluster: ObjectCluster, table_size: int, is_open: bool) ->
         trait_list(cluster, table_size, 3),
         html.Div(links, className="row links"),
     ]
-    return html.Div(parts, className="card kind open" if is_open else "card kind")
+    return html.Div(
+        parts, className="card object-cluster open" if is_open else "card object-cluster"
+    )
 
 
 def _opened(view: View, found: ObjectClusters, cluster: ObjectCluster) -> html.Section:
@@ -123,7 +125,7 @@ def _opened(view: View, found: ObjectClusters, cluster: ObjectCluster) -> html.S
             f"{counted(cluster.satellite_count, 'satellite')}, which differ a little: the largest "
             f"has {instead} instead."
         )
-    drawing = graph("star", star(cluster), f"The star of cluster {cluster.number}. {words}")
+    drawing = graph("star", star(cluster), f"The star of object cluster {cluster.number}. {words}")
     title = [
         badge(cluster),
         html.H2(str(cluster)),
@@ -161,10 +163,10 @@ def _members(view: View, found: ObjectClusters, cluster: ObjectCluster) -> list[
 
 
 def _overlaps(view: View, found: ObjectClusters) -> html.Div:
-    note = "Each cell shows how much of its row's cluster is also in its column's."
+    note = "Each cell shows how much of its row's object cluster is also in its column's."
     if len(found.clusters) > MOST_OVERLAPS:
-        note += f" The first {MOST_OVERLAPS} clusters are drawn."
-    drawing = graph("overlaps", overlaps(found), "Heat map of the members that clusters share")
+        note += f" The first {MOST_OVERLAPS} are drawn."
+    drawing = graph("overlaps", overlaps(found), "Heat map of the members that they share")
 
     def named(number: int) -> html.Div:
         cluster = found.clusters[number - 1]
@@ -179,7 +181,7 @@ def _overlaps(view: View, found: ObjectClusters) -> html.Div:
         for pair in found.pairs_by_affinity[:_PAIRS_SHOWN]
     ]
     about = (
-        "Two clusters of different views that share more than "
+        "Two object clusters of different views that share more than "
         f"{view['cluster_support'] * 100:g}% of all objects have rules of their own."
     )
     about += " Dots mark them in the map. These go together most:" if rows else " There are none."

@@ -101,7 +101,7 @@ def _actions(analysis: Analysis, is_ready: bool) -> html.Div:
         else None,
         file_control("features", view["dataset"], name, view.link(features=None, **STALE)),
         save if is_ready else None,
-        button_link("Next: find the kinds", view.link(stage="clusters")),
+        button_link("Next: object clusters", view.link(stage="clusters")),
     ]
     return html.Div(parts, className="row actions")
 

@@ -31,8 +31,9 @@ _RULES_SHOWN, _MOST_PAIRS = 12, 300
 
 def draw(analysis: Analysis, _objects: ObjectTable) -> list[Any]:
     found: ObjectClusters = analysis.fetch(OBJECTS)
-    view, choices = analysis.view, _choices(found)
+    view = analysis.view
     name = view["rules_of"] or view["population"]
+    choices = _choices(found, name)
     name = name if name in choices else TABLE
     # Under this view the population is the source of rules, for the other pages too.
     chosen = Analysis(analysis.store, View.parse(view.link(population=name)))
@@ -44,21 +45,24 @@ def draw(analysis: Analysis, _objects: ObjectTable) -> list[Any]:
         asdict(rules.thresholds) if rules is not None else {}
     )
     changes = {"population": None, "all_features": True, "first_row": None}
+    length = {"max_length": values["max_length"]}  # its default would change with a threshold
     fields = [
         control("rules_of", name, choices=choices, also=changes, searchable=True),
-        *(control(key, values[key]) for key in (*_THRESHOLDS, "tolerance")),
+        *(control(key, values[key], also=length) for key in (*_THRESHOLDS, "tolerance")),
     ]
     return [html.Div(fields, className="population"), html.Div(results, className="stack")]
 
 
-def _choices(found: ObjectClusters) -> dict[str, str]:
+def _choices(found: ObjectClusters, wanted: str | None) -> dict[str, str]:
+    pairs = {*found.pairs_by_affinity[:_MOST_PAIRS]}
+    pairs.update(pair for pair in found.pairs if population_name(pair) == wanted)
     names = {cluster.number: short_name(cluster) for cluster in found.clusters}
     return {
         TABLE: "The whole table",
-        **{str(number): f"Cluster {number}: {name}" for number, name in names.items()},
+        **{str(number): f"Object cluster {number}: {name}" for number, name in names.items()},
         **{
             population_name((a, b)): f"Pair {a} and {b}: {names[a]} / {names[b]}"
-            for a, b in sorted(found.pairs_by_affinity[:_MOST_PAIRS])
+            for a, b in sorted(pairs)
         },
     }
 
@@ -80,7 +84,7 @@ def _results(view: View, chosen: Analysis, found: ObjectClusters) -> list[Any]:
     if numbers:
         note += " Compare each with the whole table."
     elif found.clusters:
-        note += " For what holds within one kind, choose its cluster above."
+        note += " For what holds within one object cluster, choose it above."
     shown, pager = page_of(view, len(rows), _RULES_SHOWN)
     title = f"{counted(len(rules), 'rule')} among {counted(rules.n, 'object')}"
     top = [
@@ -96,7 +100,7 @@ def _results(view: View, chosen: Analysis, found: ObjectClusters) -> list[Any]:
         button_link("Cluster these rules", chosen.view.on("clusters").link()),
         button_link("Compare measures", chosen.view.on("measures").link(), quiet=True),
     ]
-    here = ("In the whole table", "In this cluster", "In either cluster")[len(numbers)]
+    here = ("In the whole table", "In this object cluster", "In either of the two")[len(numbers)]
     parts = [
         html.Div(top, className="row actions"),
         html.P(f"{note} Click a rule for its evidence.", className="note"),
