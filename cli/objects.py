@@ -34,7 +34,8 @@ def objects(
         result = mine_objects(file, **given(options))
     print_notices(result.notices)
     if output:
-        write(Table.of("Rules", result.to_frame().to_dict("list")), output)
+        columns = {str(name): column.tolist() for name, column in result.to_frame().items()}
+        write(Table.of("Rules", columns), output)
     if save:
         save.write_text(to_toml(result.found.described.settings), "utf-8")
     if as_json:

@@ -131,7 +131,8 @@ def cluster_objects(described: Descriptions, settings: ObjectClusterSettings) ->
     states = {features[i].name: States.of(features[i], described.values[i]) for i in described.used}
     typical = not settings.view if settings.typical_stars is None else settings.typical_stars
     min_count = count_for(settings.cluster_support, n)
-    views, notices, clusters, bits = [], [], [], np.empty((0, -(-n // 64)), np.uint64)
+    clusters: list[ObjectCluster] = []
+    views, notices, bits = [], [], np.empty((0, -(-n // 64)), np.uint64)
     weighty = (one for one in states.values() if one.clusters.settings.weight)
     proposal = propose_views({one.name: one.of_object for one in weighty})
     wanted = _named_views(described, settings) or proposal.views

@@ -144,7 +144,7 @@ def _across(rules: Rules, feature: np.ndarray, one: set[int], other: set[int]) -
     """Keep the rules that take something from each view; if it can be, something of its own."""
     used = np.append(feature, -1)[rules.itemsets]
     from_one, from_other = (
-        np.isin(used, list(own - rest or own)).any(axis=1)
+        np.isin(used, list(own - rest or own)).sum(axis=1) > 0
         for own, rest in ((one, other), (other, one))
     )
     kept = rules.take((from_one & from_other)[rules.itemset])

@@ -27,15 +27,16 @@ from .naming import DAY
 from .table import Feature, ObjectTable
 
 MISSING = "(missing)"
-_ORDERED = {
+_Methods = dict[str, Callable[[Feature, FeatureSettings], Draft]]
+_ORDERED: _Methods = {
     "star": ranges.star_ranges,
     "intervals": ranges.intervals,
     "fuzzy": ranges.fuzzy_ranges,
     "exact": groups.exact,
     "groups": groups.own_groups,
 }
-_NAMED = {"exact": groups.exact, "groups": groups.own_groups, "taxonomy": groups.taxonomy}
-METHODS_FOR: dict[str, dict[str, Callable[[Feature, FeatureSettings], Draft]]] = {
+_NAMED: _Methods = {"exact": groups.exact, "groups": groups.own_groups, "taxonomy": groups.taxonomy}
+METHODS_FOR: dict[str, _Methods] = {
     "category": _NAMED,
     "set": {"members": groups.members, "star": groups.star_sets, **_NAMED},
     "number": _ORDERED,

@@ -74,7 +74,7 @@ def _settings(analysis: Analysis, table: ObjectTable, index: int) -> FeatureSett
     """What the address asks for, so that a setting which failed can be put right."""
     view, feature = analysis.view, table.features[index]
     try:
-        file = view["features"] and analysis.store.datasets.get(view["features"]).path
+        file = view["features"] and str(analysis.store.datasets.get(view["features"]).path)
         return settings_of(
             feature, given_settings(table, ValueSettings(file, view["feature"]))[index]
         )

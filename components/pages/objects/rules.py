@@ -135,7 +135,7 @@ def _table(view: View, rules: Rules, rows: np.ndarray, here: str) -> html.Div:
     body = []
     for row in rows:
         rule = rules[row]
-        cells = [
+        cells: list[Any] = [
             rule_anchor(view, rule, JOINER.join(rule.antecedent)),
             JOINER.join(rule.consequent),
         ]
