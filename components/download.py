@@ -41,8 +41,8 @@ def sheet_refusal(rule_count: int, measure_count: int) -> str | None:
     if rule_count <= most:
         return None
     return (
-        f"With these columns the page writes Excel files of up to {most:,} rules. Choose CSV, "
-        "which Excel opens too, or filter the rules."
+        f"With these columns the page writes Excel files of up to {most:,} rules. Choose CSV "
+        "or Parquet, or filter the rules."
     )
 
 

@@ -27,7 +27,7 @@ def measures_section(material: Material) -> html.Section | None:
     count = len(correlation.clusters)
     lead = (
         f"There are many ways to score a rule. On these {counted(correlation.rule_count, 'rule')}, "
-        f"{len(correlation.keys)} of them fall into {count} famil{'y' if count == 1 else 'ies'} "
+        f"{len(correlation.keys)} measures fall into {count} famil{'y' if count == 1 else 'ies'} "
         "that tell much the same story, so the best rules were chosen by one measure of each."
     )
     caption = (

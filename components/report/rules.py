@@ -44,8 +44,7 @@ def best_section(material: Material) -> html.Section | None:
     rules = clusters.rules
     if not len(rules):
         return None
-    families = study.correlation.at(material.settings.threshold).clusters
-    judges = [family.representative for family in families if not family.constant] or ["lift"]
+    judges = study.correlation.at(material.settings.threshold).representatives
     best = _spread(study.best(judges).union, clusters)[:_MOST_BEST]
     figures = [formatted(rules, key, best) for key in _COLUMNS]
     rows = [

@@ -64,6 +64,15 @@ def test_a_guest_gets_the_files_but_no_recipe(store, client, draw):
         assert "Gentoo" in client.get(base + name).text
 
 
+def test_rules_can_be_taken_even_where_clustering_fails(client, draw):
+    view = "dataset=penguins&rules=all&min_support=0&k=1001&similarity=items"
+    page = draw(f"export?{view}")
+    assert "Lower k" in page
+    assert "with_clusters=False" in page
+    assert client.get(f"/rules.csv?{view}&with_clusters=False").status_code == 200
+    assert "No rules to show" in draw("export?dataset=penguins&min_support=0.99")
+
+
 def test_the_page_offers_no_workbook_that_it_would_refuse(client, draw, monkeypatch):
     view = "dataset=penguins&rules=all"
     assert "rules.xlsx" in draw(f"export?{view}")
@@ -86,9 +95,9 @@ def test_every_page_takes_imported_rules(draw, analyse, upload, shop_file, rules
         drawn = draw(f"{page}?{alone}{more}")
         assert OWN_FAULT not in drawn
         assert "0.0% of transactions" not in drawn
-        if page == "findings":
+        if page in ("findings", "segments"):
             assert "needs the transactions" in drawn
-        elif page not in ("objects", "segments"):
+        else:
             assert "That did not work" not in drawn
 
 

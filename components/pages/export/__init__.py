@@ -4,8 +4,11 @@ from typing import Any
 
 from dash import html
 
+from ....core import Rules
+from ....core.pipeline import LABEL, SELECT
+from ....core.pipeline.topics import WORTH
 from ...analysis import Analysis
-from ...scope import scope_bar
+from ...scope import no_rules, scope_bar
 from ...status import or_status
 from ...widgets import heading
 from .files import bundles_panel, report_panel, rules_panel
@@ -21,10 +24,19 @@ def draw(analysis: Analysis) -> list[Any]:
 
 
 def _panels(analysis: Analysis) -> list[Any]:
-    rules, bundles = rules_panel(analysis), bundles_panel(analysis)
+    rules: Rules = analysis.fetch(SELECT)
+    unready = or_status(analysis, _fetch_clusters)
+    is_ready = unready is None
+    tables = [bundles_panel(analysis) if is_ready else None, rules_panel(analysis, is_ready)]
     return [
-        report_panel(analysis),
-        html.Div([bundles, rules], className="halves"),
+        report_panel(analysis) if is_ready else unready,
+        html.Div(tables, className="halves") if len(rules) else no_rules(analysis, rules),
         None if analysis.store.read_only else recipes_panel(analysis),
         html.P("For a picture of any figure, point at it and choose PNG or SVG.", className="note"),
     ]
+
+
+def _fetch_clusters(analysis: Analysis) -> None:
+    analysis.fetch(LABEL)
+    if analysis.data.amounts:
+        analysis.fetch(WORTH)

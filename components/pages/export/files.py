@@ -1,16 +1,14 @@
 """The panels that offer files. A button appears once the results behind it are ready."""
 
 import re
-from collections.abc import Callable
 from typing import Any
 
 from dash import html
 
-from ....core import Clusters, Labels, Rules
+from ....core import Labels
 from ....core.export import RULE_FORMATS, TABLE_FORMATS
 from ....core.phrases import counted, listed
-from ....core.pipeline import CLUSTER, LABEL, SELECT
-from ....core.pipeline.topics import WORTH
+from ....core.pipeline import LABEL, SELECT
 from ...analysis import Analysis
 from ...controls import control
 from ...download import sheet_refusal
@@ -30,14 +28,15 @@ def report_panel(analysis: Analysis) -> html.Section:
         "Report",
         "One file to send on or print. It opens in any browser, with no network.",
         html.Div(fields, className="report-fields"),
-        _offer(analysis, _report_button),
+        _offer(or_status(analysis, _report_button)),
     )
 
 
 def _report_button(analysis: Analysis) -> list[Any]:
     material = material_of(analysis, analysis.fetch)
     parts = ["the findings"] * (material.findings is not None)
-    parts += [counted(len(material.clusters), material.group), "the best rules"]
+    if count := len(material.clusters):
+        parts += [counted(count, material.group), "the best rules"]
     if remarks := len(material.cluster_remarks) + len(material.rule_remarks):
         parts.append(f"your names, stars and notes ({remarks:,})")
     button = _button(analysis, "report", "html", "Download the report", quiet=False)
@@ -45,50 +44,40 @@ def _report_button(analysis: Analysis) -> list[Any]:
 
 
 def bundles_panel(analysis: Analysis) -> html.Section:
+    labels: Labels = analysis.fetch(LABEL)
+    first = enumerate(labels.labels[:_BUNDLES_SHOWN], 1)
+    lines = [html.Li(f"{number}. {', '.join(label.leading)}") for number, label in first]
+    buttons = [_button(analysis, "bundles", *entry) for entry in TABLE_FORMATS.items()]
     return panel(
         "Bundles",
-        "A row for each cluster: its name and items, and the transactions that it is in. "
+        "A row for each cluster: its name and items, and how many transactions it is in. "
         "For planning shelves, offers or kits.",
-        _offer(analysis, _bundle_buttons),
+        _offer(
+            [html.Ul(lines, className="note"), html.B(counted(len(labels), "bundle")), *buttons]
+        ),
     )
 
 
-def _bundle_buttons(analysis: Analysis) -> list[Any]:
-    labels: Labels = analysis.fetch(LABEL)
-    clusters: Clusters = analysis.fetch(CLUSTER)
-    if clusters.rules.data.amounts:
-        analysis.fetch(WORTH)
-    buttons = [_button(analysis, "bundles", *entry) for entry in TABLE_FORMATS.items()]
-    first = enumerate(labels.labels[:_BUNDLES_SHOWN], 1)
-    lines = [html.Li(f"{number}. {', '.join(label.leading)}") for number, label in first]
-    return [html.Ul(lines, className="note"), html.B(counted(len(clusters), "bundle")), *buttons]
-
-
-def rules_panel(analysis: Analysis) -> html.Section:
-    view = analysis.view
-    rules: Rules = analysis.fetch(SELECT)
-    refusal = sheet_refusal(len(rules), len(view["columns"]))
+def rules_panel(analysis: Analysis, with_clusters: bool) -> html.Section:
+    view, count = analysis.view, len(analysis.fetch(SELECT))
+    refusal = sheet_refusal(count, len(view["columns"]))
     buttons = [
-        _button(analysis, "rules", ending, text, with_clusters="true")
+        _button(analysis, "rules", ending, text, with_clusters=with_clusters)
         for ending, text in RULE_FORMATS.items()
         if not (ending == "xlsx" and refusal)
     ]
-
-    def with_clusters(_: Analysis) -> list[Any]:
-        analysis.fetch(LABEL)
-        return [html.B(counted(len(rules), "rule")), *buttons, html.P(refusal, className="note")]
-
+    columns = ["its counts", "these measures", *["its cluster", "its label"] * with_clusters]
     return panel(
         "Rules",
-        "A row for each rule, with its counts, these measures, its cluster and its label. "
+        f"A row for each rule, with {listed(columns)}. "
         "PMML is for R arules and scoring engines, and holds only the rules.",
         control("columns", view["columns"]),
-        _offer(analysis, with_clusters),
+        _offer([html.B(counted(count, "rule")), *buttons, html.P(refusal, className="note")]),
     )
 
 
-def _offer(analysis: Analysis, buttons: Callable[[Analysis], list[Any]]) -> html.Div:
-    return html.Div(or_status(analysis, buttons), className="row offer")
+def _offer(parts: Any) -> html.Div:
+    return html.Div(parts, className="row offer")
 
 
 def _button(
