@@ -15,7 +15,7 @@ from .sketch import Sketch, sketch
 from .style import INK, MUTED, axis, cluster_colour, figure, name_axis, plain, wrapped
 
 MOST_ON_MAP = 120
-_MAP_PIXELS = 400
+_MAP_PIXELS = 380
 _RING = np.exp(2j * np.pi * np.linspace(0, 1, 41))
 
 
@@ -68,7 +68,7 @@ def cluster_map(
         "mode": "markers+text",
         "marker": {"size": 2 * pixels, "opacity": 0},
         "text": captions,
-        "textfont": {"color": INK, "size": np.clip(pixels * 1.1, 9, 11.5)},
+        "textfont": {"color": INK, "size": np.clip(pixels * 0.3, 9, 11.5)},
         "hovertext": [_hover(clusters, labels, one) for one in numbers],
         "hoverinfo": "text",
         "customdata": [f"cluster={one + 1}" for one in numbers],
@@ -77,7 +77,7 @@ def cluster_map(
     across, up = ([start - pad, end + pad] for start, end in zip(low, high, strict=True))
     return sketch(
         [*discs, targets],
-        _MAP_PIXELS + 20,
+        _MAP_PIXELS + 40,
         xaxis=axis(visible=False, range=across, constrain="domain"),
         yaxis=axis(visible=False, range=up, constrain="domain", scaleanchor="x"),
     )

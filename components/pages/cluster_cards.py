@@ -38,7 +38,8 @@ def cards(facts: Facts, best: Best) -> list[Any]:
 def _ranking(facts: Facts) -> html.Div:
     choices = {key: RANKINGS[key] for key in facts.rankings}
     switch = control("rank_by", facts.rank_by, choices=choices, segmented=True, size="xs")
-    lead = html.P("Click a card for its rules, or to name it.", className="note")
+    naming = "" if facts.analysis.store.read_only else ", or to name it"
+    lead = html.P(f"Click a card for its rules{naming}.", className="note")
     return html.Div([lead, html.Span("Rank by"), switch], className="row ranking")
 
 

@@ -29,7 +29,7 @@ def _levels(facts: Facts) -> html.Section:
     return panel(
         "Topics",
         "A topic is the most specific categories that cover a label. Wider ones fit more rules "
-        "but repeat more. Click a level to title the cards by it.",
+        "but tend to repeat. Click a level to title the cards by it.",
         table(headings, rows, "statistics"),
         facts.level and html.A("Back to the most specific", href=view.link(topic_level=None)),
     )

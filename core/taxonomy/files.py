@@ -16,7 +16,9 @@ from ..reading.settings import ReadSettings
 from ..reading.table import Column, Table
 from .levels import nested
 
-Path = tuple[str, ...]  # a category at each level, narrowest first, and "" where there is none
+Categories = tuple[
+    str, ...
+]  # a category at each level, narrowest first, and "" where there is none
 
 _STEP = " > "  # in one cell, as in Food > Dairy > Cheese
 _SHAPES = "Give a column of items and one for each level of categories, or child and parent."
@@ -27,10 +29,10 @@ _MOST_LEVELS = limits.Limit(30, "columns or levels", _SHAPES)
 @dataclass(frozen=True)
 class Taxonomy:
     levels: tuple[str, ...]  # narrowest first
-    paths: dict[str, Path]  # of items and of categories, by `name_key`
+    paths: dict[str, Categories]  # of items and of categories, by `name_key`
     notices: tuple[str, ...] = ()
 
-    def path(self, name: str) -> Path:
+    def path(self, name: str) -> Categories:
         return self.paths.get(name_key(name), ("",) * len(self.levels))
 
     def ancestors(self, name: str) -> tuple[str, ...]:
@@ -158,9 +160,9 @@ def _from_pairs(children: Sequence[str], title: str, parents: Sequence[str]) -> 
     return Taxonomy(tuple(levels), paths, tuple(notices))
 
 
-def _one_each(places: Iterable[tuple[str, Path]]) -> tuple[dict[str, Path], list[str]]:
+def _one_each(places: Iterable[tuple[str, Categories]]) -> tuple[dict[str, Categories], list[str]]:
     """Of the places given to a name, the commonest, and then the first in code-point order."""
-    given: dict[str, Counter[Path]] = defaultdict(Counter)
+    given: dict[str, Counter[Categories]] = defaultdict(Counter)
     for name, path in places:
         if name and any(path):
             given[name_key(name)][path] += 1
