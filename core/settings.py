@@ -4,7 +4,7 @@ import dataclasses
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import wraps
+from functools import cache, wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar, get_args
 
@@ -85,8 +85,13 @@ class Settings:
             object.__setattr__(self, name, declared.check(name, getattr(self, name)))
 
     @classmethod
-    def declared(cls) -> dict[str, Setting]:
-        return {field.name: field.metadata["setting"] for field in dataclasses.fields(cls)}
+    def declared(cls) -> Mapping[str, Setting]:
+        return _declared(cls)
+
+
+@cache
+def _declared(settings: Any) -> Mapping[str, Setting]:
+    return {field.name: field.metadata["setting"] for field in dataclasses.fields(settings)}
 
 
 def titles(catalogue: Iterable[Any]) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """A step is a pure function of the step before it and of its own settings."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from ..settings import Settings
@@ -43,9 +43,8 @@ class Step:
 
     def arguments(self, options: Options) -> dict[str, Any]:
         """This step's settings, checked, with defaults for those not among the options."""
-        return asdict(
-            self.settings(**{name: options.get(name) for name in self.settings.declared()})
-        )
+        given = {name: options.get(name) for name in self.settings.declared()}
+        return dict(vars(self.settings(**given)))
 
     def run(self, source: Any, options: Options) -> Any:
         return self.function(source, **self.arguments(options))

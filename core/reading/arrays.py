@@ -6,15 +6,6 @@ from ..kernels import kernel
 
 
 @kernel
-def tally(codes: np.ndarray, size: int) -> np.ndarray:
-    """`np.bincount`, without its 64-bit copy of the codes."""
-    counts = np.zeros(size, np.int64)
-    for code in codes:
-        counts[np.uint32(code)] += 1
-    return counts
-
-
-@kernel
 def filled_widths(codes: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     """Each row's length without the empty cells at its end."""
     widths = np.empty(len(offsets) - 1, np.int32)

@@ -1,13 +1,15 @@
 """Put the pieces together: the transactions, their attributes and the account."""
 
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
 from ..errors import InputError
+from ..itemsets import tally
 from ..phrases import counted
 from ..transactions import Account, Transactions
-from .arrays import group, tally
+from .arrays import group
 from .cells import Cells
 from .companions import Companions
 from .entries import Gatherer
@@ -94,4 +96,4 @@ def _first_rows(cells: Cells) -> tuple[tuple[str, ...], ...]:
     rows = Rows(cells, offsets[:-1], np.minimum(np.diff(offsets), _PREVIEW_COLUMNS)).texts()
     if cells.titles is not None:
         rows.insert(0, list(cells.titles[:_PREVIEW_COLUMNS]))
-    return tuple(tuple(text[:_PREVIEW_LETTERS] for text in row) for row in rows)
+    return tuple(tuple(map(itemgetter(slice(_PREVIEW_LETTERS)), row)) for row in rows)

@@ -29,7 +29,7 @@ def lacks_columns(table: Table) -> bool:
 
 def _rises(row: list[str]) -> bool:
     """FIMI lists a basket's item numbers in rising order."""
-    if not all(text.isdecimal() and len(text) < 19 for text in row):
+    if not all(map(str.isdecimal, row)) or max(map(len, row)) > 18:
         return False
     numbers = list(map(int, row))
     return numbers == sorted(set(numbers))

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..errors import SettingError
+from ..itemsets import tally
 from ..phrases import counted, quoted
 from ..transactions import Attribute, Series
-from .arrays import first_filled, tally
+from .arrays import first_filled
 from .entries import Gatherer
 from .kinds import Kind
 from .numbers import without_units

@@ -13,6 +13,7 @@ from .tokenizer import tokenize
 _SAMPLE_LINES = 60
 _QUOTED = re.compile(r'"(?<![^\s,;|]")[^"]*(?:""[^"]*)*"')
 _WHOLE_LIST = re.compile(r"\[[^\[\]]*\]|\{[^{}]*\}")
+_NUMBERS = re.compile(r"\s*+\d++\s++\d[\d\s]*+")
 _DECIMAL_COMMA = re.compile(r"\d,\d")
 _EXCEL_HINT = re.compile(r'"?sep=([\t -!#-~])"?[\r\n]')
 
@@ -26,18 +27,19 @@ def find_separator(head: str, notes: Notes) -> str:
     """The separator that splits most lines, and most evenly. Spaces are the last resort."""
     if hint := _EXCEL_HINT.match(head):
         return next((name for name, mark in SEPARATORS.items() if mark == hint[1]), hint[1])
-    lines = [line.strip(" ") for line in _QUOTED.sub("_", head).splitlines() if line.strip()]
+    lines = list(filter(str.strip, _QUOTED.sub("_", head).splitlines()))
     lines = lines[:_SAMPLE_LINES] + lines[_SAMPLE_LINES :: len(lines) // _SAMPLE_LINES + 1]
+    lines = [line.strip(" ") for line in lines]
     if sum(bool(_WHOLE_LIST.fullmatch(line)) for line in lines) > 0.8 * len(lines):
         return "tab"  # which leaves each list in one cell
 
     scores = {name: _score(lines, mark) for name, mark in SEPARATORS.items() if name != "space"}
     best, second = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
     if scores[best] < 0.5:
-        words = [line.split() for line in lines]
-        numeric = sum(all(map(str.isdigit, line)) for line in words if len(line) > 1)
+        numeric = sum(bool(_NUMBERS.fullmatch(line)) for line in lines)
         if numeric > scores[best] * len(lines):
             return "space"
+        words = [line.split() for line in lines]
         if scores[best] < 0.2 and sum(map(len, words)) >= 1.8 * len(lines):
             if mixes_freely(words) or sum(line[0].isdigit() for line in words) > 0.7 * len(words):
                 notes.offer("Keep names with spaces whole", separator="comma")

@@ -5,9 +5,10 @@ import re
 import numpy as np
 
 from ..errors import InputError
+from ..itemsets import tally
 from ..phrases import counted, quoted
 from . import limits
-from .arrays import filled_widths, tally
+from .arrays import filled_widths
 from .cells import Cells
 from .kinds import Kind, kind_of
 from .notes import Notes

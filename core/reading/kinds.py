@@ -46,8 +46,6 @@ class Kind(IntEnum):
 
 
 def kind_of(text: str) -> Kind:
-    if _WHOLE.fullmatch(text):  # the commonest case, and the quickest test
-        return Kind.NUMBER
     if not _DIGIT.search(text):
         return Kind.TEXT
     if _DATE.fullmatch(text):
@@ -64,6 +62,10 @@ def common_kind(texts: Iterable[str]) -> Kind:
         return Kind.EMPTY
     if values <= YES | NO:
         return Kind.FLAG
+    if all(map(_WHOLE.fullmatch, values)):  # this and the next spare most texts a closer look
+        return Kind.NUMBER
+    if not _DIGIT.search("".join(values)):
+        return Kind.TEXT
     kinds = Counter(map(kind_of, values))
     kinds[Kind.CODE] += kinds[Kind.NUMBER]
     typed = (Kind.NUMBER, Kind.DATE, Kind.CODE)

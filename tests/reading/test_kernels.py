@@ -8,6 +8,7 @@ import pytest
 from reading import naive
 
 from ruleatlas.core.errors import InputError
+from ruleatlas.core.itemsets import tally
 from ruleatlas.core.reading import arrays
 from ruleatlas.core.reading.tokenizer import tokenize
 
@@ -76,7 +77,7 @@ def test_row_kernels_match_their_twins(seed):
     rows = [rng.choices(range(5), k=rng.randint(0, 6)) for _ in range(rng.randint(0, 12))]
     flat = list(chain.from_iterable(rows))
     codes, offsets = ints(flat), np.array(list(accumulate(map(len, rows), initial=0)))
-    assert arrays.tally(codes, 5).tolist() == [flat.count(code) for code in range(5)]
+    assert tally(codes, 5).tolist() == [flat.count(code) for code in range(5)]
 
     widths = arrays.filled_widths(codes, offsets)
     assert widths.tolist() == list(map(naive.filled_width, rows))
