@@ -35,20 +35,19 @@ class _Deferred:
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         with _handing_over:
-            if self._made is None:
-                # numba looks up what a kernel calls in its globals, and needs the real things.
-                names = self._function.__globals__
-                for name, value in list(names.items()):
-                    if isinstance(value, _Deferred):
-                        names[name] = value._make()
-                self._make()
-        return self._made(*arguments, **named)
+            made = self._make()
+        return made(*arguments, **named)
 
     def _make(self) -> Any:
         if self._made is None:
             numba = _numba()
             njit = numba.njit(cache=True, nogil=True, error_model="numpy")
             self._made = (numba.extending.intrinsic if self._is_intrinsic else njit)(self._function)
+            # numba looks up what a kernel calls in its globals, and needs the real things there.
+            names = self._function.__globals__
+            for name, value in list(names.items()):
+                if isinstance(value, _Deferred):
+                    names[name] = value._make()
         return self._made
 
 

@@ -29,3 +29,16 @@ def test_help_imports_nothing_slow(arguments):
 def test_mining_imports_only_the_compiler(tmp_path):
     (file := tmp_path / "baskets.csv").write_text("tea,milk\ntea,milk,jam\njam\n" * 5)
     assert imported_by("mine", file) <= {"numba", "scipy"}  # numba imports scipy
+
+
+def test_a_kernel_finds_its_callees_whichever_module_is_used_first(tmp_path):
+    header = "from ruleatlas.core.kernels import kernel, popcount\n"
+    (tmp_path / "one.py").write_text(header + "@kernel\ndef ones(x): return popcount(x)")
+    (tmp_path / "two.py").write_text(
+        header + "from one import ones\n@kernel\ndef same(x): return x"
+    )
+    code = "import one, two; print(two.same(7), one.ones(7))"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).split() == [
+        b"7",
+        b"3",
+    ]

@@ -16,8 +16,11 @@ from ..transactions import Transactions
 from .tails import START, STOP, STRIDE, index_tails
 
 PARENT, ITEM, COUNT = range(3)
+NEXT, END, SHIFT = range(3)  # of the siblings being extended; a node less SHIFT is its row of bits
+COUNTER, IS_FREQUENT, MARKS = range(3)  # a task's scratch rows
 LONGEST = 30  # a longer itemset has more frequent subsets than any budget allows
 _CELLS_PER_TASK = 20_000
+_WORDS_PER_TAIL, _WORDS_PER_CELL = 30, 3  # what counting costs, in words of bitsets compared
 _FEW_ITEMS = 256  # bitsets for so few cost less than counting which of them are frequent
 
 
@@ -63,7 +66,8 @@ def grow(
 
     def search(part: slice) -> tuple[np.ndarray, bool, bool]:
         limits = (min_count, min(max_length, LONGEST + 1), budget - found, was_cut)
-        return _search(*tails, *conflicts, part.start, part.stop, *limits)
+        scratch = np.zeros((3, len(items) + 1), np.uint64)
+        return _search(*tails, *conflicts, scratch, part.start, part.stop, *limits)
 
     counts = data.item_counts[items]
     parts = [np.column_stack([np.full(len(items), -1), np.arange(len(items)), counts])]
@@ -104,6 +108,7 @@ def _search(
     firsts: np.ndarray,
     conflicts: np.ndarray,
     first_conflict: np.ndarray,
+    scratch: np.ndarray,
     first_root: int,
     last_root: int,
     min_count: int,
@@ -116,21 +121,13 @@ def _search(
     A parent is a row of the result, or ~rank for a root.
     """
     item_count = len(first_conflict)
-    nodes, used, counted = np.empty((item_count, 3), np.int32), np.int64(0), np.int64(0)
-    partners, gathered = (
-        np.empty(item_count, np.uint32),
-        np.empty(64 * (item_count + STRIDE), np.uint32),
-    )
-    counter, marks = np.empty(item_count + 1, np.uint64), np.empty(item_count + 1, np.uint64)
-    for item in range(item_count + 1):
-        counter[item] = 0
+    nodes, used = np.empty((item_count, 3), np.int32), np.int64(0)
+    partners = np.empty(item_count, np.uint32)
+    gathered = np.empty(64 * (item_count + STRIDE), np.uint32)
     for root in range(first_root, last_root):
         tails = _tails_of(bounds, firsts, root)
         if item_count - root > _FEW_ITEMS:
-            size = _count_later(
-                cells, tails, gathered, root, counted, min_count, counter, marks, partners
-            )
-            counted += len(tails)
+            size = _count_later(cells, tails, min_count, gathered, scratch, partners)
         else:
             size = item_count - root - 1
             for slot in range(size):
@@ -139,7 +136,7 @@ def _search(
             continue
         words = (len(tails) + 63) // 64
         bits = np.empty((min(max_length - 1, size) * size, words), np.uint64)
-        _project(cells, tails, gathered, partners, size, marks, bits)
+        _project(cells, tails, gathered, partners, size, scratch[MARKS], bits)
 
         nodes, kept, conflict = _with_room(nodes, used, size), np.int64(0), first_conflict[root]
         for slot in range(size):
@@ -152,18 +149,9 @@ def _search(
             nodes[used, PARENT], nodes[used, ITEM], nodes[used, COUNT] = ~root, item, count
             if count >= min_count and conflicts[conflict] != item:
                 used, kept = used + 1, kept + 1
-        nodes, used, was_cut = _extend(
-            bits,
-            kept,
-            conflicts,
-            first_conflict,
-            nodes,
-            used,
-            min_count,
-            max_length,
-            budget,
-            was_cut,
-        )
+        projection, apart = (bits, cells, tails), (conflicts, first_conflict)
+        limits, room = (min_count, max_length, budget), (gathered, scratch, partners)
+        nodes, used, was_cut = _extend(projection, apart, limits, room, nodes, used, kept, was_cut)
         if used > budget:
             break
     return nodes[:used], was_cut, used > budget
@@ -217,35 +205,34 @@ def _gather(cells: np.ndarray, tails: np.ndarray, word: int, gathered: np.ndarra
 def _count_later(
     cells: np.ndarray,
     tails: np.ndarray,
-    gathered: np.ndarray,
-    root: int,
-    counted: int,
     min_count: int,
-    counter: np.ndarray,
-    marks: np.ndarray,
+    gathered: np.ndarray,
+    scratch: np.ndarray,
     frequent: np.ndarray,
 ) -> int:
-    """List the items that are in `min_count` of the tails, in rank order.
+    """List the items that are in `min_count` of the tails, in rank order, by way of a bitset.
 
-    Counts start from `counted`, which no earlier one has passed, so `counter` needs no clearing.
+    Counts start from that of the row ends, which none has passed, so they need no clearing.
     """
-    item_count, zero, enough = len(frequent), np.uint64(counted), np.uint64(counted + min_count)
-    for word in range(root // 64, item_count // 64 + 1):
-        marks[word] = 0
+    counter, is_frequent, row_end = scratch[COUNTER], scratch[IS_FREQUENT], len(frequent)
+    zero, one = counter[row_end], np.uint64(1)
+    enough = zero + np.uint64(min_count)
+    size, lowest = 0, row_end
     for word in range((len(tails) + 63) // 64):
         for at in range(_gather(cells, tails, word, gathered)):
             item = gathered[at]
             count = counter[item]
-            counter[item] = count = (count if count > zero else zero) + np.uint64(1)
-            if count == enough and item < item_count:
-                marks[item // 64] |= np.uint64(1) << np.uint64(item % 64)
-    size = 0
-    for word in range(root // 64, item_count // 64 + 1):
-        rest = marks[word]
-        while rest:
-            frequent[size] = 64 * word + popcount(~rest & rest - np.uint64(1))
-            rest &= rest - np.uint64(1)
-            size += 1
+            counter[item] = count = (count if count > zero else zero) + one
+            if count == enough and item != row_end:
+                is_frequent[item // 64] |= one << np.uint64(item % 64)
+                size, lowest = size + 1, min(lowest, np.int64(item))
+    word = lowest // 64
+    for slot in range(size):
+        while not is_frequent[word]:
+            word += 1
+        rest = is_frequent[word]
+        frequent[slot] = 64 * word + popcount(~rest & rest - one)
+        is_frequent[word] = rest & rest - one
     return size
 
 
@@ -275,36 +262,51 @@ def _project(
 
 @kernel
 def _extend(
-    bits: np.ndarray,
-    pair_count: int,
-    conflicts: np.ndarray,
-    first_conflict: np.ndarray,
+    projection: tuple[np.ndarray, np.ndarray, np.ndarray],
+    apart: tuple[np.ndarray, np.ndarray],
+    limits: tuple[int, int, int],
+    room: tuple[np.ndarray, np.ndarray, np.ndarray],
     nodes: np.ndarray,
     used: int,
-    min_count: int,
-    max_length: int,
-    budget: int,
+    pair_count: int,
     was_cut: bool,
 ) -> tuple[np.ndarray, int, bool]:
     """Depth-first search from the newest nodes, whose bitsets lead `bits`, until over budget.
 
     It looks one item past `max_length` until the first frequent itemset there shows a cut.
     """
-    # Per level: the next node to extend, the end of its siblings, and node − row of bits.
+    (bits, cells, tails), (conflicts, first_conflict) = projection, apart
+    (min_count, max_length, budget), (gathered, scratch, frequent) = limits, room
+    cell_count = 0
+    for tail in range(len(tails)):
+        cell_count += tails[tail, STOP] - tails[tail, START]
+    counting_cost = _WORDS_PER_TAIL + _WORDS_PER_CELL * cell_count // len(tails)
     stack, words, one = np.empty((LONGEST, 3), np.int32), bits.shape[1], np.uint64(1)
-    level, stack[0, 0], stack[0, 1], stack[0, 2] = 0, used - pair_count, used, used - pair_count
+    level, first_pair = 0, used - pair_count
+    stack[0, NEXT], stack[0, END], stack[0, SHIFT] = first_pair, used, first_pair
     while level >= 0 and used <= budget:
-        own, stop, shift, length = stack[level, 0], stack[level, 1], stack[level, 2], level + 3
+        own, stop, shift = stack[level, NEXT], stack[level, END], stack[level, SHIFT]
+        length = level + 3
         if own + 1 >= stop or length > max_length + (not was_cut):
             level -= 1
             continue
-        stack[level, 0] += 1
+        stack[level, NEXT] += 1
         if used + stop - own > len(nodes):
             nodes = _with_room(nodes, used, stop - own)
         first_child, conflict = used, first_conflict[nodes[own, ITEM]]
         row, child_row = np.uint64(own - shift), np.uint64(stop - shift)
+        # With many siblings and few transactions, counting in those rules most siblings out.
+        enough = np.uint64(0)
+        if nodes[own, COUNT] * counting_cost < (stop - own) * words:
+            enough = scratch[COUNTER, len(frequent)] + np.uint64(min_count)
+            held = _marked(tails, bits[row], nodes[own, COUNT])
+            size = _count_later(cells, held, min_count, gathered, scratch, frequent)
+            if frequent[size - 1] == nodes[own, ITEM]:
+                continue
         for other in range(own + 1, stop):
             item, other_row, count = nodes[np.uint64(other), ITEM], np.uint64(other - shift), 0
+            if scratch[COUNTER, np.uint32(item)] < enough:
+                continue
             while conflicts[np.uint64(conflict)] < item:
                 conflict += 1
             if conflicts[np.uint64(conflict)] == item:
@@ -326,9 +328,23 @@ def _extend(
             used += 1
         if used - first_child > 1:
             level += 1
-            stack[level, 0], stack[level, 1] = first_child, used
-            stack[level, 2] = first_child - (stop - shift)
+            stack[level, NEXT], stack[level, END] = first_child, used
+            stack[level, SHIFT] = first_child - (stop - shift)
     return nodes, used, was_cut
+
+
+@kernel
+def _marked(tails: np.ndarray, bits: np.ndarray, count: int) -> np.ndarray:
+    """The `count` tails whose bits are set."""
+    marked, word, rest = np.empty((count, 2), np.uint32), 0, bits[0]
+    for at in range(count):
+        while not rest:
+            word += 1
+            rest = bits[word]
+        tail = 64 * word + popcount(~rest & rest - np.uint64(1))
+        marked[at, START], marked[at, STOP] = tails[tail, START], tails[tail, STOP]
+        rest &= rest - np.uint64(1)
+    return marked
 
 
 @kernel

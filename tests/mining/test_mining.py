@@ -80,6 +80,17 @@ def test_sparse_baskets_of_many_items_match_naive(seed):
     assert plain(mine(data, *settings)) == naive.rules(baskets, *settings)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_counting_in_place_of_bitsets_matches_naive(seed):
+    """Among 150 equally common items, a pair has few transactions and many siblings."""
+    rng, shelf = random.Random(seed), [f"item {number}" for number in range(150)]
+    baskets = [{"rare", *rng.sample(shelf, 3)} for _ in range(400)]
+    baskets += [{"rare", *rng.sample(shelf[:7], 4)} for _ in range(10)]
+    baskets += [{item} for item in shelf] * 420
+    settings = (0.00003, 0.01, 2 + seed % 4)
+    assert plain(mine(as_data(baskets), *settings)) == naive.rules(baskets, *settings)
+
+
 def test_every_split_of_long_itemsets_is_a_rule(monkeypatch):
     monkeypatch.setattr(generation, "_NODES_PER_TASK", 20)
     baskets = [set("abcdefgh"), set("abcdefg"), set("cdefgh"), set("ah")]
