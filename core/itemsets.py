@@ -34,7 +34,7 @@ def _rank_tokens(
         is_followed = 0
         for column in range(itemsets.shape[1] - 1, -1, -1):
             item = itemsets[row, column]
-            keys[row, column], is_followed = rank[item, is_followed], np.int64(item >= 0)
+            keys[row, column], is_followed = rank[item, is_followed], int(item >= 0)
 
 
 def used_items(itemsets: np.ndarray, item_count: int) -> np.ndarray:
@@ -42,7 +42,7 @@ def used_items(itemsets: np.ndarray, item_count: int) -> np.ndarray:
     itemsets, parts = np.ascontiguousarray(itemsets, np.int32), shares(len(itemsets))
     is_used = np.zeros((len(parts), item_count + 1), bool)
     at_once(lambda part: _mark(itemsets[parts[part]].ravel(), is_used[part]), range(len(parts)))
-    return np.flatnonzero(is_used.any(axis=0)[1:])
+    return np.flatnonzero(is_used[:, 1:].any(axis=0))
 
 
 @kernel

@@ -62,12 +62,12 @@ def grow(
     """Every one of `items`, and the frequent itemsets that start with one of the first `roots`."""
     tails = index_tails(data, items)
     conflicts = _conflict_lists(renumbering(items, len(data.items))[data.conflicts], len(items))
-    found, was_cut = 0, False
+    arrays, found, was_cut = (tails.cells, tails.bounds, tails.firsts, *conflicts), 0, False
 
     def search(part: slice) -> tuple[np.ndarray, bool, bool]:
         limits = (min_count, min(max_length, LONGEST + 1), budget - found, was_cut)
         scratch = np.zeros((3, len(items) + 1), np.uint64)
-        return _search(*tails, *conflicts, scratch, part.start, part.stop, *limits)
+        return _search(*arrays, scratch, part.start, part.stop, *limits)
 
     counts = data.item_counts[items]
     parts = [np.column_stack([np.full(len(items), -1), np.arange(len(items)), counts])]
@@ -121,7 +121,8 @@ def _search(
     A parent is a row of the result, or ~rank for a root.
     """
     item_count = len(first_conflict)
-    nodes, used = np.empty((item_count, 3), np.int32), np.int64(0)
+    nodes = np.empty((item_count, 3), np.int32)
+    used: Any = np.int64(0)  # numba would compile the callees once more for a literal 0
     partners = np.empty(item_count, np.uint32)
     gathered = np.empty(64 * (item_count + STRIDE), np.uint32)
     for root in range(first_root, last_root):
@@ -138,20 +139,22 @@ def _search(
         bits = np.empty((min(max_length - 1, size) * size, words), np.uint64)
         _project(cells, tails, gathered, partners, size, scratch[MARKS], bits)
 
-        nodes, kept, conflict = _with_room(nodes, used, size), np.int64(0), first_conflict[root]
+        nodes, first_pair, conflict = _with_room(nodes, used, size), used, first_conflict[root]
         for slot in range(size):
             item, count = partners[slot], 0
             while conflicts[conflict] < item:
                 conflict += 1
             for word in range(words):
-                bits[kept, word] = bits[slot, word]
+                bits[used - first_pair, word] = bits[slot, word]
                 count += popcount(bits[slot, word])
             nodes[used, PARENT], nodes[used, ITEM], nodes[used, COUNT] = ~root, item, count
             if count >= min_count and conflicts[conflict] != item:
-                used, kept = used + 1, kept + 1
+                used += 1
         projection, apart = (bits, cells, tails), (conflicts, first_conflict)
         limits, room = (min_count, max_length, budget), (gathered, scratch, partners)
-        nodes, used, was_cut = _extend(projection, apart, limits, room, nodes, used, kept, was_cut)
+        nodes, used, was_cut = _extend(
+            projection, apart, limits, room, nodes, first_pair, used, was_cut
+        )
         if used > budget:
             break
     return nodes[:used], was_cut, used > budget
@@ -225,7 +228,7 @@ def _count_later(
             counter[item] = count = (count if count > zero else zero) + one
             if count == enough and item != row_end:
                 is_frequent[item // 64] |= one << np.uint64(item % 64)
-                size, lowest = size + 1, min(lowest, np.int64(item))
+                size, lowest = size + 1, min(lowest, item)
     word = lowest // 64
     for slot in range(size):
         while not is_frequent[word]:
@@ -267,13 +270,14 @@ def _extend(
     limits: tuple[int, int, int],
     room: tuple[np.ndarray, np.ndarray, np.ndarray],
     nodes: np.ndarray,
+    first_pair: int,
     used: int,
-    pair_count: int,
     was_cut: bool,
 ) -> tuple[np.ndarray, int, bool]:
-    """Depth-first search from the newest nodes, whose bitsets lead `bits`, until over budget.
+    """Depth-first search from the nodes since `first_pair`, whose bitsets lead `bits`.
 
-    It looks one item past `max_length` until the first frequent itemset there shows a cut.
+    It looks one item past `max_length` until the first frequent itemset there shows a cut,
+    and stops once it is over budget.
     """
     (bits, cells, tails), (conflicts, first_conflict) = projection, apart
     (min_count, max_length, budget), (gathered, scratch, frequent) = limits, room
@@ -282,7 +286,7 @@ def _extend(
         cell_count += tails[tail, STOP] - tails[tail, START]
     counting_cost = _WORDS_PER_TAIL + _WORDS_PER_CELL * cell_count // len(tails)
     stack, words, one = np.empty((LONGEST, 3), np.int32), bits.shape[1], np.uint64(1)
-    level, first_pair = 0, used - pair_count
+    level = 0
     stack[0, NEXT], stack[0, END], stack[0, SHIFT] = first_pair, used, first_pair
     while level >= 0 and used <= budget:
         own, stop, shift = stack[level, NEXT], stack[level, END], stack[level, SHIFT]
