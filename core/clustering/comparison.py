@@ -92,6 +92,6 @@ def _try_labels(rules: Rules, run: tuple[str, str, int]) -> Comparison:
     members, rows, notices = Members(rules, clusters.assignments), [], clusters.notices
     for method in METHODS:
         scored = Scored.of(members, method, LabelSettings().label_size)
-        rows.append(Trial(*run, method, **scored.figures))
+        rows.append(Trial(algorithm, similarity, k, method, **scored.figures))
         notices += scored.notices
     return Comparison(tuple(rows), notices)

@@ -143,7 +143,7 @@ def _totals(
             match = np.float32(shared) / (length + np.float32(label_size - shared))  # noqa: B023
             return tie * (match == top) + win * (match > top)  # noqa: B023
 
-        now, held = np.int64(overlap[index]), 0
+        now, held = int(overlap[index]), 0
         for at in range(int(length)):
             held |= bit[np.uint32(itemsets[index, at])]
         same, less, more = credit(now, size), credit(now - 1, size), credit(now + 1, size)
@@ -161,9 +161,9 @@ def _totals(
             item = np.uint32(itemsets[index, at])
             for dropped in range(size + 1):
                 totals[item, dropped] += extra[dropped]
-    for item in range(item_count):
+    for added in range(item_count):
         for dropped in range(size + 1):
-            totals[item, dropped] += missing[dropped]
+            totals[added, dropped] += missing[dropped]
     return totals
 
 

@@ -60,9 +60,9 @@ def _complete(
             continue
         length = lengths[index]
         for at in range(int(length)):
-            item = np.uint32(itemsets[index, at])
+            row = np.uint32(itemsets[index, at])
             for label in range(k):
-                match[label] += held[item, label]
+                match[label] += held[row, label]
         for label in range(k):
             match[label] /= length + sizes[label] - match[label]
         own[index] = match[cluster[index]]

@@ -23,7 +23,9 @@ class Dendrogram:
     def cut(self, k: int) -> tuple[np.ndarray, "Dendrogram"]:
         """Each member's cluster among k, and the rest of the tree, over those clusters."""
         count = len(self.pairs) + 1
-        cluster = np.unique(_roots(self.pairs[: count - k], count), return_inverse=True)[1]
+        root = np.arange(count)
+        _join(self.pairs[: count - k], root)
+        cluster = np.unique(root, return_inverse=True)[1]
         return cluster, Dendrogram(cluster[self.pairs[count - k :]], self.distances[count - k :])
 
 
@@ -131,9 +133,8 @@ def _joined(kept: float, gone: float, share: float, method: int) -> float:
 
 
 @kernel
-def _roots(pairs: np.ndarray, count: int) -> np.ndarray:
-    """The earliest member of each member's group, once the pairs are joined."""
-    root = np.arange(count)
+def _join(pairs: np.ndarray, root: np.ndarray) -> None:
+    """Join the pairs' groups. `root` then has the earliest member of each member's group."""
     for merge in range(len(pairs)):
         one, two = pairs[merge, 0], pairs[merge, 1]
         while root[one] != one:
@@ -141,6 +142,5 @@ def _roots(pairs: np.ndarray, count: int) -> np.ndarray:
         while root[two] != two:
             two = root[two]
         root[max(one, two)] = min(one, two)
-    for member in range(count):
+    for member in range(len(root)):
         root[member] = root[root[member]]
-    return root

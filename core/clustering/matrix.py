@@ -12,15 +12,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..bitsets import Bitsets
-from ..kernels import in_threads, kernel, spans, thread_count
+from ..kernels import at_once, in_threads, kernel, spans, thread_count
 from .inverted import InvertedIndex
 
 _SPARSE = 1 / 128  # the share of set bits below which an inverted index is worth building
 _MOST_ENTRIES = 100_000_000  # of the indexes behind a computed matrix
 _MOST_STEPS = 4  # per cell of a computed matrix; each algorithm reads it many times
 _CELLS_PER_BLOCK = 1 << 20
-_CELLS_FOR_THREADS = 1 << 22
-_TILE = 256
+_CELLS_PER_THREAD = 1 << 21  # fewer are done before a thread has started
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +69,7 @@ def stored(sections: Iterable[Bitsets], count: int) -> Sized:
         _divide(counts[tile], sizes[tile], sizes)
 
     for step in (mirror, divide):
-        _in_threads_if_large(step, spans(count, _TILE), counts.size)
+        list(in_threads(step, spans(count, _CELLS_PER_THREAD // count), "Comparing rules"))
     return Sized(counts.view(np.float32), sizes)
 
 
@@ -126,13 +125,8 @@ def sweep(matrix: Matrix, rows: np.ndarray, work: Callable[[Block, slice], None]
     """Call `work` on some rows' blocks and spans of columns. Each column gets its rows in order."""
     count = len(matrix)
     for block in blocks(matrix, rows):
-        cells = len(block.at) * count
-        step = -(-count // thread_count()) if cells >= _CELLS_FOR_THREADS else count
-        _in_threads_if_large(partial(work, block), spans(count, step), cells)
-
-
-def _in_threads_if_large(work: Callable[[slice], None], parts: list[slice], cells: int) -> None:
-    list(in_threads(work, parts, "Clustering") if cells >= _CELLS_FOR_THREADS else map(work, parts))
+        threads = max(min(thread_count(), len(block.at) * count // _CELLS_PER_THREAD), 1)
+        at_once(partial(work, block), spans(count, -(-count // threads)))
 
 
 @kernel

@@ -58,16 +58,18 @@ def by_patterns(members: Members, _size: int) -> list[Draft]:
     rules = members.rules
     rule, left, right, starts = _by_right_item(rules)
     cluster = members.assignments[rule].astype(np.int64, copy=False)
-    found = _count_pairs(left, starts, cluster, members.itemsets.column, members.k)
+    counts, top = np.zeros(left.shape, np.int32), np.ones(members.k, np.int32)
+    scratch = np.zeros((members.k, len(rules.used_items)), np.int32)
+    _count_pairs(left, starts, cluster, members.itemsets.column, scratch, counts, top)
+    entry, at = np.divmod(np.flatnonzero(counts > 0), left.shape[1])
+    is_top = counts[entry, at] == top[cluster[entry]]
+    entry, at = entry[is_top], at[is_top]
+    pairs = (cluster[entry], left[entry, at], right[np.searchsorted(starts, entry, "right") - 1])
     patterns: list[list[tuple[int, int, int]]] = [[] for _ in range(members.k)]
-    for own, a, run, count in found:
-        patterns[own].append((a, int(right[run]), count))
-    labels = []
-    for leading in patterns:
-        top = sorted(pattern for pattern in leading if pattern[2] == leading[-1][2])
-        items = sorted({item for pattern in top for item in pattern[:2]})
-        labels.append(Draft(np.array(items, np.int64), patterns=tuple(top)))
-    return labels
+    for own, a, c in sorted(np.column_stack(pairs).tolist()):
+        patterns[own].append((a, c, int(top[own])))
+    items = (sorted({item for pattern in own for item in pattern[:2]}) for own in patterns)
+    return [Draft(np.array(i), patterns=tuple(own)) for i, own in zip(items, patterns, strict=True)]
 
 
 @remembered
@@ -84,25 +86,30 @@ def _by_right_item(rules: Rules) -> tuple[np.ndarray, np.ndarray, np.ndarray, np
 
 @kernel
 def _count_pairs(
-    left: np.ndarray, starts: np.ndarray, cluster: np.ndarray, column: np.ndarray, k: int
-) -> list[tuple[int, int, int, int]]:
-    """Cluster, left item, run and count of each pair that led its cluster when it was counted."""
-    counts, top = np.zeros((k, column.max() + 1), np.int32), np.ones(k, np.int32)
-    found = []
+    left: np.ndarray,
+    starts: np.ndarray,
+    cluster: np.ndarray,
+    column: np.ndarray,
+    scratch: np.ndarray,
+    counts: np.ndarray,
+    top: np.ndarray,
+) -> None:
+    """Find each cluster's `top` count of a pair.
+
+    A pair that leads so far gets its count written to `counts`, where `left` first has it.
+    """
     for run in range(len(starts) - 1):
         for entry in range(starts[run], starts[run + 1]):
-            for item in left[entry]:
-                if item >= 0:
-                    counts[cluster[entry], column[item]] += 1
+            for at in range(left.shape[1]):
+                if left[entry, at] >= 0:
+                    scratch[cluster[entry], column[left[entry, at]]] += 1
         for entry in range(starts[run], starts[run + 1]):
-            for item in left[entry]:
-                if item >= 0:
-                    own = cluster[entry]
-                    count, counts[own, column[item]] = counts[own, column[item]], 0
+            for at in range(left.shape[1]):
+                if left[entry, at] >= 0:
+                    own, item = cluster[entry], column[left[entry, at]]
+                    count, scratch[own, item] = scratch[own, item], 0
                     if count >= top[own]:
-                        top[own] = count
-                        found.append((own, np.int64(item), run, np.int64(count)))
-    return found
+                        counts[entry, at] = top[own] = count
 
 
 def by_frequency(members: Members, size: int) -> list[Draft]:

@@ -33,7 +33,7 @@ def test_working_in_pieces_changes_nothing(stored_limit, by, algorithm, monkeypa
     for module, limits in {
         similarity: {"STORED_LIMIT": stored_limit, "_CELLS_AT_ONCE": 500},
         covers: {"_SECTION": 128, "_BITS_KEPT": stored_limit * 10**3},
-        matrix: {"_CELLS_PER_BLOCK": 20_000, "_CELLS_FOR_THREADS": 20_000, "_TILE": 50},
+        matrix: {"_CELLS_PER_BLOCK": 20_000, "_CELLS_PER_THREAD": 9_000},
         cohesion: {"_SUMS_AT_ONCE": 2_000},
         distinctive: {"_ITEMSETS_PER_TASK": 300},
         linkage: {"_NEW_ROWS": 2},
