@@ -133,8 +133,9 @@ def cluster_objects(described: Descriptions, settings: ObjectClusterSettings) ->
     min_count = count_for(settings.cluster_support, n)
     clusters: list[ObjectCluster] = []
     views, notices, bits = [], [], np.empty((0, -(-n // 64)), np.uint64)
+    values = {feature.name: feature.codes for feature in features}
     weighty = (one for one in states.values() if one.clusters.settings.weight)
-    proposal = propose_views({one.name: one.of_object for one in weighty})
+    proposal = propose_views({one.name: one.of_object for one in weighty}, values)
     wanted = _named_views(described, settings) or proposal.views
     # The order of a view's features breaks ties between stars, so it must not be the file's.
     for names in dict.fromkeys(tuple(sorted(set(view))) for view in wanted if view):

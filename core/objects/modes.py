@@ -42,7 +42,11 @@ def spread(values: np.ndarray, weights: np.ndarray) -> float:
 
 def _stars(values: np.ndarray, weights: np.ndarray) -> Iterator[tuple[int, int]]:
     """The vertices are cells with round edges, so that groups have round names and tails end."""
-    edges = [0, *np.searchsorted(values, round_cuts(values, weights, _CELLS)), len(values)]
+    below, edges = np.append(0, np.cumsum(weights)), [0]
+    for edge in np.searchsorted(values, round_cuts(values, weights, _CELLS)).tolist():
+        if min(below[edge] - below[edges[-1]], below[-1] - below[edge]) >= below[-1] / _CELLS / 2:
+            edges.append(edge)
+    edges.append(len(values))
     centres = [quantile(values[a:b], weights[a:b], 0.5) for a, b in pairwise(edges)]
     cell_weights = np.add.reduceat(weights, edges[:-1])
     runs = stars_on_a_line(np.array(centres), cell_weights, spread(values, weights) / 3)

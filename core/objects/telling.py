@@ -1,6 +1,7 @@
 """The few rules of a population that a reader should see first."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,38 +18,41 @@ _BASE_GAIN = 0.02  # lets φ order the rules that gain nothing on the whole tabl
 def telling(rules: Rules, found: ObjectClusters, numbers: tuple[int, ...]) -> np.ndarray:
     """The rows of clear dependencies that no shorter rule explains, taking right sides in turn.
 
-    In clusters, the rules that are more confident than in the whole table lead.
+    In clusters, the rules that are more confident than in the whole table lead. One that predicts
+    what the members were picked by may only echo that, so it must hold in the whole table too.
     """
-    confidence, score = rules.measure("confidence"), rules.measure("phi")
-    improves = confidence >= rules.shorter_confidence + _LEAST_IMPROVEMENT
-    rows = np.flatnonzero(improves & (score >= _LEAST_PHI))
-    if whole := rules.whole_table:
-        score = score * (_BASE_GAIN + np.maximum(confidence - whole.n_ab / whole.n_a, 0))
-    rows = rows[np.lexsort((-confidence[rows], -score[rows].round(9)))]
-    rows = rows[group_equal(rules.itemset[rows])[1]]
-
-    is_expected = _expected(rules, rows, found, numbers)
-    right = 2 * rules.consequent[rows].astype(np.int64) + is_expected
-    by_right = np.argsort(right, kind="stable")
-    turn = np.empty(len(rows), np.int64)
-    turn[by_right] = np.arange(len(rows)) - np.searchsorted(right[by_right], right[by_right])
-    return rows[np.lexsort((turn, is_expected))]
-
-
-def _expected(
-    rules: Rules, rows: np.ndarray, found: ObjectClusters, numbers: tuple[int, ...]
-) -> np.ndarray:
-    """Rules that predict what the members were picked by, or that link twin features once more."""
     described = found.described
     names = [described.table.features[described.feature_of[item]].name for item in rules.data.items]
 
-    def uses(itemset: np.ndarray, features: Collection[str]) -> np.ndarray:
+    def uses(side: np.ndarray, features: Collection[str]) -> np.ndarray:
         is_theirs = np.array([name in features for name in names] + [False])
-        return is_theirs[rules.itemsets[itemset[rows]]].any(axis=1)
+        return is_theirs[rules.itemsets].sum(axis=1)[side] > 0
 
     view = {name for number in numbers for name in found.clusters[number - 1].features}
-    is_expected = uses(rules.consequent, view)
-    for one, other in found.restatements:
-        links = np.flatnonzero(uses(rules.itemset, [one]) & uses(rules.itemset, [other]))
+    predicts_view = uses(rules.consequent, view)
+    confidence = rules.measure("confidence")
+    score = phi = rules.measure("phi")
+    if whole := rules.whole_table:
+        overall = replace(rules, n_a=whole.n_a, n_b=whole.n_b, n_ab=whole.n_ab, stated_n=whole.n)
+        phi = np.where(predicts_view, np.minimum(phi, overall.measure("phi")), phi)
+        gain = np.maximum(confidence - overall.measure("confidence"), 0)
+        score = phi * (_BASE_GAIN + gain * ~predicts_view)
+    improves = confidence >= rules.shorter_confidence + _LEAST_IMPROVEMENT
+    rows = np.flatnonzero(improves & (phi >= _LEAST_PHI))
+    rows = rows[np.lexsort((-confidence[rows], -score[rows].round(9)))]
+    rows = rows[group_equal(rules.itemset[rows])[1]]
+
+    is_expected = predicts_view[rows]
+    for twins in found.restatements:  # one rule between twin features says it all
+        itemsets = rules.itemset[rows]
+        links = np.flatnonzero(uses(itemsets, twins[:1]) & uses(itemsets, twins[1:]))
         is_expected[links[0 if numbers else 1 :]] = True
-    return is_expected
+    return rows[np.lexsort((_turns(2 * rules.consequent[rows] + is_expected), is_expected))]
+
+
+def _turns(keys: np.ndarray) -> np.ndarray:
+    """How many equal keys come before each."""
+    order = np.argsort(keys, kind="stable")
+    turns = np.empty(len(keys), np.int64)
+    turns[order] = np.arange(len(keys)) - np.searchsorted(keys[order], keys[order])
+    return turns

@@ -21,8 +21,11 @@ class Proposal(NamedTuple):
     restatements: list[tuple[str, str]]  # a feature, and one that says nearly the same less finely
 
 
-def propose_views(states: Mapping[str, np.ndarray]) -> Proposal:
-    """Grow disjoint views from the most dependent pairs. `states` codes each feature's objects."""
+def propose_views(states: Mapping[str, np.ndarray], values: Mapping[str, np.ndarray]) -> Proposal:
+    """Grow disjoint views from the most dependent pairs.
+
+    For each feature, `states` codes the objects by value cluster and `values` by value.
+    """
     counts = {name: np.bincount(states[name]) for name in sorted(states)}
     entropy = {
         name: _entropy(seen)
@@ -42,7 +45,9 @@ def propose_views(states: Mapping[str, np.ndarray]) -> Proposal:
         chance = (len(counts[one]) - 1) * (len(counts[other]) - 1) / (2 * joint.sum())
         strength = (shared - chance) / math.sqrt(entropy[one] * entropy[other])
         dependence[one, other] = dependence[other, one] = strength
-        if shared - chance >= _RESTATED * entropy[coarser] >= 0.5 * entropy[finer]:
+        if shared - chance >= _RESTATED * entropy[coarser] and (
+            entropy[coarser] >= entropy[finer] / 2 or _are_one_to_one(values[one], values[other])
+        ):
             restatements.append((finer, coarser))
     restated = {coarser for _, coarser in restatements}
     if len(free) - len(restated) >= 2:
@@ -76,6 +81,11 @@ def _grown(
             break
         view = (*view, max(pull, key=pull.__getitem__))
     return view
+
+
+def _are_one_to_one(one: np.ndarray, other: np.ndarray) -> bool:
+    pairs = np.unique(one.astype(np.int64) << 32 | other)
+    return len(pairs) == len(np.unique(pairs >> 32)) == len(np.unique(pairs & 0xFFFFFFFF))
 
 
 def _entropy(counts: np.ndarray) -> float:

@@ -188,6 +188,14 @@ def test_the_planted_dependencies_lead_with_default_settings(jobs, has_wild_valu
     assert projects == {"climate", "genomics", "physics", "testing"}
 
 
+def test_what_only_echoes_the_choice_of_members_is_not_telling():
+    records = [{"a": f"a{n % 4}", "b": f"b{n // 4 % 4}"} for n in range(320)]
+    found = mine_objects(records, layout="table", view=["a", "b"], population="1+5")
+    rules = found["1+5"]
+    assert counted_rules(rules)[("a=a1",), ("b=b0",)] == (140, 20, 80, 20)
+    assert len(telling(rules, found.found, (1, 5))) == 0
+
+
 def test_adult_gives_readable_kinds(shared):
     found = mine_objects(shared / "data/adult.table.csv.gz", population="1")
     husbands = found.clusters[0]

@@ -145,6 +145,11 @@ def test_one_broad_mode_gives_a_handful_of_useful_ranges(seed, shape):
     assert max(shares) < 0.6
 
 
+def test_the_thin_tail_of_a_count_is_not_cut_into_slivers():
+    counts = np.random.default_rng(0).geometric(0.45, 20_000).tolist()
+    assert min(clusters_of(counts, method="star").values()) > 400
+
+
 def test_a_narrow_mode_on_a_long_tail_and_a_heap_of_zeros_stand_out():
     rng = np.random.default_rng(0)
     numbers = [*rng.lognormal(5, 1.5, 4_000), *rng.uniform(880, 920, 600), *[0] * 1_500]

@@ -82,7 +82,7 @@ def _results(view: View, chosen: Analysis, found: ObjectClusters) -> list[Any]:
         order = "confidence" if order == "telling" else order
         rows, note = ordered(rules, f"-{order}"), f"The highest {order} comes first."
     if numbers:
-        note += " Compare each with the whole table."
+        note += " Members were picked by their features, which can inflate the local figures."
     elif found.clusters:
         note += " For what holds within one object cluster, choose it above."
     shown, pager = page_of(view, len(rows), _RULES_SHOWN)
@@ -113,9 +113,10 @@ def _results(view: View, chosen: Analysis, found: ObjectClusters) -> list[Any]:
 def _who(found: ObjectClusters, number: int) -> html.Section:
     cluster = found.clusters[number - 1]
     size = html.Span(counted(cluster.size, "object"), className="size")
+    about = html.P("Commoner among the members than in the whole table:", className="note")
     title = html.Div([badge(cluster), html.H2(str(cluster)), size], className="row")
     return html.Section(
-        [title, trait_list(cluster, len(found.described), 6)], className="panel who"
+        [title, about, trait_list(cluster, len(found.described), 6)], className="panel who"
     )
 
 
