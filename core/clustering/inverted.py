@@ -8,6 +8,7 @@ from ..bitsets import Bitsets
 from ..kernels import in_threads, kernel, popcount, spans
 
 _ROWS_PER_TASK = 512
+_AHEAD = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,14 +79,20 @@ def _add_rows(
     counts: np.ndarray,
     lower_only: bool,
 ) -> None:
+    earliest = np.empty(_AHEAD, np.uint32)
     for index in range(len(rows)):
         row, target = rows[index], counts[index]
         last = row if lower_only else len(target)
-        for at in range(starts[row], starts[row + 1]):
-            element = elements[at]
-            weight = np.int32(1 << shifts[element >> 6])
-            first, stop = np.uint64(holder_starts[element]), np.uint64(holder_starts[element + 1])
-            for place in range(first, stop):
-                if holders[place] > last:
-                    break
-                target[holders[place]] += weight
+        for start in range(starts[row], starts[row + 1], _AHEAD):
+            own = elements[start : min(start + _AHEAD, starts[row + 1])]
+            # Fetching each list's head first lets the waits for memory overlap.
+            for at in range(len(own)):
+                earliest[at] = holders[holder_starts[own[at]]]
+            for at in range(len(own)):
+                weight = np.int32(1 << shifts[own[at] >> 6])
+                target[earliest[at]] += weight
+                first, stop = holder_starts[own[at]] + 1, holder_starts[own[at] + 1]
+                for place in range(np.uint64(first), np.uint64(stop)):
+                    if holders[place] > last:
+                        break
+                    target[holders[place]] += weight
