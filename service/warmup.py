@@ -61,10 +61,10 @@ def compile_kernels() -> None:
         with listening(None):
             result = step.run(result, usual)
     trials, results = list(_trials()), dict[str, Any]()
-    for done, (file, step, options) in enumerate(trials):
+    for done, (source, step, options) in enumerate(trials):
         report("Compiling", 0.5 + 0.5 * done / len(trials))
         with listening(None), suppress(AtlasError):  # not every step suits every sample
-            key, result = str(file), file
+            key, result = str(source), source
             for earlier in step.chain(options):
                 key += repr((earlier.name, earlier.arguments(options)))
                 if key not in results:
@@ -79,9 +79,15 @@ def _some_baskets() -> Transactions:
     return Transactions(tuple("abcdefghijkl"), np.arange(0, len(codes) + 1, 4), codes)
 
 
-def _trials() -> Iterator[tuple[Path, Step, Options]]:
+def _trials() -> Iterator[tuple[Any, Step, Options]]:
     baskets, _, table, *_ = (sample.path for sample in SAMPLES)
     yield baskets, LABEL, with_theme_defaults({}, read(baskets))
+    sparse = [[f"a{pair}", f"b{pair}"] for pair in range(300)]  # rules that share nothing
+    yield (
+        sparse,
+        LABEL,
+        {"min_support": 0, "similarity": "transactions", "algorithm": "pam", "k": 2},
+    )
     usual = with_theme_defaults({}, read(table))
     from_files = {step for name, step in RULES.by_setting.items() if SETTINGS[name].kind is Path}
     for step in (step for step in STEPS.values() if step not in from_files):
