@@ -42,9 +42,6 @@ def findings(file: Path, as_json: bool, top: int, output: Path | None, **options
         return print_json({**records, "totals": totals, **search, "notices": notices})
     click.echo(printable(found.summary))
     for kind, listed in lists.items():
-        rows = (
-            [one.sentence, f"{times(one.ratio)} ({times(one.low)} to {times(one.high)})"]
-            for one in listed[:top]
-        )
+        rows = ([one.sentence, f"{times(one.ratio)} ({one.interval})"] for one in listed[:top])
         heading = f"{_KINDS[kind]}: {min(top, len(listed)):,} of {len(listed):,}"
         print_table([heading, "× chance (95% interval)"], rows, text_column=0)

@@ -12,7 +12,7 @@ def contingency(rule: Rule) -> html.Div:
     def row(name: str, with_right: int, total: int) -> list[str]:
         return [name, *(f"{count:,}" for count in (with_right, total - with_right, total))]
 
-    left, right = (shortened(listed(side), 60) for side in (rule.antecedent, rule.consequent))
+    left, right = (shortened(listed(side), 150) for side in (rule.antecedent, rule.consequent))
     rows = [
         row(f"With {left}", rule.n_ab, rule.n_a),
         row("The others", rule.n_b - rule.n_ab, rule.n - rule.n_a),

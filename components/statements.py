@@ -5,17 +5,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from dash import html
 
-from ..core import AtlasError, Clusters, Labels
-from ..core.phrases import shortened
+from ..core import AtlasError, Clusters, InputError, Labels
 from ..core.pipeline import CLUSTER, LABEL
 from ..service.store import Unfinished
 from .analysis import Analysis
 from .controls import control
 from .notes import ClusterRemark, cluster_remarks
 from .view import DECLARED, View
-from .widgets import button_link
+from .widgets import button_link, empty_state
 
-_MORE, _MOST_OFFERED = 20, 5_000
+_MORE, _MOST_OFFERED, _NAMED = 20, 5_000, 3
 
 
 def statement(title: str, sentence: str, links: list[Any], picture: Any) -> html.Li:
@@ -34,6 +33,18 @@ def section(view: View, title: str, note: str, shown: list[html.Li], total: int)
     parts = [html.H2(title), html.P(note, className="note"), html.Ol(shown)]
     more = html.Div(footer, className="row") if len(shown) < total else None
     return html.Section([*parts, more], className="panel statements")
+
+
+def without_transactions(analysis: Analysis, purpose: str) -> list[html.Div]:
+    """What a page shows in place of its results for rules that came on their own, or nothing."""
+    if len(analysis.data):
+        return []
+    try:
+        analysis.fetch(analysis.source).need_transactions(purpose)
+    except InputError as error:
+        onward = button_link("See the rules", analysis.view.on("rules").link(), quiet=True)
+        return [empty_state("No transactions", str(error), onward)]
+    return []
 
 
 def item_picker(analysis: Analysis, name: str, value: Any, least: int = 1, **looks: Any) -> Any:
@@ -70,8 +81,8 @@ class ClusterLinks(NamedTuple):
 
     def title(self, cluster: int) -> str:
         given = self.remarks.get(cluster, ClusterRemark()).name
-        return f"Cluster {cluster + 1}: {given or ', '.join(self.labels[cluster].leading[:3])}"
+        return f"Cluster {cluster + 1}: {given or ', '.join(self.labels[cluster].leading[:_NAMED])}"
 
     def to(self, cluster: int, text: str = "") -> html.A:
         href = self.view.on("clusters").link(cluster=cluster + 1)
-        return html.A(text or shortened(self.title(cluster), 60), href=href)
+        return html.A(text or self.title(cluster), href=href)

@@ -38,7 +38,7 @@ def course(periods: Periods, left: np.ndarray, right: np.ndarray) -> go.Figure:
     base_rate = go.Scatter(
         x=starts,
         y=n_b / n,
-        name="Its “then” among all",
+        name="Its outcome among all transactions",
         mode="lines",
         line={"color": MUTED, "dash": "dot"},
         hovertemplate="%{y:.1%} of all<extra></extra>",

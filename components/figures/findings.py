@@ -14,7 +14,7 @@ def observed_and_expected(finding: Finding) -> html.Div:
     reach = max(high, finding.expected)
     seen = [_span("seen", finding.n_ab / reach), _span("whisker", high / reach, low / reach)]
     expected = format(finding.expected, ",.1f" if finding.expected < 10 else ",.0f")
-    interval = f" (95% interval {times(finding.low)} to {times(finding.high)})"
+    interval = f" (95% interval {finding.interval})"
     return _picture(
         ("Seen", seen, f"{finding.n_ab:,}"),
         ("By chance", _span("chance", finding.expected / reach), expected),

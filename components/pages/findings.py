@@ -16,7 +16,7 @@ from ...core.pipeline.findings import FINDINGS
 from ..analysis import Analysis
 from ..figures.findings import observed_and_expected
 from ..rule_panel.links import rule_anchor
-from ..statements import ClusterLinks, item_picker, section, statement
+from ..statements import ClusterLinks, item_picker, section, statement, without_transactions
 from ..status import or_status
 from ..widgets import button_link, empty_state, heading
 
@@ -42,6 +42,8 @@ def draw(analysis: Analysis) -> list[Any]:
 
 
 def _results(analysis: Analysis) -> list[Any]:
+    if missing := without_transactions(analysis, "Testing against chance"):
+        return missing
     view, found = analysis.view, analysis.fetch(FINDINGS)
     links = ClusterLinks.of(analysis)
 

@@ -8,15 +8,15 @@ from ...core import InputError, Segments
 from ...core.phrases import listed
 from ...core.pipeline.findings import SEGMENTS
 from ...core.segments.difference import Difference
-from ...core.segments.splits import ByTime, Split, split_by, splits
+from ...core.segments.splits import Split, split_by, splits
 from ..analysis import Analysis
 from ..controls import control
 from ..figures.findings import share_bars
 from ..rule_panel.links import rule_anchor
-from ..statements import ClusterLinks, section, statement
+from ..statements import ClusterLinks, section, statement, without_transactions
 from ..status import or_status
 from ..view import View
-from ..widgets import button_link, empty_state, heading, notices
+from ..widgets import button_link, empty_state, heading
 
 _KINDS = {
     "rules": (
@@ -37,12 +37,12 @@ def draw(analysis: Analysis) -> list[Any]:
 
 def _comparison(analysis: Analysis) -> Any:
     view = analysis.view
+    if missing := without_transactions(analysis, "Comparing segments"):
+        return missing
     try:
-        if not len(analysis.data):
-            analysis.fetch(analysis.source).need_transactions("Comparing segments")
         split = split_by(analysis.data, view["by"])
     except InputError as error:
-        check = button_link("Go to Data", view.on("data").link(), quiet=True)
+        check = button_link("See how the file was read", view.on("data").link(), quiet=True)
         return empty_state(
             "Nothing to compare", str(error), *[check] * (not analysis.store.read_only)
         )
@@ -60,12 +60,9 @@ def _comparison(analysis: Analysis) -> Any:
 
 
 def _picker(name: str, value: str, split: Split, **looks: Any) -> html.Div:
-    def title(value: str) -> str:
-        return value.replace("..", " to ") if isinstance(split, ByTime) else value
-
-    choices = {value: f"{title(value)} ({size:,})" for value, size in split.offered.items()}
+    choices = {value: f"{split.title(value)} ({size:,})" for value, size in split.offered.items()}
     choices = ({"": "All the rest"} if name == "versus" else {}) | choices
-    choices.setdefault(value, title(value))
+    choices.setdefault(value, split.title(value))
     return control(name, value, choices=choices, searchable=True, **looks)
 
 
@@ -84,8 +81,13 @@ def _results(analysis: Analysis) -> list[Any]:
     mean = f"Items in an average basket: {listed(sizes)}. " if found.noun == "basket" else ""
     caution = "Small segments can hide real differences."
     return [
-        notices(found.notices, kind="warning"),
-        html.Div([html.P(found.summary), html.P(mean + caution, className="note")], role="status"),
+        html.Div(
+            [
+                html.P(found.summary),
+                html.P(" ".join([*found.notices, mean + caution]), className="note"),
+            ],
+            role="status",
+        ),
         *sections,
     ]
 

@@ -57,11 +57,11 @@ def _population(opened: Rules) -> html.Ul:
 def _verdict(finding: Finding) -> str:
     if finding.p_value > ERROR_RATE:
         return "Chance could explain this."
-    odds = "less than once in a million"
+    odds = "under one in a million"
     if finding.p_value > 1 / _MILLION:
-        odds = f"about once in {float(f'{1 / finding.p_value:.1g}'):,.0f}"
+        odds = f"about one in {float(f'{1 / finding.p_value:.1g}'):,.0f}"
     return (
-        f"Luck would give this {'many' if finding.ratio > 1 else 'few'} {odds}. "
+        f"The odds of this {'many' if finding.ratio > 1 else 'few'} by luck are {odds}. "
         "Among thousands of rules some are lucky; findings allow for that."
     )
 

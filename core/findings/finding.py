@@ -29,9 +29,9 @@ def percent(share: float) -> str:
     return f"{share:.{places}%}"
 
 
-def times(ratio: float) -> str:
+def times(ratio: float, more_digits: int = 0) -> str:
     """Enough digits to tell a ratio from 1."""
-    return f"{ratio:,.{0 if ratio >= 9.95 else 1 if ratio >= 1.5 else 2}f}"
+    return f"{ratio:,.{(0 if ratio >= 9.95 else 1 if ratio >= 1.5 else 2) + more_digits}f}"
 
 
 def rule_sentence(rule: Rule, noun: str = "transaction") -> str:
@@ -59,6 +59,12 @@ class Finding(NamedTuple):
     def title(self) -> str:
         link = "with" if self.ratio >= 1 else "seldom with"
         return f"{listed(self.antecedent)} {link} {listed(self.consequent)}"
+
+    @property
+    def interval(self) -> str:
+        """With as many digits as tell its ends apart, within reason."""
+        more = next((d for d in (0, 1) if times(self.low, d) != times(self.high, d)), 2)
+        return f"{times(self.low, more)} to {times(self.high, more)}"
 
     @property
     def sentence(self) -> str:

@@ -5,7 +5,7 @@ import numpy as np
 from ..itemsets import group_equal, lengths, scramble
 from .finding import FindingList, ratio_interval
 
-_PLACES_PER_OVERLAP = 5
+_PLACES_PER_OVERLAP = 10
 _COST_OF_AN_ITEM = 0.99  # so that the shorter rule wins a near tie
 
 
@@ -37,7 +37,7 @@ def _item_keys(found: FindingList) -> np.ndarray:
 def fresh_first(found: FindingList, ignored: int | None) -> FindingList:
     """Put off findings about items that better ones have named, so no family fills the top.
 
-    One place in five may go to a finding that adds a new item to a known one.
+    One place in ten may go to a finding that adds a new item to a known one.
     """
     named: set[int] = set()
     is_put_off = np.ones(len(found), bool)

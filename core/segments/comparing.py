@@ -96,8 +96,10 @@ def _sides(
         if not mask.any():
             where = "outside the other segment" if both.any() else "in the data"
             raise SettingError(f"“{name}” has no transaction {where}. Choose another segment.")
-    overlap = f"Left out the {both.sum():,} transactions that are in both segments."
-    return (first, second), masks, (overlap,) if both.any() else ()
+    notices = split.explain((first, second))
+    if both.any():
+        notices.append(f"Left out the {both.sum():,} transactions that are in both segments.")
+    return (first, second), masks, tuple(notices)
 
 
 def _clearest(tests: _Tests, error_rate: float) -> np.ndarray:

@@ -51,7 +51,7 @@ class Segments:
         tested = {kind: count for kind, count in self.tested.items() if count}
         allowing = "basket size and for " * (self.noun == "basket") + "so many tests"
         if not tested:
-            return f"{first} and {second} are too small to compare."
+            return f"Too few to compare: {first} and {second}."
         if not any(self.differing.values()):
             kinds = listed([counted(count, kind[:-1]) for kind, count in tested.items()])
             return (

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 
 import numpy as np
@@ -30,6 +30,13 @@ class Split(ABC):
     @abstractmethod
     def known(self) -> np.ndarray:
         """A mask of the transactions that have any value."""
+
+    def title(self, value: str) -> str:
+        return value
+
+    def explain(self, names: Collection[str]) -> list[str]:
+        """What the segments of these names are, where a name does not say it."""
+        return []
 
 
 class _ByAttribute(Split):
@@ -65,18 +72,30 @@ class _ByColumn(Split):
         return np.bincount(held, minlength=len(self._data)) > 0
 
 
-class ByTime(Split):
+class _ByTime(Split):
     def __init__(self, times: Series) -> None:
         self.name, self._times = times.name, times.values
 
     @cached_property
-    def offered(self) -> dict[str, int]:  # type: ignore[override]
-        """The earlier and the later half, then years, quarters and the finest periods."""
-        days, counts = np.unique(self._times[self.known()].astype("M8[D]"), return_counts=True)
+    def _days(self) -> tuple[np.ndarray, np.ndarray]:
+        return np.unique(self._times[self.known()].astype("M8[D]"), return_counts=True)
+
+    @cached_property
+    def halves(self) -> dict[str, str]:
+        """Two periods with nearly equal numbers of transactions, and their names."""
+        days, counts = self._days
         if len(days) < 2:
             return {}
-        cut = min(np.searchsorted(counts.cumsum(), counts.sum() / 2), len(days) - 2)
-        values = [f"{days[0]}..{days[cut]}", f"{days[cut + 1]}..{days[-1]}"]
+        cut = min(int(np.searchsorted(counts.cumsum(), counts.sum() / 2)), len(days) - 2)
+        return {
+            f"{days[0]}..{days[cut]}": "the earlier half",
+            f"{days[cut + 1]}..{days[-1]}": "the later half",
+        }
+
+    @cached_property
+    def offered(self) -> dict[str, int]:  # type: ignore[override]
+        """The halves, then years, quarters and months, and days if those are few."""
+        (days, counts), values = self._days, list(self.halves)
         months = np.unique(days.astype("M8[M]"))
         quarters = np.unique(months - months.astype(int) % 3)
         values += map(str, np.unique(days.astype("M8[Y]")))
@@ -86,7 +105,14 @@ class ByTime(Split):
         return {value: size for value, size in sizes.items() if MIN_COUNT <= size < counts.sum()}
 
     def segment(self, value: str) -> tuple[str, np.ndarray]:
-        return value.replace("..", " to "), _within(self._times, value)
+        return self.halves.get(value, self.title(value)), _within(self._times, value)
+
+    def title(self, value: str) -> str:
+        return value.replace("..", " to ")
+
+    def explain(self, names: Collection[str]) -> list[str]:
+        named = (half for half in self.halves.items() if half[1] in names)
+        return [f"{name.capitalize()} is {self.title(value)}." for value, name in named]
 
     def known(self) -> np.ndarray:
         return ~np.isnat(self._times)
@@ -117,7 +143,7 @@ def splits(data: Transactions) -> dict[str, Split]:
     found += (_ByColumn(name, data, codes) for name, codes in columns.items())
     found.sort(key=lambda split: (len(split.offered) < 2, len(split.offered), split.name))
     if data.times:
-        found = [*(split for split in found if split.name != data.times.name), ByTime(data.times)]
+        found = [*(split for split in found if split.name != data.times.name), _ByTime(data.times)]
     return {
         split.name: split
         for split in found

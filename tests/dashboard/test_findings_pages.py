@@ -122,5 +122,5 @@ def test_two_stores_differ_and_two_periods_do_not(page, stores_file):
     expect(page.get_by_role("dialog").locator(".sides")).to_contain_text("item 1")
     page.keyboard.press("Escape")
     choose(page, "by", "date")
-    expect(page.locator("#page")).to_contain_text("No difference shows between 2023-01-01 to")
+    expect(page.locator("#page")).to_contain_text("No difference shows between the earlier half")
     expect(field(page, "versus")).to_have_value("All the rest")

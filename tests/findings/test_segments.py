@@ -81,7 +81,10 @@ def test_periods_include_both_their_ends(year):
     found = segments(year, segment="2023-12", versus="2023-01..2023-02-03")
     assert (found.sizes, found.items[0].consequent) == ((310, 340), ("item 1",))
     assert segments(year, segment="2023-12").sizes == (310, 3340)
-    assert segments(year).names == ("2023-01-01 to 2023-07-02", "2023-07-03 to 2023-12-31")
+    assert segments(year).notices == (
+        "The earlier half is 2023-01-01 to 2023-07-02.",
+        "The later half is 2023-07-03 to 2023-12-31.",
+    )
     offered = splits(year)["date"].offered
     assert (offered["2023-04..2023-06"], offered["2023-02"]) == (910, 280)
 
@@ -114,7 +117,7 @@ def test_plain_baskets_have_no_segments():
 
 def test_a_tiny_segment_shows_nothing():
     found = segments(long_data(shop(0, 60), store=["a"] * 58 + ["b", "c"]), "store", "b", "c")
-    assert found.summary == "b (1 basket) and c (1 basket) are too small to compare."
+    assert found.summary == "Too few to compare: b (1 basket) and c (1 basket)."
 
 
 def test_a_table_is_split_by_a_column_which_is_not_compared():
