@@ -16,9 +16,17 @@ from ...core.pipeline.findings import FINDINGS
 from ..analysis import Analysis
 from ..figures.findings import observed_and_expected
 from ..rule_panel.links import rule_anchor
-from ..statements import ClusterLinks, item_picker, section, statement, without_transactions
 from ..status import or_status
 from ..widgets import button_link, empty_state, heading
+from .cluster_facts import Facts
+from .statements import (
+    cluster_anchor,
+    cluster_facts,
+    item_picker,
+    section,
+    statement,
+    without_transactions,
+)
 
 _SUBSTITUTES = (
     "Common items that share a basket less often than chance would have it. One may stand in for "
@@ -45,28 +53,49 @@ def _results(analysis: Analysis) -> list[Any]:
     if missing := without_transactions(analysis, "Testing against chance"):
         return missing
     view, found = analysis.view, analysis.fetch(FINDINGS)
-    links = ClusterLinks.of(analysis)
+    facts = cluster_facts(analysis)
 
     def card(finding: Finding) -> html.Li:
         onward = [rule_anchor(view, finding, "See the evidence")]
-        if links and finding.ratio > 1:
-            onward.append(_to_cluster(analysis, links, found, finding))
+        if facts and finding.ratio > 1:
+            onward.append(_to_cluster(analysis, facts, found, finding))
         return statement(finding.title, finding.sentence, onward, observed_and_expected(finding))
 
     def cards(title: str, note: str, listed: FindingList) -> Any:
         return section(view, title, note, list(map(card, listed[: view["listed"]])), len(listed))
 
     if len(found.together) or len(found.dependencies):
-        lead = html.P(f"{found.summary} None of this shows that one thing causes another.")
+        lead: Any = html.P(f"{found.summary} None of this shows that one thing causes another.")
     else:
         anyway = button_link("See the rules anyway", view.on("rules").link(rules="all"), quiet=True)
         lead = empty_state("No findings", found.summary, anyway)
     return [
         lead,
+        _onward(analysis, found.about),
         cards("Go together", _order(found, view["listed"]), found.together),
         cards("Possible substitutes", _SUBSTITUTES, found.substitutes),
         cards("Near-certain dependencies", _DEPENDENCIES, found.dependencies),
     ]
+
+
+def _onward(analysis: Analysis, about: str) -> html.Div | None:
+    if not about:
+        return None
+    view = analysis.view
+    links = [html.A("What follows from it", href=view.on("items").link(item=about, basket=None))]
+    if _can_mine(analysis):
+        links += [
+            html.A(text, href=view.on(page).link(require_right=about, rules="all"))
+            for page, text in (
+                ("rules", "All rules that lead to it"),
+                ("measures", "Which measure should rank them?"),
+            )
+        ]
+    return html.Div(links, className="row")
+
+
+def _can_mine(analysis: Analysis) -> bool:
+    return analysis.source is MINE and not analysis.store.read_only
 
 
 def _order(found: Findings, listed: int) -> str:
@@ -80,17 +109,18 @@ def _order(found: Findings, listed: int) -> str:
     )
 
 
-def _to_cluster(analysis: Analysis, links: ClusterLinks, found: Findings, finding: Finding) -> Any:
+def _to_cluster(analysis: Analysis, facts: Facts, found: Findings, finding: Finding) -> Any:
     """Findings reach rarer items than the clusters do. Such a one can get clusters of its own."""
-    if (home := home_cluster(links.clusters, finding)) is not None:
-        return links.to(home)
-    if analysis.source is not MINE or analysis.store.read_only:
+    if (home := home_cluster(facts.clusters, finding)) is not None:
+        return cluster_anchor(facts, home)
+    if not _can_mine(analysis):
         return html.Span("In no cluster", className="note")
     data = analysis.data
     href = analysis.view.on("clusters").link(
         search=data.items[rarest_item(data, finding)],
         min_support=support_for(found.min_count, len(data)),
         min_confidence=0,
+        require_right=None,
         max_length=MAX_LENGTH,
     )
-    return html.A("In no cluster yet: cluster its rules", href=href)
+    return html.A("See its rules as a cluster", href=href)

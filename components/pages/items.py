@@ -18,10 +18,10 @@ from ..analysis import Analysis
 from ..figures.findings import share_bars
 from ..rule_panel.links import rule_anchor
 from ..scope import no_rules
-from ..statements import item_picker, section, statement
 from ..status import or_status
 from ..view import View
 from ..widgets import button_link, empty_state, heading, panel
+from .statements import item_picker, section, statement
 
 _MOST_OFFERED = 12
 
@@ -52,7 +52,7 @@ def _results(analysis: Analysis) -> Any:
     if not len(rules):
         return no_rules(analysis, rules)
     kind = " that beat chance" if rules.beat_chance else ""
-    source = [
+    source: list[Any] = [
         f"Drawn from the {counted(len(rules), 'rule')}{kind}, at {rules.thresholds}. ",
         html.A("Change the thresholds", href=view.on("rules").link()),
     ]

@@ -13,10 +13,18 @@ from ..analysis import Analysis
 from ..controls import control
 from ..figures.findings import share_bars
 from ..rule_panel.links import rule_anchor
-from ..statements import ClusterLinks, section, statement, without_transactions
 from ..status import or_status
 from ..view import View
 from ..widgets import button_link, empty_state, heading
+from .cluster_facts import Facts
+from .statements import (
+    cluster_anchor,
+    cluster_facts,
+    cluster_name,
+    section,
+    statement,
+    without_transactions,
+)
 
 _KINDS = {
     "rules": (
@@ -68,12 +76,12 @@ def _picker(name: str, value: str, split: Split, **looks: Any) -> html.Div:
 
 def _results(analysis: Analysis) -> list[Any]:
     view, found = analysis.view, analysis.fetch(SEGMENTS)
-    links = ClusterLinks.of(analysis)
+    facts = cluster_facts(analysis)
     sections = []
     for kind, words in _KINDS.items():
         shown: tuple[Difference, ...] = getattr(found, kind)[: view["listed"]]
         reach = max((max(one.shares) for one in shown), default=1)
-        entries = [_entry(view, found, links, one, reach) for one in shown]
+        entries = [_entry(view, found, facts, one, reach) for one in shown]
         sections.append(section(view, *words, entries, found.differing[kind]))
     sizes = [
         f"{mean:,.1f} in {name}" for mean, name in zip(found.mean_items, found.names, strict=True)
@@ -93,7 +101,7 @@ def _results(analysis: Analysis) -> list[Any]:
 
 
 def _entry(
-    view: View, found: Segments, links: ClusterLinks | None, one: Difference, reach: float
+    view: View, found: Segments, facts: Facts | None, one: Difference, reach: float
 ) -> html.Li:
     title, onward = listed(one.consequent), list[Any]()
     if one.antecedent:
@@ -101,8 +109,8 @@ def _entry(
         onward.append(rule_anchor(view, one, "See the rule in all the data"))
     elif one.cluster is None:
         onward.append(html.A("See its rules", href=view.on("items").link(item=title, basket=None)))
-    elif links:
-        title = links.title(one.cluster)
-        onward.append(links.to(one.cluster, "Open the cluster"))
+    elif facts:
+        title = cluster_name(facts, one.cluster)
+        onward.append(cluster_anchor(facts, one.cluster, "Open the cluster"))
     bars = share_bars(found.names, one.shares, reach, found.verdict(one))
     return statement(title, found.sentence(one), onward, bars)

@@ -29,8 +29,12 @@ def summary(analysis: Analysis, rules: Rules, opened: Rules) -> list[Any]:
     rule, relatives = opened[0], _relatives(analysis.view, rules, opened[0])
     if not rules.has_transactions:
         missing = "It came without its transactions, so it cannot be tested against chance."
-        lead = [html.P(rule_sentence(rule)), html.P(missing, className="note")]
-        return [*lead, contingency(rule), relatives]
+        return [
+            html.P(rule_sentence(rule)),
+            html.P(missing, className="note"),
+            contingency(rule),
+            relatives,
+        ]
     witnesses = Witnesses(opened)
     finding = witnesses.against_chance()
     lead: list[Any] = [html.P(finding.sentence if finding else rule_sentence(rule))]

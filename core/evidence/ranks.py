@@ -41,8 +41,8 @@ def ranks(rules: Rules, settings: RankSettings) -> Ranks:
         better = weights[is_better].sum() if measure.from_table else is_better.sum()
         return value.item(), None if np.isnan(value[0]) else int(better) + 1
 
-    columns = zip(*in_threads(standing, list(MEASURES), "Ranking the rule"), strict=True)
-    return Ranks(*(dict(zip(MEASURES, column, strict=True)) for column in columns))
+    values, places = zip(*in_threads(standing, list(MEASURES), "Ranking the rule"), strict=True)
+    return Ranks(dict(zip(MEASURES, values, strict=True)), dict(zip(MEASURES, places, strict=True)))
 
 
 @remembered

@@ -35,7 +35,7 @@ class Suggestions:
 
     def __init__(self, rules: Rules, basket: Sequence[str]) -> None:
         is_known = np.isin(rules.itemsets, [-1, *item_codes(rules.data, basket)])
-        rows = most_reliable(rules, is_known.all(axis=1)[rules.antecedent])
+        rows = most_reliable(rules, np.take(is_known.all(axis=1), rules.antecedent))
         at, column = np.nonzero(~is_known[rules.consequent[rows]])
         items = rules.itemsets[rules.consequent[rows[at]], column]
         group, first = group_equal(items)
@@ -53,7 +53,7 @@ class Suggestions:
 def leading_to(rules: Rules, item: str) -> np.ndarray:
     """The rows of the rules that have the item on the right, the most reliable first."""
     is_held = np.isin(rules.itemsets, item_codes(rules.data, [item])).any(axis=1)
-    return most_reliable(rules, is_held[rules.consequent])
+    return most_reliable(rules, np.take(is_held, rules.consequent))
 
 
 def most_reliable(rules: Rules, among: np.ndarray) -> np.ndarray:

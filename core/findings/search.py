@@ -109,5 +109,5 @@ def _beating_chance(rules: Rules) -> FindingList:
         # Sizes differ there only by empty cells, so a reader expects the ordinary base rate.
         chance = moments(np.array(rules.n), n_a[:, None], rules.n_b[rows, None])
         expected, p_value = chance.expected, np.maximum(p_value, upper_tail(n_ab, *chance))
-    sides = (rules.itemsets[side[rows]] for side in (rules.antecedent, rules.consequent))
-    return FindingList(rules.data, *sides, n_a, n_ab, expected, p_value)[p_value <= level]
+    left, right = (rules.itemsets[side[rows]] for side in (rules.antecedent, rules.consequent))
+    return FindingList(rules.data, left, right, n_a, n_ab, expected, p_value)[p_value <= level]

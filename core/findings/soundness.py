@@ -111,5 +111,5 @@ class Strata:
         """Counts by stratum of the distinct itemsets, and each itemset's row among them."""
         if not itemsets.shape[1]:
             return self.totals[None].astype(np.int32), np.zeros(len(itemsets), np.int64)
-        row, first = group_equal(sum(self.keys[column] for column in itemsets.T))
+        row, first = group_equal(self.keys[itemsets.T].sum(axis=0))
         return self.bits.count_by_group(itemsets[first], count), row

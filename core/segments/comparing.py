@@ -22,8 +22,8 @@ from .difference import Difference, Segments
 from .splits import Split, split_by
 
 KINDS = ("rules", "clusters", "items")
-MOST_RULES, MOST_LISTED = 100_000, 1_000
-_LEAST_IN_EACH = 5  # transactions, for an item to be in a rule that is compared
+MOST_RULES, MOST_LISTED = 500_000, 1_000
+_LEAST_RIGHT, _LEAST_LEFT = 5, 15  # transactions in each segment, for a rule to be compared
 _CELLS_PER_TASK = 1 << 20
 
 
@@ -113,9 +113,9 @@ def _clearest(tests: _Tests, error_rate: float) -> np.ndarray:
 
 def _difference(data: Transactions, kind: str, tests: _Tests, row: int) -> Difference:
     left, right, hits, totals, ratio, p_value = (column[row].tolist() for column in tests)
-    subject = ((), right) if kind == "clusters" else ((data.items[right],), None)
+    consequent, cluster = ((), right) if kind == "clusters" else ((data.items[right],), None)
     antecedent = (data.items[left],) if kind == "rules" else ()
-    return Difference(antecedent, *subject, tuple(hits), tuple(totals), ratio, p_value)
+    return Difference(antecedent, consequent, cluster, tuple(hits), tuple(totals), ratio, p_value)
 
 
 def _covered(clusters: Clusters, skipped: tuple[int, ...]) -> Iterator[np.ndarray]:
@@ -131,7 +131,7 @@ class _Contrast:
     """Counts by segment and band of size."""
 
     def __init__(self, data: Transactions, masks: np.ndarray, skipped: tuple[int, ...]) -> None:
-        self.data, self.skipped, self.is_member = data, skipped, masks.any(axis=0)
+        self.data, self.skipped, self.is_member = data, skipped, masks[0] | masks[1]
         members = np.flatnonzero(self.is_member)
         band = size_bands(data.sizes[members])
         self.shape = (-1, 2, int(band.max()) + 1)
@@ -157,9 +157,11 @@ class _Contrast:
         return self._shares(np.arange(len(counts)), np.array(counts, int).reshape(self.shape))
 
     def of_rules(self) -> _Tests:
-        shared = self.items[self.alone.sum(axis=2).min(axis=1) >= _LEAST_IN_EACH]
+        least = self.alone.sum(axis=2).min(axis=1)
+        shared = self.items[least >= _LEAST_RIGHT]
         rules = candidates(restricted(self.data, self.is_member, shared), 2, MOST_RULES)
         pairs = rules.itemsets[np.column_stack([rules.antecedent, rules.consequent]), 0]
+        pairs = pairs[np.isin(pairs[:, 0], self.items[least >= _LEAST_LEFT])]
 
         def test(part: slice) -> _Tests:
             n_a, n_b = self.alone[np.searchsorted(self.items, pairs[part].T)]

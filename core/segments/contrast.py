@@ -5,9 +5,10 @@ Counts have the axes test, segment and band.
 
 import numpy as np
 
-from ..findings.chance import moments, upper_tail
+from ..findings.chance import ERROR_RATE, Moments, moments, upper_tail
 
 _ENOUGH_IN_BAND, _WIDEST_BAND = 200, 1.5
+_TINY = 1e-9
 
 
 def size_bands(sizes: np.ndarray) -> np.ndarray:
@@ -22,10 +23,7 @@ def size_bands(sizes: np.ndarray) -> np.ndarray:
 
 def share_test(hits: np.ndarray, totals: np.ndarray) -> np.ndarray:
     """The two-sided p-value for hits / totals being the same in both segments."""
-    chance = moments(totals.sum(axis=1), hits.sum(axis=1), totals[:, 0])
-    observed, every = hits[:, 0].sum(axis=1), hits.sum(axis=(1, 2))
-    tails = upper_tail(observed, *chance), upper_tail(every - observed, *chance.of_fewer(every))
-    return np.minimum(2 * np.minimum(*tails), 1)
+    return np.minimum(2 * _tails(hits, _equal_shares(hits, totals)).min(axis=0), 1)
 
 
 def share_ratio(hits: np.ndarray, totals: np.ndarray) -> np.ndarray:
@@ -55,9 +53,36 @@ def strength_test(n: np.ndarray, n_a: np.ndarray, n_b: np.ndarray, n_ab: np.ndar
 
     Its confidence must differ, and by more than the right side differs where the left is absent.
     """
-    from scipy.special import ndtr
+    tails = _tails(n_ab, _equal_shares(n_ab, n_a))
+    rows = np.flatnonzero(tails.min(axis=0) <= ERROR_RATE)
+    n_a, n_b, n_ab = n_a[rows], n_b[rows], n_ab[rows]
+    log_odds, doubt = log_odds_ratio(n_b - n_ab, n - n_a)
+    expected, variance, third = at_odds_ratio(n_ab, n_a, np.exp(log_odds))
+    widening = 1 + variance * doubt  # since the odds ratio is itself an estimate
+    beyond = _tails(n_ab, Moments(expected, variance * widening, third * widening**2))
+    tails[:, rows] = np.maximum(tails[:, rows], beyond)
+    return np.minimum(2 * tails.min(axis=0), 1)
 
-    with_left, variance = log_odds_ratio(n_ab, n_a)
-    without, more_variance = log_odds_ratio(n_b - n_ab, n - n_a)
-    excess = (with_left - without) * np.sign(with_left) / np.sqrt(variance + more_variance)
-    return np.maximum(share_test(n_ab, n_a), np.minimum(2 * ndtr(-excess), 1))
+
+def at_odds_ratio(hits: np.ndarray, totals: np.ndarray, odds: np.ndarray) -> Moments:
+    """The large-sample moments of the first segment's hits (Breslow and Day 1980)."""
+    first, second, both, odds = totals[:, 0], totals[:, 1], hits.sum(axis=1), odds[:, None]
+    # The mean is the root of a quadratic, in the form that also holds at odds of 1.
+    b, c = second - both + odds * (first + both), odds * first * both
+    mean = 2 * c / np.maximum(b + np.sqrt(np.maximum(b * b - 4 * (odds - 1) * c, 0)), _TINY)
+    cells = np.maximum([mean, second - both + mean, first - mean, both - mean], _TINY)
+    n = first + second
+    variance = n / np.maximum(n - 1, 1) / (1 / cells).sum(axis=0)
+    third = variance**3 * np.tensordot([1, 1, -1, -1], cells**-2, 1)
+    return Moments(mean.sum(axis=1), variance.sum(axis=1), third.sum(axis=1))
+
+
+def _equal_shares(hits: np.ndarray, totals: np.ndarray) -> Moments:
+    return moments(totals.sum(axis=1), hits.sum(axis=1), totals[:, 0])
+
+
+def _tails(hits: np.ndarray, chance: Moments) -> np.ndarray:
+    """Two rows: the chance of so many hits in the first segment, and of so few."""
+    observed, both = hits[:, 0].sum(axis=1), hits.sum(axis=(1, 2))
+    fewer = upper_tail(both - observed, *chance.of_fewer(both))
+    return np.array([upper_tail(observed, *chance), fewer])

@@ -7,7 +7,7 @@ import pytest
 from examples import as_data, shop
 from findings import naive
 from findings.making import baskets_of, long_data, long_frame, planted, two_stores
-from scipy.stats import fisher_exact
+from scipy.stats import fisher_exact, nchypergeom_fisher
 
 from ruleatlas.cli import main
 from ruleatlas.core import InputError, SettingError, read, segments, themes
@@ -149,6 +149,22 @@ def test_the_statistics_match_naive_and_fisher(seed):
     assert contrast.share_ratio(*pooled)[0] == pytest.approx(
         a.sum() / (a + b).sum() / (c.sum() / (c + d).sum())
     )
+
+
+@pytest.mark.parametrize("odds", [0.1, 1, 6])
+def test_the_moments_at_an_odds_ratio_are_near_the_exact_ones(odds):
+    found = contrast.at_odds_ratio(
+        np.array([[[50], [70]]]), np.array([[[90], [400]]]), np.array([odds])
+    )
+    exact = nchypergeom_fisher(490, 90, 120, odds)
+    assert np.ravel(found[:2]) == pytest.approx(exact.stats(), rel=0.02)
+    assert found.third[0] == pytest.approx(exact.stats("s") * exact.std() ** 3, rel=0.1)
+
+
+def test_a_change_of_confidence_in_a_small_segment_is_found():
+    small = [x | {"item 2"} if "item 1" in x and at % 4 else x for at, x in enumerate(shop(1, 600))]
+    (rule,) = segments(two_stores(shop(0, 6000), small)).rules
+    assert {*rule.antecedent, *rule.consequent} == {"item 1", "item 2"}
 
 
 def test_only_rare_and_near_sizes_share_a_band():

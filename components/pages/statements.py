@@ -1,18 +1,18 @@
 """What the Findings, Items and Segments pages share: lists of statements, each with a picture."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from dash import html
 
-from ..core import AtlasError, Clusters, InputError, Labels
-from ..core.pipeline import CLUSTER, LABEL
-from ..service.store import Unfinished
-from .analysis import Analysis
-from .controls import control
-from .notes import ClusterRemark, cluster_remarks
-from .view import DECLARED, View
-from .widgets import button_link, empty_state
+from ...core import AtlasError, InputError
+from ...core.pipeline import CLUSTER, LABEL
+from ...service.store import Unfinished
+from ..analysis import Analysis
+from ..controls import control
+from ..view import DECLARED, View
+from ..widgets import button_link, empty_state
+from .cluster_facts import Facts
 
 _MORE, _MOST_OFFERED, _NAMED = 20, 5_000, 3
 
@@ -64,25 +64,20 @@ def item_picker(analysis: Analysis, name: str, value: Any, least: int = 1, **loo
     return control(name, value or type(value)(), suggestions=offered, **looks)
 
 
-class ClusterLinks(NamedTuple):
-    view: View
-    clusters: Clusters
-    labels: Labels
-    remarks: dict[int, ClusterRemark]
+def cluster_facts(analysis: Analysis) -> Facts | None:
+    """None while there are no clusters, which a page need not wait for."""
+    try:
+        labels = analysis.fetch(LABEL)
+        return Facts(analysis, analysis.fetch(CLUSTER), labels)
+    except (AtlasError, Unfinished):
+        return None
 
-    @classmethod
-    def of(cls, analysis: Analysis) -> "ClusterLinks | None":
-        """None while there are no clusters, which a page need not wait for."""
-        try:
-            labels, clusters = analysis.fetch(LABEL), analysis.fetch(CLUSTER)
-        except (AtlasError, Unfinished):
-            return None
-        return cls(analysis.view, clusters, labels, cluster_remarks(analysis, clusters))
 
-    def title(self, cluster: int) -> str:
-        given = self.remarks.get(cluster, ClusterRemark()).name
-        return f"Cluster {cluster + 1}: {given or ', '.join(self.labels[cluster].leading[:_NAMED])}"
+def cluster_name(facts: Facts, cluster: int) -> str:
+    label = ", ".join(facts.labels[cluster].leading[:_NAMED])
+    return f"Cluster {cluster + 1}: {facts.title(cluster) or label}"
 
-    def to(self, cluster: int, text: str = "") -> html.A:
-        href = self.view.on("clusters").link(cluster=cluster + 1)
-        return html.A(text or self.title(cluster), href=href)
+
+def cluster_anchor(facts: Facts, cluster: int, text: str = "") -> html.A:
+    href = facts.view.on("clusters").link(cluster=cluster + 1)
+    return html.A(text or cluster_name(facts, cluster), href=href)
