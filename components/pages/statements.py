@@ -68,7 +68,7 @@ def cluster_facts(analysis: Analysis) -> Facts | None:
     """None while there are no clusters, which a page need not wait for."""
     try:
         labels = analysis.fetch(LABEL)
-        return Facts(analysis, analysis.fetch(CLUSTER), labels)
+        return Facts(analysis, analysis.fetch(CLUSTER), labels) if len(labels) else None
     except (AtlasError, Unfinished):
         return None
 

@@ -27,7 +27,9 @@ class Moments(NamedTuple):
 
 def moments(totals: np.ndarray, lefts: np.ndarray, rights: np.ndarray) -> Moments:
     """Each argument has a row per test and a column per stratum, or one row for all tests."""
-    tables = [np.atleast_2d(counts).astype(np.int32) for counts in (totals, lefts, rights)]
+    tables = [
+        np.ascontiguousarray(np.atleast_2d(counts), np.int32) for counts in (totals, lefts, rights)
+    ]
     (tests,) = np.broadcast_shapes(*(table.shape[:1] for table in tables))
     margins = [(table, np.arange(tests) % len(table)) for table in tables]
     return Moments(*shared_moments(*margins[0], *margins[1], *margins[2]))

@@ -55,13 +55,23 @@ def strength_test(n: np.ndarray, n_a: np.ndarray, n_b: np.ndarray, n_ab: np.ndar
     """
     tails = _tails(n_ab, _equal_shares(n_ab, n_a))
     rows = np.flatnonzero(tails.min(axis=0) <= ERROR_RATE)
-    n_a, n_b, n_ab = n_a[rows], n_b[rows], n_ab[rows]
-    log_odds, doubt = log_odds_ratio(n_b - n_ab, n - n_a)
-    expected, variance, third = at_odds_ratio(n_ab, n_a, np.exp(log_odds))
-    widening = 1 + variance * doubt  # since the odds ratio is itself an estimate
-    beyond = _tails(n_ab, Moments(expected, variance * widening, third * widening**2))
-    tails[:, rows] = np.maximum(tails[:, rows], beyond)
+    inside, outside = (n_ab[rows], n_a[rows]), ((n_b - n_ab)[rows], (n - n_a)[rows])
+    # The larger group sets the odds ratio; the approximation fails if that is the vaguer one.
+    is_small = (inside[0].sum(axis=(1, 2)) <= outside[0].sum(axis=(1, 2)))[:, None, None]
+    tested = [np.where(is_small, *pair) for pair in zip(inside, outside, strict=True)]
+    setting = [np.where(is_small, *pair) for pair in zip(outside, inside, strict=True)]
+    beyond = _beyond(tested[0], tested[1], *log_odds_ratio(*setting))
+    tails[:, rows] = np.maximum(tails[:, rows], np.where(is_small[:, 0, 0], beyond, beyond[::-1]))
     return np.minimum(2 * tails.min(axis=0), 1)
+
+
+def _beyond(
+    hits: np.ndarray, totals: np.ndarray, log_odds: np.ndarray, doubt: np.ndarray
+) -> np.ndarray:
+    """The tails at an odds ratio that is itself an estimate, with the variance `doubt`."""
+    expected, variance, third = at_odds_ratio(hits, totals, np.exp(log_odds))
+    widening = 1 + variance * doubt
+    return _tails(hits, Moments(expected, variance * widening, third * widening**2))
 
 
 def at_odds_ratio(hits: np.ndarray, totals: np.ndarray, odds: np.ndarray) -> Moments:

@@ -62,6 +62,12 @@ def test_a_popular_item_does_not_make_its_rules_differ():
     assert (found.items[0].consequent, found.rules) == (("item 1",), ())
 
 
+def test_an_item_that_nearly_all_have_does_not_make_a_rule_of_a_popular_one():
+    north, south = planted(shop(0, 500), [{"rare"}], 90), planted(shop(1, 500), [{"rare"}], 8)
+    found = segments(two_stores(*(planted(x, [{"postage"}], 450, 5) for x in (north, south))))
+    assert (found.items[0].consequent, found.rules) == (("rare",), ())
+
+
 def test_a_theme_of_one_store_is_the_cluster_that_differs():
     north = planted(shop(0), [{"tea a", "tea b", "tea c"}], 200)
     clusters, labels = themes(two_stores(north, shop(1)))
@@ -189,4 +195,5 @@ def test_germany_differs_from_france(shared):
     data = read(shared / "data/online_retail.long.csv.gz")
     found = segments(data, by="country", segment="Germany", versus="France")
     assert found.sizes == (457, 392)
+    assert found.rules == ()  # not POSTAGE, which nearly all have, with what France likes
     assert (found.items[0].consequent, found.items[0].hits) == (("RABBIT NIGHT LIGHT",), (23, 74))
