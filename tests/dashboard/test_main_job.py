@@ -164,6 +164,7 @@ def test_names_stay_text(page, tmp_path):
 
 def test_by_keyboard_and_in_the_dark(page):
     page.goto("clusters?dataset=penguins")
+    expect(page.locator(".stars summary")).to_be_visible()  # a redraw resets an open list
     field(page, "labels").focus()
     for key in ("ArrowDown", "ArrowDown", "Enter"):
         page.keyboard.press(key)
