@@ -134,8 +134,8 @@ def _mirror(counts: np.ndarray, start: int, stop: int) -> None:
     """Fill some rows right of the diagonal from the lower triangle, 16 columns at a time."""
     for first in range(start, len(counts), 16):
         last = np.uint64(min(first + 16, len(counts)))
-        for row in range(np.uint64(start), np.uint64(stop)):
-            for column in range(max(np.uint64(first), row), last):
+        for row in range(start, stop):
+            for column in range(np.uint64(max(first, row)), last):
                 counts[row, column] = counts[column, row]
 
 

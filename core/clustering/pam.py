@@ -52,7 +52,7 @@ class Pam:
             entering = np.argmax(net >= net.max() - self._tie / 2)
             loss = tables.loss[:k, entering]
             leaving = np.argmax(loss <= loss.min() + self._tie / 4)
-            medoids[leaving], rows[leaving] = entering, self._similarity[entering[None]]
+            medoids[leaving], rows[leaving] = entering, self._similarity[np.array([entering])]
             self._book(rows, tables)
         order = np.argsort(medoids)
         return medoids[order], rows[order].argmax(axis=0)
@@ -68,7 +68,7 @@ class Pam:
             open_gain[picked] = -1
             medoid = np.argmax(open_gain >= open_gain.max() - self._tie)
             picked.append(int(medoid))
-            rows[slot] = self._similarity[medoid[None]]
+            rows[slot] = self._similarity[np.array([medoid])]
             self._book(rows[: slot + 1], tables)
         tables = tables._replace(loss=tables.loss[:k])
         self._built = (picked, tables)

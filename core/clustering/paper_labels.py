@@ -3,15 +3,16 @@
 import numpy as np
 
 from ..itemsets import group_equal, row_order
-from ..kernels import kernel
+from ..kernels import kernel, spans
 from ..memo import remembered
 from ..rules import Rules
 from .cohesion import ROUNDING, cluster_sums
+from .matrix import Matrix
 from .members import Draft, Members
 from .similarity import space
 
 _TIE = 1e-9
-_FINALISTS = 256  # where the similarity matrix holds only a sample
+_FINALISTS = 256  # compared at a time, and in all where the matrix holds only a sample
 _APPROXIMATE = "Approximate: medoid labels were sought among each cluster's most frequent rules."
 
 
@@ -25,27 +26,40 @@ def by_medoid(members: Members, _size: int) -> list[Draft]:
     # An entry is a point in a cluster; clusters made by items can share a cover.
     of_itemset, first = group_equal(covers.of_rule[first_rule] * members.k + members.cluster)
     point, cluster = covers.of_rule[first_rule[first]], members.cluster[first]
-    weights, sums = np.bincount(of_itemset, members.distinct.weights), np.zeros(len(first))
+    weights = np.bincount(of_itemset, members.distinct.weights)
     if covers.exact:
         # The float32 matrix narrows the field; float64 sums then settle it.
-        for part, table in cluster_sums(covers.matrix, point, weights, cluster):
-            here = (part.start <= cluster) & (cluster < part.stop)
-            sums[here] = table[cluster[here] - part.start, point[here]]
-        finalists = np.unique(
-            of_itemset[members.is_top(sums[of_itemset], ROUNDING * members.sizes)]
-        )
+        rough = _own_sums(covers.matrix, point, weights, cluster)
+        promising = members.is_top(rough[of_itemset], ROUNDING * members.sizes)
     else:
-        order = np.lexsort((-rules.n_ab[first_rule], members.cluster))
-        starts = np.searchsorted(members.cluster[order], members.cluster[order])
-        finalists = np.unique(of_itemset[order[np.arange(len(order)) - starts < _FINALISTS]])
-    scores = np.zeros(len(first))
+        promising = _most_frequent(members)
+    finalists, scores = np.unique(of_itemset[promising]), np.zeros(len(first))
     scores[finalists] = 1
     for contested in np.flatnonzero(np.bincount(cluster[finalists]) > 1):
         own, rivals = cluster == contested, finalists[cluster[finalists] == contested]
-        parts = covers.between_in_parts(point[rivals], point[own])
-        scores[rivals] = sum(near @ weights[own][part] for part, near in parts)
+        for few in (rivals[span] for span in spans(len(rivals), _FINALISTS)):
+            parts = covers.between_in_parts(point[few], point[own])
+            scores[few] = sum(near @ weights[own][part] for part, near in parts)
     labels = members.drafts_from(members.best(scores[of_itemset], _TIE))
     return labels if covers.exact else [label._replace(notice=_APPROXIMATE) for label in labels]
+
+
+def _own_sums(
+    matrix: Matrix, point: np.ndarray, weights: np.ndarray, cluster: np.ndarray
+) -> np.ndarray:
+    """Each entry's summed similarity to those of its cluster."""
+    sums = np.empty(len(point))
+    for part, table in cluster_sums(matrix, point, weights, cluster):
+        here = (part.start <= cluster) & (cluster < part.stop)
+        sums[here] = table[cluster[here] - part.start, point[here]]
+    return sums
+
+
+def _most_frequent(members: Members) -> np.ndarray:
+    """The `_FINALISTS` distinct itemsets of each cluster that the most transactions hold."""
+    order = np.lexsort((-members.rules.n_ab[members.distinct.first_rule], members.cluster))
+    starts = np.searchsorted(members.cluster[order], members.cluster[order])
+    return order[np.arange(len(order)) - starts < _FINALISTS]
 
 
 def by_transactions(members: Members, _size: int) -> list[Draft]:
