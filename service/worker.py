@@ -121,7 +121,12 @@ def _attempt(work: Callable[[], None]) -> Outcome:
         cause = "The job ran out of memory. Raise the minimum support or filter the rules."
         return Outcome("stopped", cause)
     except OSError as error:
-        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, None)  # NumPy gives no number
+        is_full = error.errno in (
+            errno.ENOSPC,
+            errno.EDQUOT,
+            errno.EFBIG,
+            None,
+        )  # NumPy gives no number
         remedy = "Make room on its disk" if is_full else "Check that the server may write there"
         cause = f"The data folder could not be used: {error.strerror or 'it is full'}. {remedy}."
         return Outcome("stopped", cause)

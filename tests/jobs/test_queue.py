@@ -147,3 +147,14 @@ def test_settings_come_from_the_environment(monkeypatch):
     monkeypatch.setenv("RULEATLAS_JOB_MINUTES", "1h")
     with pytest.raises(SettingError, match="RULEATLAS_JOB_MINUTES must be a number"):
         JobSettings.from_environment()
+
+
+@pytest.mark.skipif(not psutil.LINUX, reason="it limits another process")
+def test_a_job_that_cannot_write_says_so_and_keeps_nothing(store):
+    kept = Request("penguins", READ, {})
+    store.fetch(kept, patience=300)
+    for process in job_processes(store.folder.path):
+        process.rlimit(psutil.RLIMIT_FSIZE, (10_000, 10_000))
+    job = ended_job(store, Request("mushroom", READ, {}))
+    assert (job.state, "Make room" in job.message) == ("stopped", True)
+    assert [entry.name for entry in (store.folder.work / "cache").iterdir()] == [kept.key]
