@@ -83,9 +83,11 @@ class JobProcess:
             self.connection.send(Order(job.key, job.request, settings))
 
     def receive(self) -> Progress | Outcome | None:
-        """None means that the process has died."""
+        """The latest news. None means that the process has died."""
         try:
             news = self.connection.recv()
+            while isinstance(news, Progress) and self.connection.poll():
+                news = self.connection.recv()
         except (EOFError, ConnectionError):
             return None
         self._progress = news if isinstance(news, Progress) else None

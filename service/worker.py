@@ -3,6 +3,7 @@
 import errno
 import logging
 import os
+import signal
 import sys
 import threading
 import time
@@ -137,6 +138,8 @@ def _attempt(work: Callable[[], None]) -> Outcome:
 
 
 def main(descriptor: int, warms_up: bool) -> None:
+    # A service manager signals all processes at once. The job is then to resume, not to fail.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
     with suppress(OSError):  # where memory runs out, Linux then kills a job and not the server
         Path("/proc/self/oom_score_adj").write_text("1000")
     Worker(DataFolder(Path(sys.argv[1])), Connection(descriptor)).serve(warms_up)

@@ -75,6 +75,7 @@ def test_a_killed_job_fails_alone_and_can_run_again(store):
     victim, bystander = (stalling_request(store, f"{name}.csv") for name in "ab")
     start(store, victim)
     (process,) = long_job_processes(store.folder.path)
+    process.terminate()  # as when the whole service is stopped, which must not fail the job
     start(store, bystander)
     same_file = Request(victim.dataset, READ, {})
     start(store, same_file)
