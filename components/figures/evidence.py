@@ -12,7 +12,7 @@ _BAND = "rgba(92,124,250,0.18)"
 
 def course(periods: Periods, left: np.ndarray, right: np.ndarray) -> go.Figure:
     """Above, how often the rule is right, with its interval. Below, how often it occurs."""
-    n, n_a, n_b, n_ab = (periods.count(x) for x in (slice(None), left, right, left & right))
+    n, n_a, n_b, n_ab = (periods.tally(x) for x in (slice(None), left, right, left & right))
     starts, met = np.datetime_as_string(periods.starts), n_a > 0
     low, high = share_interval(n_ab[met], n_a[met])
     band = go.Scatter(

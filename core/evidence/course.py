@@ -14,7 +14,7 @@ class Periods(NamedTuple):
     starts: np.ndarray  # of the periods that have a transaction
     of_transaction: np.ndarray  # -1 where the time is unknown
 
-    def count(self, among: np.ndarray | slice = slice(None)) -> np.ndarray:
+    def tally(self, among: np.ndarray | slice = slice(None)) -> np.ndarray:
         return np.bincount(self.of_transaction[among] + 1, minlength=len(self.starts) + 1)[1:]
 
 

@@ -112,7 +112,7 @@ def test_time_is_cut_into_few_periods(step, count, unit, first):
         int(size), code
     )
     cut = periods(np.append(times, np.datetime64("NaT")))
-    assert (cut.unit, str(cut.starts[0]), cut.count().sum()) == (unit, first, count)
+    assert (cut.unit, str(cut.starts[0]), cut.tally().sum()) == (unit, first, count)
     assert (cut.of_transaction[:-1] == np.searchsorted(cut.starts, times, "right") - 1).all()
 
 
