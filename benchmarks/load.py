@@ -7,6 +7,7 @@ number of clusters that takes a short job.
 
 import http.client
 import json
+import os
 import random
 import re
 import subprocess
@@ -94,12 +95,12 @@ class User(Browser):
 
 
 @contextmanager
-def server(folder: Path) -> Iterator[int]:
+def server(folder: Path, **variables: str) -> Iterator[int]:
     """Start a server on loopback as the Docker image does, and give its port."""
-    subprocess.run([sys.executable, "-m", "ruleatlas.service.warmup"], check=True)
     command = [Path(sys.executable).with_name("ruleatlas"), "serve", "--host", "127.0.0.1"]
     command += ["--port", "0", "--workers", "2", "--data-dir", folder]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    environment = os.environ | variables
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
         try:
             yield int(re.search(r":(\d+)/", process.stdout.readline())[1])
         finally:
@@ -130,6 +131,7 @@ def large_jobs(port: int) -> Iterator[None]:
 
 
 def run(bench: Bench) -> None:
+    subprocess.run([sys.executable, "-m", "ruleatlas.service.warmup"], check=True)
     seconds = 60 if bench.full else 12
     with server(bench.scratch) as port, ThreadPoolExecutor(USERS) as pool:
         users = list(pool.map(lambda number: User(port, number), range(USERS)))

@@ -1,6 +1,5 @@
 """Running the steps for a command."""
 
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -36,7 +35,7 @@ def run_steps(
     as_rules = detected(options, file)
     options |= as_rules if READ_RULES in last.lineage else {}
     _check(last.chain(options), options)
-    with progress_bar(), nullcontext() if scheduler is None else on_cluster(scheduler):
+    with progress_bar(), on_cluster(scheduler):
         results: list[Any] = []
         for step in last.chain(options):
             if step is SELECT and as_themes:

@@ -25,11 +25,15 @@ class ClusterError(AtlasError):
 
 
 @contextmanager
-def on_cluster(address: str, security: Any = None) -> Iterator[None]:
+def on_cluster(address: str | None, security: Any = None) -> Iterator[None]:
     """Within this block, mining and the comparison spread over the scheduler's workers.
 
     A tls:// address uses `security`, a `distributed.Security`, or else Dask's configuration.
+    With no address, the work stays on this machine.
     """
+    if address is None:
+        yield
+        return
     try:
         import dask
         from distributed import Client

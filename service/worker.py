@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -98,8 +98,7 @@ class Worker:
         options = {**request.options, **{n: self._datasets.get(f).path for n, f in files.items()}}
         results: list[Any] = self._cache.finished(request)
         steps = [*zip(request.step.chain(options), request.keys, strict=True)][len(results) :]
-        scheduler = order.settings.scheduler
-        with on_cluster(scheduler) if scheduler else nullcontext():
+        with on_cluster(order.settings.scheduler):
             for step, key in steps:
                 source = results[-1] if results else self._datasets.get(request.dataset).path
                 result = run_step(step, source, options)
