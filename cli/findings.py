@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from ..core.export import Table, write
-from ..core.findings.finding import FIELDS, times
+from ..core.findings.finding import FIELDS
 from ..core.pipeline.findings import FINDINGS
 from .exporting import output_option
 from .options import command_for
@@ -42,6 +42,6 @@ def findings(file: Path, as_json: bool, top: int, output: Path | None, **options
         return print_json({**records, "totals": totals, **search, "notices": notices})
     click.echo(printable(found.summary))
     for kind, listed in lists.items():
-        rows = ([one.sentence, f"{times(one.ratio)} ({one.interval})"] for one in listed[:top])
+        rows = ([one.sentence, "{} ({})".format(*one.estimate)] for one in listed[:top])
         heading = f"{_KINDS[kind]}: {min(top, len(listed)):,} of {len(listed):,}"
         print_table([heading, "× chance (95% interval)"], rows, text_column=0)

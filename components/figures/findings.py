@@ -5,7 +5,7 @@ from typing import Any
 
 from dash import html
 
-from ...core.findings.finding import Finding, percent, times
+from ...core.findings.finding import Finding, percent
 
 
 def observed_and_expected(finding: Finding) -> html.Div:
@@ -14,11 +14,11 @@ def observed_and_expected(finding: Finding) -> html.Div:
     reach = max(high, finding.expected)
     seen = [_span("seen", finding.n_ab / reach), _span("whisker", high / reach, low / reach)]
     expected = format(finding.expected, ",.1f" if finding.expected < 10 else ",.0f")
-    interval = f" (95% interval {finding.interval})"
+    ratio, interval = finding.estimate
     return _picture(
         ("Seen", seen, f"{finding.n_ab:,}"),
         ("By chance", _span("chance", finding.expected / reach), expected),
-        caption=[html.B(f"{times(finding.ratio)}×"), interval],
+        caption=[html.B(f"{ratio}×"), f" (95% interval {interval})"],
     )
 
 

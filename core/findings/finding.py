@@ -61,10 +61,10 @@ class Finding(NamedTuple):
         return f"{listed(self.antecedent)} {link} {listed(self.consequent)}"
 
     @property
-    def interval(self) -> str:
-        """With as many digits as tell its ends apart, within reason."""
+    def estimate(self) -> tuple[str, str]:
+        """The ratio and its interval, with as many digits as tell the interval's ends apart."""
         more = next((d for d in (0, 1) if times(self.low, d) != times(self.high, d)), 2)
-        return f"{times(self.low, more)} to {times(self.high, more)}"
+        return times(self.ratio, more), f"{times(self.low, more)} to {times(self.high, more)}"
 
     @property
     def sentence(self) -> str:

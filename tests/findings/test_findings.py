@@ -210,3 +210,4 @@ def test_a_foul_odour_marks_a_poisonous_mushroom(shared):
     found = findings(read(shared / "data/mushroom.table.csv"), about="poisonous").together
     assert found[0].sentence.startswith("Of the 2,160 rows with odor=foul, 2,160 (100%)")
     assert found[0].ratio == pytest.approx(8124 / 3916)
+    assert found[0].estimate == ("2.075", "2.071 to 2.075")
