@@ -44,10 +44,12 @@ class _Deferred:
             njit = numba.njit(cache=True, nogil=True, error_model="numpy")
             self._made = (numba.extending.intrinsic if self._is_intrinsic else njit)(self._function)
             # numba looks up what a kernel calls in its globals, and needs the real things there.
+            # They go in all at once, since another thread may call the first that it finds.
             names = self._function.__globals__
-            for name, value in list(names.items()):
-                if isinstance(value, _Deferred):
-                    names[name] = value._make()
+            waiting = {
+                name: value for name, value in names.copy().items() if type(value) is _Deferred
+            }
+            names.update({name: value._make() for name, value in waiting.items()})
         return self._made
 
 

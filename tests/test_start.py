@@ -1,7 +1,11 @@
 import subprocess
 import sys
+from types import FunctionType
 
+import numba
 import pytest
+
+from ruleatlas.core import kernels
 
 SLOW_TO_IMPORT = {
     "dash",
@@ -42,3 +46,17 @@ def test_a_kernel_finds_its_callees_whichever_module_is_used_first(tmp_path):
         b"7",
         b"3",
     ]
+
+
+def test_no_thread_finds_a_kernel_before_its_callees_are_ready(monkeypatch):
+    names, ready = {"__name__": "made_up", "kernel": kernels.kernel}, []
+    exec("".join(f"@kernel\ndef {name}(): pass\n" for name in "abc"), names)
+
+    def compiled(function):
+        ready.extend(name for name in "abc" if isinstance(names[name], FunctionType))
+        return lambda: None
+
+    monkeypatch.setattr(numba, "njit", lambda **_: compiled)
+    names["b"]()
+    assert ready == []
+    assert all(isinstance(names[name], FunctionType) for name in "abc")
