@@ -23,10 +23,12 @@
     latest = drawing;
     const showAll = () => {
       if (drawing !== latest) return;
+      const before = place ?? new URL(location);
+      place = new URL(drawing.address, location);
       dash_clientside.set_props("navigation", { children: drawing.navigation });
       dash_clientside.set_props("page", { children: drawing.page });
       if (drawing.isWorking) poll = setTimeout(refresh, POLL_MS);
-      setTimeout(arrive);
+      setTimeout(arrive, 0, before);
     };
     if (showOpenedCluster(drawing.page)) requestAnimationFrame(() => setTimeout(showAll));
     else showAll();
@@ -82,10 +84,8 @@
   }
 
   // Bring what was just opened into view, and take the keyboard along if its link is gone.
-  function arrive() {
-    const before = place ?? new URL(location);
+  function arrive(before) {
     const title = document.querySelector("h1");
-    place = new URL(location);
     setBusy(false);
     document.title = title ? `${title.textContent} · Rule Atlas` : "Rule Atlas";
     const isNew = (name) => !same(place.searchParams.getAll(name), before.searchParams.getAll(name));

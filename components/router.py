@@ -8,6 +8,7 @@ from ..service.guests import CLOSED, open_to_guests
 from ..service.store import Store
 from . import rule_panel
 from .analysis import Analysis
+from .narrowing import narrowing
 from .navigation import navigation
 from .pages import PAGES
 from .reopening import remember_reading, snapshot_notice
@@ -56,4 +57,5 @@ def draw_page(analysis: Analysis) -> Any:
         hint = "Upload a file or pick a sample, and this page fills in."
         return empty_state("No data yet", hint, button_link("Choose data", "data"))
     content = html.Div(or_status(analysis, page.draw), className="stack")
-    return [content, None if view["saving"] else rule_panel.draw(analysis)]
+    strip = narrowing(analysis, page.shows) if page.shows else None
+    return [strip, content, None if view["saving"] else rule_panel.draw(analysis)]

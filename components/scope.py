@@ -1,7 +1,5 @@
 """The bar that says which rules a page works on, and switches between themes and all rules."""
 
-from typing import Any
-
 from dash import html
 
 from ..core import Rules
@@ -35,23 +33,11 @@ def scope_bar(analysis: Analysis) -> html.Div:
         links.append(html.A("Choose rules", href=view.on("rules").link()))
     if (plain := view.without(MINE, SELECT, CLUSTER, LABEL)).options != view.options:
         links.append(html.A("Reset settings", href=plain.link()))
-    if rules is not None:
-        links += _objects(analysis, rules)
+    is_table = rules is not None and rules.data.layout == "table" and not rules.population
+    if is_table and not analysis.store.read_only:
+        onward = view.on("objects").link(stage="clusters")
+        links.append(html.A("Find object clusters", href=onward))
     return html.Div([mode, html.Ol(stages, className="funnel"), *links], className="scope")
-
-
-def _objects(analysis: Analysis, rules: Rules) -> list[Any]:
-    """Which objects the rules are about, or for a table the way to find its object clusters."""
-    view = analysis.view
-    source = html.Span(["Rules of ", html.B(rules.population)])
-    if analysis.store.read_only:
-        return [source] if rules.population else []
-    if not rules.population:
-        onward = html.A("Find object clusters", href=view.on("objects").link(stage="clusters"))
-        return [onward] if rules.data.layout == "table" else []
-    back = view.on("objects").link(stage="rules", rules_of=view["population"])
-    plain = view.without().link(population=None)
-    return [source, html.A("Back to Objects", href=back), html.A("Use plain rules", href=plain)]
 
 
 def no_rules(analysis: Analysis, rules: Rules) -> html.Div:

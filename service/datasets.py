@@ -25,14 +25,15 @@ class Dataset:
     name: str
     path: Path
     about: str = ""
+    first_page: str = "clusters"
 
     @property
     def is_sample(self) -> bool:
         return self in SAMPLES
 
 
-def _sample(file: str, name: str, about: str) -> Dataset:
-    return Dataset(file.partition(".")[0], name, _SAMPLE_FOLDER / file, about)
+def _sample(file: str, name: str, about: str, **more: str) -> Dataset:
+    return Dataset(file.partition(".")[0], name, _SAMPLE_FOLDER / file, about, **more)
 
 
 SAMPLES = (
@@ -53,6 +54,7 @@ SAMPLES = (
         "joblog.jsonl.gz",
         "Grid job log",
         "6,000 nested records of a computing grid, with planted dependencies. Synthetic.",
+        first_page="objects",
     ),
 )
 

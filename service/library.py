@@ -74,4 +74,5 @@ class Library:
 
     def opening(self, dataset: str) -> str:
         """The address at which a dataset opens, read as it was last corrected."""
-        return f"clusters?dataset={dataset}&{self.reading(dataset)}".removesuffix("&")
+        page = self._datasets.get(dataset).first_page
+        return f"{page}?dataset={dataset}&{self.reading(dataset)}".removesuffix("&")

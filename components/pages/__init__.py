@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 from dash import Dash
 
+from ...core.pipeline import SELECT, Step
+from ...core.pipeline.findings import FINDINGS
 from ...service.store import Store
 from ..analysis import Analysis
 from . import (
@@ -28,23 +30,25 @@ class Page(NamedTuple):
     group: str
     draw: Callable[[Analysis], Any]
     register: Callable[[Dash, Store], None] | None = None  # its own callbacks and routes
+    shows: Step | None = SELECT  # what narrows this step is named above the page
     needs_data: bool = True
     for_guests: bool = True  # whether a read-only link may open it
 
 
+_OWN: dict[str, Any] = {"shows": None, "for_guests": False}
+_ALWAYS = _OWN | {"needs_data": False}
+
 PAGES = {
-    "data": Page("Data", "Prepare", data.draw, needs_data=False, for_guests=False),
+    "data": Page("Data", "Prepare", data.draw, **_ALWAYS),
     "rules": Page("Rules", "Prepare", rules.draw),
-    "objects": Page("Objects", "Prepare", objects.draw, objects.register, for_guests=False),
+    "objects": Page("Objects", "Prepare", objects.draw, objects.register, **_OWN),
     "clusters": Page("Clusters", "Explain", clusters.draw),
-    "findings": Page("Findings", "Explain", findings.draw),
+    "findings": Page("Findings", "Explain", findings.draw, shows=FINDINGS),
     "items": Page("Items", "Explain", items.draw),
     "segments": Page("Segments", "Explain", segments.draw),
     "export": Page("Export", "Explain", export.draw),
     "measures": Page("Measures", "Study", measures.draw),
     "compare": Page("Compare", "Study", compare.draw),
-    "library": Page(
-        "Library", "Server", library.draw, library.register, needs_data=False, for_guests=False
-    ),
-    "jobs": Page("Jobs", "Server", jobs.draw, jobs.register, needs_data=False, for_guests=False),
+    "library": Page("Library", "Server", library.draw, library.register, **_ALWAYS),
+    "jobs": Page("Jobs", "Server", jobs.draw, jobs.register, **_ALWAYS),
 }

@@ -68,13 +68,16 @@ def _mining(analysis: Analysis, keep: list[Any]) -> list[Any]:
             for name in pinned
         ),
         *keep,
-        html.Details([html.Summary("Items and limits"), html.Div(limits, className="stack")]),
+        html.Details(
+            [html.Summary("Items and limits"), html.Div(limits, className="stack")],
+            open=any(values[name] for name in _CONSTRAINTS),
+        ),
     ]
 
 
 def _filters(analysis: Analysis) -> html.Div:
     view = analysis.view
-    search = control("search", view["search"], placeholder="An item, then Enter: milk, bread")
+    search = control("search", view["search"], placeholder="An item, then Enter")
     fields = [search, conditions("where", view["where"]), control("columns", view["columns"])]
     return html.Div(fields, className="table-fields")
 

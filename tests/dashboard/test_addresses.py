@@ -47,6 +47,9 @@ def draw(store, monkeypatch):
         ("clusters?dataset=penguins&labels=sahar", "(in "),
         ("clusters?dataset=penguins&cluster=1&table_where=lfit>2", "Did you mean lift"),
         ("clusters?dataset=penguins&k=5000", "k was lowered"),
+        ("measures?dataset=penguins&require_right=sex%3Dmale", "Undo: Right side has one of: sex"),
+        ("findings?dataset=grocery&level=department", "Undo: Items are replaced"),
+        ("findings?dataset=penguins&population=1", "Undo: Rules of object cluster 1"),
         ("measures?dataset=penguins&over=99", "no cluster 99"),
         ("measures?dataset=penguins&over=2&method=spearman", "measures fall into"),
     ],
@@ -66,6 +69,10 @@ def test_an_address_edited_by_hand_never_faults(draw, seed):
     page = draw(View(rng.choice(list(PAGES)), query).link())
     assert "H1" in page or "That did not work" in page
     assert OWN_FAULT not in page
+
+
+def test_a_page_names_no_filter_that_it_ignores(draw):
+    assert "Undo" not in draw("findings?dataset=penguins&search=gentoo")
 
 
 def test_a_thinned_scatter_keeps_the_extremes(shop_file):

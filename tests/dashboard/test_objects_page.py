@@ -42,7 +42,7 @@ def test_the_three_steps_lead_to_clustered_rules(page):
     expect(page.locator(".scope")).to_contain_text("whole table of objects, with tolerance 1")
     open_page(page, "Measures")
     expect(page.locator("#figure-measures")).to_be_visible()
-    page.get_by_role("link", name="Use plain rules").click()
+    page.get_by_role("link", name="Undo: Rules of").click()
     expect(page.get_by_role("link", name="Find object clusters")).to_be_visible()
 
 

@@ -1,4 +1,4 @@
-"""The Clusters page on a million rules, timed in Chromium against a trivial callback."""
+"""The Clusters and Rules pages on a million rules, timed in Chromium against a trivial callback."""
 
 import logging
 import os
@@ -18,6 +18,9 @@ from .harness import Bench
 
 _VIEW = "clusters?dataset=mushroom&rules=all&min_support=0.04&min_confidence=0&k=10"
 _LABELS = ("medoid", "transaction", "popescul-ungar", "distinctive")
+_FILTERS = ("{search: 'odor'}", "{search: 'gill'}", "{where: 'lift>=2'}", "{where: 'phi>=0.5'}")
+_FIRST_ROW = "$('.ag-center-cols-container').textContent"
+_MOST = {"Opening": 3, "Paging": 3, "Changing": 15, "Labelling": 15, "Sorting": 15, "Filtering": 15}
 _ROUNDS = 7
 
 
@@ -63,10 +66,27 @@ def measure(bench: Bench, page: Page, address: str, plain: Page, trivial: str) -
         action = f"dash_clientside.atlas.change({{labels: '{labels}'}})"
         timed(page, action, {f"Labelling by {labels}": is_drawn})
 
+    page.goto(f"{address}/{_VIEW.replace('clusters', 'rules', 1)}")
+    page.locator(".ag-cell.side").first.wait_for(timeout=600_000)
+    remember = f"window.before = {_FIRST_ROW}"
+    has_changed = f"$('.ag-cell.side')?.textContent && {_FIRST_ROW} != before"
+    for button in ("Next", "Last", "Previous", "First", "Next", "Next", "Next"):
+        name = "Paging to rows not yet loaded" if button == "Last" else "Paging"
+        action = f"{remember}; $('[aria-label=\"{button} Page\"]').click()"
+        timed(page, action, {name: has_changed})
+    for key in ("count", "support", "confidence", "antecedent", "consequent"):
+        action = f"{remember}; $('[col-id={key}] .ag-header-cell-label').click()"
+        is_sorted = f"$('[col-id={key}][aria-sort$=ending]') && !$('[aria-busy=true]')"
+        timed(page, action, {"Sorting": f"{is_sorted} && $('.ag-cell.side')?.textContent"})
+    for change in _FILTERS:
+        action = f"window.before = $('h1').textContent; dash_clientside.atlas.change({change})"
+        is_drawn = "$('h1').textContent != before && /\\d/.test($('h1').textContent)"
+        timed(page, action, {"Filtering": f"{is_drawn} && $('.ag-cell.side')?.textContent"})
+
     trip = median(times.pop("trivial"))
     bench.figure("A trivial callback", trip * 1e3, "ms")
     for name, seconds in times.items():
-        most = {"Opening": 3, "Changing": 15, "Labelling": 15}.get(name.split()[0])
+        most = _MOST.get(name.split()[0])
         bench.figure(
             f"{name} ({median(seconds) * 1e3:,.0f} ms)", median(seconds) / trip, "×", at_most=most
         )

@@ -1,0 +1,59 @@
+"""The strip that names whatever narrows a page's items or rules, each with a way to undo it."""
+
+from typing import Any
+
+from dash import html
+
+from ..core.phrases import shortened
+from ..core.pipeline import REGROUP, SETTINGS, Step
+from ..service.guests import FIXED, is_fixed_for_caller
+from .analysis import Analysis
+
+_FILTERS = ("require_left", "require_right", "bar_left", "bar_right", "search", "where")
+_GROUPINGS = {
+    "merge": "Similar items are merged",
+    "level": "Items are replaced by their categories",
+    "across_levels": "Categories count as items",
+}
+
+
+def narrowing(analysis: Analysis, last: Step) -> html.Div | None:
+    """`last` is the step that the page shows. Settings of other steps do not touch it."""
+    view, options = analysis.view, analysis.view.options
+    applied = {
+        name
+        for step in last.chain(options)
+        for name in step.settings.declared()
+        if options.get(name)
+    }
+    parts = _population(analysis) if "population" in applied else []
+    if grouped := [text for name, text in _GROUPINGS.items() if name in applied]:
+        text = ". ".join(grouped) + ", and the others left out" * ("only_merged" in applied)
+        parts.append(
+            _pill(
+                analysis, text, [name for name in REGROUP.settings.declared() if name != "taxonomy"]
+            )
+        )
+    for name in filter(applied.__contains__, _FILTERS):
+        value = view[name] if isinstance(view[name], str) else ", ".join(view[name])
+        parts.append(_pill(analysis, f"{SETTINGS[name].label}: {shortened(value, 80)}", [name]))
+    return html.Div(parts, className="narrowing") if parts else None
+
+
+def _population(analysis: Analysis) -> list[Any]:
+    view, rules = analysis.view, analysis.peek(analysis.source)
+    if rules is None:
+        return []
+    back = view.on("objects").link(stage="rules", rules_of=view["population"])
+    return [
+        _pill(analysis, f"Rules of {rules.population}", ["population"]),
+        None if analysis.store.read_only else html.A("Back to Objects", href=back),
+    ]
+
+
+def _pill(analysis: Analysis, text: str, names: list[str]) -> html.Span:
+    if any(map(is_fixed_for_caller, names)):
+        return html.Span(text)
+    dropped = dict.fromkeys([*names, *["snapshot"] * (names[0] in FIXED)])
+    label: dict[str, Any] = {"aria-label": f"Undo: {text}", "title": "Undo"}
+    return html.Span([text, html.A("×", href=analysis.view.without().link(**dropped), **label)])
