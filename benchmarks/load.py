@@ -52,7 +52,7 @@ class Browser:
         call = json.dumps({**output, "inputs": inputs, "changedPropIds": ["address.data"]})
         drawing = self.send("POST", "/_dash-update-component", call)["response"]["drawing"]["data"]
         text = json.dumps(drawing)
-        assert "That did not work" not in text, f"{address} failed: {text[-2000:]}"
+        assert "That did not work" not in text, f"{address} failed"
         return text, drawing["isWorking"]
 
     def open(self, address: str) -> str:

@@ -70,7 +70,7 @@ def _row(store: Store, job: Job) -> list[Any] | None:
         dataset.name,
         _state(job),
         _duration(job.seconds) if job.state != "queued" else "",
-        f"{job.memory / 1e6:,.0f} MB" if job.memory else "",
+        f"{job.memory / 1e6:,.0f} MB" if job.memory >= 1e6 else "",
         job_button(job, size="xs") if can_act else None,
     ]
 
