@@ -14,11 +14,16 @@ SORT_KEYS = ("antecedent", "consequent", *MEASURES)
 
 @remembered
 def ordered(rules: Rules, sort: str) -> np.ndarray:
-    """Row numbers by one of `SORT_KEYS`, descending if it starts with "-". Undefined goes last."""
+    """Row numbers by one of `SORT_KEYS`, descending if it starts with "-".
+
+    Undefined goes last, and of rules with an equal measure the most frequent comes first.
+    """
     key = sort.removeprefix("-")
     if key in MEASURES:
         values, of_rule = shared_values(rules, key)
-        return row_order(_ranks(-values if sort.startswith("-") else values)[of_rule, None])
+        ranks = _ranks(-values if sort.startswith("-") else values)[of_rule]
+        rarity = rules.n_ab.max(initial=0) - rules.n_ab
+        return row_order(np.stack([ranks, rarity], axis=1, dtype=np.int32))
     rows = getattr(rules, key)  # of `rules.itemsets`, which is in text order
     return row_order((len(rules.itemsets) - rows if sort.startswith("-") else rows)[:, None])
 

@@ -110,11 +110,13 @@ def test_redundancy_of_very_long_rules():
     assert best.tolist() == [0.2, 0.6, 0.2, 0]
 
 
-@pytest.mark.parametrize("key", ["antecedent", "consequent", "lift", "conviction", "improvement"])
-def test_rules_are_ordered_stably_either_way(key):
-    _, rules = random_rules(5, most=300)
+@pytest.mark.parametrize("key", ["antecedent", "consequent", "lift", "confidence", "improvement"])
+def test_rules_are_ordered_either_way_with_frequent_ones_first_on_a_tie(key):
+    rules = mine(as_data([basket | {"x"} for basket in random_baskets(5)]), 0, 0, 3)
     texts = [" & ".join(getattr(rule, key, "")) for rule in rules]
-    values, rows = texts if any(texts) else rules.measure(key), range(len(rules))
+    values, rows = texts, range(len(rules))
+    if not any(texts):
+        values, rows = rules.measure(key), sorted(rows, key=lambda row: -rules.n_ab[row])
     assert ordered(rules, key).tolist() == sorted(rows, key=values.__getitem__)
     assert ordered(rules, f"-{key}").tolist() == sorted(rows, key=values.__getitem__, reverse=True)
 
