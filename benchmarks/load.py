@@ -136,18 +136,22 @@ def run(bench: Bench) -> None:
     with server(bench.scratch) as port, ThreadPoolExecutor(USERS) as pool:
         users = list(pool.map(lambda number: User(port, number), range(USERS)))
 
-        def measure(name: str) -> float:
-            times = zip(*pool.map(lambda user: user.browse(seconds), users), strict=True)
+        def measure(name: str, present: list[User]) -> float:
+            times = zip(*pool.map(lambda user: user.browse(seconds), present), strict=True)
             pages, jobs = (1000 * np.concatenate(kind) for kind in times)
             for kind, taken in (("pages", pages), ("pages with a short job", jobs)):
+                if not len(taken):
+                    continue
                 median, high = np.percentile(taken, [50, 95])
                 bench.say(
                     f"{name}, {len(taken)} {kind}: median {median:,.0f} ms, 95% {high:,.0f} ms"
                 )
             return float(np.percentile(pages, 95))
 
-        idle = measure("No large job")
+        alone = measure("One user", users[:1])
+        idle = measure("No large job", users)
         with large_jobs(port):
-            loaded = measure("Two large jobs")
+            loaded = measure("Two large jobs", users)
     bench.say("No request failed, and no user was shown another's items.")
-    bench.figure("95th percentile beside two large jobs, against idle", loaded / idle, "×")
+    for name, usual in (("no large job", idle), ("one user alone", alone)):
+        bench.figure(f"95th percentile beside two large jobs, against {name}", loaded / usual, "×")
