@@ -41,7 +41,7 @@ def draw(store, monkeypatch):
         ("clusters?dataset=penguins&min_support=0.9", "gives some"),
         ("compare?dataset=penguins&search=walrus", "No rule passes"),
         ("rules?dataset=penguins&max_rules=10", "fits"),
-        ("clusters?dataset=penguins&cluster=999", "Those that cover"),
+        ("clusters?dataset=penguins&cluster=999", "Click a card"),
         ("clusters?dataset=penguins&k=1&algorithm=single&cluster=1", "Most typical rule"),
         ("clusters?dataset=grocery&k=5&similarity=items&cluster=0", "share nothing"),
         ("clusters?dataset=penguins&labels=sahar", "(in "),
