@@ -1,6 +1,5 @@
 """The `report` command."""
 
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +19,7 @@ def report(file: Path, as_json: bool, output: Path, scheduler: str | None, **opt
     """Write one self-contained HTML report on FILE."""
     from ..components.report import write_report  # Dash and plotly are slow to import
 
-    with progress_bar(), nullcontext() if scheduler is None else on_cluster(scheduler):
+    with progress_bar(), on_cluster(scheduler):
         notices = write_report(file, output, **given(options))
     print_notices(notices)
     if as_json:

@@ -72,7 +72,7 @@ def _failure(analysis: Analysis, message: str, *more: Any) -> html.Div:
 def warm_up_notice() -> html.Div:
     """For the shell. It shows while the kernels compile, and stops asking after that."""
     parts = [html.Div(id="warm-up-text"), dcc.Interval(id="warm-up-clock", interval=1000)]
-    return html.Div(parts, id="warm-up")
+    return html.Div(parts, id="warm-up", role="status")
 
 
 def register(app: Dash, store: Store) -> None:

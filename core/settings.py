@@ -86,7 +86,7 @@ class Settings:
 
     @classmethod
     def declared(cls) -> Mapping[str, Setting]:
-        return _declared(cls)
+        return _declared(cls)  # type: ignore[arg-type]  # mypy doubts that the class hashes
 
 
 @cache

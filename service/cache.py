@@ -19,8 +19,6 @@ from . import records
 from .files import DRAFT_PREFIX, discard, draft_folder, publish, sweep_drafts
 
 _IN_USE_SECONDS = 60
-# NumPy reads an array's header with `ast`, which fails in two threads at once on Python 3.11.
-_loading = threading.Lock()
 
 
 @cache
@@ -144,8 +142,7 @@ class Cache:
         if (result := self._loaded.get(key)) is not None:
             return result
         try:
-            with _loading:
-                return records.load(self._folder / key, upstream)
+            return records.load(self._folder / key, upstream)
         except (OSError, ValueError, EOFError):
             discard(self._folder / key)  # damaged, so it is computed again
             return None

@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import sys
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,9 @@ from isal.isal_zlib import crc32
 from .. import core
 
 _INDEX, _CHECKSUM = "record.json", "checksum"
+_LEAST_MAPPED = 4 << 20  # each mapping keeps a file open, and a process may have only 1,024
+# NumPy reads an array's header with `ast`, which fails in two threads at once on Python 3.11.
+_reading = threading.Lock()
 
 
 def save(value: Any, folder: Path, upstream: Sequence[Any]) -> None:
@@ -51,8 +55,7 @@ def load(folder: Path, upstream: Sequence[Any]) -> Any:
             case list():
                 return tuple(map(decode, part))
             case {"array": int(index)}:
-                # Copy-on-write, since kernels would be compiled anew for read-only arrays.
-                return np.asarray(np.load(folder / f"{index}.npy", mmap_mode="c"))
+                return _array(folder / f"{index}.npy")
             case {"dict": entries}:
                 return {key: decode(element) for key, element in entries.items()}
             case {"upstream": index}:
@@ -67,6 +70,13 @@ def load(folder: Path, upstream: Sequence[Any]) -> Any:
     if (folder / _CHECKSUM).read_text() != _checksum(folder):
         raise ValueError(f"{folder} is damaged")  # kernels trust their arrays, and might crash
     return decode(json.loads((folder / _INDEX).read_text()))
+
+
+def _array(file: Path) -> np.ndarray:
+    # Copy-on-write, since kernels would be compiled anew for read-only arrays.
+    mode: Any = "c" if file.stat().st_size > _LEAST_MAPPED else None
+    with _reading:
+        return np.asarray(np.load(file, mmap_mode=mode))
 
 
 def _checksum(folder: Path) -> str:

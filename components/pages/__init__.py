@@ -36,7 +36,7 @@ class Page(NamedTuple):
 
 
 _OWN: dict[str, Any] = {"shows": None, "for_guests": False}
-_ALWAYS = _OWN | {"needs_data": False}
+_ALWAYS: dict[str, Any] = _OWN | {"needs_data": False}
 
 PAGES = {
     "data": Page("Data", "Prepare", data.draw, **_ALWAYS),

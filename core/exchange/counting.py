@@ -42,7 +42,8 @@ def stated_counts(figure: Figure, given_n: int | None, notes: Notes) -> tuple[in
     unrounded = np.array([shares.left * n, shares.right * n, n_ab])
     counts = np.rint(unrounded)
     is_sharp = _SLACK * n * shares.error(counts / n).max() < 0.5
-    if not (shares.fit(n).all() and (is_sharp or np.allclose(unrounded, counts, _FINEST))):
+    is_whole = np.allclose(unrounded, counts, _FINEST) and _are_possible(n, counts)
+    if not (shares.fit(n).all() and (is_sharp or is_whole)):
         notes.say(
             f"The file's shares are rounded, or are not of {n:,} transactions, so counts and "
             f"measures are approximate. {_RECOUNT}"
@@ -60,10 +61,13 @@ def _one_total(totals: np.ndarray) -> int:
     return int(totals[0])
 
 
-def _checked(n: int, counts: np.ndarray) -> tuple[int, np.ndarray]:
+def _are_possible(n: int, counts: np.ndarray) -> bool:
     n_a, n_b, n_ab = counts
-    is_possible = (n_ab >= 0) & (n_ab <= np.minimum(n_a, n_b)) & (n_a + n_b - n_ab <= n)
-    if not (0 < n < 2**31 and is_possible.all()):
+    return bool(np.all((n_ab >= 0) & (n_ab <= np.minimum(n_a, n_b)) & (n_a + n_b - n_ab <= n)))
+
+
+def _checked(n: int, counts: np.ndarray) -> tuple[int, np.ndarray]:
+    if not (0 < n < 2**31 and _are_possible(n, counts)):
         raise InputError(f"The rules' figures cannot all be true of {n:,} transactions. {_RECOUNT}")
     return n, np.rint(counts).astype(np.int64)
 

@@ -6,6 +6,7 @@ import re
 
 import pytest
 from plotly.io.json import to_json_plotly
+from processes import ROOT
 
 from ruleatlas.components import analysis, create_app
 from ruleatlas.components.analysis import Analysis
@@ -29,7 +30,9 @@ def store(tmp_path_factory):
 @pytest.fixture
 def draw(store, monkeypatch):
     monkeypatch.setattr(analysis, "_PATIENCE", 300)
-    return lambda address: to_json_plotly(draw_page(Analysis(store, View.parse(address))))
+    return lambda address: to_json_plotly(
+        draw_page(Analysis(store, View.parse(address).usable()[0]))
+    )
 
 
 @pytest.mark.parametrize(
@@ -69,6 +72,10 @@ def test_an_address_edited_by_hand_never_faults(draw, seed):
     page = draw(View(rng.choice(list(PAGES)), query).link())
     assert "H1" in page or "That did not work" in page
     assert OWN_FAULT not in page
+
+
+def test_every_page_has_an_icon():
+    assert [key for key in PAGES if not (ROOT / f"assets/icons/{key}.svg").exists()] == []
 
 
 def test_a_page_names_no_filter_that_it_ignores(draw):

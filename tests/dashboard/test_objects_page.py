@@ -39,7 +39,7 @@ def test_the_three_steps_lead_to_clustered_rules(page):
 
     page.get_by_role("link", name="Cluster these rules").click()
     expect_title(page, re.compile(r"\d+ themes"))
-    expect(page.locator(".scope")).to_contain_text("whole table of objects, with tolerance 1")
+    expect(page.locator(".narrowing")).to_contain_text("whole table of objects, with tolerance 1")
     open_page(page, "Measures")
     expect(page.locator("#figure-measures")).to_be_visible()
     page.get_by_role("link", name="Undo: Rules of").click()

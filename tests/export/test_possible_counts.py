@@ -20,3 +20,8 @@ def test_the_sides_may_cover_every_transaction_but_no_more():
 def test_a_right_side_that_was_rounded_up_too_far_is_cut_to_what_is_possible():
     n_a, n_b, n_ab = stated(n=10_000, support=0.33, confidence=0.67, right_support=0.84)
     assert (n_a, n_b, n_ab) == (4_925, 8_375, 3_300)
+
+
+def test_rounded_shares_that_happen_to_give_whole_counts_are_still_approximate():
+    counts = stated(n=10_000, support=0.33, confidence=0.66, right_support=0.84)
+    assert tuple(counts) == (5_000, 8_300, 3_300)

@@ -28,8 +28,7 @@ def call(client, body):
 
 
 def files_holding(store, word):
-    """Except the job table, whose log holds old addresses until it is overwritten."""
-    files = (path for path in store.folder.path.rglob("*") if "jobs.sqlite" not in path.name)
+    files = store.folder.path.rglob("*")
     return [path for path in files if path.is_file() and word in path.read_bytes()]
 
 

@@ -1,8 +1,11 @@
 import io
 
+import numpy as np
+import psutil
 import pytest
 
 from ruleatlas.core import InputError
+from ruleatlas.service import records
 from ruleatlas.service.store import Store
 
 
@@ -26,3 +29,11 @@ def test_a_newer_data_folder_is_refused_untouched(tmp_path):
     with pytest.raises(InputError, match="newer"):
         Store(tmp_path)
     assert [file.name for file in tmp_path.iterdir()] == ["format-version"]
+
+
+def test_small_results_keep_no_file_open(tmp_path):
+    records.save(tuple(np.arange(size) for size in range(1, 200)), tmp_path, [])
+    before = psutil.Process().num_fds()
+    loaded = records.load(tmp_path, [])
+    assert (len(loaded), loaded[-1][-1]) == (199, 198)
+    assert psutil.Process().num_fds() < before + 20
