@@ -6,11 +6,11 @@ import numba
 import numpy as np
 
 from ruleatlas.core import Transactions, read
-from ruleatlas.core.bitsets import Bitsets
 from ruleatlas.core.kernels import kernel, popcount
 from ruleatlas.core.mining import eclat
 from ruleatlas.core.mining.eclat import COUNT, PARENT
 from ruleatlas.core.mining.tails import index_tails
+from ruleatlas.core.sets.bitsets import Bitsets
 
 from .harness import Bench, best_seconds
 

@@ -9,8 +9,8 @@ from ..core import Clusters, Labels
 from ..core.clustering.comparison import FIGURES
 from ..core.clustering.worth import RANKINGS, Worth, ranked, worth
 from ..core.export import RULE_FORMATS, write_bundles, write_rules
-from ..core.overview import described
 from ..core.pipeline import LABEL
+from ..core.taxonomy.overview import described
 from ..core.taxonomy.topics import topics
 from .exporting import measure_option, output_option
 from .options import command_for

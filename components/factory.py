@@ -13,9 +13,9 @@ from ..service.mounting import mounted
 from ..service.store import Store
 from ..service.upload import register_upload
 from . import controls, figures, notes, router, rule_table, shell, status
+from .callers import callers_store
 from .download import register_download
 from .pages import PAGES
-from .scoping import callers_store
 
 
 def create_app(whole_store: Store, access: Access | None = None) -> Dash:

@@ -7,8 +7,8 @@ import dash_mantine_components as dmc
 from dash import ALL, MATCH, Dash, Input, Output, State, ctx, dcc, html, set_props
 
 from ..core import AtlasError, Clusters, Rules
-from ..core.identity import cluster_keys, rows_of, rule_key
 from ..core.rules import Rule
+from ..core.saving.identity import cluster_keys, rows_of, rule_key
 from ..service.notes import MAX_LENGTH
 from ..service.store import Store
 from .analysis import Analysis

@@ -13,13 +13,13 @@ from .findings.search import Findings, findings
 from .measures.correlation import Correlation, correlate
 from .mining.miner import mine
 from .objects.mining import ObjectRules
-from .overview import overview
 from .pipeline.objects import mine_objects
 from .pipeline.themes import themes
 from .reading import read
 from .rules import Rules
 from .segments.comparing import Segments, segments
 from .selection.funnel import select
+from .taxonomy.overview import overview
 from .taxonomy.regrouping import regroup
 from .taxonomy.topics import topics
 from .transactions import Transactions

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 import numpy as np
 
-from .covers import Covers
 from .errors import InputError
 from .itemsets import JOINER, group_equal, lengths, used_items
 from .measures.catalogue import MEASURES, checked, evaluate, evaluate_all
 from .measures.counts import Counts
 from .phrases import counted
 from .redundancy import best_shorter_confidence
-from .tolerance import Tolerance
+from .sets.covers import Covers
+from .sets.tolerance import Tolerance
 from .transactions import Transactions
 
 if TYPE_CHECKING:

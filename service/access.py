@@ -97,7 +97,7 @@ def plain(text: str, status: int) -> Response:
 
 
 def guard(server: Flask, access: Access, script_hashes: Callable[[], Sequence[str]]) -> None:
-    """Other sites never get in, nor get called. A guest's link is checked in `scoping`."""
+    """Other sites never get in, nor get called. A guest's link is checked in `callers`."""
     server.config["MAX_CONTENT_LENGTH"] = _MAX_REQUEST_BYTES
     server.extensions[__name__] = access
 

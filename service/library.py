@@ -5,7 +5,7 @@ import secrets
 import time
 
 from ..core import InputError, Rules
-from ..core.snapshot import write_snapshot
+from ..core.saving.snapshot import write_snapshot
 from .cache import Cache, Request
 from .database import Database
 from .datasets import Datasets, tidy_name

@@ -18,7 +18,7 @@ from ..figures.findings import observed_and_expected
 from ..rule_panel.links import rule_anchor
 from ..status import or_status
 from ..widgets import button_link, empty_state, heading
-from .cluster_facts import Facts
+from .clusters.facts import Facts
 from .statements import (
     cluster_anchor,
     cluster_facts,

@@ -12,7 +12,7 @@ from ..analysis import Analysis
 from ..controls import control
 from ..view import DECLARED, View
 from ..widgets import button_link, empty_state
-from .cluster_facts import Facts
+from .clusters.facts import Facts
 
 _MORE, _MOST_OFFERED, _NAMED = 20, 5_000, 3
 

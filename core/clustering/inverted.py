@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..bitsets import Bitsets
 from ..kernels import in_threads, kernel, popcount, spans
+from ..sets.bitsets import Bitsets
 
 _ROWS_PER_TASK = 512
 _AHEAD = 64

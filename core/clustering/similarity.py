@@ -10,11 +10,11 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from ..bitsets import Bitsets
 from ..itemsets import group_equal, renumbering
 from ..kernels import in_threads, spans
 from ..memo import remembered
 from ..rules import Rules
+from ..sets.bitsets import Bitsets
 from .cohesion import totals
 from .matrix import Matrix, Sized, computed, stored
 

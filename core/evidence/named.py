@@ -7,10 +7,10 @@ import numpy as np
 
 from ..errors import SettingError
 from ..findings.candidates import counted_rules
-from ..identity import rows_of, rule_key
 from ..itemsets import lengths
 from ..lookup import item_codes
 from ..rules import Rule, Rules
+from ..saving.identity import rows_of, rule_key
 
 MOST_COUNTED = 6  # items on the left of a rule that is counted here, as all their subsets are
 

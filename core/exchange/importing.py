@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
-from ..group_bits import GroupBits
 from ..itemsets import lengths, used_items
 from ..kernels import in_threads, thread_count
 from ..mining.thresholds import support_for
@@ -22,6 +21,7 @@ from ..reading.notes import Notes
 from ..reading.settings import ReadSettings
 from ..reading.streams import as_utf8, unpacked
 from ..rules import Rules, Stage, Thresholds
+from ..sets.group_bits import GroupBits
 from ..settings import Settings, setting, takes
 from ..transactions import Account, Transactions
 from .arranging import Arranged, arrange

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..group_bits import GroupBits
 from ..itemsets import used_items
 from ..mining.search import Search, item_roles
 from ..mining.settings import MiningSettings
 from ..mining.thresholds import itemset_budget, lowest_count
 from ..rules import Rules, Thresholds
+from ..sets.group_bits import GroupBits
 from ..transactions import Transactions
 
 MIN_COUNT = 20

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 import numpy as np
 
-from ..covers import Covers
 from ..itemsets import used_items
 from ..phrases import counted, listed
 from ..rules import Rule
+from ..sets.covers import Covers
 from ..transactions import Transactions
 from .chance import share_interval
 

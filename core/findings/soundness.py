@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..covers import ItemBits
-from ..group_bits import GroupBits
 from ..itemsets import group_equal, lengths, scramble
 from ..kernels import in_threads, spans
 from ..memo import remembered
 from ..rules import Rules
-from ..tolerance import Tolerance
+from ..sets.covers import ItemBits
+from ..sets.group_bits import GroupBits
+from ..sets.tolerance import Tolerance
 from ..transactions import Transactions
 from .chance import ERROR_RATE, Z_95, normal_tail, shared_moments, upper_tail
 

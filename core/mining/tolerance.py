@@ -11,13 +11,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ..covers import ItemBits
 from ..errors import LimitError
 from ..itemsets import group_equal, lengths, row_order, scramble, text_order
 from ..kernels import spans
 from ..progress import report
 from ..rules import Rules, Stage, Thresholds
-from ..tolerance import Tolerance, shared_counts
+from ..sets.covers import ItemBits
+from ..sets.tolerance import Tolerance, shared_counts
 from ..transactions import Transactions
 from .eclat import TooMany
 from .generation import BARRED_LEFT, BARRED_RIGHT, SATISFIES_LEFT, SATISFIES_RIGHT

@@ -11,8 +11,8 @@ import numpy as np
 from ..errors import LimitError, SettingError
 from ..mining.thresholds import count_for
 from ..phrases import listed
+from ..sets.tolerance import exactly, packed, shared_counts, unpacked
 from ..settings import Settings, setting, takes
-from ..tolerance import exactly, packed, shared_counts, unpacked
 from .feature_settings import split_names
 from .star import stars
 from .subdescriptions import States, Subdescriptions

@@ -10,7 +10,7 @@ from ..kernels import spans
 from ..phrases import quoted
 from ..reading.cells import numbering
 from ..reading.numbers import FEW_NUMBERS
-from ..tolerance import shared_counts
+from ..sets.tolerance import shared_counts
 from .draft import Draft, check_count
 from .feature_settings import FeatureSettings, named_lists
 from .links import Links

@@ -7,7 +7,6 @@ from functools import partial
 
 import numpy as np
 
-from ..covers import ItemBits
 from ..errors import SettingError
 from ..itemsets import renumbering
 from ..kernels import spans
@@ -17,8 +16,9 @@ from ..mining.settings import MiningSettings
 from ..mining.thresholds import support_for
 from ..mining.tolerance import TolerantSearch
 from ..rules import Rules, Stage, WholeTable
+from ..sets.covers import ItemBits
+from ..sets.tolerance import Tolerance, exactly
 from ..settings import setting, takes
-from ..tolerance import Tolerance, exactly
 from ..transactions import Transactions
 from .clusters import ObjectClusters
 from .values import Descriptions, feature_named

@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ..covers import ItemBits
 from ..errors import LimitError
 from ..kernels import in_threads, spans
 from ..phrases import listed
 from ..reading.arrays import group
-from ..tolerance import Tolerance, exactly, unpacked
+from ..sets.covers import ItemBits
+from ..sets.tolerance import Tolerance, exactly, unpacked
 from ..transactions import Transactions
 from .links import Links
 from .naming import span_names

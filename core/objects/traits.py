@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..covers import ItemBits
 from ..memo import remembered
-from ..tolerance import shared_counts
+from ..sets.covers import ItemBits
+from ..sets.tolerance import shared_counts
 from .values import Descriptions
 
 _MOST_TRAITS, _MOST_ITEMS = 8, 2_000

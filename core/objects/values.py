@@ -15,8 +15,8 @@ from ..phrases import listed, quoted
 from ..progress import report
 from ..reading.arrays import group
 from ..reading.numbers import FEW_NUMBERS
+from ..sets.tolerance import packed
 from ..settings import Settings, setting, takes
-from ..tolerance import packed
 from ..transactions import Transactions
 from . import groups, ranges
 from .criteria import default_epsilon, equal_clusters

@@ -1,6 +1,6 @@
 """Rules from the snapshot of a saved analysis."""
 
-from ..snapshot import SnapshotSettings, restore
+from ..saving.snapshot import SnapshotSettings, restore
 from .mining import REGROUP
 from .step import Step
 

@@ -12,9 +12,9 @@ from ..findings.candidates import MIN_COUNT, candidates, restricted
 from ..findings.chance import ERROR_RATE
 from ..findings.finding import noun_for
 from ..findings.search import transactions_of
-from ..group_bits import GroupBits
 from ..itemsets import group_equal
 from ..kernels import in_threads, spans
+from ..sets.group_bits import GroupBits
 from ..settings import Settings, setting, takes
 from ..transactions import Transactions
 from .contrast import share_ratio, share_test, size_bands, strength_test

@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 from examples import as_data, plain, random_rules, shop
 
-from ruleatlas.core import Transactions, cluster, compare, covers, group_bits, mine
-from ruleatlas.core.bitsets import Bitsets
+from ruleatlas.core import Transactions, cluster, compare, mine
 from ruleatlas.core.clustering import cohesion, distinctive, linkage, matrix, similarity
 from ruleatlas.core.clustering.algorithms import ALGORITHMS
 from ruleatlas.core.clustering.inverted import InvertedIndex
 from ruleatlas.core.clustering.labels import METHODS
+from ruleatlas.core.sets import covers, group_bits
+from ruleatlas.core.sets.bitsets import Bitsets
 
 
 def outcome(by, algorithm):

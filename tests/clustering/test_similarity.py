@@ -3,8 +3,9 @@ import numpy as np
 import pytest
 from examples import as_data, plain, random_baskets, random_rules
 
-from ruleatlas.core import bitsets, covers, mine
+from ruleatlas.core import mine
 from ruleatlas.core.clustering.similarity import space
+from ruleatlas.core.sets import bitsets, covers
 
 
 @pytest.mark.parametrize("by", ["items", "transactions"])

@@ -12,8 +12,8 @@ from ruleatlas.cli import main
 from ruleatlas.components import create_app, download, notes
 from ruleatlas.components.pages import PAGES
 from ruleatlas.core import mine, read
-from ruleatlas.core.identity import cluster_keys, rule_key
 from ruleatlas.core.pipeline import CLUSTER, SELECT
+from ruleatlas.core.saving.identity import cluster_keys, rule_key
 from ruleatlas.service.jobs import OWN_FAULT
 
 

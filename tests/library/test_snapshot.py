@@ -4,9 +4,10 @@ import pyarrow.parquet as pq
 import pytest
 from examples import as_data, plain, random_baskets, shop
 
-from ruleatlas.core import InputError, mine, snapshot
+from ruleatlas.core import InputError, mine
 from ruleatlas.core.pipeline import LABEL, with_theme_defaults
-from ruleatlas.core.snapshot import restore, write_snapshot
+from ruleatlas.core.saving import snapshot
+from ruleatlas.core.saving.snapshot import restore, write_snapshot
 
 
 @pytest.fixture

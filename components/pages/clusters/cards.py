@@ -4,14 +4,14 @@ from typing import Any
 
 from dash import html
 
-from ...core import Clusters, Labels
-from ...core.clustering.worth import RANKINGS
-from ...core.phrases import counted, shortened
-from ..controls import control
-from ..figures.style import cluster_colour
-from ..widgets import button_link, chips
-from .best_clusters import Best
-from .cluster_facts import Facts
+from ....core import Clusters, Labels
+from ....core.clustering.worth import RANKINGS
+from ....core.phrases import counted, shortened
+from ...controls import control
+from ...figures.style import cluster_colour
+from ...widgets import button_link, chips
+from .best import Best
+from .facts import Facts
 
 _MORE, _MOST_PATTERNS, _NOTE_LETTERS = 48, 2, 140
 UNRELATED = "These rules share nothing with any cluster's most typical rule."

@@ -5,17 +5,17 @@ from typing import Any
 import numpy as np
 from dash import html
 
-from ...core import Rules
-from ...core.measures.catalogue import MEASURES, USUAL
-from ...core.measures.study import BestRules, Study
-from ...core.phrases import counted
-from ..controls import control
-from ..figures import graph
-from ..figures.ranks import rank_lines
-from ..rule_panel.links import is_open, rule_anchor
-from ..rule_table import formatted
-from ..view import View
-from ..widgets import notices, table
+from ....core import Rules
+from ....core.measures.catalogue import MEASURES, USUAL
+from ....core.measures.study import BestRules, Study
+from ....core.phrases import counted
+from ...controls import control
+from ...figures import graph
+from ...figures.ranks import rank_lines
+from ...rule_panel.links import is_open, rule_anchor
+from ...rule_table import formatted
+from ...view import View
+from ...widgets import notices, table
 
 _MOST_LISTED, _MOST_TIES = 100, 3
 

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
-from .clustering.clusters import Clusters
-from .clustering.labels import Labels
-from .clustering.worth import Worth, ranked, worth
-from .taxonomy.topics import topics
+from ..clustering.clusters import Clusters
+from ..clustering.labels import Labels
+from ..clustering.worth import Worth, ranked, worth
+from .topics import topics
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,16 +5,16 @@ from typing import Any
 import numpy as np
 from dash import html
 
-from ...core import Rules
-from ...core.measures.catalogue import MEASURES
-from ...core.measures.correlation import MeasureCluster
-from ...core.measures.study import Study
-from ...core.phrases import listed
-from ..controls import control
-from ..figures import graph
-from ..figures.measure_values import distributions, scatter_matrix
-from ..view import View
-from ..widgets import table
+from ....core import Rules
+from ....core.measures.catalogue import MEASURES
+from ....core.measures.correlation import MeasureCluster
+from ....core.measures.study import Study
+from ....core.phrases import listed
+from ...controls import control
+from ...figures import graph
+from ...figures.measure_values import distributions, scatter_matrix
+from ...view import View
+from ...widgets import table
 from .best_rules import best_rules
 
 _STATISTICS = ("minimum", "maximum", "mean", "skewness", "kurtosis")

@@ -6,11 +6,11 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from ..itemsets import group_equal, renumbering, scramble
+from ..kernels import in_threads, kernel, popcount, spans
+from ..memo import remembered
+from ..transactions import Transactions
 from .bitsets import Bitsets
-from .itemsets import group_equal, renumbering, scramble
-from .kernels import in_threads, kernel, popcount, spans
-from .memo import remembered
-from .transactions import Transactions
 
 _WORDS_PER_TASK = 1 << 18
 # Transactions handled at a time. Whole words, but no power of two, whose rows would clash in cache.

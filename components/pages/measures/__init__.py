@@ -4,23 +4,23 @@ from typing import Any
 
 from dash import html
 
-from ...core import Clusters, Labels, Rules, SettingError
-from ...core.measures.catalogue import MEASURES
-from ...core.measures.correlation import Correlation, MeasureCluster, Pair
-from ...core.measures.seating import seats
-from ...core.measures.study import Study
-from ...core.phrases import counted, listed
-from ...core.pipeline import CLUSTER, LABEL, SELECT, STUDY, STUDY_CLUSTER, STUDY_MINED
-from ..analysis import Analysis
-from ..controls import control
-from ..figures import graph
-from ..figures.measure_graph import family_colours, heat_map, measure_graph, r_text
-from ..figures.measure_values import pair_scatter
-from ..scope import no_rules, scope_bar, warnings
-from ..status import or_status
-from ..view import View
-from ..widgets import button_link, heading, notices, panel
-from .measure_family import family_detail
+from ....core import Clusters, Labels, Rules, SettingError
+from ....core.measures.catalogue import MEASURES
+from ....core.measures.correlation import Correlation, MeasureCluster, Pair
+from ....core.measures.seating import seats
+from ....core.measures.study import Study
+from ....core.phrases import counted, listed
+from ....core.pipeline import CLUSTER, LABEL, SELECT, STUDY, STUDY_CLUSTER, STUDY_MINED
+from ...analysis import Analysis
+from ...controls import control
+from ...figures import graph
+from ...figures.measure_graph import family_colours, heat_map, measure_graph, r_text
+from ...figures.measure_values import pair_scatter
+from ...scope import no_rules, scope_bar, warnings
+from ...status import or_status
+from ...view import View
+from ...widgets import button_link, heading, notices, panel
+from .family import family_detail
 
 _MOST_NAMED, _MOST_PAIRS = 3, 40
 _LOOSE = 0.4

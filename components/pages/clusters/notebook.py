@@ -4,14 +4,14 @@ from typing import Any
 
 from dash import html
 
-from ...core.identity import cluster_keys, rule_key
-from ...core.phrases import shortened
-from .. import notes
-from ..notes import forget_button, rule_remarks, written
-from ..rule_panel.links import rule_anchor
-from ..view import View
-from ..widgets import panel
-from .cluster_facts import Facts
+from ....core.phrases import shortened
+from ....core.saving.identity import cluster_keys, rule_key
+from ... import notes
+from ...notes import forget_button, rule_remarks, written
+from ...rule_panel.links import rule_anchor
+from ...view import View
+from ...widgets import panel
+from .facts import Facts
 
 _NOTE_LETTERS = 200
 

@@ -5,13 +5,13 @@ from typing import Any
 
 from dash import html
 
-from ...core import Transactions
-from ...core.pipeline import READ
-from ...core.reading import ROLES
-from ...core.transactions import Account
-from ..controls import control
-from ..view import View
-from ..widgets import button_link, notices, panel, table
+from ....core import Transactions
+from ....core.pipeline import READ
+from ....core.reading import ROLES
+from ....core.transactions import Account
+from ...controls import control
+from ...view import View
+from ...widgets import button_link, notices, panel, table
 
 _ROWS, _CELLS, _MOST_TAGS = 6, 12, 60
 

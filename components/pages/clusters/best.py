@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 from dash import html
 
-from ...core import Clusters
-from ...core.measures.holders import Holders, holders
-from ...core.memo import remembered
-from ...core.phrases import counted
-from ...core.pipeline import STUDY
-from ...service.store import Unfinished
-from ..analysis import Analysis
-from ..controls import control
+from ....core import Clusters
+from ....core.measures.holders import Holders, holders
+from ....core.memo import remembered
+from ....core.phrases import counted
+from ....core.pipeline import STUDY
+from ....service.store import Unfinished
+from ...analysis import Analysis
+from ...controls import control
 
 
 class Best(NamedTuple):

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from ..kernels import spans
+from ..transactions import Transactions
 from .covers import ItemBits
-from .kernels import spans
-from .transactions import Transactions
 
 _BITS_KEPT = 1 << 31  # 256 MiB
 _BITS_AT_ONCE = 1 << 26  # these stay in the processor's cache

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .kernels import in_threads, kernel, popcount, spans
+from ..kernels import in_threads, kernel, popcount, spans
 
 _TILE = 192  # sets compared at a time, so that their bits stay in the processor's cache
 

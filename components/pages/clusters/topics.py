@@ -4,10 +4,10 @@ from typing import Any
 
 from dash import html
 
-from ...core.phrases import listed
-from ..widgets import FIGURE_NAMES, button_link, panel, table
-from .cluster_facts import Facts
-from .taxonomy import can_regroup
+from ....core.phrases import listed
+from ...widgets import FIGURE_NAMES, button_link, panel, table
+from ..taxonomy import can_regroup
+from .facts import Facts
 
 _EXAMPLES = 3
 

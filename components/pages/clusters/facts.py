@@ -4,12 +4,12 @@ from collections import Counter
 
 import numpy as np
 
-from ...core import Clusters, Labels
-from ...core.clustering.worth import Worth, merits, ranked, rankings
-from ...core.pipeline.topics import WORTH
-from ...core.taxonomy.topics import spoken, topics
-from ..analysis import Analysis
-from ..notes import ClusterRemark, cluster_remarks, rule_remarks
+from ....core import Clusters, Labels
+from ....core.clustering.worth import Worth, merits, ranked, rankings
+from ....core.pipeline.topics import WORTH
+from ....core.taxonomy.topics import spoken, topics
+from ...analysis import Analysis
+from ...notes import ClusterRemark, cluster_remarks, rule_remarks
 
 
 class Facts:

@@ -5,19 +5,19 @@ from typing import Any
 import numpy as np
 from dash import html
 
-from ...core.clustering.profile import profile
-from ...core.findings.finding import rule_sentence
-from ..controls import conditions, control
-from ..figures import graph
-from ..figures.profile import item_bars, item_graph
-from ..figures.style import cluster_colour
-from ..notes import cluster_notes
-from ..rule_panel.links import rule_anchor
-from ..rule_table import rule_table
-from ..status import or_status
-from ..widgets import button_link, panel
-from .cluster_cards import UNRELATED, reach, summary
-from .cluster_facts import Facts
+from ....core.clustering.profile import profile
+from ....core.findings.finding import rule_sentence
+from ...controls import conditions, control
+from ...figures import graph
+from ...figures.profile import item_bars, item_graph
+from ...figures.style import cluster_colour
+from ...notes import cluster_notes
+from ...rule_panel.links import rule_anchor
+from ...rule_table import rule_table
+from ...status import or_status
+from ...widgets import button_link, panel
+from .cards import UNRELATED, reach, summary
+from .facts import Facts
 
 
 def detail(facts: Facts, cluster: int) -> tuple[list[html.Section], list[Any], html.Div]:

@@ -6,11 +6,11 @@ from fractions import Fraction
 
 import numpy as np
 
+from ..errors import LimitError
+from ..kernels import kernel
+from ..transactions import Transactions
 from .bitsets import Bitsets
 from .covers import ItemBits
-from .errors import LimitError
-from .kernels import kernel
-from .transactions import Transactions
 
 _MOST_ALLOWANCES = 256
 

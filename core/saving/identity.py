@@ -9,9 +9,9 @@ from hashlib import blake2b
 
 import numpy as np
 
-from .clustering.clusters import Clusters
-from .memo import remembered
-from .rules import Rule, Rules
+from ..clustering.clusters import Clusters
+from ..memo import remembered
+from ..rules import Rule, Rules
 
 _SIDE_FACTORS = np.array([0xBF58476D1CE4E5B9, 0x94D049BB133111EB], np.uint64)
 

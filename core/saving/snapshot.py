@@ -7,12 +7,12 @@ from typing import IO, TYPE_CHECKING
 
 import numpy as np
 
-from .errors import InputError
-from .itemsets import group_equal, lengths, scramble, text_order
-from .kernels import spans
-from .rules import Rules, Stage, Thresholds
-from .settings import Settings, setting, takes
-from .transactions import Transactions
+from ..errors import InputError
+from ..itemsets import group_equal, lengths, scramble, text_order
+from ..kernels import spans
+from ..rules import Rules, Stage, Thresholds
+from ..settings import Settings, setting, takes
+from ..transactions import Transactions
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -4,24 +4,24 @@ from typing import Any
 
 from dash import html
 
-from ...core import Clusters, Labels
-from ...core.clustering.algorithms import ALGORITHMS
-from ...core.phrases import counted
-from ...core.pipeline import CLUSTER, LABEL, REGROUP
-from ..analysis import Analysis
-from ..controls import control
-from ..figures import graph
-from ..figures.clusters import MOST_ON_MAP, cluster_map, dendrogram
-from ..scope import no_rules, scope_bar, warnings
-from ..status import or_status
-from ..widgets import FIGURE_NAMES, button_link, figures_row, heading, panel
-from .best_clusters import best_clusters
-from .cluster_cards import cards
-from .cluster_detail import detail
-from .cluster_facts import Facts
-from .cluster_notebook import notebook
-from .cluster_topics import topics_panel
-from .taxonomy import can_regroup, taxonomy_panel
+from ....core import Clusters, Labels
+from ....core.clustering.algorithms import ALGORITHMS
+from ....core.phrases import counted
+from ....core.pipeline import CLUSTER, LABEL, REGROUP
+from ...analysis import Analysis
+from ...controls import control
+from ...figures import graph
+from ...figures.clusters import MOST_ON_MAP, cluster_map, dendrogram
+from ...scope import no_rules, scope_bar, warnings
+from ...status import or_status
+from ...widgets import FIGURE_NAMES, button_link, figures_row, heading, panel
+from ..taxonomy import can_regroup, taxonomy_panel
+from .best import best_clusters
+from .cards import cards
+from .detail import detail
+from .facts import Facts
+from .notebook import notebook
+from .topics import topics_panel
 
 _FEWEST_ON_MAP = 24
 
