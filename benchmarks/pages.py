@@ -74,10 +74,9 @@ def measure(bench: Bench, page: Page, address: str, plain: Page, trivial: str) -
         name = "Paging to rows not yet loaded" if button == "Last" else "Paging"
         action = f"{remember}; $('[aria-label=\"{button} Page\"]').click()"
         timed(page, action, {name: has_changed})
-    for key in ("count", "support", "confidence", "antecedent", "consequent"):
+    for key in ("count", "antecedent", "confidence", "consequent", "lift"):
         action = f"{remember}; $('[col-id={key}] .ag-header-cell-label').click()"
-        is_sorted = f"$('[col-id={key}][aria-sort$=ending]') && !$('[aria-busy=true]')"
-        timed(page, action, {"Sorting": f"{is_sorted} && $('.ag-cell.side')?.textContent"})
+        timed(page, action, {"Sorting": has_changed})
     for change in _FILTERS:
         action = f"window.before = $('h1').textContent; dash_clientside.atlas.change({change})"
         is_drawn = "$('h1').textContent != before && /\\d/.test($('h1').textContent)"

@@ -14,7 +14,7 @@ from .records import from_document
 from .tokenizer import tokenize
 
 _MARK = "\x1f"
-_BLOCK_ROWS = 2048
+_BLOCK_ROWS = 1024
 
 
 def from_baskets(source: Any) -> Cells:

@@ -20,7 +20,8 @@ from ..progress import report
 from . import limits
 from .notes import Notes
 
-BLOCK = 1 << 18
+# Fresh memory is slow, so small files take small blocks. Large ones spare work per block.
+_FIRST_BLOCK, _LARGEST_BLOCK = 1 << 17, 1 << 20
 _SMALL = 32 * limits.MB  # harmless, however well it was packed
 _MOST_LAYERS = 3
 _DAMAGE: tuple[Any, ...] = (
@@ -51,7 +52,7 @@ class Content:
     def blocks(self) -> Iterator[bytes]:
         self.stream.seek(0)
         size = 0
-        while block := self.stream.read(BLOCK):
+        while block := self.stream.read(min(max(size >> 4, _FIRST_BLOCK), _LARGEST_BLOCK)):
             # Finish the last character, so that the block can be decoded by itself.
             for _ in range(256):
                 if block[-2:].isascii():

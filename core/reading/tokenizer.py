@@ -29,7 +29,7 @@ _WORD, _ONE, _IS_LONG = 8, np.uint64(1), np.uint64(1 << 63)
 _RUN = 256  # cells whose slots are fetched from memory together
 _CACHED_SLOTS = 1 << 16
 _FIRST_SLOTS = 1 << 12
-_FEW_BLOCKS = 12  # too few to repay a second thread
+_FEW_BLOCKS = 24  # too few to repay a second thread
 
 # Why splitting stopped.
 _NEEDS_TEXT, _IN_QUOTE, _STRAY_QUOTE = range(3)
@@ -68,16 +68,20 @@ def tokenize(blocks: Iterable[bytes], separator: str, has_quotes: bool = True) -
 def _batches(
     blocks: Iterable[bytes], separator: int, quote: int, seed: np.uint64
 ) -> Iterator[_Batch]:
-    rest, line = b"", 1
+    rest, line, made = b"", 1, 0
+    rooms = [_room(0), _room(0)]  # on two threads, one is filled while the other is looked up
     for block in chain(blocks, [None]):
         ends_mid_line = block is None and rest[-1:] not in b"\r\n"
         if block is None and not rest:
             return
         parts = (rest, b"\n" if block is None else block, b"\n\n")  # the last ends every scan
         size = sum(map(len, parts[:2]))
-        text = np.empty(2 * (size + SPAN), np.uint8)
+        turn = made % 2 if made >= _FEW_BLOCKS else 0
+        if len(rooms[turn][2]) < size:
+            rooms[turn] = _room(2 * size)
+        text, cells, row_ends = rooms[turn]
+        text = text[: 2 * (size + SPAN)]
         np.concatenate([np.frombuffer(part, np.uint8) for part in parts], out=text[: size + 2])
-        cells, row_ends = np.empty((size + 1, 2), np.uint64), np.empty(size, np.int32)
         stop, at, rows, line, quote_line = _split(
             text, size, line, separator, quote, seed, cells, row_ends
         )
@@ -90,7 +94,14 @@ def _batches(
             )
         limits.LINE_BYTES.check(len(rest), f"Line {line:,}")
         if rows:
+            made += 1
             yield _Batch(text, cells[: row_ends[rows - 1]], row_ends[:rows], ends_mid_line)
+
+
+def _room(size: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For the text, cells and row ends of so many bytes."""
+    text = np.empty(2 * (size + SPAN), np.uint8)
+    return text, np.empty((size + 1, 2), np.uint64), np.empty(size, np.int32)
 
 
 @kernel

@@ -71,7 +71,7 @@ def test_a_missing_file_and_a_folder(tmp_path):
 
 
 def test_the_encoding_is_decided_where_it_first_matters(load, monkeypatch):
-    monkeypatch.setattr(streams, "BLOCK", 512)
+    monkeypatch.setattr(streams, "_LARGEST_BLOCK", 512)
     assert "café" in load((LONG + "7,café\n").encode("cp1252")).items
     with pytest.raises(InputError, match="Line 3,003 is not valid utf-8"):
         load(("order,item\n7,café\n" + LINES).encode() + "7,thé vert\n".encode("cp1252"))

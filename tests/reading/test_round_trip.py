@@ -57,7 +57,7 @@ def test_numbered_items(load, seed):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_the_size_of_blocks_changes_nothing(load, monkeypatch, seed):
-    monkeypatch.setattr(streams, "BLOCK", 512)
+    monkeypatch.setattr(streams, "_LARGEST_BLOCK", 512)
     rng = random.Random(seed)
     baskets = [["tea", "jam"]] * 100 + random_baskets(rng)
     write = [writing.as_csv, writing.as_json, writing.as_arff][seed % 3]
