@@ -25,6 +25,7 @@
       if (drawing !== latest) return;
       const before = place ?? new URL(location);
       place = new URL(drawing.address, location);
+      deferPlots(drawing.page);
       dash_clientside.set_props("navigation", { children: drawing.navigation });
       dash_clientside.set_props("page", { children: drawing.page });
       if (drawing.isWorking) poll = setTimeout(refresh, POLL_MS);

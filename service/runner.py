@@ -17,7 +17,7 @@ from .job_settings import GB, JobSettings, variable
 from .jobs import OWN_FAULT, Job
 
 SHORT_SECONDS, SHORT_JOBS = 3, 2
-_POLL_SECONDS, _MOMENT_SECONDS, _IDLE_SECONDS = 0.01, 0.5, 600
+_POLL_SECONDS, _MOMENT_SECONDS, _IDLE_SECONDS = 0.005, 0.5, 600
 _SMALLER = "Raise the minimum support or filter the rules"
 
 

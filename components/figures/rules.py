@@ -1,12 +1,16 @@
 """Figures of a rule set."""
 
+from functools import cache
+
 import numpy as np
-import plotly.graph_objects as go
 
 from ...core import Rules
+from ...core.itemsets import JOINER
 from ...core.memo import remembered
+from ...core.phrases import shortened
 from ..rule_panel.links import rule_change
-from .style import axis, figure, wrapped
+from .sketch import Sketch, sketch
+from .style import axis, plain
 
 _MOST_POINTS, _GRID = 1_500, 40
 _LIFT_COLOURS = ["#3B528B", "#21918C", "#5EC962", "#E5C700"]  # viridis without its extremes
@@ -28,30 +32,35 @@ def plotted_rows(rules: Rules) -> np.ndarray:
     return np.union1d(leaders[np.unique(cell[leaders], return_index=True)[1]], extremes)
 
 
-def support_by_confidence(rules: Rules) -> go.Figure:
+@remembered
+def support_by_confidence(rules: Rules) -> Sketch:
     rows = plotted_rows(rules)
     rows = rows[np.argsort(rules.measure("lift", rows), kind="stable")]
-    lift = rules.measure("lift", rows)
+    lift, plotted = rules.measure("lift", rows), [rules[row] for row in rows.tolist()]
     ticks = np.geomspace(lift[0], lift[-1], 4)
     scale = {"tickvals": np.log(ticks), "ticktext": [f"{tick:.3g}" for tick in ticks]}
-    points = go.Scatter(
-        x=rules.measure("support", rows),
-        y=rules.measure("confidence", rows),
-        mode="markers",
-        marker={
+    line = cache(lambda item: plain(shortened(item, 56)))
+    texts = (
+        "<br>".join([*map(line, rule.antecedent), "⇒ " + JOINER.join(map(line, rule.consequent))])
+        for rule in plotted
+    )
+    points = {
+        "type": "scatter",
+        "x": rules.measure("support", rows),
+        "y": rules.measure("confidence", rows),
+        "mode": "markers",
+        "marker": {
             "size": 7 if len(rows) > 300 else 10,
             "opacity": 0.85,
             "color": np.log(lift),
-            "colorscale": _LIFT_COLOURS,
+            "colorscale": list(zip(np.linspace(0, 1, 4), _LIFT_COLOURS, strict=True)),
             "colorbar": {"title": {"text": "Lift"}, "thickness": 12, "outlinewidth": 0, **scale},
         },
-        text=[
-            f"{wrapped(str(rules[row]))}<br>lift {x:.2f}" for row, x in zip(rows, lift, strict=True)
-        ],
-        customdata=[rule_change(rules[row]) for row in rows],
-        hovertemplate="%{text}, support %{x:.2%}, confidence %{y:.1%}<extra></extra>",
-    )
-    return figure(
+        "text": [f"{text}<br>lift {x:.2f}" for text, x in zip(texts, lift.tolist(), strict=True)],
+        "customdata": list(map(rule_change, plotted)),
+        "hovertemplate": "%{text}, support %{x:.2%}, confidence %{y:.1%}<extra></extra>",
+    }
+    return sketch(
         [points],
         380,
         xaxis=axis(

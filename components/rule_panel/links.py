@@ -1,11 +1,14 @@
 """The address names the open rule by its items, so a link outlives any change of settings."""
 
+from functools import lru_cache
 from typing import Any, Protocol
-from urllib.parse import urlencode
+from urllib.parse import quote_plus
 
 from dash import html
 
 from ..view import View
+
+_quoted = lru_cache(maxsize=4096)(quote_plus)  # a plot spells the same items many times
 
 
 class Sides(Protocol):
@@ -26,7 +29,9 @@ def rule_anchor(view: View, rule: Sides, text: Any = None) -> html.A:
 
 def rule_change(rule: Sides) -> str:
     """The `customdata` of a point in a plot that opens a rule."""
-    return urlencode({"when": rule.antecedent, "then": rule.consequent, "leaf": ""}, doseq=True)
+    parts = [f"when={_quoted(item)}" for item in rule.antecedent]
+    parts += [f"then={_quoted(item)}" for item in rule.consequent]
+    return "&".join([*parts, "leaf="])
 
 
 def is_open(view: View, rule: Sides) -> bool:

@@ -4,13 +4,14 @@ import json
 import random
 import re
 
+import plotly.graph_objects as go
 import pytest
 from plotly.io.json import to_json_plotly
 from processes import ROOT
 
 from ruleatlas.components import analysis, create_app
 from ruleatlas.components.analysis import Analysis
-from ruleatlas.components.figures.rules import plotted_rows
+from ruleatlas.components.figures.rules import plotted_rows, support_by_confidence
 from ruleatlas.components.pages import PAGES
 from ruleatlas.components.router import draw_page
 from ruleatlas.components.view import DECLARED, View
@@ -126,3 +127,10 @@ def test_bad_values_are_set_aside_one_by_one():
 
 def test_a_clusters_number_does_not_outlive_its_page():
     assert View.parse("measures?k=8&over=7&rule=3").on("clusters").link() == "clusters?k=8"
+
+
+def test_the_scatter_is_a_valid_figure_whose_names_stay_text():
+    rules = mine(read([["<b>tea</b>", "jam & rye"]] * 3 + [["oil"]]), min_support=0.5)
+    (points,) = go.Figure(support_by_confidence(rules)).data
+    assert points.text[0] == "&lt;b&gt;tea&lt;/b&gt;<br>⇒ jam &amp; rye<br>lift 1.33"
+    assert View.parse(f"rules?{points.customdata[0]}")["then"] == ("jam & rye",)
