@@ -20,14 +20,15 @@ def afresh(rules: Rules) -> Rules:
 def run(bench: Bench) -> None:
     rules = mine(read(bench.data / "mushroom.table.csv"), 0.04, 0, 5)
     bench.say(f"{len(rules):,} rules")
-    table = rules.measures(["confidence", "lift"])
+    table = rules.measures(["count", "lift"])
     table["antecedent"], table["consequent"] = rules.sides(" & ".join)
 
     def our_order(key: str) -> np.ndarray:
         return ordered(afresh(rules), f"-{key}")
 
     def their_order(key: str) -> pd.Index:
-        return table[key].sort_values(ascending=False, kind="stable").index
+        by = [key, "count"] if key == "lift" else [key]
+        return table.sort_values(by, ascending=False, kind="stable").index
 
     def by_search() -> pd.DataFrame:
         sides = (table[side].str.contains("odor", regex=False) for side in table.columns[2:])
