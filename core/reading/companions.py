@@ -44,6 +44,9 @@ class Companions:
         numbers = self.gatherer.numbers(column, without_units(column.values))
         if not np.isfinite(numbers).any():
             raise SettingError(f"The column “{column.name}” holds no numbers. Set amount_column.")
+        if unknown := column.counts[~np.isfinite(numbers)].sum():
+            rows = counted(unknown, "row")
+            self.notes.say(f"Counted no value for {rows} whose {column.name} is not a number.")
         self.notes.detected["amount_column"] = name = column.name
         self.roles.setdefault(column, "amount")
         key, values = self.plan.grouping, numbers[column.codes]

@@ -59,6 +59,13 @@ def test_line_totals_add_up_and_an_order_total_counts_once(load):
     assert orders.amounts.values.tolist() == [9.5, 7.5, 2.5]
 
 
+def test_a_price_that_is_no_number_is_said_and_adds_nothing(load):
+    rows = [(*LINES[0][:4], "#DIV/0!", LINES[0][5]), *LINES[1:]]
+    data = load(text("order,product,category,quantity,price,date", rows))
+    assert data.amounts.values.tolist() == [0.25, 6.0, 2.0]
+    assert "Counted no value for 1 row whose price is not a number." in data.notices
+
+
 def test_a_discount_is_no_value_unless_named(load):
     content = text("order,product,category,quantity,discount amount,date", LINES)
     assert load(content).amounts is None
