@@ -1,6 +1,7 @@
 """Every way to install and start Rule Atlas."""
 
 import json
+import re
 import shutil
 import socket
 import subprocess
@@ -109,3 +110,11 @@ def test_a_wheel_built_from_a_git_url_runs_outside_the_checkout(tmp_path):
     with running([python.with_name("ruleatlas"), "serve", "--port", "0"], tmp_path) as (_, address):
         assert runs_the_main_job(address)
     assert list(packages.glob("ruleatlas/core/mining/__pycache__/*.nbi"))
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Python before 3.11.5, as in Debian 12, matches those wrongly. An atomic group is safe."""
+    sources = [
+        file for part in ("core", "service", "components") for file in ROOT.glob(f"{part}/**/*.py")
+    ]
+    assert [file.name for file in sources if re.search(r"\)[*+?]\+", file.read_text())] == []

@@ -25,7 +25,7 @@ ROLES = {
     **dict.fromkeys(["consequentsupport", "rhssupport"], "right_support"),
 }
 
-PMML = re.compile(r"\s*(?:<[?!][^>]*+>[^<]*+)*+<(?:\w+:)?PMML\b")
+PMML = re.compile(r"\s*(?>(?:<[?!][^>]*+>[^<]*+)*)<(?:\w+:)?PMML\b")
 _CELL_ENDS = re.compile(r"""[,;|\t\r\n]|" +"|<[^<>]*>""")
 _ARROW = re.compile(r"\}\s*=(?:>|&gt;)\s*\{")
 _TITLE_CELLS = 200

@@ -6,7 +6,7 @@ from ..itemsets import JOINER
 
 FORMULA_START = r"[=+\-@\t\r]"
 _NEEDS_QUOTES = re.compile(rf"""(?:^| )&(?: |$)|^"|^'{FORMULA_START}""")
-_MEMBER = re.compile(rf'(?:"((?:[^"]|"")*+)"|(.+?))(?:{JOINER}|\Z)', re.DOTALL)
+_MEMBER = re.compile(rf'(?:"((?>(?:[^"]++|"")*))"|(.+?))(?:{JOINER}|\Z)', re.DOTALL)
 _GUARD = re.compile(rf"^'(?={FORMULA_START})")
 
 

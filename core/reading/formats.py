@@ -20,11 +20,11 @@ from .workbook import read_workbook
 from .xml_records import read_xml
 
 _HEAD = 1 << 14
-_ARFF = re.compile(r"(?:\s|%.*+)*+@(?:relation|attribute)\s", re.IGNORECASE)
+_ARFF = re.compile(r"(?>(?:\s|%.*+)*)@(?:relation|attribute)\s", re.IGNORECASE)
 _XML = re.compile(r"\s*(?:<\?xml|<!|<[^\W\d][^<>]*>\s*<)")
 # A basket may open with a bracket too, as in `{gift} box` or `[0,10)`.
 _JSON = re.compile(
-    r"""(?:\s|//.*+|```.*+)*+
+    r"""(?>(?:\s|//.*+|```.*+)*)
     (?: \{\s*["}] | \{\s*'[^'\n]*':
       | \[\s*[\[{"\]] | \[\s*\Z | \[[-\d\s,.]*\][ \t]*(?:[\r\n]|\Z) )""",
     re.VERBOSE,

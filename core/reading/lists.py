@@ -10,7 +10,7 @@ from .settings import LIST_SEPARATORS, mark_of
 
 _BRACKETED = re.compile(r"\[.*\]|\{.*\}|c?\(\s*['\"].*\)", re.DOTALL)
 _QUOTED_LIST = re.compile(r"(?:\[|\{|c?\()\s*['\"]")
-QUOTED_TEXT = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+QUOTED_TEXT = r"""'(?>(?:[^'\\]++|\\.)*)'|"(?>(?:[^"\\]++|\\.)*)\""""
 _NUMBERS = re.compile(r"\d+(?: \d+)*")
 
 

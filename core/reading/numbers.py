@@ -20,9 +20,9 @@ _WRITTEN = {
     "point": re.compile(_FORM.replace("G", ",").replace("D", r"\."), re.ASCII),
     "comma": re.compile(_FORM.replace("G", r"\.").replace("D", ","), re.ASCII),
 }
-_BARE = r"-?+(?:0|[1-9][0-9]{0,14}+)(?:D[0-9]++)?+"
+_BARE = r"-?+(?:0|[1-9][0-9]{0,14}+)(?:D[0-9]++)?"
 _BARE_LINES = {
-    mark: re.compile(rf"{_BARE}(?:\n{_BARE})*+".replace("D", sign))
+    mark: re.compile(rf"{_BARE}(?:\n{_BARE})*".replace("D", sign))
     for mark, sign in (("point", r"\."), ("comma", ","))
 }
 _BATCH = 256

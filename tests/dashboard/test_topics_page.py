@@ -6,8 +6,7 @@ from examples import BUNDLES, shop, write_baskets
 from playwright.sync_api import expect
 from topics.orders import write_orders
 
-from ruleatlas.core import read, themes
-from ruleatlas.core.taxonomy import overview
+from ruleatlas.core import overview, read, themes
 
 
 @pytest.fixture

@@ -8,9 +8,18 @@ from topics import naive
 from topics.orders import write_orders
 
 from ruleatlas.cli import main
-from ruleatlas.core import SettingError, cluster, mine, read, regroup, themes, topics, worth
+from ruleatlas.core import (
+    SettingError,
+    cluster,
+    mine,
+    overview,
+    read,
+    regroup,
+    themes,
+    topics,
+    worth,
+)
 from ruleatlas.core.saving.identity import cluster_keys, rows_of, rule_key
-from ruleatlas.core.taxonomy import overview
 from ruleatlas.core.taxonomy.families import shared_phrase
 from ruleatlas.core.taxonomy.levels import as_columns
 from ruleatlas.core.transactions import Series
