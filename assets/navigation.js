@@ -93,7 +93,7 @@
     const opened = [...document.querySelectorAll("[id^=opened-]:not(:empty)")].find((section) =>
       isNew(section.id.replace("opened-", "")),
     );
-    if (place.pathname !== before.pathname || isNew("dataset")) scrollTo(0, 0);
+    if (place.pathname !== before.pathname || ["dataset", "only_merged"].some(isNew)) scrollTo(0, 0);
     else if (opened) opened.scrollIntoView({ block: "nearest" });
     else if (!isNew("cluster")) return;
     if (document.activeElement === document.body || opened?.role === "dialog") {

@@ -120,7 +120,8 @@ def _map(facts: Facts, opened: int | None, kept: list[int]) -> html.Section:
         note += f" It shows {len(drawn)} of the {len(facts.clusters):,}."
     # Categories repeat from cluster to cluster, so a label tells them apart better.
     titles = {
-        one: facts.remark(one).name if facts.topics.levels else facts.title(one) for one in drawn
+        one: facts.remark(one).name or ("" if facts.topics.levels else facts.topic(one))
+        for one in drawn
     }
     figure = cluster_map(facts.clusters, facts.labels, opened, set(kept), titles, drawn)
     return panel("Map", note, graph("map", figure, "Map of the clusters"))

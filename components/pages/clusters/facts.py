@@ -24,6 +24,7 @@ class Facts:
         )
         self.worth: Worth | None = analysis.fetch(WORTH) if clusters.rules.data.amounts else None
         self.topics = topics(clusters, labels)
+        self._topic_uses = Counter(self.topics)
         self.level = next(
             (level for level in self.topics.levels if level.name == self.view["topic_level"]), None
         )
@@ -52,4 +53,10 @@ class Facts:
         return spoken(self.level.labels[cluster]) if self.level else self.topics[cluster]
 
     def title(self, cluster: int) -> str:
-        return self.remark(cluster).name or self.topic(cluster) if cluster >= 0 else "Unrelated"
+        """A topic that several clusters have is told apart by the label's first item."""
+        if cluster < 0:
+            return "Unrelated"
+        topic = self.topic(cluster)
+        if topic and not self.level and self._topic_uses[topic] > 1:
+            topic += f": {self.labels[cluster].leading[0]}"
+        return self.remark(cluster).name or topic
