@@ -52,7 +52,7 @@ def draw(store, monkeypatch):
         ("clusters?dataset=penguins&cluster=1&table_where=lfit>2", "Did you mean lift"),
         ("clusters?dataset=penguins&k=5000", "k was lowered"),
         ("measures?dataset=penguins&require_right=sex%3Dmale", "Undo: Right side has one of: sex"),
-        ("clusters?dataset=grocery", "Grocery: baked bread"),
+        ("clusters?dataset=grocery", "grocery: baked bread"),
         ("findings?dataset=grocery&level=department", "Undo: Items are replaced"),
         ("findings?dataset=penguins&population=1", "Undo: Rules of object cluster 1"),
         ("measures?dataset=penguins&over=99", "no cluster 99"),
