@@ -4,12 +4,13 @@ from typing import Any
 
 from dash import html
 
+from ..core.mining.settings import ITEM_CONSTRAINTS
 from ..core.phrases import shortened
 from ..core.pipeline import REGROUP, SETTINGS, Step
 from ..service.guests import FIXED, is_fixed_for_caller
 from .analysis import Analysis
 
-_FILTERS = ("require_left", "require_right", "bar_left", "bar_right", "search", "where")
+_FILTERS = (*ITEM_CONSTRAINTS, "search", "where")
 _GROUPINGS = {
     "merge": "Similar items are merged",
     "level": "Items are replaced by their categories",

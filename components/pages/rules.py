@@ -6,6 +6,7 @@ from typing import Any
 from dash import html
 
 from ...core import Rules
+from ...core.mining.settings import ITEM_CONSTRAINTS
 from ...core.phrases import counted
 from ...core.pipeline import MINE, SELECT
 from ...core.pipeline.imported import READ_RULES, RECOUNT
@@ -22,7 +23,6 @@ from ..widgets import button_link, heading, notices, panel
 
 _THRESHOLDS = ("min_support", "min_confidence", "max_length")
 _SWITCHES = ("sound", "hide_redundant", "merge_mirrors", "variety")
-_CONSTRAINTS = ("require_left", "require_right", "bar_left", "bar_right")
 
 
 def draw(analysis: Analysis) -> list[Any]:
@@ -59,7 +59,7 @@ def _mining(analysis: Analysis, keep: list[Any]) -> list[Any]:
         {"min_support": f"At least {counted(values['min_count'], 'transaction')}"} if mined else {}
     )
     items = analysis.data.commonest(500)
-    limits = [control(name, values[name], suggestions=items) for name in _CONSTRAINTS]
+    limits = [control(name, values[name], suggestions=items) for name in ITEM_CONSTRAINTS]
     limits += [control(name, values[name]) for name in ("max_consequent", "max_rules")]
     return [
         html.H2("Thresholds"),
@@ -70,7 +70,7 @@ def _mining(analysis: Analysis, keep: list[Any]) -> list[Any]:
         *keep,
         html.Details(
             [html.Summary("Items and limits"), html.Div(limits, className="stack")],
-            open=any(values[name] for name in _CONSTRAINTS),
+            open=any(values[name] for name in ITEM_CONSTRAINTS),
         ),
     ]
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from ..settings import Settings, setting
 
+ITEM_CONSTRAINTS = ("require_left", "require_right", "bar_left", "bar_right")
+
 
 @dataclass(frozen=True)
 class MiningSettings(Settings):

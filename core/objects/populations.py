@@ -12,7 +12,7 @@ from ..itemsets import renumbering
 from ..kernels import spans
 from ..mining.miner import mine_by
 from ..mining.search import Search, item_roles
-from ..mining.settings import MiningSettings
+from ..mining.settings import ITEM_CONSTRAINTS, MiningSettings
 from ..mining.thresholds import support_for
 from ..mining.tolerance import TolerantSearch
 from ..rules import Rules, Stage, WholeTable
@@ -117,7 +117,7 @@ def _local(
     present = {item.casefold() for item in data.items}
     lists = {
         key: tuple(name for name in names if name.strip().casefold() in present)
-        for key in ("require_left", "require_right", "bar_left", "bar_right")
+        for key in ITEM_CONSTRAINTS
         if (names := getattr(settings, key))
     }
     if () in (lists.get("require_left"), lists.get("require_right")):

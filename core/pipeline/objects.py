@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..errors import SettingError
 from ..objects.clusters import ObjectClusterSettings, cluster_objects
 from ..objects.feature_settings import entries_of
 from ..objects.mining import ObjectRules, mine_populations
@@ -11,7 +10,7 @@ from ..objects.populations import PopulationSettings, mine_population
 from ..objects.table import read_objects
 from ..objects.values import ValueSettings, cluster_values
 from ..reading import ReadSettings
-from .step import Step
+from .step import Step, refuse_unknown
 
 READ_OBJECTS = Step("read-objects", None, ReadSettings, read_objects)
 VALUES = Step("values", READ_OBJECTS, ValueSettings, cluster_values)
@@ -32,8 +31,7 @@ def mine_objects(source: Any, **options: Any) -> ObjectRules:
     shaped like the TOML file.
     """
     steps = POPULATION.chain({})
-    if unknown := set(options).difference(*(step.settings.declared() for step in steps)):
-        raise SettingError(f"mine_objects has no setting {', '.join(sorted(unknown))}.")
+    refuse_unknown("mine_objects", steps, options)
     if isinstance(options.get("features"), Mapping):
         given = ValueSettings(feature=options.get("feature", ())).feature
         options["feature"] = (*entries_of(options.pop("features")), *given)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from ..errors import SettingError
 from ..settings import Settings
 
 Options = Mapping[str, Any]  # setting name → value, for any number of steps
@@ -55,3 +56,8 @@ class Step:
         for step in self.chain(options)[1:]:
             results.append(step.run(results[-1], options))
         return results
+
+
+def refuse_unknown(function: str, steps: tuple[Step, ...], options: Options) -> None:
+    if unknown := set(options).difference(*(step.settings.declared() for step in steps)):
+        raise SettingError(f"{function} has no setting {', '.join(sorted(unknown))}.")

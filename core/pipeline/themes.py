@@ -4,11 +4,10 @@ from typing import Any, NamedTuple
 
 from ..clustering.clusters import Clusters
 from ..clustering.labels import Labels
-from ..errors import SettingError
 from ..rules import Rules
 from ..transactions import Transactions
 from .analysis import LABEL
-from .step import Options
+from .step import Options, refuse_unknown
 
 
 def with_theme_defaults(options: Options, data: Transactions) -> dict[str, Any]:
@@ -36,7 +35,6 @@ def themes(source: Transactions | Rules, **options: Any) -> Themes:
     """Labelled clusters of the rules that beat chance. It takes the settings of every step."""
     data, start = (source.data, {"rules_only": True}) if isinstance(source, Rules) else (source, {})
     steps = LABEL.chain(options | start)[1:]
-    if unknown := set(options).difference(*(step.settings.declared() for step in steps)):
-        raise SettingError(f"themes has no setting {', '.join(sorted(unknown))}.")
+    refuse_unknown("themes", steps, options)
     *_, clusters, labels = LABEL.run_chain(source, with_theme_defaults(options | start, data))
     return Themes(clusters, labels)

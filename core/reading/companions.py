@@ -115,9 +115,10 @@ class Companions:
 
     def categories(self, recode: np.ndarray, item_count: int) -> tuple[Attribute, ...]:
         """The columns of order lines that group the items, the finest first."""
-        key, (item, *more) = self.plan.grouping, [*self.plan.items, None]
-        if key is None or item is None or len(more) > 1 or self.plan.lists:
+        key = self.plan.grouping
+        if key is None or len(self.plan.items) != 1 or self.plan.lists:
             return ()
+        (item,) = self.plan.items
         repeats_items = len(self.table) >= 2 * item_count
         found = []
         for column in self._spare:
