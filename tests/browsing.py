@@ -25,6 +25,13 @@ def enter(page, name, text):
     field(page, name).press("Enter")
 
 
+def press(page, *keys):
+    """Let each key's timers run. Chromium puts keys first, so a busy page would see them early."""
+    for key in keys:
+        page.keyboard.press(key)
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+
+
 def click_text(page, control, text):
     page.locator(f"#control-{control}").get_by_text(text, exact=True).click()
 

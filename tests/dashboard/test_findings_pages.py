@@ -2,7 +2,7 @@ import re
 
 import numpy as np
 import pytest
-from browsing import cell, choose, click_mark, enter, expect_title, field, open_page, upload
+from browsing import cell, choose, click_mark, enter, expect_title, field, open_page, press, upload
 from examples import shop, shuffled, write_baskets
 from findings import naive
 from findings.making import long_frame, planted
@@ -56,7 +56,7 @@ def test_a_table_and_a_plot_open_the_panel(page, stores_file):
     page.get_by_role("button", name="Next Page").click()
     cell(page, "antecedent", 10).click()
     expect(panel.locator(".chips").last).to_have_text(cell(page, "consequent", 10).inner_text())
-    page.keyboard.press("Escape")
+    press(page, "Escape")
     expect(panel).to_have_count(0)
     expect(cell(page, "antecedent", 10)).to_be_visible()  # the table kept its place
 
@@ -120,7 +120,7 @@ def test_two_stores_differ_and_two_periods_do_not(page, stores_file):
     expect(rule).to_contain_text("times as often in North")
     rule.get_by_role("link").click()
     expect(page.get_by_role("dialog").locator(".sides")).to_contain_text("item 1")
-    page.keyboard.press("Escape")
+    press(page, "Escape")
     choose(page, "by", "date")
     expect(page.locator("#page")).to_contain_text("No difference shows between the earlier half")
     expect(field(page, "versus")).to_have_value("All the rest")

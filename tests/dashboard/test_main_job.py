@@ -10,6 +10,7 @@ from browsing import (
     expect_title,
     field,
     open_page,
+    press,
     upload,
 )
 from examples import shop, shuffled, write_baskets
@@ -164,11 +165,10 @@ def test_names_stay_text(page, tmp_path):
 
 def test_by_keyboard_and_in_the_dark(page):
     page.goto("clusters?dataset=penguins")
-    expect(page.locator(".stars summary")).to_be_visible()  # a redraw resets an open list
+    expect(page.locator(".stars summary")).to_be_visible()  # the page is complete
     field(page, "labels").focus()
-    for key in ("ArrowDown", "ArrowDown", "Enter"):
-        page.keyboard.press(key)
-    page.wait_for_url("**labels=*")
+    press(page, "ArrowDown", "ArrowDown", "Enter")
+    page.wait_for_url("**labels=medoid")
     expect(page.locator("[aria-busy=true], .working")).to_have_count(0)
     expect(field(page, "labels")).to_be_focused()
     page.locator("a.cluster").first.press("Enter")

@@ -2,7 +2,7 @@ import re
 from itertools import combinations
 
 import pytest
-from browsing import cell, choose, click_mark, click_text, enter, field, open_page, upload
+from browsing import cell, choose, click_mark, click_text, enter, field, open_page, press, upload
 from examples import write_baskets
 from playwright.sync_api import expect
 
@@ -68,7 +68,7 @@ def test_from_the_graph_to_the_best_rules(page, request, source):
     expect(family.locator("a.open")).to_contain_text(
         panel.locator(".chips span").first.inner_text()
     )
-    page.keyboard.press("Escape")
+    press(page, "Escape")
     expect(panel).to_have_count(0)
 
     page.locator(".families a").nth(1).click()
@@ -98,7 +98,7 @@ def test_any_measure_is_a_column_a_filter_and_a_sort_key(page):
     page.goto("rules?dataset=penguins&rules=all")
     field(page, "columns").fill("cosi")
     page.get_by_role("option", name="Cosine").click()
-    page.keyboard.press("Escape")
+    press(page, "Escape")
     expect(cell(page, "cosine")).to_be_visible()
     enter(page, "where", "kappa<0.5")
     cosine = select(mine(read(SAMPLES[2].path)), where="kappa<0.5").measure("cosine")
