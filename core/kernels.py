@@ -2,19 +2,22 @@
 
 Kernels release the GIL and run in a plain thread pool, because numba's own parallel layers
 abort after a fork or when two threads call them. numba's cache misses a change to a callee in
-another file, so a kernel calls only kernels of its own file, and intrinsics.
+another file, so a kernel calls only kernels of its own file, and intrinsics. It sums by a plain
+loop: loading one that uses NumPy's arithmetic would import SciPy.
 numba takes long to import, so that waits until the first kernel is called.
 """
 
+import os
 import threading
-from collections import deque
-from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections import defaultdict, deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from contextvars import copy_context
-from functools import cache, update_wrapper
+from functools import update_wrapper
 from typing import Any, TypeVar, cast
 
-from .progress import COMPILING, report
+from .progress import report
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Task = TypeVar("Task")
@@ -23,6 +26,8 @@ Result = TypeVar("Result")
 _LEAST_SHARE = 1 << 15  # light work on fewer rows is over before a thread has started
 _MOST_SHARES = 8  # and it waits for memory, so more threads gain nothing
 _handing_over = threading.Lock()
+_resting: defaultdict[int, list[ThreadPoolExecutor]] = defaultdict(list)  # by number of threads
+os.register_at_fork(after_in_child=_resting.clear)  # threads do not survive a fork
 
 
 class _Deferred:
@@ -40,9 +45,9 @@ class _Deferred:
 
     def _make(self) -> Any:
         if self._made is None:
-            numba = _numba()
-            njit = numba.njit(cache=True, nogil=True, error_model="numpy")
-            self._made = (numba.extending.intrinsic if self._is_intrinsic else njit)(self._function)
+            from .compiler import as_intrinsic, as_kernel
+
+            self._made = (as_intrinsic if self._is_intrinsic else as_kernel)(self._function)
             # numba looks up what a kernel calls in its globals, and needs the real things there.
             # They go in all at once, since another thread may call the first that it finds.
             names = self._function.__globals__
@@ -60,25 +65,6 @@ def kernel(function: Function) -> Function:
 def intrinsic(function: Callable[..., Any]) -> Any:
     """numba's `intrinsic`. The function imports what it needs of numba itself."""
     return _Deferred(function, is_intrinsic=True)
-
-
-@cache
-def _numba() -> Any:
-    import numba.extending
-    from numba.core import event
-
-    class CompileNotice(event.Listener):
-        """Explain the one long wait after an install; later runs load the kernels from disk."""
-
-        def on_start(self, compilation: Any) -> None:
-            if compilation.data["dispatcher"].py_func.__module__.startswith(__package__):
-                report(COMPILING)
-
-        def on_end(self, compilation: Any) -> None:
-            pass
-
-    event.register("numba:compile", CompileNotice())
-    return numba
 
 
 @intrinsic
@@ -99,31 +85,47 @@ def thread_count() -> int:
     return numba.config.NUMBA_NUM_THREADS
 
 
+@contextmanager
+def helpers(count: int) -> Iterator[Callable[..., Future[Any]]]:
+    """Lend `count` threads, as a function that submits to them. None is at work afterwards.
+
+    They are kept for the next caller, since starting one takes as long as a short task.
+    """
+    try:
+        pool = _resting[count].pop()
+    except IndexError:
+        pool = ThreadPoolExecutor(count)
+    unfinished: set[Future[Any]] = set()
+
+    def submit(work: Callable[..., Any], *arguments: Any) -> Future[Any]:
+        unfinished.add(future := pool.submit(copy_context().run, work, *arguments))
+        future.add_done_callback(unfinished.discard)
+        return future
+
+    try:
+        yield submit
+    finally:
+        wait([future for future in unfinished.copy() if not future.cancel()])
+        _resting[count].append(pool)
+
+
 def in_threads(
     work: Callable[[Task], Result], tasks: Sequence[Task], stage: str
 ) -> Generator[Result, None, None]:
     """Yield each task's result in order. Few tasks run ahead, so a caller can stop early."""
-    threads = min(thread_count(), len(tasks))
-    if threads <= 1:
+    if min(thread_count(), len(tasks)) <= 1:
         for done, task in enumerate(tasks):
             report(stage, done / len(tasks))
             yield work(task)
         return
-    lead = 4 * threads
-    pool = ThreadPoolExecutor(threads)
-
-    def start(task: Task) -> Future[Result]:
-        return pool.submit(copy_context().run, work, task)
-
-    try:
-        running = deque(map(start, tasks[:lead]))
+    lead = 4 * thread_count()
+    with helpers(thread_count()) as submit:
+        running = deque(submit(work, task) for task in tasks[:lead])
         for done in range(len(tasks)):
             report(stage, done / len(tasks))
             yield running.popleft().result()
             if done + lead < len(tasks):
-                running.append(start(tasks[done + lead]))
-    finally:
-        pool.shutdown(cancel_futures=True)
+                running.append(submit(work, tasks[done + lead]))
 
 
 def spans(count: int, step: int) -> list[slice]:
@@ -143,10 +145,11 @@ def at_once(work: Callable[[Task], object], tasks: Sequence[Task]) -> None:
     if len(tasks) == 1:
         work(tasks[0])
         return
-    with ThreadPoolExecutor(len(tasks) - 1) as pool:
-        others = pool.map(work, tasks[1:])
+    with helpers(thread_count()) as submit:
+        others = [submit(work, task) for task in tasks[1:]]
         work(tasks[0])
-        list(others)
+        for other in others:
+            other.result()
 
 
 def in_parts(work: Callable[[int, int], object], count: int, stage: str = "") -> None:

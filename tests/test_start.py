@@ -15,7 +15,8 @@ SLOW_TO_IMPORT = {
     "pandas",
     "plotly",
     "pyarrow",
-    "scipy",
+    "scipy.linalg",
+    "scipy.special",
 }
 RUN = "import sys; from ruleatlas.cli import main; main(); print(*sys.modules)"
 
@@ -32,7 +33,8 @@ def test_help_imports_nothing_slow(arguments):
 
 def test_mining_imports_only_the_compiler(tmp_path):
     (file := tmp_path / "baskets.csv").write_text("tea,milk\ntea,milk,jam\njam\n" * 5)
-    assert imported_by("mine", file) <= {"numba", "scipy"}  # numba imports scipy
+    imported_by("mine", file)  # this run may have to compile
+    assert imported_by("mine", file) == {"numba"}
 
 
 def test_a_kernel_finds_its_callees_whichever_module_is_used_first(tmp_path):

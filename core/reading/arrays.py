@@ -45,8 +45,10 @@ def filled_cells(
     codes: np.ndarray, starts: np.ndarray, widths: np.ndarray, wanted: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The row and code of each filled cell in a wanted column; `wanted[-1]` covers the rest."""
-    rows, found = np.empty(widths.sum(), np.int32), np.empty(widths.sum(), np.int32)
-    count = 0
+    most = count = 0
+    for width in widths:
+        most += width
+    rows, found = np.empty(most, np.int32), np.empty(most, np.int32)
     for row in range(len(starts)):
         for column in range(widths[row]):
             code = codes[np.uint64(starts[row] + column)]
@@ -70,7 +72,8 @@ def group(
     if not in_order:
         for owner in owners:
             offsets[owner + 1] += 1
-        offsets = np.cumsum(offsets)
+        for owner in range(owner_count):
+            offsets[owner + 1] += offsets[owner]
         moved_owners, moved_codes = np.empty_like(owners), np.empty_like(codes)
         for i in range(len(owners)):
             place = offsets[owners[i]]

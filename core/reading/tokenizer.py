@@ -8,14 +8,13 @@ the other looks up those of the block before.
 
 import secrets
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import InputError
-from ..kernels import kernel, thread_count
+from ..kernels import helpers, kernel, thread_count
 from ..transactions import TEXT_END
 from . import limits
 from .cells import Cells, Texts
@@ -54,12 +53,12 @@ def tokenize(blocks: Iterable[bytes], separator: str, has_quotes: bool = True) -
     batches, coder = _batches(blocks, ord(separator), quote, seed), _Coder(seed)
     for batch in islice(batches, _FEW_BLOCKS if thread_count() > 1 else None):
         coder.add(batch)
-    with ThreadPoolExecutor(1) as helper:
+    with helpers(1) as submit:
         adding = None
         for batch in batches:
             if adding:
                 adding.result()
-            adding = helper.submit(coder.add, batch)
+            adding = submit(coder.add, batch)
         if adding:
             adding.result()
     return coder.cells()
@@ -185,7 +184,7 @@ def _split(
         count += 1
 
         at += 1
-        if closer in (_LF, _CR):
+        if (closer == _LF) | (closer == _CR):
             if closer == _CR and text[at] == _LF:
                 at += 1
             row_ends[np.uint64(rows)] = count
