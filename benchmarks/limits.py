@@ -6,7 +6,8 @@ import numba
 import numpy as np
 
 from ruleatlas.core import Transactions, read
-from ruleatlas.core.kernels import kernel, popcount
+from ruleatlas.core.intrinsics import popcount
+from ruleatlas.core.kernels import kernel
 from ruleatlas.core.mining import eclat
 from ruleatlas.core.mining.eclat import COUNT, PARENT
 from ruleatlas.core.mining.tails import index_tails

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from .intrinsics import zeroed
 from .kernels import at_once, in_parts, kernel, shares
 from .sorting import row_order
 
@@ -54,7 +55,7 @@ def _mark(items: np.ndarray, is_used: np.ndarray) -> None:
 @kernel
 def tally(codes: np.ndarray, size: int) -> np.ndarray:
     """`np.bincount`, without its 64-bit copy of the codes."""
-    counts = np.zeros(size, np.int64)
+    counts = zeroed(np.empty(size, np.int64))
     for code in codes:
         counts[np.uint32(code)] += 1
     return counts

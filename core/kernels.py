@@ -67,17 +67,6 @@ def intrinsic(function: Callable[..., Any]) -> Any:
     return _Deferred(function, is_intrinsic=True)
 
 
-@intrinsic
-def popcount(_context: Any, _word: Any) -> Any:
-    """The number of set bits in a uint64, by the processor's own instruction."""
-    from numba import int64, uint64
-
-    def emit(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.ctpop(arguments[0])
-
-    return int64(uint64), emit
-
-
 def thread_count() -> int:
     """The cores this process may use, or NUMBA_NUM_THREADS where that is set."""
     import numba

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from .intrinsics import popcount
 from .itemsets import renumbering, scramble, used_items
-from .kernels import in_threads, kernel, popcount, spans
+from .kernels import in_threads, kernel, spans
 
 _SIDES_PER_TASK = 1 << 13
 _WORTH_BISECTING = 16  # times more rules of the shorter side

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import LimitError
+from ..intrinsics import zeroed
 from ..kernels import kernel
 from .cohesion import cohesion, summed_rows
 from .matrix import Matrix, blocks
@@ -119,7 +120,7 @@ def _move_all(
     community: np.ndarray,
     community_degree: np.ndarray,
 ) -> int:
-    pull, moves = np.zeros(len(community_degree)), 0
+    pull, moves = zeroed(np.empty(len(community_degree))), 0
     for index, node in enumerate(nodes):
         row, home = values[at[index]], community[node]
         for choice in range(len(pull)):
@@ -145,7 +146,7 @@ def _move_next(
     community_degree: np.ndarray,
 ) -> tuple[int, int]:
     """Go on until a node moves. Return its turn and the community that it left."""
-    pull = np.zeros(len(pulls))
+    pull = zeroed(np.empty(len(pulls)))
     for turn in range(start, len(order)):
         node = order[turn]
         home = community[node]

@@ -4,6 +4,7 @@ from functools import lru_cache, reduce
 
 import numpy as np
 
+from ..intrinsics import zeroed
 from ..kernels import in_threads, kernel, spans
 from .identification import Matches
 from .members import Draft, Members
@@ -125,11 +126,11 @@ def _totals(
     opened, count = np.empty(len(itemsets), np.uint32), 0
     for index in range(len(itemsets)):
         opened[count], count = index, count + is_open[index]
-    bit = np.zeros(item_count, np.int64)
+    bit = zeroed(np.empty(item_count, np.int64))
     for at in range(size):
         bit[label[at]] = 1 << at
-    totals = np.zeros((item_count + 1, size + 1))
-    missing, extra = np.zeros(size + 1), np.zeros(size + 1)
+    totals = zeroed(np.empty((item_count + 1, size + 1)))
+    missing, extra = zeroed(np.empty(size + 1)), zeroed(np.empty(size + 1))
 
     for index in opened[:count]:
         length, top, tied = lengths[index], rival[index], np.float64(ties[index])
@@ -178,7 +179,9 @@ def _make_best_move(
 ) -> bool:
     """Make the best single change to a label, if any helps. A copy of another must change."""
     (item_count, k), size = held.shape, len(label)
-    apart = np.zeros(k, np.float32)  # the items that are in just one of this label and another
+    apart = zeroed(
+        np.empty(k, np.float32)
+    )  # the items that are in just one of this label and another
     for item in range(item_count):
         for other in range(k):
             apart[other] += abs(held[item, other] - held[item, cluster])

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..intrinsics import zeroed
 from ..kernels import kernel
 from .members import Members
 
@@ -49,7 +50,7 @@ def _complete(
     own: np.ndarray,
 ) -> None:
     k = held.shape[1]
-    sizes, match = np.zeros(k, np.float32), np.zeros(k, np.float32)
+    sizes, match = zeroed(np.empty(k, np.float32)), zeroed(np.empty(k, np.float32))
     for item in range(len(held)):
         for label in range(k):
             sizes[label] += held[item, label]

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..kernels import in_threads, kernel, popcount, spans
+from ..intrinsics import large, lowest_bit, zeroed
+from ..kernels import in_threads, kernel, spans
 from ..sets.bitsets import Bitsets
 
 _ROWS_PER_TASK = 512
@@ -47,20 +48,19 @@ class InvertedIndex:
 @kernel
 def _invert(bits: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     count, words = bits.shape
-    starts, elements = np.zeros(count + 1, np.int64), np.empty(most, np.uint32)
-    ends, total = np.zeros(64 * words + 2, np.int64), 0
+    starts, elements = zeroed(np.empty(count + 1, np.int64)), large(np.empty(most, np.uint32))
+    ends, total = zeroed(np.empty(64 * words + 2, np.int64)), 0
     for row in range(count):
         for word in range(words):
             left = bits[row, word]
             while left:
-                lower = left - np.uint64(1)
-                element = 64 * word + popcount(lower & ~left)
-                elements[total], total, left = element, total + 1, left & lower
+                element = 64 * word + lowest_bit(left)
+                elements[total], total, left = element, total + 1, left & left - np.uint64(1)
                 ends[element + 2] += 1
         starts[row + 1] = total
     for element in range(64 * words):
         ends[element + 2] += ends[element + 1]
-    holders = np.empty(total, np.uint32)
+    holders = large(np.empty(total, np.uint32))
     for row in range(count):
         for at in range(starts[row], starts[row + 1]):
             holders[ends[elements[at] + 1]] = row

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..intrinsics import large, lowest_bit, popcount
 from ..itemsets import renumbering
-from ..kernels import in_threads, intrinsic, kernel, popcount, spans, thread_count
+from ..kernels import in_threads, intrinsic, kernel, spans, thread_count
 from ..transactions import Transactions
 from .tails import START, STOP, STRIDE, index_tails
 
@@ -234,7 +235,7 @@ def _count_later(
         while not is_frequent[word]:
             word += 1
         rest = is_frequent[word]
-        frequent[slot] = 64 * word + popcount(~rest & rest - one)
+        frequent[slot] = 64 * word + lowest_bit(rest)
         is_frequent[word] = rest & rest - one
     return size
 
@@ -345,7 +346,7 @@ def _marked(tails: np.ndarray, bits: np.ndarray, count: int) -> np.ndarray:
         while not rest:
             word += 1
             rest = bits[word]
-        tail = 64 * word + popcount(~rest & rest - np.uint64(1))
+        tail = 64 * word + lowest_bit(rest)
         marked[at, START], marked[at, STOP] = tails[tail, START], tails[tail, STOP]
         rest &= rest - np.uint64(1)
     return marked
@@ -356,7 +357,7 @@ def _with_room(rows: np.ndarray, used: int, more: int) -> np.ndarray:
     """The `used` rows, in an array with room for `more`."""
     if used + more <= len(rows):
         return rows
-    larger = np.empty((2 * (used + more), 3), np.int32)
+    larger = large(np.empty((2 * (used + more), 3), np.int32))
     for row in range(used):
         for column in range(3):
             larger[row, column] = rows[row, column]

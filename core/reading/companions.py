@@ -174,7 +174,7 @@ def _amount_rank(column: Column) -> tuple[bool, bool, int, str]:
 
 def _usual_values(items: np.ndarray, size: int, column: Column) -> np.ndarray | None:
     """Each item's commonest code in a column, or None if the item does not decide the value."""
-    first, unlike = first_filled(items, column.codes, size)
+    first, unlike = first_filled(items, column.codes, size, column.filled // 2)
     if not unlike:
         return first
     if unlike > column.filled / 2:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ..memo import remembered
 from .arrays import first_filled, group
 from .table import Column
 
@@ -44,15 +45,21 @@ class Key:
         return tuple(column.name for column in self.columns)
 
     @cached_property
-    def lines_each(self) -> float:
-        return np.count_nonzero(self.owners) / max(self.count, 1)
+    def _lines(self) -> int:
+        return int(np.count_nonzero(self.owners))
 
+    @property
+    def lines_each(self) -> float:
+        return self._lines / max(self.count, 1)
+
+    @remembered
     def value_of(self, column: Column) -> np.ndarray | None:
         """Each transaction's code in a column, or None if the column describes single lines."""
         if self.owners is column.codes:
             return np.arange(self.count + 1, dtype=np.int32)
-        first, unlike = first_filled(self.owners, column.codes, self.count + 1)
-        return None if unlike > 0.1 * (np.count_nonzero(self.owners) - self.count) else first
+        most = max(self._lines - self.count, 0) // 10
+        first, unlike = first_filled(self.owners, column.codes, self.count + 1, most)
+        return None if unlike > most else first
 
     def repeats(self, column: Column) -> float:
         """The share of lines that repeat a value of their transaction."""

@@ -10,7 +10,7 @@ from .long import find_long, has_order_lines
 from .notes import Notes
 from .plan import Plan
 from .settings import LAYOUTS, ReadSettings
-from .table import Column, Table
+from .table import Column, Table, encode
 from .titles import DETAIL, ID, ITEM, ORDER, PERSON, QUANTITY
 
 _NEARLY_ALL = 0.75
@@ -106,6 +106,7 @@ class _Judge:
     @cached_property
     def _described(self) -> list[Column]:
         """The columns that could give items."""
+        encode(self.items or self.free)
         return self.items or [
             column
             for column in self.free

@@ -198,7 +198,7 @@ def _completed(key: Key, others: list[Column], notes: Notes) -> Key:
 def _are_minutes_apart(key: Key, column: Column) -> bool:
     """Whether the times only tell when each line was scanned, within one visit."""
     times = parse_times(column.values).values
-    first, _ = first_filled(key.owners, column.codes, key.count + 1)
+    first, _ = first_filled(key.owners, column.codes, key.count + 1, len(key.owners))
     gaps = np.abs(times[column.codes] - times[first[key.owners]])
     return bool(np.mean(gaps > _LONGEST_VISIT) < 0.05 < np.mean(gaps > np.timedelta64(0, "s")))
 

@@ -10,6 +10,8 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from ..errors import SettingError
+from ..kernels import in_threads, shares
+from ..memo import remembered
 from ..phrases import quoted
 from .arrays import encode_column
 from .cells import Cells
@@ -78,19 +80,19 @@ class Column:
     title: str  # as in the file
     name: str  # never empty, and unique in its table
 
-    @cached_property
+    @remembered  # on Python 3.11 a cached property would let one column work at a time
     def _encoded(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         rows, cells = self.rows, self.rows.cells
         return encode_column(cells.codes, rows.starts, rows.widths, self.place, len(cells.texts))
 
     @property
     def codes(self) -> np.ndarray:
-        return self._encoded[0]
+        return self._encoded()[0]
 
     @property
     def text_codes(self) -> np.ndarray:
         """Each value's code in the file's texts."""
-        return self._encoded[1]
+        return self._encoded()[1]
 
     @cached_property
     def distinct(self) -> int:
@@ -102,7 +104,7 @@ class Column:
 
     @property
     def counts(self) -> np.ndarray:
-        return self._encoded[2]
+        return self._encoded()[2]
 
     @property
     def filled(self) -> int:
@@ -222,6 +224,12 @@ class Column:
         numbers = [int(text) for text in self.sample if text.isdecimal()]
         is_enough = len(numbers) > (2 if numbers == sorted(numbers) else 20)
         return is_enough and max(numbers) - min(numbers) < 1.2 * self.distinct
+
+
+def encode(columns: Sequence[Column]) -> None:
+    """Number the values of long columns side by side, ahead of being asked."""
+    if columns and len(shares(len(columns[0].rows))) > 1:
+        list(in_threads(Column._encoded, columns, "Examining the columns"))
 
 
 class Table:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import InputError
+from ..intrinsics import zeroed
 from ..kernels import helpers, kernel, thread_count
 from ..transactions import TEXT_END
 from . import limits
@@ -28,6 +29,7 @@ _WORD, _ONE, _IS_LONG = 8, np.uint64(1), np.uint64(1 << 63)
 _RUN = 256  # cells whose slots are fetched from memory together
 _CACHED_SLOTS = 1 << 16
 _FIRST_SLOTS = 1 << 12
+_MOST_SPARE = 1 << 26  # entries; room that is never touched takes no memory, and spares copying
 _FEW_BLOCKS = 24  # too few to repay a second thread
 
 # Why splitting stopped.
@@ -239,7 +241,8 @@ class _Coder:
 def _with_room(array: np.ndarray, used: int, room: int) -> np.ndarray:
     if used + room <= len(array):
         return array
-    larger = np.empty(2 * (used + room), array.dtype)
+    needed = int(used + room)
+    larger = np.empty(max(2 * needed, min(8 * needed, _MOST_SPARE)), array.dtype)
     larger[:used] = array[:used]
     return larger
 
@@ -310,7 +313,7 @@ def _home(key: np.uint64, seed: np.uint64) -> np.uint64:
 @kernel
 def _spread(slots: np.ndarray, seed: np.uint64) -> np.ndarray:
     """The same entries in a hash table of twice the size."""
-    larger = np.zeros((2 * len(slots), 2), np.uint64)
+    larger = zeroed(np.empty((2 * len(slots), 2), np.uint64))
     last_slot = np.uint64(len(larger) - 1)
     for old in range(len(slots)):
         if slots[old, 1]:

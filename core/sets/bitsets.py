@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..kernels import in_threads, kernel, popcount, spans
+from ..intrinsics import popcount, zeroed
+from ..kernels import in_threads, kernel, spans
 
 _TILE = 192  # sets compared at a time, so that their bits stay in the processor's cache
 
@@ -80,8 +81,8 @@ def _add_shared(
     words cost nothing, which makes sparse data cheap.
     """
     words, count = columns.shape
-    shared = np.zeros(count, np.int64)
-    filled, held = np.zeros(words + 4, np.int64), np.zeros(words + 4, np.uint64)
+    shared = zeroed(np.empty(count, np.int64))
+    filled, held = zeroed(np.empty(words + 4, np.int64)), zeroed(np.empty(words + 4, np.uint64))
     for row in range(len(rows)):
         filled_count = 0
         for word in range(words):

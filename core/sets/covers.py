@@ -6,8 +6,9 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from ..intrinsics import large, popcount
 from ..itemsets import group_equal, renumbering, scramble
-from ..kernels import in_threads, kernel, popcount, spans
+from ..kernels import in_threads, kernel, spans
 from ..memo import remembered
 from ..transactions import Transactions
 from .bitsets import Bitsets
@@ -164,7 +165,7 @@ def _sum_keys(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Per transaction, the sum of its items' keys and that of their marks."""
     count = len(offsets) - 1
-    key_sums, mark_sums = np.empty(count, np.uint64), np.empty(count, np.int64)
+    key_sums, mark_sums = large(np.empty(count, np.uint64)), large(np.empty(count, np.int64))
     for transaction in range(count):
         key, mark = np.uint64(0), 0
         for at in range(np.uint64(offsets[transaction]), np.uint64(offsets[transaction + 1])):
@@ -193,7 +194,7 @@ def _set_bits(
 
 @kernel
 def _intersect(bits: np.ndarray, itemsets: np.ndarray) -> np.ndarray:
-    covers = np.empty((len(itemsets), bits.shape[1]), np.uint64)
+    covers = large(np.empty((len(itemsets), bits.shape[1]), np.uint64))
     for index in range(len(itemsets)):
         _intersect_into(covers[index], bits, itemsets[index])
     return covers

@@ -7,6 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from ..errors import LimitError
+from ..intrinsics import large, zeroed
 from ..kernels import kernel
 from ..transactions import Transactions
 from .bitsets import Bitsets
@@ -93,8 +94,8 @@ def _forgiving(
 ) -> np.ndarray:
     """`within[a]` holds the transactions whose misses so far weigh at most allowance a."""
     words, allowances, everyone = bits.shape[1], after_miss.shape[1], ~np.uint64(0)
-    covers = np.empty((len(rows), words), np.uint64)
-    within = np.zeros((allowances + 1, words), np.uint64)  # row -1 stays empty
+    covers = large(np.empty((len(rows), words), np.uint64))
+    within = zeroed(np.empty((allowances + 1, words), np.uint64))  # row -1 stays empty
     matching = np.empty(words, np.uint64)
     for index in range(len(rows)):
         within[:allowances] = everyone

@@ -106,5 +106,6 @@ def test_grouping_kernels_match_their_twins(seed):
     groups = [sorted(values[a:b]) for a, b in pairwise(offsets)]
     assert (groups, repeats) == naive.group(owners, codes, recode, 9)
 
-    first, unlike = arrays.first_filled(ints(owners), ints(codes), 9)
+    first, unlike = arrays.first_filled(ints(owners), ints(codes), 9, size)
     assert (first.tolist(), unlike) == naive.first_filled(owners, codes, 9)
+    assert arrays.first_filled(ints(owners), ints(codes), 9, 2)[1] == min(unlike, 3)
