@@ -63,6 +63,20 @@ def words_at(_context: Any, data: Any, _at: Any, _count: Any) -> Any:
 
 
 @intrinsic
+def copy_span(_context: Any, target: Any, _to: Any, source: Any, _at: Any) -> Any:
+    """Copy SPAN bytes from `source[at]` on to `target[to]` on."""
+    from numba import types
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        span = _load(builder, _address(context, builder, signature, arguments[2:]))
+        address = _address(context, builder, signature, arguments)
+        builder.store(span, builder.bitcast(address, _BYTES.as_pointer()), align=1)
+        return context.get_dummy_value()
+
+    return types.void(target, types.int64, source, types.int64), emit
+
+
+@intrinsic
 def prefetch(_context: Any, array: Any, _at: Any) -> Any:
     """Start to bring `array[at]` into the cache."""
     from numba import types

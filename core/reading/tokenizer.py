@@ -19,13 +19,14 @@ from ..kernels import helpers, kernel, thread_count
 from ..transactions import TEXT_END
 from . import limits
 from .cells import Cells, Texts
-from .simd import SPAN, bytes_before, prefetch, words_at
+from .simd import SPAN, bytes_before, copy_span, prefetch, words_at
 
 _TAB, _LF, _CR, _SPACE, _QUOTE = b'\t\n\r "'
 _TEXT_END = TEXT_END[0]
 _MIXER, _HALF = np.uint64(0x9E3779B97F4A7C15), np.uint64(32)
 # A cell shorter than a word is its own key. A longer one has a marked hash, and is compared.
 _WORD, _ONE, _IS_LONG = 8, np.uint64(1), np.uint64(1 << 63)
+_CODE_BITS = np.uint64(31)  # of an entry; the others say where its text is
 _RUN = 256  # cells whose slots are fetched from memory together
 _CACHED_SLOTS = 1 << 16
 _FIRST_SLOTS = 1 << 12
@@ -210,7 +211,7 @@ class _Coder:
 
     def __init__(self, seed: np.uint64) -> None:
         self.seed = seed
-        self.slots = np.zeros((_FIRST_SLOTS, 2), np.uint64)  # a hash table of (key, code)
+        self.slots = np.zeros((_FIRST_SLOTS, 2), np.uint64)  # a hash table of keys and entries
         self.packed, self.bounds = np.array([_TEXT_END], np.uint8), np.array([0, 1])
         self.codes, self.offsets = np.zeros(0, np.int32), np.array([0])
         self.known, self.rows, self.ends_mid_line = 1, 0, False  # text 0 is the empty cell
@@ -220,6 +221,7 @@ class _Coder:
         new = len(batch.cells)
         limits.ROWS.check(rows)
         limits.CELLS.check(count + new)
+        limits.BYTES.check(self.bounds[self.known] + len(batch.text) // 2)  # as an entry can hold
         self.packed = _with_room(self.packed, self.bounds[self.known], len(batch.text))
         self.bounds = _with_room(self.bounds, self.known + 1, new)
         self.codes = _with_room(self.codes, count, new)
@@ -276,32 +278,30 @@ def _look_up(
             )
             slot = _home(key, seed) & last_slot
             while True:
-                code = slots[slot, 1]
+                entry = slots[slot, 1]
                 if slots[slot, 0] == key:  # the empty cell's key and code are those of a free slot
                     if size < _WORD:
                         break
-                    home, i = bounds[code], 0
-                    if bounds[code + _ONE] - home == size + 1:
-                        while i < size:
-                            count = min(size - i, SPAN)
-                            if words_at(text, start + i, count) != words_at(
-                                packed, home + i, count
-                            ):
-                                break
-                            i += SPAN
-                    if i >= size:
+                    home, i = np.int64(entry >> _CODE_BITS), 0
+                    while i < size:
+                        count = min(size - i, SPAN)
+                        if words_at(text, start + i, count) != words_at(packed, home + i, count):
+                            break
+                        i += SPAN
+                    if i >= size and packed[np.uint64(home + size)] == _TEXT_END:
                         break
-                elif code == 0:
-                    code, home = np.uint64(known), bounds[known]
-                    slots[slot, 0], slots[slot, 1] = key, code
-                    for i in range(size):
-                        packed[home + i] = text[start + i]
+                elif entry == 0:
+                    home = bounds[known]
+                    entry = np.uint64(home) << _CODE_BITS | np.uint64(known)
+                    slots[slot, 0], slots[slot, 1] = key, entry
+                    for i in range(0, size, SPAN):
+                        copy_span(packed, home + i, text, start + i)
                     packed[home + size] = _TEXT_END
                     known += 1
                     bounds[known] = home + size + 1
                     break
                 slot = (slot + _ONE) & last_slot
-            found[cell] = code
+            found[cell] = entry & (_ONE << _CODE_BITS) - _ONE
     return slots, known
 
 
