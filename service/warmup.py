@@ -8,16 +8,17 @@ import hashlib
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from .. import core
-from ..core import AtlasError, Transactions, read, themes
+from ..core import AtlasError, Rules, Transactions, mine, read, themes
 from ..core.pipeline import LABEL, RULES, SETTINGS, STEPS, Options, Step, with_theme_defaults
 from ..core.progress import listening, report
+from ..core.rules import Thresholds
 from .cache import code_version
 from .datasets import SAMPLES
 
@@ -45,7 +46,11 @@ def is_done() -> bool:
 
 
 def load_usual_kernels() -> None:
-    """Load or compile what a first click needs, while the user is still choosing a file."""
+    """Load or compile what a first click needs, while the user is still choosing a file.
+
+    Mining comes last, since the process that warms up begins with it.
+    """
+    themes(_some_rules())
     themes(read(SAMPLES[0].path))
 
 
@@ -53,13 +58,11 @@ def compile_kernels() -> None:
     """Run every step with each of its choices, those of a first click before the others."""
     if is_done():
         return
-    # Mining comes first, on baskets that need no reading: another process compiles the reader.
-    result: Any = _some_baskets()
-    usual, steps = with_theme_defaults({}, result), LABEL.chain({})[1:]
-    for done, step in enumerate(steps):
-        report("Compiling", 0.1 + 0.4 * done / len(steps))
+    rules = _some_rules()
+    for done, work in enumerate((partial(mine, rules.data), partial(themes, rules))):
+        report("Compiling", 0.1 + 0.25 * done)
         with listening(None):
-            result = step.run(result, usual)
+            work()
     trials, results = list(_trials()), dict[str, Any]()
     for done, (source, step, options) in enumerate(trials):
         report("Compiling", 0.5 + 0.5 * done / len(trials))
@@ -73,10 +76,14 @@ def compile_kernels() -> None:
     _stamp().touch()
 
 
-def _some_baskets() -> Transactions:
-    """Three themes of four items each."""
+def _some_rules() -> Rules:
+    """Of six pairs in baskets of two sizes. They need neither the reader nor the miner."""
     codes = np.tile(np.arange(12, dtype=np.int32), 50)
-    return Transactions(tuple("abcdefghijkl"), np.arange(0, len(codes) + 1, 4), codes)
+    data = Transactions(tuple("abcdefghijkl"), np.r_[0:300:2, 300:601:4], codes)
+    sides = [row for a in range(0, 12, 2) for row in ([a, -1], [a, a + 1], [a + 1, -1])]
+    itemsets = np.array(sides, np.int32)
+    left, counts = np.arange(0, 18, 3, dtype=np.int32), np.full((3, 6), 50)
+    return Rules(data, itemsets, left, left + 2, left + 1, *counts, Thresholds(0.1, 30, 0.5, 2))
 
 
 def _trials() -> Iterator[tuple[Any, Step, Options]]:
