@@ -1,34 +1,60 @@
 // The address is the whole view. Links, controls and figures change it; the server draws it.
 (() => {
   const POLL_MS = 150;
+  const RETRY_MS = 2000;
   const SETTLE_MS = 600; // longer than any control's debounce
   const address = () => location.pathname.split("/").pop() + location.search;
   const same = (a, b) => JSON.stringify(a ?? "") === JSON.stringify(b ?? "");
   const setBusy = (busy) => document.getElementById("page")?.setAttribute("aria-busy", busy);
-  const refresh = () => dash_clientside.set_props("refresh", { data: Date.now() });
-  let poll, place, isTyping, isOverdue, settling, latest;
+  const say = (text) => dash_clientside.set_props("connection", { children: text });
+  let poll, place, isTyping, isOverdue, settling, latest, asking, isCutOff;
+
+  // The server's answer, or nothing. Going through a Dash callback would take longer than it does.
+  async function ask(route, question, signal) {
+    const headers = { "Content-Type": "application/json" };
+    try {
+      const answer = await fetch(route, { method: "POST", headers, body: JSON.stringify(question), signal });
+      if ([401, 404].includes(answer.status)) location.reload(); // which says why
+      if (answer.ok) return await answer.json();
+    } catch {}
+  }
+
+  async function refresh() {
+    clearTimeout(poll);
+    asking?.abort();
+    const { signal } = (asking = new AbortController());
+    const drawing = await ask("drawing", { address: address() }, signal);
+    if (signal.aborted) return;
+    if (isCutOff || !drawing) say(drawing ? null : "The server does not answer. Trying again…");
+    isCutOff = !drawing;
+    if (drawing) show(drawing);
+    else refreshSoon();
+  }
+
+  function refreshSoon(delay = RETRY_MS) {
+    clearTimeout(poll);
+    poll = setTimeout(refresh, delay);
+  }
 
   function redraw() {
     isTyping = isOverdue = false;
+    refresh();
     setBusy(true);
-    dash_clientside.set_props("address", { data: address() });
   }
 
-  // One poll at a time, since Dash drops an answer that a newer request overtakes.
   function show(drawing) {
-    clearTimeout(poll);
-    if (drawing.address !== address()) return;
     isOverdue = isTyping; // a new page would wipe what is half typed, so it is fetched again later
     if (isOverdue) return;
     latest = drawing;
     const showAll = () => {
-      if (drawing !== latest) return;
+      if (drawing !== latest || drawing.address !== address()) return;
       const before = place ?? new URL(location);
       place = new URL(drawing.address, location);
       deferPlots(drawing.page);
+      feedTable(drawing.page);
       dash_clientside.set_props("navigation", { children: drawing.navigation });
       dash_clientside.set_props("page", { children: drawing.page });
-      if (drawing.isWorking) poll = setTimeout(refresh, POLL_MS);
+      if (drawing.isWorking) refreshSoon(POLL_MS);
       setTimeout(arrive, 0, before);
     };
     if (showOpenedCluster(drawing.page)) requestAnimationFrame(() => setTimeout(showAll));
@@ -120,11 +146,12 @@
 
   window.dash_clientside ??= {};
   dash_clientside.atlas = {
-    address,
+    ask,
+    find,
     go,
     change,
-    refresh,
-    drawn: (drawing) => void (drawing && show(drawing)),
+    refresh: () => void refresh(),
+    refreshSoon,
 
     // `shown` is what the server drew, so a difference from it is the user's doing.
     changed(value, shown) {
@@ -134,13 +161,6 @@
       const also = Object.entries(shown.also).filter(([name, to]) => to === null || !query.has(name));
       change({ ...Object.fromEntries(also), [shown.name]: given });
       return { ...shown, value };
-    },
-
-    sorted([request], [columns]) {
-      const by = request?.sortModel[0];
-      if (by && !columns.some((column) => column.field === by.colId && column.sort === by.sort)) {
-        change({ sort: (by.sort === "desc" ? "-" : "") + by.colId });
-      }
     },
 
     clicked() {

@@ -11,9 +11,6 @@
     else if (node?.props) yield* plotsIn(node.props.children);
   }
 
-  const isLoading = () =>
-    [...document.querySelectorAll(".rule-table")].some((table) => !table.querySelector(".side")?.textContent);
-
   // Gives `page` the figures that are on the screen, and puts in its own a moment later.
   window.deferPlots = (page) => {
     const [before, changed, started, own] = [shown, [], performance.now(), ++round];
@@ -28,7 +25,7 @@
     }
     const update = () => {
       if (own !== round) return;
-      if (isLoading() && performance.now() - started < MOST_WAIT_MS) return setTimeout(update, 20);
+      if (isTableLoading() && performance.now() - started < MOST_WAIT_MS) return setTimeout(update, 20);
       for (const [key, id, next] of changed) {
         shown.set(key, next);
         dash_clientside.set_props(id, { figure: next.figure });

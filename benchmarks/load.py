@@ -44,13 +44,7 @@ class Browser:
 
     def draw(self, address: str) -> tuple[str, bool]:
         """The page as text, and whether it still waits for a job."""
-        inputs = [
-            {"id": "address", "property": "data", "value": address},
-            {"id": "refresh", "property": "data"},
-        ]
-        output = {"output": "drawing.data", "outputs": {"id": "drawing", "property": "data"}}
-        call = json.dumps({**output, "inputs": inputs, "changedPropIds": ["address.data"]})
-        drawing = self.send("POST", "/_dash-update-component", call)["response"]["drawing"]["data"]
+        drawing = self.send("POST", "/drawing", json.dumps({"address": address}))
         text = json.dumps(drawing)
         assert "That did not work" not in text, f"{address} failed"
         return text, drawing["isWorking"]

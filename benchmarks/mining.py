@@ -4,8 +4,10 @@ import re
 import subprocess
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
+from statistics import geometric_mean
 from typing import Any
 from unittest.mock import patch
 
@@ -18,7 +20,7 @@ from mlxtend.preprocessing import TransactionEncoder
 
 from ruleatlas.core import LimitError, Rules, mine, read
 
-from .harness import Bench, best_seconds
+from .harness import Bench, best_seconds, in_turns
 from .harness.peers import Baskets, Limits, PeerRule, faster_pyfim, read_baskets
 
 RUNS: dict[str, Limits] = {
@@ -134,13 +136,23 @@ def on_threads(count: int, work: Callable[[], Rules]) -> Rules:
         return work()
 
 
+def twice_at_once(work: Callable[[], Rules]) -> Rules:
+    with ThreadPoolExecutor(1) as pool:
+        other = pool.submit(work)
+        work()
+        return other.result()
+
+
 def two_threads(bench: Bench) -> None:
-    ratios = []
+    ratios, ceilings = [], []
     for name, limits in LONG_RUNS.items():
         work = partial(mine, read(bench.data / name), *limits)
         two, one = (partial(on_threads, count, work) for count in (2, 1))
         ratios.append(bench.compare(f"{name}, two threads", two, "one thread", one, same_columns))
+        alone, together = in_turns(one, partial(on_threads, 1, partial(twice_at_once, work)))
+        ceilings.append(2 * alone / together)
     bench.target("Mining on two threads against one", ratios, mean=1.7)
+    bench.figure("What two separate runs gain from the two cores", geometric_mean(ceilings), "×")
 
 
 def hopeless(bench: Bench) -> None:

@@ -80,7 +80,11 @@ def measure(bench: Bench, page: Page, address: str, plain: Page, trivial: str) -
     for change in _FILTERS:
         action = f"window.before = $('h1').textContent; dash_clientside.atlas.change({change})"
         is_drawn = "$('h1').textContent != before && /\\d/.test($('h1').textContent)"
-        timed(page, action, {"Filtering": f"{is_drawn} && $('.ag-cell.side')?.textContent"})
+        count = "$('h1').textContent.split(' ')[0]"
+        has_rows = (
+            f"$('.ag-paging-panel')?.textContent.includes({count}) && $('.side')?.textContent"
+        )
+        timed(page, action, {"Filtering": f"{is_drawn} && {has_rows}"})
 
     trip = median(times.pop("trivial"))
     bench.figure("A trivial callback", trip * 1e3, "ms")

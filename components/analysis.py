@@ -21,6 +21,7 @@ class Analysis:
         view = _pinned(view, View.parse(store.shared.address)) if store.shared else view
         self.store, self.view = store, as_detected(store, view)
         self.is_waiting = False  # for a job that is still at work
+        self._results: dict[Step, Any] = {}
         self._deadline = time.monotonic() + (patience or _PATIENCE)
 
     @cached_property
@@ -46,6 +47,8 @@ class Analysis:
 
     def fetch(self, step: Step, **more: Any) -> Any:
         """A step's result. Raises `Unfinished` while its job runs, or if that stopped."""
+        if not more and (result := self.peek(step)) is not None:
+            return result
         try:
             return self.store.fetch(self._request(step, **more), self._deadline - time.monotonic())
         except Unfinished as unfinished:
@@ -53,7 +56,9 @@ class Analysis:
             raise
 
     def peek(self, step: Step) -> Any | None:
-        return self.store.peek(self._request(step))
+        if self._results.get(step) is None:
+            self._results[step] = self.store.peek(self._request(step))
+        return self._results[step]
 
     def _request(self, step: Step, **more: Any) -> Request:
         # The themes' defaults depend on the data, so the steps up to the rules go without them.

@@ -98,6 +98,7 @@ def field(
         return dmc.InputWrapper(track, label=f"{setting.label}: {value:g}")
     props.setdefault("label", setting.label)
     if setting.kind is tuple:
+        props["comboboxProps"] = {"keepMounted": False}  # these lists are long, and slow to draw
         if data:
             return dmc.MultiSelect(data=data, searchable=True, **props)
         return dmc.TagsInput(data=list(suggestions), splitChars=[], limit=60, **props)

@@ -2,12 +2,15 @@
 
 from typing import Any
 
-from dash import ClientsideFunction, Dash, Input, Output, html
+from dash import ClientsideFunction, Dash, Input, html
+from flask import Response
+from plotly.io.json import to_json_plotly
 
 from ..service.guests import CLOSED, open_to_guests
 from ..service.store import Store
 from . import rule_panel
 from .analysis import Analysis
+from .asking import asked
 from .narrowing import narrowing
 from .navigation import navigation
 from .pages import PAGES
@@ -18,16 +21,14 @@ from .widgets import button_link, empty_state, notices
 
 
 def register(app: Dash, store: Store) -> None:
-    app.clientside_callback(
-        ClientsideFunction("atlas", "address"), Output("address", "data"), Input("address", "id")
-    )
-    app.clientside_callback(ClientsideFunction("atlas", "drawn"), Input("drawing", "data"))
+    app.clientside_callback(ClientsideFunction("atlas", "refresh"), Input("refresh", "data"))
 
-    @app.callback(Output("drawing", "data"), Input("address", "data"), Input("refresh", "data"))
+    @app.server.post("/drawing")
     @open_to_guests
-    def draw(address: str | None, _refresh: Any) -> dict[str, Any]:
+    def draw() -> Response:
         """navigation.js puts this on the screen, and asks again while a job is at work."""
-        view, faults = View.parse(address or "").usable()
+        address = asked("address", str)
+        view, faults = View.parse(address).usable()
         analysis = Analysis(store, view)
         ignored = ([f"Ignored: {text} ", html.A("Dismiss", href=view.link())] for text in faults)
         page = [
@@ -36,12 +37,13 @@ def register(app: Dash, store: Store) -> None:
             html.Div(draw_page(analysis)),
         ]
         remember_reading(analysis)
-        return {
+        drawing = {
             "address": address,
             "navigation": navigation(analysis),
             "page": page,
             "isWorking": analysis.is_waiting,
         }
+        return Response(to_json_plotly(drawing), mimetype="application/json")
 
 
 def draw_page(analysis: Analysis) -> Any:

@@ -1,11 +1,10 @@
 """A table of rules that the server sorts and pages, so the browser never holds them all."""
 
-import time
 from typing import Any
 
 import dash_ag_grid as dag
 import numpy as np
-from dash import ALL, MATCH, ClientsideFunction, Dash, Input, Output, State, no_update, set_props
+from dash import ClientsideFunction, Dash, Input, html
 
 from ..core import AtlasError, Clusters, Rules
 from ..core.itemsets import JOINER
@@ -17,6 +16,7 @@ from ..core.selection.ordering import ordered
 from ..service.guests import open_to_guests
 from ..service.store import Store, Unfinished
 from .analysis import Analysis
+from .asking import asked
 from .display.evidence import PANEL
 from .rule_facts import measure_text
 from .rule_panel.links import rule_change
@@ -26,7 +26,7 @@ _PAGE, _BLOCK, _ROW_HEIGHT = 10, 100, 40
 _PASSING = ("sort", "shown", *PANEL)  # a change of these keeps the table and its place
 
 
-def rule_table(analysis: Analysis) -> dag.AgGrid:
+def rule_table(analysis: Analysis) -> html.Div:
     """The view's rules, or those of its open cluster."""
     view, count = analysis.view, _count(analysis)
     sides = {"antecedent": ("If", 3), "consequent": ("Then", 2)}
@@ -55,9 +55,8 @@ def rule_table(analysis: Analysis) -> dag.AgGrid:
     ]
     for column in columns:
         column["sort"] = {column["field"]: "asc", "-" + column["field"]: "desc"}.get(view["sort"])
-    return dag.AgGrid(
-        # The id names the rules, so other rules get a new table and never this one's cached rows.
-        id={"rules": view.link(**dict.fromkeys(_PASSING), columns=_measures(view))},
+    grid = dag.AgGrid(
+        id="rule-table",
         getRowId="params.data.opens",  # findings.js follows it
         rowModelType="infinite",
         columnDefs=columns,
@@ -78,6 +77,9 @@ def rule_table(analysis: Analysis) -> dag.AgGrid:
             "height": _ROW_HEIGHT * (min(max(count, 1), _PAGE) + 1) + (52 if count > _PAGE else 4)
         },
     )
+    rules = view.link(**dict.fromkeys(_PASSING), columns=_measures(view))
+    for_script: dict[str, Any] = {"data-rules": rules, "data-sort": view["sort"]}
+    return html.Div(grid, id="table-rules", **for_script)  # table.js feeds it
 
 
 def formatted(rules: Rules, key: str, rows: np.ndarray) -> list[str]:
@@ -118,35 +120,24 @@ def _block(analysis: Analysis, start: int) -> dict[str, Any]:
     rules, everything = analysis.fetch(SELECT), _rows(analysis)
     rows = everything[start : start + _BLOCK]
     columns = {key: formatted(rules, key, rows) for key in _measures(analysis.view)}
+    spelled = rules.spelled(rows)
     for side in ("antecedent", "consequent"):
-        itemsets = rules.itemsets[getattr(rules, side)[rows]]
-        columns[side] = [JOINER.join(rules.data.names(itemset)) for itemset in itemsets]
-    columns["opens"] = [rule_change(rules[row]) for row in rows]
+        columns[side] = [JOINER.join(getattr(rule, side)) for rule in spelled]
+    columns["opens"] = list(map(rule_change, spelled))
     cells = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-    return {"rowData": cells, "rowCount": len(everything)}
+    return {"rows": cells, "count": len(everything)}
 
 
 def register(app: Dash, store: Store) -> None:
     app.clientside_callback(
-        ClientsideFunction("atlas", "sorted"),
-        Input({"rules": ALL}, "getRowsRequest"),
-        State({"rules": ALL}, "columnDefs"),
+        ClientsideFunction("table", "ready"), Input("rule-table", "getRowsRequest")
     )
 
-    @app.callback(
-        Output({"rules": MATCH}, "getRowsResponse"),
-        Input({"rules": MATCH}, "getRowsRequest"),
-        State({"rules": MATCH}, "id"),
-        prevent_initial_call=True,
-    )
+    @app.server.post("/rows")
     @open_to_guests
-    def send_rows(request: dict[str, Any] | None, table: dict[str, str]) -> Any:
-        if not request:
-            return no_update
-        sorts = ["-" * (by["sort"] == "desc") + by["colId"] for by in request["sortModel"]]
-        view = View.parse(View.parse(table["rules"]).link(sort=sorts))
+    def send_rows() -> dict[str, Any]:
+        view = View.parse(View.parse(asked("address", str)).link(sort=asked("sort", str)))
         try:
-            return _block(Analysis(store, view), request["startRow"])
+            return _block(Analysis(store, view.usable()[0]), asked("start", int))
         except (AtlasError, Unfinished):
-            set_props("refresh", {"data": time.time()})  # the page can say what happened
-            return no_update
+            return {}  # the page can say what happened

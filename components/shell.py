@@ -1,5 +1,7 @@
 """What is around every page."""
 
+from typing import Any
+
 import dash_mantine_components as dmc
 from dash import dcc, html
 
@@ -34,14 +36,14 @@ def layout() -> dmc.MantineProvider:
         size="lg",
         **{"aria-label": "Switch between light and dark"},
     )
+    spoken: dict[str, Any] = {"aria-live": "assertive"}
     return dmc.MantineProvider(
         [
-            dcc.Store(id="address"),  # written by navigation.js
-            dcc.Store(id="refresh"),
-            dcc.Store(id="drawing"),
+            dcc.Store(id="refresh"),  # a callback writes to it to have the page drawn again
             html.Header([brand, html.Div(id="navigation"), toggle], className="top"),
             html.Main(id="page"),
             warm_up_notice(),
+            html.Div(id="connection", **spoken),  # written by navigation.js
         ],
         theme=_THEME,
         defaultColorScheme="auto",

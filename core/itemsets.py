@@ -82,23 +82,24 @@ def scramble(count: int, seed: int = 0) -> np.ndarray:
 def group_equal(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Number equal integers by first appearance. Return each one's group and each group's first."""
     group, first = np.empty(len(keys), np.int64), np.empty(len(keys), np.int64)
-    slots = np.zeros(2 << len(keys).bit_length(), np.int32)
-    count = _number(keys.astype(np.uint64), slots, group, first)
+    slots, seen = np.zeros(2 << len(keys).bit_length(), np.int32), np.empty(len(keys), np.uint64)
+    count = _number(keys.astype(np.uint64), slots, seen, group, first)
     return group, first[:count].copy()
 
 
 @kernel
-def _number(keys: np.ndarray, slots: np.ndarray, group: np.ndarray, first: np.ndarray) -> int:
+def _number(
+    keys: np.ndarray, slots: np.ndarray, seen: np.ndarray, group: np.ndarray, first: np.ndarray
+) -> int:
     """Open addressing with Fibonacci hashing. A slot holds its group plus one."""
-    count = 0
+    count, size, half, one = 0, np.uint64(len(slots)), np.uint64(32), np.uint64(1)
     for index in range(len(keys)):
         key = keys[index]
-        mixed = (key ^ key >> np.uint64(32)) * np.uint64(0x9E3779B97F4A7C15)
-        slot = np.int64(mixed >> np.uint64(32)) * len(slots) >> 32
-        while slots[slot] and keys[first[slots[slot] - 1]] != key:
-            slot = (slot + 1) & (len(slots) - 1)
+        slot = ((key ^ key >> half) * np.uint64(0x9E3779B97F4A7C15) >> half) * size >> half
+        while slots[slot] and seen[np.uint32(slots[slot] - 1)] != key:
+            slot = (slot + one) & (size - one)
         if not slots[slot]:
-            first[count], count = index, count + 1
+            first[count], seen[count], count = index, key, count + 1
             slots[slot] = count
         group[index] = slots[slot] - 1
     return count

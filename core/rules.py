@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain, repeat
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 import numpy as np
 
 from .errors import InputError
 from .itemsets import JOINER, group_equal, lengths, used_items
+from .kernels import spans
 from .measures.catalogue import MEASURES, checked, evaluate, evaluate_all
 from .measures.counts import Counts
 from .phrases import counted
@@ -19,6 +21,8 @@ from .transactions import Transactions
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_SPELLED_AT_ONCE = 1_024
 
 
 @dataclass(frozen=True)
@@ -114,7 +118,8 @@ class Rules:
         return f"<Rules: {len(self):,} at {self.thresholds}>"
 
     def __iter__(self) -> Iterator[Rule]:
-        return map(self.__getitem__, range(len(self)))
+        parts = (self.spelled(rows) for rows in spans(len(self), _SPELLED_AT_ONCE))
+        return chain.from_iterable(parts)
 
     @overload
     def __getitem__(self, index: int) -> Rule: ...
@@ -123,9 +128,14 @@ class Rules:
     def __getitem__(self, index: Any) -> "Rule | Rules":
         if not isinstance(index, int | np.integer):
             return self.take(np.arange(len(self))[index])
-        left, right = self.itemsets[self.antecedent[index]], self.itemsets[self.consequent[index]]
-        counts = (int(column[index]) for column in (self.n_a, self.n_b, self.n_ab))
-        return Rule(self.data.names(left), self.data.names(right), self.n, *counts)
+        return self.spelled(np.array([index]))[0]
+
+    def spelled(self, rows: np.ndarray | slice) -> list[Rule]:
+        """The rules in some rows, with their items' names."""
+        sides = (self.itemsets[side[rows]] for side in (self.antecedent, self.consequent))
+        names = (map(self.data.names, side) for side in sides)
+        counts = (column[rows].tolist() for column in (self.n_a, self.n_b, self.n_ab))
+        return list(map(Rule, *names, repeat(self.n), *counts))
 
     @property
     def n(self) -> int:

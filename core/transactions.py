@@ -117,7 +117,7 @@ class Transactions:
 
     def names(self, codes: np.ndarray) -> tuple[str, ...]:
         """The names of some items; the padding code -1 is skipped."""
-        return tuple(self.items[code] for code in codes.tolist() if code >= 0)
+        return tuple([self.items[code] for code in codes.tolist() if code >= 0])
 
     def holding(self, codes: np.ndarray) -> np.ndarray:
         """A mask of the transactions that hold all of some items; -1 is skipped."""

@@ -8,7 +8,7 @@ import hashlib
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -59,10 +59,12 @@ def compile_kernels() -> None:
     if is_done():
         return
     rules = _some_rules()
-    for done, work in enumerate((partial(mine, rules.data), partial(themes, rules))):
-        report("Compiling", 0.1 + 0.25 * done)
-        with listening(None):
-            work()
+    report("Compiling", 0.1)
+    with listening(None):
+        mine(rules.data)
+    report("Compiling", 0.35)
+    with listening(None):
+        themes(rules)
     trials, results = list(_trials()), dict[str, Any]()
     for done, (source, step, options) in enumerate(trials):
         report("Compiling", 0.5 + 0.5 * done / len(trials))
@@ -82,8 +84,8 @@ def _some_rules() -> Rules:
     data = Transactions(tuple("abcdefghijkl"), np.r_[0:300:2, 300:601:4], codes)
     sides = [row for a in range(0, 12, 2) for row in ([a, -1], [a, a + 1], [a + 1, -1])]
     itemsets = np.array(sides, np.int32)
-    left, counts = np.arange(0, 18, 3, dtype=np.int32), np.full((3, 6), 50)
-    return Rules(data, itemsets, left, left + 2, left + 1, *counts, Thresholds(0.1, 30, 0.5, 2))
+    left, n = np.arange(0, 18, 3, dtype=np.int32), np.full(6, 50)
+    return Rules(data, itemsets, left, left + 2, left + 1, n, n, n, Thresholds(0.1, 23, 0.5, 2))
 
 
 def _trials() -> Iterator[tuple[Any, Step, Options]]:

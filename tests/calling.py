@@ -8,20 +8,8 @@ from ruleatlas.components.pages.library.forms import form_part
 from ruleatlas.components.reopening import rules_request
 from ruleatlas.components.view import View
 
-CALLBACKS = "_dash-update-component"
+CALLBACKS, DRAWING = "_dash-update-component", "drawing"
 BASKETS = b"bread,butter\n" * 12 + b"tea,lemon,honey\n" * 9 + b"tea,lemon\nbread,butter,jam\n" * 5
-
-
-def drawing(address):
-    """The body that asks for a page."""
-    return {
-        "output": "drawing.data",
-        "outputs": {"id": "drawing", "property": "data"},
-        "inputs": [
-            {"id": "address", "property": "data", "value": address},
-            {"id": "refresh", "property": "data"},
-        ],
-    }
 
 
 def pressing(action, target, text=""):

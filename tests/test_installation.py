@@ -19,20 +19,8 @@ fetch = build_opener(ProxyHandler({}), HTTPCookieProcessor()).open
 
 def draw(address, view):
     """The page for a view, as the browser asks for it."""
-    inputs = [
-        {"id": "address", "property": "data", "value": view},
-        {"id": "refresh", "property": "data"},
-    ]
-    body = {
-        "output": "drawing.data",
-        "outputs": {"id": "drawing", "property": "data"},
-        "inputs": inputs,
-    }
-    request = Request(
-        f"{address}/_dash-update-component",
-        json.dumps(body).encode(),
-        {"Content-Type": "application/json"},
-    )
+    body = json.dumps({"address": view}).encode()
+    request = Request(f"{address}/drawing", body, {"Content-Type": "application/json"})
     return fetch(request).read().decode()
 
 

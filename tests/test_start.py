@@ -2,10 +2,9 @@ import subprocess
 import sys
 from types import FunctionType
 
-import numba
 import pytest
 
-from ruleatlas.core import kernels
+from ruleatlas.core import compiler, kernels
 
 SLOW_TO_IMPORT = {
     "dash",
@@ -38,7 +37,8 @@ def test_mining_imports_only_the_compiler(tmp_path):
 
 
 def test_a_kernel_finds_its_callees_whichever_module_is_used_first(tmp_path):
-    header = "from ruleatlas.core.intrinsics import kernel, popcount\n"
+    header = "from ruleatlas.core.intrinsics import popcount\n"
+    header += "from ruleatlas.core.kernels import kernel\n"
     (tmp_path / "one.py").write_text(header + "@kernel\ndef ones(x): return popcount(x)")
     (tmp_path / "two.py").write_text(
         header + "from one import ones\n@kernel\ndef same(x): return x"
@@ -58,7 +58,7 @@ def test_no_thread_finds_a_kernel_before_its_callees_are_ready(monkeypatch):
         ready.extend(name for name in "abc" if isinstance(names[name], FunctionType))
         return lambda: None
 
-    monkeypatch.setattr(numba, "njit", lambda **_: compiled)
+    monkeypatch.setattr(compiler, "as_kernel", compiled)
     names["b"]()
     assert ready == []
     assert all(isinstance(names[name], FunctionType) for name in "abc")

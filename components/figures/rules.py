@@ -6,8 +6,10 @@ import numpy as np
 
 from ...core import Rules
 from ...core.itemsets import JOINER
+from ...core.measures.catalogue import evaluate
 from ...core.memo import remembered
 from ...core.phrases import shortened
+from ...core.selection.values import shared_tables
 from ..rule_panel.links import rule_change
 from .sketch import Sketch, sketch
 from .style import axis, plain
@@ -21,7 +23,8 @@ def plotted_rows(rules: Rules) -> np.ndarray:
     """All rules, or else the extremes and the rule of highest lift in each cell of a grid."""
     if len(rules) <= _MOST_POINTS:
         return np.arange(len(rules))
-    across, up, lift = np.log(rules.n_ab), rules.measure("confidence"), rules.measure("lift")
+    tables, _, first_rule = shared_tables(rules)
+    across, up, lift = np.log(tables.n_ab), evaluate("confidence", tables), evaluate("lift", tables)
     column, row = (
         ((x - x.min()) / (np.ptp(x) or 1) * (_GRID - 1)).astype(int) for x in (across, up)
     )
@@ -29,14 +32,15 @@ def plotted_rows(rules: Rules) -> np.ndarray:
     np.maximum.at(top, cell, lift)
     leaders = np.flatnonzero(lift == top[cell])
     extremes = [pick(x) for x in (across, up, lift) for pick in (np.argmin, np.argmax)]
-    return np.union1d(leaders[np.unique(cell[leaders], return_index=True)[1]], extremes)
+    chosen = np.union1d(leaders[np.unique(cell[leaders], return_index=True)[1]], extremes)
+    return first_rule[chosen]
 
 
 @remembered
 def support_by_confidence(rules: Rules) -> Sketch:
     rows = plotted_rows(rules)
     rows = rows[np.argsort(rules.measure("lift", rows), kind="stable")]
-    lift, plotted = rules.measure("lift", rows), [rules[row] for row in rows.tolist()]
+    lift, plotted = rules.measure("lift", rows), rules.spelled(rows)
     ticks = np.geomspace(lift[0], lift[-1], 4)
     scale = {"tickvals": np.log(ticks), "ticktext": [f"{tick:.3g}" for tick in ticks]}
     line = cache(lambda item: plain(shortened(item, 56)))

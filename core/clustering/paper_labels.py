@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..itemsets import group_equal, row_order
+from ..itemsets import group_equal, renumbering, row_order
 from ..kernels import kernel, spans
 from ..memo import remembered
 from ..rules import Rules
@@ -73,12 +73,13 @@ def by_patterns(members: Members, _size: int) -> list[Draft]:
     rule, left, right, starts = _by_right_item(rules)
     cluster = members.assignments[rule].astype(np.int64, copy=False)
     counts, top = np.zeros(left.shape, np.int32), np.ones(members.k, np.int32)
-    scratch = np.zeros((members.k, len(rules.used_items)), np.int32)
-    _count_pairs(left, starts, cluster, members.itemsets.column, scratch, counts, top)
+    scratch = np.zeros((members.k, len(rules.used_items) + 1), np.int32)
+    _count_pairs(left, starts, cluster, scratch, counts, top)
     entry, at = np.divmod(np.flatnonzero(counts > 0), left.shape[1])
     is_top = counts[entry, at] == top[cluster[entry]]
     entry, at = entry[is_top], at[is_top]
-    pairs = (cluster[entry], left[entry, at], right[np.searchsorted(starts, entry, "right") - 1])
+    lefts = rules.used_items[left[entry, at]]
+    pairs = (cluster[entry], lefts, right[np.searchsorted(starts, entry, "right") - 1])
     patterns: list[list[tuple[int, int, int]]] = [[] for _ in range(members.k)]
     for own, a, c in sorted(np.column_stack(pairs).tolist()):
         patterns[own].append((a, c, int(top[own])))
@@ -88,14 +89,19 @@ def by_patterns(members: Members, _size: int) -> list[Draft]:
 
 @remembered
 def _by_right_item(rules: Rules) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Rules and their left sides, in a run per item on the right; each run's item and start."""
+    """Rules and their left sides, in a run per item on the right; each run's item and start.
+
+    The left items are numbered by their place among the used ones.
+    """
     sides, side = np.unique(rules.consequent, return_inverse=True)
     right = rules.itemsets[sides]
     right = right[:, (right >= 0).any(axis=0)][side]
     rule, items = np.nonzero(right >= 0)[0], right[right >= 0]
     rule, counts = rule[row_order(items[:, None])], np.bincount(items)
     starts = np.concatenate([[0], np.cumsum(counts[counts > 0])])
-    return rule, rules.itemsets.take(rules.antecedent[rule], axis=0), np.flatnonzero(counts), starts
+    left = rules.itemsets.take(rules.antecedent[rule], axis=0)
+    left = renumbering(rules.used_items, len(rules.data.items))[left[:, (left >= 0).any(axis=0)]]
+    return rule, np.ascontiguousarray(left), np.flatnonzero(counts), starts
 
 
 @kernel
@@ -103,7 +109,6 @@ def _count_pairs(
     left: np.ndarray,
     starts: np.ndarray,
     cluster: np.ndarray,
-    column: np.ndarray,
     scratch: np.ndarray,
     counts: np.ndarray,
     top: np.ndarray,
@@ -113,17 +118,19 @@ def _count_pairs(
     A pair that leads so far gets its count written to `counts`, where `left` first has it.
     """
     for run in range(len(starts) - 1):
-        for entry in range(starts[run], starts[run + 1]):
+        entries = range(np.uint64(starts[run]), np.uint64(starts[run + 1]))
+        for entry in entries:
+            own = np.uint64(cluster[entry])
             for at in range(left.shape[1]):
-                if left[entry, at] >= 0:
-                    scratch[cluster[entry], column[left[entry, at]]] += 1
-        for entry in range(starts[run], starts[run + 1]):
+                scratch[own, np.uint32(left[entry, at] + 1)] += 1
+        for entry in entries:
+            own = np.uint64(cluster[entry])
+            scratch[own, 0] = 0  # the padding
             for at in range(left.shape[1]):
-                if left[entry, at] >= 0:
-                    own, item = cluster[entry], column[left[entry, at]]
-                    count, scratch[own, item] = scratch[own, item], 0
-                    if count >= top[own]:
-                        counts[entry, at] = top[own] = count
+                item = np.uint32(left[entry, at] + 1)
+                count, scratch[own, item] = scratch[own, item], 0
+                if count >= top[own]:
+                    counts[entry, at] = top[own] = count
 
 
 def by_frequency(members: Members, size: int) -> list[Draft]:

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..kernels import in_threads
+from ..memo import remembered
 from ..progress import report
 from ..rules import Rules
 from ..settings import takes
@@ -50,6 +51,7 @@ class Correlation:
     threshold: float
     notices: tuple[str, ...]
 
+    @remembered
     def at(self, threshold: float) -> "Correlation":
         """The same correlations, grouped at another threshold."""
         return replace(self, threshold=CorrelationSettings(threshold=threshold).threshold)

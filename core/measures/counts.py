@@ -58,9 +58,13 @@ class Counts:
 
     def distinct(self) -> "tuple[Counts, np.ndarray]":
         """Each different table once, and the number of each rule's table among them."""
+        of_rule, first = self.groups()
+        return self.take(first), of_rule
+
+    def groups(self) -> tuple[np.ndarray, np.ndarray]:
+        """`group_equal` of the tables."""
         base = int(self.n) + 1
         margins = self.n_a.astype(np.int64) * base + self.n_b
         if base**3 >= 2**63:
             margins = group_equal(margins)[0]
-        of_rule, first = group_equal(margins * base + self.n_ab)
-        return self.take(first), of_rule
+        return group_equal(margins * base + self.n_ab)

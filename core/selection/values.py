@@ -15,12 +15,14 @@ def shared_values(rules: Rules, key: str) -> tuple[np.ndarray, np.ndarray]:
     """Some values, and which of them each rule has."""
     if not MEASURES[key].from_table:
         return rules.measure(key), np.arange(len(rules))
-    tables, of_rule = _tables(rules)
+    tables, of_rule, _ = shared_tables(rules)
     return evaluate(key, tables), of_rule
 
 
 @remembered
-def _tables(rules: Rules) -> tuple[Counts, np.ndarray]:
+def shared_tables(rules: Rules) -> tuple[Counts, np.ndarray, np.ndarray]:
+    """Each different table once, each rule's table, and each table's first rule."""
     # The tables must not refer to the rules, or neither would be freed at once.
-    tables, of_rule = rules.counts().distinct()
-    return replace(tables, shorter_confidence=partial(np.zeros, len(tables))), of_rule
+    of_rule, first = rules.counts().groups()
+    tables = rules.counts(first)
+    return replace(tables, shorter_confidence=partial(np.zeros, len(tables))), of_rule, first

@@ -183,11 +183,11 @@ def test_a_page_that_arrives_late_does_not_wipe_what_is_being_typed(page):
     page.goto("rules?dataset=penguins")
     expect(cell(page, "lift")).to_be_visible()
     waiting = []
-    page.route("**/_dash-update-component*", lambda route: waiting.append(route), times=1)
-    with page.expect_request("**/_dash-update-component*"):
+    page.route("**/drawing", lambda route: waiting.append(route), times=1)
+    with page.expect_request("**/drawing"):
         enter(page, "max_length", "2")
     field(page, "min_confidence").fill("77")
-    with page.expect_response("**/_dash-update-component*"):
+    with page.expect_response("**/drawing"):
         waiting[0].continue_()
     page.wait_for_timeout(500)
     field(page, "min_confidence").press("Enter")

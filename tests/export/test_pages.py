@@ -5,7 +5,7 @@ import io
 import json
 
 import pytest
-from calling import CALLBACKS, drawing, save
+from calling import DRAWING, save
 from export import foreign
 
 from ruleatlas.cli import main
@@ -56,7 +56,7 @@ def test_a_guest_gets_the_files_but_no_recipe(store, client, draw):
     view = "dataset=penguins&min_support=0.2"
     draw(f"export?{view}")
     base = f"/shared/{store.library.links.make(save(store, 'Birds', f'rules?{view}')).secret}/"
-    page = client.post(base + CALLBACKS, json=drawing("export")).text
+    page = client.post(base + DRAWING, json={"address": "export"}).text
     assert "Download the report" in page
     assert "Copy as" not in page
     for name in ("report.html", "bundles.csv", "rules.pmml"):

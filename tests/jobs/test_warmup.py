@@ -2,6 +2,9 @@ import os
 import subprocess
 import sys
 
+from numba import typeof
+
+from ruleatlas.core import mine
 from ruleatlas.service import warmup
 
 ONE_KERNEL = """
@@ -38,3 +41,25 @@ def test_a_later_start_does_not_warm_up_again(monkeypatch):
     assert warmup.is_done()
     monkeypatch.delattr(warmup, "_trials")
     warmup.compile_kernels()
+
+
+def test_every_kernel_runs_from_disk_without_the_compiler():
+    """Loading skips numba's set-up, and machine code that needed it would crash."""
+    code = """
+from numba.core.event import install_recorder
+from ruleatlas.service import warmup
+warmup.is_done = lambda: False
+with install_recorder("numba:compile") as recorder:
+    warmup.compile_kernels()
+print(len(recorder.buffer))
+"""
+    warmup.compile_kernels()
+    assert subprocess.check_output([sys.executable, "-c", code]).split() == [b"0"]
+
+
+def test_the_rules_for_warming_up_are_what_mining_gives():
+    made = warmup._some_rules()
+    mined = mine(made.data)
+    assert set(made) <= set(mined)
+    for name in ("itemsets", "antecedent", "consequent", "itemset", "n_a", "n_b", "n_ab"):
+        assert typeof(getattr(made, name)) == typeof(getattr(mined, name))

@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager, suppress
 
 import psutil
 import pytest
-from calling import BASKETS, CALLBACKS, drawing, pressing
+from calling import BASKETS, CALLBACKS, DRAWING, pressing
 from processes import COMMAND, running, wait_for
 
 from ruleatlas.service.store import Store
@@ -36,8 +36,10 @@ class Server:
 
     def show(self, address):
         """The page, once its jobs are done."""
+        body = json.dumps({"address": address})
         return wait_for(
-            lambda: '"isWorking":false' in (page := self.call(drawing(address))) and page, 300
+            lambda: '"isWorking":false' in (page := self.ask("POST", f"/{DRAWING}", body)) and page,
+            300,
         )
 
     def half_upload(self):

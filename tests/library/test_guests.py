@@ -5,7 +5,7 @@ import re
 from types import SimpleNamespace
 
 import pytest
-from calling import BASKETS, CALLBACKS, add, drawing, save
+from calling import BASKETS, CALLBACKS, DRAWING, add, save
 from stalling import stalling_request
 
 from ruleatlas.components import create_app
@@ -48,14 +48,14 @@ def guest(store, app, request):
     base = f"/shared/{link.secret}/"
 
     def draw(address):
-        return client.post(base + CALLBACKS, json=drawing(address)).text
+        return client.post(base + DRAWING, json={"address": address}).text
 
     return SimpleNamespace(saved=saved, secret=link.secret, base=base, client=client, draw=draw)
 
 
 def every_request(app, address):
     """Each method of each route, and each callback, all aimed at one address."""
-    query = address.partition("?")[2]
+    query, asking = address.partition("?")[2], {"address": address, "sort": "-lift", "start": 0}
     for rule in app.server.url_map.iter_rules():
         paths = [rule.rule.lstrip("/")]
         for variable, choices in re.findall(r"(<any\((.*?)\):\w+>)", rule.rule):
@@ -64,7 +64,11 @@ def every_request(app, address):
             path = re.sub("<.*?>", "atlas.css", path)
             for method in rule.methods if "component-suites" not in path else ():
                 handler = app.server.view_functions[rule.endpoint]
-                yield handler, {"method": method, "path": f"{path}?{query}", "data": BASKETS}
+                request = {"method": method, "path": f"{path}?{query}"}
+                yield (
+                    handler,
+                    request | ({"json": asking} if method == "POST" else {"data": BASKETS}),
+                )
     for output, callback in app.callback_map.items():
         if "callback" in callback:
             yield (
@@ -74,16 +78,15 @@ def every_request(app, address):
 
 
 def aimed(output, callback, address):
-    """A call in which every wildcard and every value is the address, or a request for rows."""
+    """A call in which every wildcard and every value is the address."""
 
     def part(spelled, prop):
         names = re.findall(r'"(\w+)":(?:\["\w+"\]|"(.*?)")', spelled)
         name = {key: given or address for key, given in names} or spelled
-        rows = {"startRow": 0, "sortModel": []}
         one = {
             "id": name,
             "property": prop,
-            "value": {"id": name, "getRowsRequest": rows}.get(prop, address),
+            "value": name if prop == "id" else address,
         }
         return [one] if '"ALL"' in spelled else one
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from calling import BASKETS, CALLBACKS, add, drawing, pressing, save
+from calling import BASKETS, CALLBACKS, DRAWING, add, pressing, save
 
 from ruleatlas.components import create_app
 from ruleatlas.components.reopening import rules_request, saved_view
@@ -27,6 +27,10 @@ def call(client, body):
     return client.post(CALLBACKS, json=body).text
 
 
+def draw(client, address):
+    return client.post(DRAWING, json={"address": address}).text
+
+
 def files_holding(store, word):
     files = store.folder.path.rglob("*")
     return [path for path in files if path.is_file() and word in path.read_bytes()]
@@ -40,12 +44,12 @@ def test_deleting_a_dataset_leaves_no_trace_of_it(store, client):
     store.notes.set(dataset, "star", "key", "quince sells")
     store.library.remember_reading(dataset, "drop_items=quince")
     store.datasets.attach(dataset, "kinds.csv", io.BytesIO(b"quince,fruit"), 12)
-    assert "quince" in call(client, drawing(saved.address))
+    assert "quince" in draw(client, saved.address)
     assert len(files_holding(store, b"quince")) >= 6
     call(client, pressing("delete dataset", dataset))
     assert files_holding(store, b"quince") == []
     assert store.library.links.analysis(link.secret) is None
-    assert "not here" in call(client, drawing(saved.address))
+    assert "not here" in draw(client, saved.address)
     assert store.library.analyses.get(kept.id) == kept
 
 
@@ -74,7 +78,7 @@ def test_after_an_update_an_analysis_opens_from_its_snapshot(store, client):
     assert saved_view(saved).link() == saved.address
     view = saved_view(replace(saved, key="that of other code"))
     assert rules_request(view).step is RESTORE
-    assert "Mine them again" in call(client, drawing(view.link()))
+    assert "Mine them again" in draw(client, view.link())
     assert list(store.fetch(rules_request(view), 300)) == list(
         store.fetch(rules_request(saved_view(saved)), 300)
     )
@@ -97,7 +101,7 @@ def test_names_stay_text(store, client):
     name = '../../<script>"; =1+1'
     dataset = add(store, name, BASKETS.replace(b"tea", b"=1+1").replace(b"jam", b"../<b>"))
     saved = save(store, name, f"rules?dataset={dataset}&rules=all")
-    call(client, drawing(saved.address))
+    draw(client, saved.address)
     download = client.get(f"/rules.csv?{saved.address.partition('?')[2]}")
     cells = {cell for row in csv.reader(io.StringIO(download.text)) for cell in row}
     assert {"'=1+1", "../<b>"} <= cells
@@ -113,9 +117,9 @@ def test_the_last_reading_that_worked_is_remembered(client):
 
     data = f"data?dataset={upload()['dataset']}"
     for address in (f"{data}&drop_items=tea&k=3", f"{data}&item_columns=nowhere&layout=long"):
-        call(client, drawing(address))
+        draw(client, address)
         assert upload()["address"] == f"clusters?dataset={upload()['dataset']}&drop_items=tea"
-    call(client, drawing(data))
+    draw(client, data)
     assert "drop_items" not in upload()["address"]
 
 
