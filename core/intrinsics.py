@@ -1,4 +1,7 @@
-"""What kernels need of the processor and the system, and numba does not offer."""
+"""What kernels need of the processor and the system, and numba does not offer.
+
+numba's cache does not see a change here, so clear it after one.
+"""
 
 import mmap
 from typing import Any

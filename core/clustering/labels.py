@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from ..progress import report
-from ..rules import Rules
 from ..settings import Settings, setting, titles
 from . import paper_labels as paper
 from .distinctive import distinctive
@@ -141,11 +140,6 @@ class Scored:
             int(self.closest_rules[cluster]) if draft.rule is None else draft.rule,
             tuple((data.items[a], data.items[c], count) for a, c, count in draft.patterns),
         )
-
-
-def label_rules(rules: Rules, assignments: np.ndarray, settings: LabelSettings) -> Labels:
-    """Label the clusters 0, 1, … that `assignments` puts the rules in."""
-    return label_members(Members(rules, assignments), settings)
 
 
 def label_members(members: Members, settings: LabelSettings) -> Labels:

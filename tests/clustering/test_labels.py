@@ -4,7 +4,8 @@ import pytest
 from examples import as_data, plain, random_rules
 
 from ruleatlas.core import cluster, mine
-from ruleatlas.core.clustering.labels import LabelSettings, label_rules
+from ruleatlas.core.clustering.labels import LabelSettings, label_members
+from ruleatlas.core.clustering.members import Members
 
 PAPER_METHODS = ("medoid", "transaction", "sahar", "popescul-ungar")
 
@@ -66,7 +67,7 @@ def paper_example(groups, method, size=5):
     cluster_of = {text: number for number, group in enumerate(groups) for text in group}
     rules = rules.take(np.array([str(rule) in cluster_of for rule in rules]))
     assignments = np.array([cluster_of[str(rule)] for rule in rules])
-    return label_rules(rules, assignments, LabelSettings(method, size))[0]
+    return label_members(Members(rules, assignments), LabelSettings(method, size))[0]
 
 
 FIRST = ["coffee ⇒ butter", "milk ⇒ coffee", "butter & milk ⇒ coffee"]
