@@ -34,7 +34,7 @@ def scope_bar(analysis: Analysis) -> html.Div:
     if (plain := view.without(MINE, SELECT, CLUSTER, LABEL)).options != view.options:
         links.append(html.A("Reset settings", href=plain.link()))
     is_table = rules is not None and rules.data.layout == "table" and not rules.population
-    if is_table and not analysis.store.read_only:
+    if is_table and view.page != "rules" and not analysis.store.read_only:
         onward = view.on("objects").link(stage="clusters")
         links.append(html.A("Find object clusters", href=onward))
     return html.Div([mode, html.Ol(stages, className="funnel"), *links], className="scope")

@@ -1,6 +1,7 @@
 """The look that all figures share. Text and grid colours come from the style sheet, per scheme."""
 
 import html
+import re
 import textwrap
 from collections.abc import Sequence
 from typing import Any
@@ -23,10 +24,13 @@ def plain(text: str) -> str:
     return html.escape(text, quote=False)
 
 
+class _Wrapper(textwrap.TextWrapper):
+    wordsep_re = re.compile(r"(\s+|(?<=\w[-/=_]))")  # as in bread/buns or cap-shape=flat
+
+
 def wrapped(text: str, width: int = 56, most_lines: int = 6) -> str:
-    return "<br>".join(
-        map(plain, textwrap.wrap(text, width, max_lines=most_lines, placeholder="…"))
-    )
+    lines = _Wrapper(width, max_lines=most_lines, placeholder="…").wrap(text)
+    return "<br>".join(map(plain, lines))
 
 
 def axis(title: str = "", **more: Any) -> dict[str, Any]:
