@@ -7,7 +7,7 @@ from dash import html
 from ...core import Findings
 from ...core.findings.candidates import MIN_COUNT
 from ...core.findings.finding import Finding, FindingList, noun_for, percent
-from ...core.findings.homes import home_cluster, rarest_item
+from ...core.findings.homes import home_cluster, nearest_cluster, rarest_item
 from ...core.findings.search import MAX_LENGTH
 from ...core.mining.thresholds import support_for
 from ...core.phrases import counted
@@ -58,7 +58,7 @@ def _results(analysis: Analysis) -> list[Any]:
     def card(finding: Finding) -> html.Li:
         onward = [rule_anchor(view, finding, "See the evidence")]
         if facts and finding.ratio > 1:
-            onward.append(_to_cluster(analysis, facts, found, finding))
+            onward += _to_cluster(analysis, facts, found, finding)
         return statement(finding.title, finding.sentence, onward, observed_and_expected(finding))
 
     def cards(title: str, note: str, listed: FindingList) -> Any:
@@ -109,12 +109,15 @@ def _order(found: Findings, listed: int) -> str:
     )
 
 
-def _to_cluster(analysis: Analysis, facts: Facts, found: Findings, finding: Finding) -> Any:
+def _to_cluster(analysis: Analysis, facts: Facts, found: Findings, finding: Finding) -> list[Any]:
     """Findings reach rarer items than the clusters do. Such a one can get clusters of its own."""
     if (home := home_cluster(facts.clusters, finding)) is not None:
-        return cluster_anchor(facts, home)
+        return [cluster_anchor(facts, home)]
+    near: Any = html.Span("In no cluster", className="note")
+    if nearest := nearest_cluster(facts.clusters, finding):
+        near = html.Span([nearest.words, cluster_anchor(facts, nearest.cluster)], className="note")
     if not _can_mine(analysis):
-        return html.Span("In no cluster", className="note")
+        return [near]
     data = analysis.data
     href = analysis.view.on("clusters").link(
         search=data.items[rarest_item(data, finding)],
@@ -123,4 +126,4 @@ def _to_cluster(analysis: Analysis, facts: Facts, found: Findings, finding: Find
         require_right=None,
         max_length=MAX_LENGTH,
     )
-    return html.A("See its rules as a cluster", href=href)
+    return [html.A("See its rules as a cluster", href=href), near]

@@ -14,7 +14,7 @@ from ..view import DECLARED, View
 from ..widgets import button_link, empty_state
 from .clusters.facts import Facts
 
-_MORE, _MOST_OFFERED, _NAMED = 20, 5_000, 3
+_MORE, _MOST_OFFERED = 20, 5_000
 
 
 def statement(title: str, sentence: str, links: list[Any], picture: Any) -> html.Li:
@@ -74,8 +74,7 @@ def cluster_facts(analysis: Analysis) -> Facts | None:
 
 
 def cluster_name(facts: Facts, cluster: int) -> str:
-    label = ", ".join(facts.labels[cluster].leading[:_NAMED])
-    return f"Cluster {cluster + 1}: {facts.title(cluster) or label}"
+    return f"Cluster {cluster + 1}: {facts.title(cluster)}"
 
 
 def cluster_anchor(facts: Facts, cluster: int, text: str = "") -> html.A:

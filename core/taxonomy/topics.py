@@ -1,6 +1,6 @@
 """Topics: labels made general through a taxonomy, the open problem of Carvalho et al. (2012)."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from ..phrases import listed
 from .families import shared_phrase
 from .levels import levels_of
 
-MOST_CATEGORIES = 3
+MOST_CATEGORIES = _ITEMS_IN_TITLE = 3
 
 
 class Level(NamedTuple):
@@ -88,6 +88,23 @@ def topics(clusters: Clusters, labels: Labels) -> Topics:
             for level, line in zip(levels, lines, strict=True)
         ),
     )
+
+
+@remembered
+def titles(clusters: Clusters, labels: Labels) -> tuple[str, ...]:
+    """What to call each cluster that the analyst has not named: its topic, or else its label.
+
+    A topic that several clusters have is told apart by the label's first item.
+    """
+    found = topics(clusters, labels)
+    uses = Counter(found)
+
+    def title(topic: str, items: Sequence[str]) -> str:
+        if not topic:
+            return listed(items[:_ITEMS_IN_TITLE])
+        return f"{topic}: {items[0]}" if uses[topic] > 1 else topic
+
+    return tuple(title(topic, label.leading) for topic, label in zip(found, labels, strict=True))
 
 
 def _covering(lines: np.ndarray, item_count: int) -> list[int]:

@@ -16,7 +16,7 @@ from ruleatlas.core.findings import search
 from ruleatlas.core.findings.candidates import leading_candidates
 from ruleatlas.core.findings.chance import share_interval
 from ruleatlas.core.findings.finding import percent
-from ruleatlas.core.findings.homes import home_cluster
+from ruleatlas.core.findings.homes import home_cluster, nearest_cluster
 from ruleatlas.core.findings.soundness import evidence, evidence_below
 
 
@@ -165,6 +165,24 @@ def test_a_finding_is_linked_to_the_theme_of_its_bundle():
         assert items <= set(labels[home_cluster(clusters, one)].items)
     stranger = found[0]._replace(antecedent=("item 1",), consequent=("item 2",))
     assert home_cluster(clusters, stranger) is None
+
+
+def test_a_rare_finding_has_a_nearest_theme_only_where_they_share_baskets_beyond_chance():
+    baskets = shop(0)
+    for basket in [basket for basket in baskets if BUNDLES[2] <= basket][:25]:
+        basket |= {"fork", "knife"}
+    for basket in sorted(baskets, key=len)[-300::12]:  # in many themes by size
+        basket |= {"sack", "trolley"}
+    data = as_data(baskets)
+    (clusters, labels), found = themes(data, min_support=0.012), findings(data).together
+    forks, sacks = (
+        found[itemsets(found).index(x)] for x in ({"fork", "knife"}, {"sack", "trolley"})
+    )
+    assert home_cluster(clusters, forks) is None
+    nearest, words = nearest_cluster(clusters, forks)
+    assert set(labels[nearest].items) == BUNDLES[2]
+    assert "covers 25 of these 25 baskets" in words
+    assert nearest_cluster(clusters, sacks) is None
 
 
 def test_the_command_prints_and_writes_them(shop_file, tmp_path, capsys):

@@ -22,6 +22,7 @@ from ruleatlas.core import (
 from ruleatlas.core.saving.identity import cluster_keys, rows_of, rule_key
 from ruleatlas.core.taxonomy.families import shared_phrase
 from ruleatlas.core.taxonomy.levels import as_columns
+from ruleatlas.core.taxonomy.topics import titles
 from ruleatlas.core.transactions import Series
 
 # "a" names an item and a group, "f" is not listed, and the group "alone" has one item.
@@ -155,6 +156,20 @@ def test_without_a_taxonomy_a_topic_is_the_words_that_items_share():
     for names in (["SET OF 3 TINS", "SET OF 3 MUGS"], ["tea"], ["cap=red", "cap=flat"]):
         assert shared_phrase(names) == ""
     assert shared_phrase(["bag (any)", "mug (any)"]) == ""
+
+
+def test_a_title_is_the_topic_told_apart_or_else_the_label():
+    clusters, labels = themes(as_data(shop(0, 1000)))
+    items = [["tea a", "tea b"], ["tea c", "tea b"], ["camp a", "camp b"], ["baby a"]]
+    items.append(["item 1", "tea a", "camp a", "baby a"])
+    renamed = (replace(one, leading=tuple(x)) for one, x in zip(labels, items, strict=True))
+    assert titles(clusters, replace(labels, labels=tuple(renamed))) == (
+        "tea: tea a",
+        "tea: tea c",
+        "camp",
+        "baby a",
+        "item 1, tea a and camp a",
+    )
 
 
 def test_groceries_has_the_expected_topics(shared):

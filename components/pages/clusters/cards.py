@@ -75,10 +75,9 @@ def summary(facts: Facts, cluster: int) -> html.Div:
     parts: list[Any] = [
         html.Span(number, className="badge", style={"background": cluster_colour(cluster)})
     ]
-    if title := facts.title(cluster):
-        parts.append(
-            html.Span(title, className="topic" + " named" * bool(facts.remark(cluster).name))
-        )
+    is_named = bool(facts.remark(cluster).name)
+    if cluster < 0 or is_named or facts.topic(cluster):  # any other title would repeat the label
+        parts.append(html.Span(facts.title(cluster), className="topic" + " named" * is_named))
     if cluster >= 0:
         parts.append(chips(facts.labels[cluster].leading, facts.labels.repeated))
     return html.Div(parts, className="summary")

@@ -7,7 +7,7 @@ import numpy as np
 from ....core import Clusters, Labels
 from ....core.clustering.worth import Worth, merits, ranked, rankings
 from ....core.pipeline.topics import WORTH
-from ....core.taxonomy.topics import spoken, topics
+from ....core.taxonomy.topics import spoken, titles, topics
 from ...analysis import Analysis
 from ...notes import ClusterRemark, cluster_remarks, rule_remarks
 
@@ -24,7 +24,6 @@ class Facts:
         )
         self.worth: Worth | None = analysis.fetch(WORTH) if clusters.rules.data.amounts else None
         self.topics = topics(clusters, labels)
-        self._topic_uses = Counter(self.topics)
         self.level = next(
             (level for level in self.topics.levels if level.name == self.view["topic_level"]), None
         )
@@ -53,10 +52,7 @@ class Facts:
         return spoken(self.level.labels[cluster]) if self.level else self.topics[cluster]
 
     def title(self, cluster: int) -> str:
-        """A topic that several clusters have is told apart by the label's first item."""
         if cluster < 0:
             return "Unrelated"
-        topic = self.topic(cluster)
-        if topic and not self.level and self._topic_uses[topic] > 1:
-            topic += f": {self.labels[cluster].leading[0]}"
-        return self.remark(cluster).name or topic
+        given = self.topic(cluster) if self.level else titles(self.clusters, self.labels)[cluster]
+        return self.remark(cluster).name or given
