@@ -159,7 +159,7 @@ def test_without_a_taxonomy_a_topic_is_the_words_that_items_share():
 
 
 def test_a_title_is_the_topic_told_apart_or_else_the_label():
-    clusters, labels = themes(as_data(shop(0, 1000)))
+    clusters, labels = themes(as_data(shop(0, 1000)), algorithm="pam", k=5)
     items = [["tea a", "tea b"], ["tea c", "tea b"], ["camp a", "camp b"], ["baby a"]]
     items.append(["item 1", "tea a", "camp a", "baby a"])
     renamed = (replace(one, leading=tuple(x)) for one, x in zip(labels, items, strict=True))
