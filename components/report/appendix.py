@@ -25,10 +25,12 @@ def measures_section(material: Material) -> html.Section | None:
     if not correlation.strongly_positive:
         return None
     count = len(correlation.clusters)
+    is_any_constant = any(family.constant for family in correlation.clusters)
     lead = (
         f"There are many ways to score a rule. On these {counted(correlation.rule_count, 'rule')}, "
-        f"{len(correlation.keys)} measures fall into {count} famil{'y' if count == 1 else 'ies'} "
-        "that tell much the same story, so the best rules were chosen by one measure of each."
+        f"{len(correlation.keys)} measures fall into {count} famil{'y' if count == 1 else 'ies'}. "
+        "The measures of a family tell much the same story, so one of each chose the best rules"
+        + (", unless it gives them all one score." if is_any_constant else ".")
     )
     caption = (
         f"A line joins measures that correlate at {threshold:g} or more. A colour is a family."
@@ -61,15 +63,18 @@ def method_section(material: Material) -> html.Section:
     if material.worth:
         facts["Value"] = " ".join([f"From {material.worth.column}.", *material.worth.notices])
     facts["Made with"] = f"Rule Atlas {version('ruleatlas')}"
+    plain = ReportSettings()
+    own = {name: x for name, x in vars(material.settings).items() if x != getattr(plain, name)}
     if origin.file:
-        facts["To repeat it"] = html.Code(_command(material))
+        command = as_command("report", LABEL, origin.file_name, origin.options, origin.as_themes)
+        facts["To repeat it"] = html.Code(f"{command} {spelled(own)}".rstrip())
     else:
-        facts["Settings"] = html.Code(spelled(origin.options) or "the defaults")
+        facts["Settings"] = html.Code(spelled({**origin.options, **own}) or "the defaults")
     lead = "It holds counts, and none of the transactions themselves."
     if material.settings.with_transactions and material.findings is not None:
         lead = "It holds a few transactions as examples."
     # A notice with a quotation may show a row of the file.
-    remarks = [text for text in (*data.notices, *material.source.notices) if "“" not in text]
+    remarks = [text for text in data.notices if "“" not in text] + [*material.source.notices]
     rows = [html.Div([html.Dt(name), html.Dd(value)]) for name, value in facts.items()]
     return section(
         "method",
@@ -78,13 +83,6 @@ def method_section(material: Material) -> html.Section:
         html.Dl(rows, className="facts"),
         notices(remarks),
     )
-
-
-def _command(material: Material) -> str:
-    origin, plain = material.origin, ReportSettings()
-    own = {name: x for name, x in vars(material.settings).items() if x != getattr(plain, name)}
-    command = as_command("report", LABEL, origin.file_name, origin.options, origin.as_themes)
-    return f"{command} {spelled(own)}".rstrip()
 
 
 def _fingerprint(material: Material) -> list[Any]:

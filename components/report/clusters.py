@@ -30,7 +30,9 @@ def clusters_section(material: Material) -> html.Section:
         lead += f" Of the {len(clusters):,}, {len(material.shown)} are described in full."
     doubts = [*rules.notices[-1:] * (rules.beat_chance is False), *clusters.notices]
     mapped = [*material.shown, *material.rest][:_MOST_ON_MAP]
-    titles = dict(enumerate(material.names))
+    # Categories repeat from cluster to cluster, so in a small circle a label says more.
+    topics = material.topics
+    titles = {one: material.remark(one).name or topics[one] * (not topics.levels) for one in mapped}
     drawn = cluster_map(clusters, labels, None, mapped, titles, mapped)
     caption = f"Each circle is a {group}. Near ones are alike, and a larger one has more rules."
     caption += f" The first {len(mapped)} are drawn." * (len(mapped) < len(clusters))
@@ -77,11 +79,12 @@ def _card(material: Material, cluster: int) -> html.Article:
     if worth:
         facts.append(f"worth {worth.spelled(cluster)}")
     facts.append(counted(clusters.related_sizes[cluster], "rule"))
+    title = material.title(cluster)
     topic = material.topics[cluster] if material.topics.levels else ""
     return html.Article(
         [
-            html.H3([badge(cluster), html.Span(material.title(cluster))]),
-            html.P(f"Topic: {topic}" if topic else "", className="note kind"),
+            html.H3([badge(cluster), html.Span(title)]),
+            html.P("" if topic in title else f"Topic: {topic}", className="note kind"),
             html.P(" · ".join(facts), className="note"),
             chips(material.labels[cluster].leading),
             html.P(rule_sentence(rules[material.labels[cluster].rule], material.noun)),

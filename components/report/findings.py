@@ -7,7 +7,7 @@ from dash import html
 
 from ...core.evidence.witnesses import described
 from ...core.findings.finding import Finding, FindingList
-from ...core.findings.homes import home_cluster
+from ...core.findings.homes import home_cluster, nearest_cluster
 from ...core.lookup import item_codes
 from ...core.phrases import counted
 from ..figures.findings import observed_and_expected
@@ -48,6 +48,8 @@ def findings_sections(material: Material) -> list[html.Section]:
         ),
     }
     for key, (title, text, entries) in others.items():
+        if len(entries) > _MOST_OTHERS:
+            text += f" These are the first {_MOST_OTHERS} of {len(entries):,}."
         if len(entries):
             sections.append(section(key, title, text, _entries(material, entries[:_MOST_OTHERS])))
     return sections
@@ -59,16 +61,23 @@ def _entries(material: Material, findings: FindingList) -> html.Ol:
 
 def _entry(material: Material, finding: Finding) -> html.Li:
     is_together = finding.ratio > 1
-    home = home_cluster(material.clusters, finding) if is_together else None
     words = [
         html.H3(finding.title),
         html.P(finding.sentence),
-        None if home is None else cluster_link(material, home),
+        _home(material, finding) if is_together else None,
     ]
     parts: list[Any] = [html.Div(words), observed_and_expected(finding)]
     if material.settings.with_transactions and is_together:
         parts.append(_examples(material, finding))
     return html.Li(parts)
+
+
+def _home(material: Material, finding: Finding) -> Any:
+    if (home := home_cluster(material.clusters, finding)) is not None:
+        return cluster_link(material, home)
+    if nearest := nearest_cluster(material.clusters, finding):
+        return html.Div([nearest.words, cluster_link(material, nearest.cluster)], className="note")
+    return None
 
 
 def _examples(material: Material, finding: Finding) -> html.Ul:

@@ -1,7 +1,6 @@
 """The results that a report is written from, whether the dashboard or a command made them."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,15 +12,14 @@ from ...core.clustering.worth import Worth, ranked
 from ...core.findings.finding import noun_for
 from ...core.findings.search import Findings
 from ...core.measures.study import Study
-from ...core.phrases import listed
-from ...core.pipeline import CLUSTER, LABEL, RULES, STUDY, Options, Step
+from ...core.pipeline import CLUSTER, LABEL, STUDY, Options, Step
 from ...core.pipeline.findings import FINDINGS
 from ...core.pipeline.report import ReportSettings
 from ...core.pipeline.topics import WORTH
-from ...core.taxonomy.topics import Topics, topics
+from ...core.taxonomy.topics import Topics, titles, topics
 from ..notes import ClusterRemark, RuleRemark
 
-_MOST_CLUSTERS, _ITEMS_IN_TITLE = 12, 2
+_MOST_CLUSTERS = 12
 _ENDINGS = re.compile(r"(?<=.)(?:\.[A-Za-z]\w{0,7})+$")
 
 
@@ -32,6 +30,7 @@ class Origin:
     file_name: str  # as its owner knows it
     options: Options  # as the user gave them, with a second file by its name
     as_themes: bool
+    source: Step  # the one that gave the rules
 
     @property
     def subject(self) -> str:
@@ -57,11 +56,13 @@ class Material:
     rule_remarks: Mapping[int, RuleRemark] = field(default_factory=dict)  # by row of `source`
 
     @classmethod
-    def gather(cls, fetch: Callable[[Step], Any], origin: Origin, options: Options) -> "Material":
-        source: Rules = fetch(RULES.taken(options))
+    def gather(
+        cls, fetch: Callable[[Step], Any], origin: Origin, settings: ReportSettings
+    ) -> "Material":
+        source: Rules = fetch(origin.source)
         return cls(
             origin,
-            ReportSettings.among(options),
+            settings,
             source,
             fetch(CLUSTER),
             fetch(LABEL),
@@ -106,15 +107,5 @@ class Material:
     def topics(self) -> Topics:
         return topics(self.clusters, self.labels)
 
-    @cached_property
-    def names(self) -> list[str]:
-        """The analyst's name, or else words that only this cluster's items share, or else "".
-
-        A taxonomy's categories are too wide to tell clusters apart.
-        """
-        uses = Counter(() if self.topics.levels else self.topics)
-        numbered = enumerate(self.topics)
-        return [self.remark(one).name or topic * (uses[topic] == 1) for one, topic in numbered]
-
     def title(self, cluster: int) -> str:
-        return self.names[cluster] or listed(self.labels[cluster].leading[:_ITEMS_IN_TITLE])
+        return self.remark(cluster).name or titles(self.clusters, self.labels)[cluster]

@@ -18,7 +18,7 @@ def material_of(analysis: Analysis, fetch: Callable[[Step], Any]) -> Material:
     own = {name: view[name] for name in ReportSettings.declared()}
     if own["rank_by"] not in rankings(fetch(CLUSTER)):  # as on the Clusters page
         del own["rank_by"]
-    material = Material.gather(fetch, origin_of(analysis), view.options | own)
+    material = Material.gather(fetch, origin_of(analysis), ReportSettings(**own))
     return replace(
         material,
         cluster_remarks=cluster_remarks(analysis, material.clusters),
@@ -32,7 +32,8 @@ def origin_of(analysis: Analysis) -> Origin:
     in_effect = {name: value for name, value in analysis.options.items() if name in view.options}
     given = with_file_names(analysis, in_effect)
     file_name = dataset.path.name if dataset.is_sample else dataset.name
-    return Origin(dataset.name, dataset.path, file_name, given, view["rules"] == "themes")
+    as_themes = view["rules"] == "themes"
+    return Origin(dataset.name, dataset.path, file_name, given, as_themes, analysis.source)
 
 
 def with_file_names(analysis: Analysis, options: Options) -> dict[str, Any]:

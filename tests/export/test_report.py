@@ -12,6 +12,7 @@ from topics.orders import write_orders
 from ruleatlas.cli import main
 from ruleatlas.components.report import write_report
 from ruleatlas.core import SettingError, findings, mine, read, themes, worth
+from ruleatlas.core.taxonomy.topics import titles
 
 
 class Report(HTMLParser):
@@ -117,8 +118,9 @@ def test_it_takes_rules_as_they_are(report, shop_file):
 
 def test_themes_have_their_topic_and_value_and_rank_by_it(report, tmp_path):
     made = report(write_orders(tmp_path / "orders.csv"), rank_by="value").sections["clusters"]
-    assert made.index("Topic: paint") == made.index("Topic: ")
-    clusters, _ = themes(read(tmp_path / "orders.csv"))
+    clusters, labels = themes(read(tmp_path / "orders.csv"))
+    names = titles(clusters, labels)
+    assert min(names, key=made.index).startswith("paint")
     assert f"worth {worth(clusters).values.max():,.0f}" in made
 
 
@@ -128,3 +130,11 @@ def test_themes_have_their_topic_and_value_and_rank_by_it(report, tmp_path):
 def test_bad_settings_are_refused_before_the_file_is_read(tmp_path, name, settings):
     with pytest.raises(SettingError):
         write_report(tmp_path / "missing.csv", tmp_path / name, **settings)
+
+
+def test_a_setting_with_no_effect_is_refused(report, shop_file):
+    data = read(shop_file)
+    with pytest.raises(SettingError, match="layout does not apply"):
+        report(data, layout="table")
+    with pytest.raises(SettingError, match=r"min_support does not apply.*set where"):
+        report(mine(data, 0.02), min_support=0)
