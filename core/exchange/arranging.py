@@ -21,6 +21,7 @@ class Arranged(NamedTuple):
     itemsets: np.ndarray
     sides: np.ndarray  # the rows antecedent, consequent and itemset, as in `Rules`
     listed: np.ndarray  # each rule's place in the listing
+    repeats: np.ndarray  # two rows of such places: of each repeat, and of the rule that was kept
 
 
 def arrange(listing: Listing, items: Sequence[str], notes: Notes) -> Arranged:
@@ -50,9 +51,13 @@ def arrange(listing: Listing, items: Sequence[str], notes: Notes) -> Arranged:
     number, first = group_equal(scramble(len(items))[every].sum(axis=1))
     order = text_order(every[first], items)
     columns = np.argsort(order).astype(np.int32)[number].reshape(3, -1)
-    _, kept = np.unique(columns[0].astype(np.int64) * len(order) + columns[1], return_index=True)
+    keys = columns[0].astype(np.int64) * len(order) + columns[1]
+    _, kept, of_row = np.unique(keys, return_index=True, return_inverse=True)
     notes.left_out(len(rows) - len(kept), "repeat", " of a rule")
-    return Arranged(every[first[order]], np.ascontiguousarray(columns[:, kept]), rows[kept])
+    repeats = np.delete([rows, rows[kept][of_row]], kept, axis=1)
+    return Arranged(
+        every[first[order]], np.ascontiguousarray(columns[:, kept]), rows[kept], repeats
+    )
 
 
 def _check_length(length: int) -> None:

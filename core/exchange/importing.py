@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
-from ..itemsets import lengths, used_items
+from ..itemsets import JOINER, lengths, used_items
 from ..kernels import in_threads, thread_count
 from ..mining.thresholds import support_for
-from ..phrases import counted
+from ..phrases import counted, quoted
 from ..progress import report
 from ..reading.formats import read_cells
 from ..reading.notes import Notes
@@ -86,9 +86,12 @@ def _listing(source: Any, settings: ReadSettings, known: Sequence[str], notes: N
                 rest = as_utf8(content.blocks(), settings.encoding, notes)
                 first = next(rest, b"")
                 blocks, head = chain([first], rest), first[:HEAD].decode(errors="ignore")
-                notes.format = "PMML" if PMML.match(head) else "text"
-                if notes.format == "PMML":
-                    return from_pmml(blocks)
+                if PMML.match(head):
+                    notes.format = "PMML"
+                    if settings.encoding:
+                        return from_pmml(blocks, "utf-8")
+                    return from_pmml(content.blocks(), None)
+                notes.format = "text"
                 return from_cells(text_cells(blocks, head, settings, notes), settings, known, notes)
     return from_cells(read_cells(source, settings, notes), settings, known, notes)
 
@@ -96,6 +99,7 @@ def _listing(source: Any, settings: ReadSettings, known: Sequence[str], notes: N
 def _as_stated(listing: Listing, given_n: int | None, notes: Notes) -> Rules:
     items = tuple(sorted({name.strip() for name in set().union(*listing.sides)} - {""}))
     arranged = arrange(listing, items, notes)
+    _refuse_conflicts(listing, arranged)
     n, counts = stated_counts(partial(_whole_figure, listing, arranged.listed), given_n, notes)
     summary = f"Rules{_from(listing)}, without their {counted(n, 'transaction')}"
     data = Transactions(
@@ -110,6 +114,26 @@ def _as_stated(listing: Listing, given_n: int | None, notes: Notes) -> Rules:
         "against chance or traced to transactions."
     )
     return _rules(data, arranged, counts, n, notes)
+
+
+def _refuse_conflicts(listing: Listing, arranged: Arranged) -> None:
+    """Otherwise the order of the rows would decide which figures a rule has."""
+    if not arranged.repeats.size:
+        return
+    for values in map(listing.figure, ("n_ab", "n_a", "n_b", "support", "confidence", "lift")):
+        if values is None:
+            continue
+        is_same = np.isclose(*values[arranged.repeats], rtol=1e-9, atol=0, equal_nan=True)
+        if not is_same.all():
+            row = arranged.repeats[0, is_same.argmin()]
+            sides = (
+                JOINER.join(listing.sides[side[row]]) for side in (listing.left, listing.right)
+            )
+            raise InputError(
+                f"The rule {quoted([' ⇒ '.join(sides)])} is listed again with other figures. "
+                "Export whole rules from one set of transactions, or open the transactions and "
+                "import the rules there."
+            )
 
 
 def _whole_figure(listing: Listing, rows: np.ndarray, role: str) -> np.ndarray | None:

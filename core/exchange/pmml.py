@@ -1,5 +1,6 @@
 """Rules from a PMML AssociationModel (Data Mining Group), of any version."""
 
+import re
 from collections.abc import Iterable
 from xml.parsers import expat
 
@@ -11,6 +12,8 @@ from ..reading.xml_parsing import run_parser
 from .listing import Listing
 
 _RULE_FIGURES = ("support", "confidence", "lift")
+_R_PACKAGE = re.compile("Rattle/PMML|PMML Generator")  # arules writes through it
+_ESCAPES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
 
 
 class _Model:
@@ -23,6 +26,7 @@ class _Model:
         self.supports: dict[str, str | None] = {}
         self.rules: list[tuple[str | None, ...]] = []
         self._members: list[str] = []
+        self._is_escaped_twice = False
 
     def add(self, tag: str, fields: dict[str, str]) -> None:
         match tag.rpartition(":")[2]:
@@ -36,14 +40,19 @@ class _Model:
                 self.supports[fields["id"]] = fields.get("support")
             case "Item":
                 name = fields.get("mappedValue") or fields["value"]
+                if self._is_escaped_twice:
+                    name = re.sub("|".join(_ESCAPES), lambda found: _ESCAPES[found[0]], name)
                 column = fields.get("field") if "category" in fields else None
                 self.items[fields["id"]] = f"{column}={fields['category']}" if column else name
+            case "Application":
+                self._is_escaped_twice = bool(_R_PACKAGE.search(fields.get("name", "")))
             case "AssociationModel":
                 self.n.append(fields.get("numberOfTransactions"))
 
 
-def from_pmml(blocks: Iterable[bytes]) -> Listing:
-    model = _parse(blocks)
+def from_pmml(blocks: Iterable[bytes], encoding: str | None) -> Listing:
+    """Without an `encoding`, the file declares its own."""
+    model = _parse(blocks, encoding)
     if len(model.n) != 1 or not model.rules:
         raise InputError(
             "The PMML file must hold one AssociationModel with rules in it. "
@@ -74,8 +83,8 @@ def _numbers(texts: Iterable[str | None]) -> np.ndarray:
         raise InputError(f"A figure in the PMML file is no number ({error}).") from None
 
 
-def _parse(blocks: Iterable[bytes]) -> _Model:
-    model, parser = _Model(), expat.ParserCreate("utf-8")
+def _parse(blocks: Iterable[bytes], encoding: str | None) -> _Model:
+    model, parser = _Model(), expat.ParserCreate(encoding)
 
     def start(tag: str, fields: dict[str, str]) -> None:
         try:

@@ -26,7 +26,8 @@ ROLES = {
 }
 
 PMML = re.compile(r"\s*(?>(?:<[?!][^>]*+>[^<]*+)*)<(?:\w+:)?PMML\b")
-_CELL_ENDS = re.compile(r"""[,;|\t\r\n]|" +"|<[^<>]*>""")
+SPACED_TITLES = re.compile(r'"\w*" "\w+" |rules support ')  # as R's write.table divides them
+_CELL_ENDS = re.compile(r"""[,;|\t\r\n]|<[^<>]*>""")
 _ARROW = re.compile(r"\}\s*=(?:>|&gt;)\s*\{")
 _TITLE_CELLS = 200
 _SHEET_PARTS = ("xl/sharedStrings.xml", "xl/worksheets/sheet1.xml")
@@ -40,7 +41,8 @@ def holds_rules(path: Path) -> bool:
     """A file that cannot be opened does not: reading it will say why."""
     with suppress(AtlasError), unpacked(path, None, Notes()) as content:
         head = _head(content)
-        cells = list(filter(None, _CELL_ENDS.split(head)))[:_TITLE_CELLS]
+        cells = head.split() if SPACED_TITLES.match(head) else _CELL_ENDS.split(head)
+        cells = list(filter(None, cells))[:_TITLE_CELLS]
         roles = {ROLES.get(plain_title(cell)) for cell in cells}
         has_sides = roles >= {"left", "right"} or ("both" in roles and _ARROW.search(head))
         is_table = has_sides and roles & {"support", "n_ab"} and head[0] not in "[{"

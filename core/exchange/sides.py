@@ -17,7 +17,7 @@ _PYTHON = re.compile(r"""frozenset\(.*\)|[\[{(]\s*['"].*['"][,\s]*[\]})]|\[\]"""
 _BRACED = re.compile(r"\{.*\}", re.DOTALL)
 _FROZEN = re.compile(r"frozenset\((.*)\)", re.DOTALL)
 _NUMPY = re.compile(rf"np\.\w+\(({QUOTED_TEXT}|\d+)\)")
-_OTHER_JOINERS = (", ", ",", " + ", " & ", ";", "|")
+_OTHER_JOINERS = (", ", ",", " + ", " & ", " | ", "; ", ";", "|")
 _OPENS, _CLOSES = re.compile(r"[\[(][^\])]*$"), re.compile(r"[^\[(]*[\])]")
 _THOUSANDS = re.compile(r"[^\d,][^,]*\d,\d{3}(?!\d)")
 
@@ -30,7 +30,7 @@ def split_sides(
     """`consequents` are places in `texts`, and `known` are the transactions' items, if any."""
     is_braced = _are_all(_BRACED, texts)
     texts = [text[1:-1] for text in texts] if is_braced else texts
-    joiner = _joiner(texts, _OTHER_JOINERS[:2] if is_braced else _OTHER_JOINERS)
+    joiner = _joiner(texts, _OTHER_JOINERS[:2] if is_braced else _OTHER_JOINERS, known)
     sides = [text.split(joiner) for text in texts]
     if known:
         inner = {pair for name in known for pair in pairwise(name.casefold().split(joiner))}
@@ -66,12 +66,15 @@ def python_members(text: str) -> list[str]:
     return split_list(_NUMPY.sub(r"\1", frozen[1] if frozen else text), "")
 
 
-def _joiner(texts: Sequence[str], candidates: Sequence[str]) -> str:
-    """The mark that is most often followed by what starts a side elsewhere; or else the comma."""
+def _joiner(texts: Sequence[str], candidates: Sequence[str], known: Sequence[str]) -> str:
+    """The mark that is most often followed by an item, or else the comma.
+
+    An item is a name in the transactions, or what starts a side elsewhere.
+    """
 
     def mixing(joiner: str) -> int:
         sides = [text.split(joiner) for text in texts[:: len(texts) // 5000 + 1]]
-        leaders = {pieces[0] for pieces in sides}
+        leaders = {pieces[0] for pieces in sides}.union(known)
         return sum(piece in leaders for pieces in sides for piece in pieces[1:])
 
     return max((",", *candidates), key=mixing)

@@ -18,11 +18,10 @@ from ..reading.numbers import decimal_marks, parse_numbers
 from ..reading.settings import ReadSettings
 from ..reading.table import Column, Rows
 from .listing import Listing
-from .recognition import ROLES, plain_title
+from .recognition import ROLES, SPACED_TITLES, plain_title
 from .sides import are_python, python_members, split_sides
 
 _ARROW = re.compile(r"(.*?\})\s*=>\s*(\{.*)", re.DOTALL)
-_SPACED_TITLES = re.compile(r'"\w*" "\w+" |rules support ')
 _ESCAPED_QUOTE = re.compile(rb'\\"(?!")')
 _BARE_RULE = re.compile(rb"\{[^\r\n]*\}")
 _GROUPING = re.compile(r"[.,](?=\d{3}(?!\d))")
@@ -35,7 +34,7 @@ _NOT_RULES = (
 
 def text_cells(blocks: Iterable[bytes], head: str, settings: ReadSettings, notes: Notes) -> Cells:
     """R's `write.table` divides cells by spaces, and escapes quotes by backslashes or sets none."""
-    separator = settings.separator or ("space" if _SPACED_TITLES.match(head) else None)
+    separator = settings.separator or ("space" if SPACED_TITLES.match(head) else None)
     if '"{' in head:
         blocks = (_ESCAPED_QUOTE.sub(b'""', lines) for lines in _whole_lines(blocks))
     elif "} => {" in head:
@@ -102,7 +101,12 @@ def from_cells(cells: Cells, settings: ReadSettings, known: Sequence[str], notes
 def _title_row(cells: Cells) -> int:
     top = Rows(cells, cells.offsets[:-1], np.diff(cells.offsets))[:_MOST_ROWS_ABOVE]
     roles = [{ROLES.get(plain_title(text)) for text in row} - {None} for row in top.texts()]
-    return max(range(len(roles)), key=lambda row: len(roles[row]), default=0)
+    if not any(roles):
+        raise InputError(_NOT_RULES)
+    place = int(np.argmax(list(map(len, roles))))
+    if not cells.codes[cells.offsets[place + 1] :].any():
+        raise InputError("The file lists no rules. Mine at lower thresholds, and export it again.")
+    return place
 
 
 def _halves(rule: str) -> Sequence[str]:

@@ -12,6 +12,7 @@ NAMES = (
     "'=quoted",
     "salt & pepper",
     "& co",
+    "m&amp;m &lt;3",
     '"big" one',
     '7" plate',
     "it's",

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from xml.sax.saxutils import quoteattr
+from xml.sax.saxutils import escape, quoteattr
 
 import pandas as pd
 
@@ -54,8 +54,11 @@ def mlxtend(rules, spell=None):
     return frame.to_csv(quoting=csv.QUOTE_MINIMAL)
 
 
-def pmml(rules):
-    """With a prefix, ids that are no numbers, itemsets' supports and no lift."""
+def pmml(rules, by_r=False):
+    """With a prefix, ids that are no numbers, itemsets' supports and no lift.
+
+    R's package pmml escapes a name, and then its XML library does so again.
+    """
     sets = {rule[side]: rule[3 + side] / rule[2] for rule in rules for side in (0, 1)}
     ids = {names: f"s{number}" for number, names in enumerate(sets)}
     items = sorted({name for names in sets for name in names})
@@ -63,9 +66,11 @@ def pmml(rules):
     out.write(
         '<?xml version="1.0"?>\n<!-- a > b -->\n<p:PMML xmlns:p="http://www.dmg.org/PMML-3_2">'
     )
+    program = "R PMML Generator - Package pmml" if by_r else "Another"
+    out.write(f'<p:Header><p:Application name="{program}"/></p:Header>')
     out.write(f'<p:AssociationModel numberOfTransactions="{rules[0][2]}">\n')
     for number, name in enumerate(items):
-        out.write(f'<p:Item id="i{number}" value={quoteattr(name)}/>\n')
+        out.write(f'<p:Item id="i{number}" value={quoteattr(escape(name) if by_r else name)}/>\n')
     for names, support in sets.items():
         members = "".join(f'<p:ItemRef itemRef="i{items.index(name)}"/>' for name in names)
         out.write(f'<p:Itemset id="{ids[names]}" support="{support:.7g}">{members}</p:Itemset>\n')

@@ -16,6 +16,9 @@ SPELLINGS = {
     "arules by default": partial(foreign.arules, sep=" ", numbered=True),
     "arules in Europe": partial(foreign.arules, sep=";", dec=","),
     "arules without quotes": partial(foreign.arules, quote=False, numbered=True),
+    "arules with spaces and no quotes": partial(
+        foreign.arules, sep=" ", quote=False, numbered=True
+    ),
     "arules without counts": partial(foreign.arules, count=False),
     "arules in two columns": partial(foreign.arules, split=True),
     "mlxtend": foreign.mlxtend,
@@ -26,6 +29,7 @@ SPELLINGS = {
         spell=lambda names: f"frozenset({{{', '.join(f'np.str_({name!r})' for name in names)}}})",
     ),
     "PMML": foreign.pmml,
+    "PMML from R": partial(foreign.pmml, by_r=True),
 }
 HEADER = "rules,support,confidence,lift,count\n"
 
@@ -79,12 +83,35 @@ def test_frames_need_no_file(rules, saved):
         assert same(read_rules(source), rules)
 
 
-@pytest.mark.parametrize("joiner", [", ", ",", " + ", "|"])
+@pytest.mark.parametrize("joiner", [", ", ",", " + ", "|", " | ", "; "])
 def test_sides_that_were_joined_by_hand(saved, joiner):
     rules = mine(as_data(shop(0)), 0.01, 0.3, max_consequent=2)
     file = saved(foreign.mlxtend(rules, joiner.join))
     assert same(read_rules(file), rules)
     assert same(read_rules(file, rules.data), rules)
+
+
+def test_the_transactions_names_tell_the_joiner_of_a_single_rule(saved):
+    file = saved("antecedents,consequents\ntea + cake,milk\n")
+    rules = read_rules(file, read([["tea", "cake", "milk"]] * 2))
+    assert rules[0].antecedent == ("cake", "tea")
+
+
+def test_pmml_is_read_in_the_encoding_that_it_declares_or_is_given(tmp_path):
+    rule, file = (("łosoś",), ("żur",), 10, 5, 4, 2), tmp_path / "rules.pmml"
+    text = foreign.pmml([rule])
+    file.write_text(text.replace("?>", ' encoding="ISO-8859-2"?>'), encoding="iso-8859-2")
+    assert list(read_rules(file)) == [rule]
+    file.write_text(text, encoding="cp1250")
+    assert list(read_rules(file, encoding="cp1250")) == [rule]
+
+
+def test_a_rule_that_is_listed_with_two_sets_of_figures_needs_its_transactions(saved):
+    rows = ["{c} => {b},0.1,0.5,2,10", "{a} => {b},0.1,0.5,2,10", "{a} => {b},0.1,0.25,1,10"]
+    file = saved(HEADER + "\n".join(rows))
+    with pytest.raises(AtlasError, match="“a ⇒ b” is listed again with other figures"):
+        read_rules(file)
+    assert list(read_rules(file, read([["a", "b"], ["a"]]))) == [(("a",), ("b",), 2, 2, 1, 1)]
 
 
 @pytest.mark.parametrize("seed", range(15))
@@ -168,7 +195,8 @@ MODEL = '<PMML><AssociationModel numberOfTransactions="9">{}</AssociationModel><
     ("text", "words"),
     [
         ("tea,milk\ntea,cake\n", "No rules were found"),
-        (HEADER, "no rows"),
+        ('[{"antecedents": ["a"], "consequents": ["b"]}]', "No rules were found"),
+        (HEADER, "lists no rules"),
         (f"{HEADER}tea -> milk,0.1,0.5,2,10\n", "is not a rule"),
         (f"{HEADER}{{a}} => {{b}},0.1,0.5,,10\n", "lacks some"),
         (f"{HEADER}{{a}} => {{b}},10,50,2,10\n", "shares from 0 to 1"),
