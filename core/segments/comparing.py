@@ -17,7 +17,7 @@ from ..kernels import in_threads, spans
 from ..sets.group_bits import GroupBits
 from ..settings import Settings, setting, takes
 from ..transactions import Transactions
-from .contrast import share_ratio, share_test, size_bands, strength_test
+from .contrast import allowances, share_ratio, share_test, size_bands, strength_test, tie
 from .difference import Difference, Segments
 from .splits import Split, split_by
 
@@ -47,6 +47,7 @@ class _Tests(NamedTuple):
     totals: np.ndarray
     ratio: np.ndarray
     p_value: np.ndarray
+    allowance: np.ndarray  # the share of its kind's error rate that a test may use
 
 
 @takes(SegmentSettings)
@@ -61,7 +62,7 @@ def segments(source: Transactions | Clusters, settings: SegmentSettings) -> Segm
     contrast = _Contrast(data, masks, split.items)
     tests = {"rules": contrast.of_rules(), "clusters": contrast.of_clusters(clusters)}
     tests["items"] = contrast.of_items()
-    # Each kind has a third of the error rate, shared among its tests (Bonferroni).
+    # Each kind has a third of the error rate, shared among its tests.
     rows = {kind: _clearest(tests[kind], ERROR_RATE / len(KINDS)) for kind in KINDS}
     return Segments(
         split.name,
@@ -104,15 +105,19 @@ def _sides(
 
 def _clearest(tests: _Tests, error_rate: float) -> np.ndarray:
     """The rows that pass, with one rule per pair of items."""
-    rows = np.flatnonzero(tests.p_value * len(tests.p_value) <= error_rate)
+    rows = np.flatnonzero(tests.p_value <= tests.allowance * error_rate)
     gap = np.ptp(tests.hits[rows] / tests.totals[rows], axis=1)
     rows = rows[np.lexsort((-gap, tests.p_value[rows]))]
-    low, high = np.sort([tests.left[rows], tests.right[rows]], axis=0).astype(np.int64)
-    return rows[group_equal((low << 32) + high)[1]]
+    return rows[group_equal(_pair_keys(tests.left[rows], tests.right[rows]))[1]]
+
+
+def _pair_keys(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    low, high = np.sort([left, right], axis=0).astype(np.int64)
+    return (low << 32) + high
 
 
 def _difference(data: Transactions, kind: str, tests: _Tests, row: int) -> Difference:
-    left, right, hits, totals, ratio, p_value = (column[row].tolist() for column in tests)
+    left, right, hits, totals, ratio, p_value, _ = (column[row].tolist() for column in tests)
     consequent, cluster = ((), right) if kind == "clusters" else ((data.items[right],), None)
     antecedent = (data.items[left],) if kind == "rules" else ()
     return Difference(antecedent, consequent, cluster, tuple(hits), tuple(totals), ratio, p_value)
@@ -163,21 +168,25 @@ class _Contrast:
         pairs = rules.itemsets[np.column_stack([rules.antecedent, rules.consequent]), 0]
         pairs = pairs[np.isin(pairs[:, 0], self.items[least >= _LEAST_LEFT])]
 
-        def test(part: slice) -> _Tests:
+        def test(part: slice) -> tuple[np.ndarray, ...]:
             n_a, n_b = self.alone[np.searchsorted(self.items, pairs[part].T)]
             n_ab = self._count(pairs[part])
             shares = n_ab.sum(axis=2), n_a.sum(axis=2), share_ratio(n_ab, n_a)
-            left, right = pairs[part].T
-            return _Tests(left, right, *shares, strength_test(self.totals, n_a, n_b, n_ab))
+            table = self.totals, n_a, n_b, n_ab
+            return *shares, strength_test(*table), tie(*table)
 
         parts = spans(len(pairs), _CELLS_PER_TASK // len(self.cells))
         columns = zip(*in_threads(test, parts, "Comparing segments"), strict=True)
-        return _Tests(*map(np.concatenate, columns))
+        hits, totals, ratio, p_value, ties = map(np.concatenate, columns)
+        # A rule and its reverse ask whether one odds ratio differs, so they count as one test.
+        pair, first = group_equal(_pair_keys(*pairs.T))
+        return _Tests(*pairs.T, hits, totals, ratio, p_value, allowances(ties[first])[pair])
 
     def _shares(self, subjects: np.ndarray, hits: np.ndarray) -> _Tests:
         totals = np.broadcast_to(self.totals, hits.shape)
         shares = hits.sum(axis=2), totals.sum(axis=2), share_ratio(hits, totals)
-        return _Tests(np.full_like(subjects, -1), subjects, *shares, share_test(hits, totals))
+        verdicts = share_test(hits, totals), allowances(np.zeros(len(hits)))
+        return _Tests(np.full_like(subjects, -1), subjects, *shares, *verdicts)
 
     def _count(self, itemsets: np.ndarray) -> np.ndarray:
         return self.bits.count_by_group(np.ascontiguousarray(itemsets)).reshape(self.shape)

@@ -65,6 +65,23 @@ def strength_test(n: np.ndarray, n_a: np.ndarray, n_b: np.ndarray, n_ab: np.ndar
     return np.minimum(2 * tails.min(axis=0), 1)
 
 
+def tie(n: np.ndarray, n_a: np.ndarray, n_b: np.ndarray, n_ab: np.ndarray) -> np.ndarray:
+    """How far two items are from independent, as a z-score, with the segments taken together."""
+    expected, variance, _ = moments(n.sum(axis=1), n_a.sum(axis=1), n_b.sum(axis=1))
+    return np.abs(n_ab.sum(axis=(1, 2)) - expected) / np.sqrt(np.maximum(variance, _TINY))
+
+
+def allowances(promise: np.ndarray) -> np.ndarray:
+    """Each test's share of an error rate: half is spread evenly, and half by 1 / rank of promise.
+
+    The promise must not depend on which segment a transaction is in. Then the chance of any false
+    difference is as under Bonferroni's correction (Genovese, Roeder and Wasserman 2006).
+    """
+    _, of_test, equals = np.unique(-promise.round(9), return_inverse=True, return_counts=True)
+    weights = 1 / np.cumsum(equals)[of_test]
+    return (weights / weights.sum() + 1 / max(len(weights), 1)) / 2
+
+
 def _beyond(
     hits: np.ndarray, totals: np.ndarray, log_odds: np.ndarray, doubt: np.ndarray
 ) -> np.ndarray:

@@ -204,6 +204,8 @@ def test_groceries_gives_the_known_pairs(groceries):
         ("popcorn", "salty snack", 22),
         ("flour", "sugar", 49),
     ]
+    # The exact test agrees. The normal tail alone would also pass chocolate with waffles.
+    assert len(found.together) == 22
     ratio = 49 / naive.expected(groceries, ["flour"], ["sugar"])
     assert found.together[4].sentence == (
         "Of the 171 baskets with flour, 49 (29%) also hold sugar: "

@@ -173,6 +173,19 @@ def test_a_change_of_confidence_in_a_small_segment_is_found():
     assert {*rule.antecedent, *rule.consequent} == {"item 1", "item 2"}
 
 
+def test_the_error_rate_is_shared_in_full_and_favours_the_promising():
+    shares = contrast.allowances(np.array([1.0, 5.0, 1.0]))
+    assert shares == pytest.approx((np.array([1, 3, 1]) / 5 + 1 / 3) / 2)
+
+
+def test_a_shift_in_a_tied_pair_is_found_where_an_even_share_of_the_error_rate_misses_it():
+    pair = [{"item 1", "item 2"}]
+    found = segments(two_stores(planted(shop(0), pair, 182), planted(shop(1), pair, 80)))
+    (rule,) = found.rules
+    assert {*rule.antecedent, *rule.consequent} == {"item 1", "item 2"}
+    assert rule.p_value * found.tested["rules"] / 2 > 0.05 / 3
+
+
 def test_only_rare_and_near_sizes_share_a_band():
     sizes = np.repeat([1, 2, 10, 11, 12, 15, 16, 40], [5, 5, 300, 150, 60, 5, 5, 5])
     bands = dict(zip(sizes.tolist(), contrast.size_bands(sizes).tolist(), strict=True))
