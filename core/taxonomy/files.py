@@ -1,5 +1,6 @@
 """A taxonomy from a file: a column for each level, or pairs of child and parent."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -16,11 +17,10 @@ from ..reading.settings import ReadSettings
 from ..reading.table import Column, Table
 from .levels import nested
 
-Categories = tuple[
-    str, ...
-]  # a category at each level, narrowest first, and "" where there is none
+# A category at each level, narrowest first, and "" where there is none.
+Categories = tuple[str, ...]
 
-_STEP = " > "  # in one cell, as in Food > Dairy > Cheese
+_STEP = re.compile(r"\s[>\u203a»]\s|(?<=\w)>(?=[^\W\d])")  # Food > Dairy, but not age>30
 _SHAPES = "Give a column of items and one for each level of categories, or child and parent."
 _MOST_ROWS = limits.Limit(1_000_000, "rows", "List only the items that are in the data.")
 _MOST_LEVELS = limits.Limit(30, "columns or levels", _SHAPES)
@@ -34,11 +34,6 @@ class Taxonomy:
 
     def path(self, name: str) -> Categories:
         return self.paths.get(name_key(name), ("",) * len(self.levels))
-
-    def ancestors(self, name: str) -> tuple[str, ...]:
-        """What an item or a category is a kind of, nearest first."""
-        above = (one for one in self.path(name) if one and name_key(one) != name_key(name))
-        return tuple(dict.fromkeys(above))
 
 
 def name_key(name: str) -> str:
@@ -73,6 +68,11 @@ def read_taxonomy(source: Any, items: Iterable[str], chosen: Sequence[str] = ())
         if len(levels) > 1
         else _from_pairs(names, *next(iter(levels.items())))
     )
+    if not _has_siblings(names, levels):
+        raise InputError(
+            f"The taxonomy puts no two items in one category. {_SHAPES} "
+            "Repeat a category on the row of each of its items."
+        )
     if chosen or not (unused := [title for title in columns if title not in levels]):
         return taxonomy
     notice = (
@@ -84,7 +84,11 @@ def read_taxonomy(source: Any, items: Iterable[str], chosen: Sequence[str] = ())
 
 def _columns(source: Any, known: Collection[str]) -> dict[str, list[str]]:
     settings, notes = ReadSettings(header=False), Notes()
-    table = find_table(read_cells(source, settings, notes), settings, notes)
+    cells = read_cells(source, settings, notes)
+    table, whole = (find_table(cells, replace(settings, skip_rows=n), notes) for n in (None, 0))
+    above = whole.rows[: len(whole) - len(table)].texts()
+    if any(name_key(cell) in known for row in above for cell in row):
+        table = whole  # what stood above a blank row was no title
     _MOST_ROWS.check(len(table), "The taxonomy")
     _MOST_LEVELS.check(int(table.rows.widths.max()), "The taxonomy")
     if not table.has_header:
@@ -111,10 +115,10 @@ def _without_steps(columns: dict[str, list[str]]) -> dict[str, list[str]]:
     """Give a column to each step of a path that is written in one cell."""
     split: dict[str, list[str]] = {}
     for title, cells in columns.items():
-        if 2 * sum(_STEP in cell for cell in cells) < len(cells):
+        if 2 * sum(bool(_STEP.search(cell)) for cell in cells) < sum(map(bool, cells)):
             split[title] = cells
             continue
-        paths = [[step.strip() for step in cell.split(_STEP)] for cell in cells]
+        paths = [[step.strip() for step in _STEP.split(cell)] for cell in cells]
         _MOST_LEVELS.check(depth := max(map(len, paths)), "The taxonomy")
         for step in reversed(range(depth)):
             split[f"level {step + 1}"] = ["".join(path[step : step + 1]) for path in paths]
@@ -124,6 +128,13 @@ def _without_steps(columns: dict[str, list[str]]) -> dict[str, list[str]]:
 def _groups(cells: Sequence[str], names: Sequence[str]) -> bool:
     pairs = {(cell, name) for cell, name in zip(cells, names, strict=True) if cell}
     return len({cell for cell, _ in pairs}) < 0.9 * len(pairs)
+
+
+def _has_siblings(names: Sequence[str], levels: dict[str, list[str]]) -> bool:
+    """A column of codes, a list under each category and an outline all lack them."""
+    pairs = {(title, *pair) for title in levels for pair in zip(levels[title], names, strict=True)}
+    members = Counter((title, category) for title, category, name in pairs if category and name)
+    return max(members.values(), default=0) > 1
 
 
 def _from_levels(names: Sequence[str], levels: dict[str, list[str]]) -> Taxonomy:

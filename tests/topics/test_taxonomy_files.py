@@ -37,6 +37,10 @@ ANCESTORS = {
 }
 
 
+def ancestors(taxonomy, name):
+    return tuple(dict.fromkeys(one for one in taxonomy.path(name) if one not in ("", name)))
+
+
 def shaped(text, form):
     return "\n".join(form.format(*line.split(",")) for line in text.splitlines())
 
@@ -66,7 +70,10 @@ def taxonomy(tmp_path):
         LEVELS.replace("curd,dairy", "Curd,DAIRY") + "milk,dairy,fresh\n",
         extended(extended(LEVELS, "code", "A{}".format), "price", "{}.99".format),
         shaped(LEVELS, "{0},{2} > {1}"),
+        shaped(LEVELS, "{0},{2}\xa0>\xa0{1}"),
+        shaped(LEVELS, "{0},{2}>{1}"),
         PAIRS,
+        PAIRS.replace("ham,sausage\n", "ham,sausage\n\n"),
         PAIRS.split("\n", 1)[1],
         shaped(PAIRS, "{1},{0}"),
         extended(PAIRS, "remark", "seen on day {}".format),
@@ -75,7 +82,7 @@ def taxonomy(tmp_path):
 )
 def test_every_shape_gives_the_same_ancestors(taxonomy, text):
     found = taxonomy(text)
-    assert {name: found.ancestors(name) for name in ANCESTORS} == ANCESTORS
+    assert {name: ancestors(found, name) for name in ANCESTORS} == ANCESTORS
     assert found.path("sausage") == ("sausage", "meat")
 
 
@@ -103,7 +110,7 @@ def test_a_column_that_does_not_nest_is_left_out_unless_chosen(taxonomy):
 def test_two_places_for_an_item_are_settled_whatever_the_order(taxonomy):
     for text in ("ham,meat\nham,deli\nbeef,meat", "ham,deli\nbeef,meat\nham,meat"):
         found = taxonomy("item,aisle\n" + text)
-        assert found.ancestors("ham") == ("deli",)
+        assert found.path("ham") == ("deli",)
         assert "“ham” is under “deli”" in found.notices[0]
 
 
@@ -114,6 +121,10 @@ def test_two_places_for_an_item_are_settled_whatever_the_order(taxonomy):
         ("ham\nmilk\nbeer", "no categories"),
         ("item,kind\nnails,tools\nsaw,tools", "none of the items"),
         ("ham,meat\nmeat,food\nfood,meat", "circle"),
+        ("ham,ham\nmilk,milk", "no two items"),
+        ("sku,item\n101,ham\n102,beef\n103,milk", "no two items"),
+        ("Meat,Dairy\nham,milk\nbeef,curd\nsausage,brie", "no two items"),
+        ("kind,item\nmeat,ham\n,beef\n,sausage\ndairy,milk\n,curd", "Repeat a category"),
     ],
 )
 def test_a_bad_file_is_explained(taxonomy, text, message):
