@@ -32,7 +32,7 @@
       const answer = request.response ?? {};
       if (request.status !== 200) return show(answer.error ?? `The server refused the file (${request.status}).`, "failed");
       show("", "info");
-      if (setting) dash_clientside.atlas.change({ [setting]: answer.file });
+      if (setting) dash_clientside.atlas.change({ [setting]: answer.file, snapshot: null });
       else dash_clientside.atlas.go(answer.address);
     };
     request.open("PUT", `upload?${new URLSearchParams({ name: file.name, ...(setting && { dataset }) })}`);

@@ -10,6 +10,7 @@ import click
 
 from ..core import ObjectRules, mine_objects
 from ..core.export import Table, write
+from ..core.findings.finding import percent
 from ..core.objects.feature_settings import to_toml
 from ..core.objects.mining import Population
 from ..core.objects.telling import telling
@@ -65,7 +66,7 @@ def _print_clusters(result: ObjectRules) -> None:
         "that share enough members for rules between them."
     )
     rows = (
-        [str(one.number), f"{one.size:,}", f"{one.size / size:.0%}", str(one)]
+        [str(one.number), f"{one.size:,}", percent(one.size / size), str(one)]
         for one in result.clusters
     )
     print_table(["Cluster", "Objects", "Share", "Star"], rows, text_column=3)
@@ -79,11 +80,13 @@ def _print_rules(result: ObjectRules) -> None:
     rows = []
     for row in best:
         rule = rules[row]
-        cells = [f"{rule.n_ab:,} of {rule.n_a:,}", f"{rule.n_ab / rule.n_a:.0%}"]
-        overall = [f"{whole.n_ab[row] / whole.n_a[row]:.0%}"] if whole else []
+        cells = [f"{rule.n_ab:,} of {rule.n_a:,}", percent(rule.n_ab / rule.n_a)]
+        overall = [percent(whole.n_ab[row] / whole.n_a[row])] if whole else []
         rows.append([str(rule), *cells, *overall])
     headings = ["Most telling rules", "Holds for", "Confidence", *["In the table"] * bool(whole)]
     print_table(headings, rows, text_column=0)
+    if len(rules) and not rows:
+        click.echo("None of them stands clearly above chance.")
     if others := len(result) - len(rules):
         click.echo(
             f"The clusters and pairs have {counted(others, 'more rule')}. --population shows "

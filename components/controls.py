@@ -1,6 +1,6 @@
 """A control for any declared setting. Changing it changes the address, and nothing else."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +9,18 @@ from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, dcc, htm
 
 from ..core.measures.catalogue import MEASURES
 from ..core.measures.measure import Measure
-from ..core.pipeline import LABEL, MINE
+from ..core.pipeline import LABEL
 from ..core.settings import Setting
-from ..service.guests import is_fixed_for_caller
+from ..service.guests import FIXED, is_fixed_for_caller
 from .display import POINTERS
 from .view import DECLARED
 
 _CHANGE_RESULTS = {"rules"}.union(*(step.settings.declared() for step in LABEL.lineage))
-_MINE_AGAIN = set().union(*(step.settings.declared() for step in MINE.lineage))
+
+
+def leaving_snapshot(changed: Iterable[str]) -> dict[str, None]:
+    """A change in how the rules are found leaves the saved ones behind."""
+    return {} if FIXED.isdisjoint(changed) else {"snapshot": None}
 
 
 def control(
@@ -39,7 +43,7 @@ def control(
         kind, value = "field", list(value) if setting.kind is tuple else value
         widget = field(setting, {kind: name}, value, **looks)
     also = {**(dict.fromkeys(POINTERS) if name in _CHANGE_RESULTS else {}), **(also or {})}
-    also |= {"snapshot": None} if name in _MINE_AGAIN else {}
+    also |= leaving_snapshot([name, *also])
     shown = {"name": name, "value": value, "scale": scale, "also": also}
     memory = dcc.Store(id={kind: name, "part": "shown"}, data=shown)
     return html.Div([widget, memory], title=setting.help, id=f"control-{name}")

@@ -7,8 +7,9 @@ from dash import html
 from ..core.mining.settings import ITEM_CONSTRAINTS
 from ..core.phrases import shortened
 from ..core.pipeline import REGROUP, SETTINGS, Step
-from ..service.guests import FIXED, is_fixed_for_caller
+from ..service.guests import is_fixed_for_caller
 from .analysis import Analysis
+from .controls import leaving_snapshot
 
 _FILTERS = (*ITEM_CONSTRAINTS, "search", "where")
 _GROUPINGS = {
@@ -55,6 +56,6 @@ def _population(analysis: Analysis) -> list[Any]:
 def _pill(analysis: Analysis, text: str, names: list[str]) -> html.Span:
     if any(map(is_fixed_for_caller, names)):
         return html.Span(text)
-    dropped = dict.fromkeys([*names, *["snapshot"] * (names[0] in FIXED)])
+    dropped = dict.fromkeys(names) | leaving_snapshot(names)
     label: dict[str, Any] = {"aria-label": f"Undo: {text}", "title": "Undo"}
     return html.Span([text, html.A("×", href=analysis.view.without().link(**dropped), **label)])

@@ -6,7 +6,9 @@ from urllib.parse import urlencode
 from dash import html
 
 from ..core import AtlasError
+from ..core.objects.populations import TABLE
 from ..core.pipeline import MINE, READ, RULES
+from ..core.pipeline.objects import POPULATION
 from ..core.pipeline.saved import RESTORE
 from ..service.cache import Request
 from ..service.saved import SavedAnalysis
@@ -36,13 +38,21 @@ def shared_view(saved: SavedAnalysis, store: Store) -> View:
 
 
 def _from_snapshot(view: View, saved: SavedAnalysis) -> View:
-    is_mined = RULES.taken(view.options) in (MINE, RESTORE)
+    is_mined = RULES.taken(view.options) in (MINE, POPULATION, RESTORE)
     return View.parse(view.link(snapshot=saved.snapshot)) if is_mined else view
+
+
+def population_view(view: View) -> View:
+    """The view whose rules are those that the Objects page shows, whatever other pages use."""
+    name = view["rules_of"] or view["population"] or TABLE
+    snapshot = view["snapshot"] if view["population"] == name else None
+    return View.parse(view.link(population=name, snapshot=snapshot))
 
 
 def snapshot_notice(analysis: Analysis) -> html.Ul:
     view = analysis.view
-    if analysis.store.read_only or "snapshot" not in view.options:
+    shown = population_view(view) if view.page == "objects" else view
+    if analysis.store.read_only or not shown["snapshot"]:
         return notices([])
     text = "These are the rules as they were saved. To change how they are found: "
     return notices([[text, html.A("Mine them again", href=view.without(RESTORE).link())]])

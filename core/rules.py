@@ -110,6 +110,7 @@ class Rules:
     tolerance: Tolerance | None = None  # how far a transaction may miss a left side
     population: str = ""  # which objects the rules were mined on, where they come from objects
     whole_table: WholeTable | None = None
+    stated_shorter: np.ndarray | None = None  # `shorter_confidence`, where their origin is gone
 
     def __len__(self) -> int:
         return len(self.n_ab)
@@ -190,6 +191,8 @@ class Rules:
         """Per rule, the best confidence of a mined rule with the same right and less left, or 0."""
         if self.origin:
             return self.origin[0].shorter_confidence[self.origin[1]]
+        if self.stated_shorter is not None:
+            return self.stated_shorter
         sides = (self.antecedent, self.consequent)
         return best_shorter_confidence(self.itemsets, *sides, self.measure("confidence"))
 

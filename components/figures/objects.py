@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import plotly.graph_objects as go
 
+from ...core.findings.finding import percent
 from ...core.memo import remembered
 from ...core.objects.clusters import ObjectCluster, ObjectClusters
 from ...core.objects.modes import spread
@@ -127,7 +128,7 @@ def value_clusters(feature: Feature, values: ValueClusters) -> go.Figure:
     ]
     title = plain(feature.name) + " (log scale)" * drawn.is_log
     ticks = {"tickvals": list(drawn.ticks), "ticktext": list(drawn.ticks.values())}
-    labels = [f"{name} ({share_text(share)})" for name, share in zip(names, shares, strict=True)]
+    labels = [f"{name} ({percent(share)})" for name, share in zip(names, shares, strict=True)]
     split = lanes / (lanes + 190)
     return figure(
         [histogram, bars],
@@ -137,11 +138,6 @@ def value_clusters(feature: Feature, values: ValueClusters) -> go.Figure:
         yaxis2=axis(domain=[split + 0.03, 1], tickformat=",~r", anchor="x"),
         shapes=bands,
     )
-
-
-def share_text(share: float) -> str:
-    """Nothing but none reads 0%, and nothing but all reads 100%."""
-    return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 
 def briefly(values: dict[str, str]) -> str:
@@ -197,7 +193,7 @@ def overlaps(found: ObjectClusters) -> go.Figure:
     shares, numbers = shared / shared.diagonal()[:, None], [str(one.number) for one in clusters]
     texts = [
         [
-            f"{share_text(share)} of {row.number}: {wrapped(str(row))}<br>"
+            f"{percent(share)} of {row.number}: {wrapped(str(row))}<br>"
             f"are in {column.number}: {wrapped(str(column))}"
             for column, share in zip(clusters, own, strict=True)
         ]

@@ -105,6 +105,14 @@ class ObjectClusters:
     restatements: tuple[tuple[str, str], ...]  # features that say nearly the same
     notices: tuple[str, ...] = ()
 
+    def numbered(self, number: int) -> ObjectCluster:
+        if not 1 <= number <= len(self.clusters):
+            raise SettingError(
+                f"There is no object cluster {number}: these settings give "
+                f"{len(self.clusters)}, numbered from 1. Choose another."
+            )
+        return self.clusters[number - 1]
+
     def shared(self, pair: tuple[int, int]) -> int:
         return int(self.overlaps[pair[0] - 1, pair[1] - 1])
 

@@ -1,7 +1,7 @@
 """Value clusters that go by the values' names: categories, sets, groups and taxonomies."""
 
 import graphlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -38,13 +38,18 @@ def taxonomy(feature: Feature, settings: FeatureSettings) -> Draft:
     return _by_text(feature, [[text, *lines.get(text, ())] for text in feature.texts])
 
 
-def ancestries(settings: FeatureSettings, known: Iterable[str]) -> dict[str, list[str]]:
+def ancestries(settings: FeatureSettings, known: Sequence[str]) -> dict[str, list[str]]:
     """Each name's ancestors. Names are matched in any letter case, and spelled as `known`."""
     spelled = _Spellings(known)
     parents: dict[str, list[str]] = {}
     for parent, children in named_lists(settings.taxonomy).items():
         for child in children:
             parents.setdefault(spelled.of(child), []).append(spelled.of(parent))
+    if parents and parents.keys().isdisjoint(known):
+        raise SettingError(
+            f"no object has {quoted(parents)}, so the taxonomy does nothing. "
+            f"The values are {quoted(known, 12)}."
+        )
     lines: dict[str, list[str]] = {}
     try:
         for name in graphlib.TopologicalSorter(parents).static_order():
@@ -58,8 +63,7 @@ def ancestries(settings: FeatureSettings, known: Iterable[str]) -> dict[str, lis
 
 
 class _Spellings:
-    def __init__(self, known: Iterable[str]) -> None:
-        known = list(known)
+    def __init__(self, known: Sequence[str]) -> None:
         self._spellings = {name.casefold(): name for name in known} | {name: name for name in known}
 
     def of(self, name: str) -> str:
@@ -118,7 +122,8 @@ def _number_groups(feature: Feature, settings: FeatureSettings) -> Draft:
     owners, starts, stops = np.array(runs, np.int64).reshape(-1, 3).T
     listed = Links.of_runs(starts, stops, feature.size)
     rest = np.setdiff1d(np.arange(feature.size), listed.targets)
-    names = feature.spell(rest) if feature.size <= FEW_NUMBERS else ["other"] * len(rest)
+    other = "in no group" if "other" in clusters else "other"
+    names = feature.spell(rest) if feature.size <= FEW_NUMBERS else [other] * len(rest)
     targets = np.append(owners[listed.sources], np.fromiter(map(clusters.__getitem__, names), int))
     of_value = Links.of_pairs(np.append(listed.targets, rest), targets, feature.size, len(clusters))
     return Draft(list(clusters), of_value)

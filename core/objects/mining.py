@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..errors import LimitError
+from ..errors import LimitError, SettingError
+from ..phrases import quoted
 from ..progress import listening, report
 from ..rules import Rules
 from .clusters import ObjectCluster, ObjectClusters
@@ -45,7 +46,11 @@ class ObjectRules:
 
     def __getitem__(self, population: str | int) -> Rules:
         """The rules of "table", of a cluster's number, or of a pair such as "2+7"."""
-        return dict(self.populations)[numbers_in(str(population))]
+        mined, numbers = dict(self.populations), numbers_in(str(population))
+        if numbers not in mined:
+            names = quoted((one.name for one in self), 12)
+            raise SettingError(f"No population “{population}” was mined. Choose from {names}.")
+        return mined[numbers]
 
     @property
     def features(self) -> dict[str, dict[str, int]]:
@@ -63,7 +68,8 @@ class ObjectRules:
 
     def members(self, number: int) -> list[int]:
         """The places of a cluster's members among the data's rows, from 0."""
-        return self.found.described.table.rows[self.found.members(number)].tolist()
+        objects = self.found.members(self.found.numbered(number).number)
+        return self.found.described.table.rows[objects].tolist()
 
     @property
     def notices(self) -> tuple[str, ...]:

@@ -15,6 +15,7 @@ from .star import stars_on_a_line
 
 _SMALLEST_MODE, _LARGEST_TAIL = 0.02, 0.05  # of all objects
 _BROAD = 1 / 3  # a stretch between modes with a larger share is cut up
+_CLEAR_VOID = 1 / 3  # of the way between two modes; each side of it is then judged by itself
 _CELLS = 16
 
 
@@ -86,18 +87,21 @@ def _with_tails(
     """Give each hill the few values that trail off beside it, so that they leave no sliver."""
     edges = [0, *(edge for hill in hills for edge in hill), len(values)]
     widths = [0, *(values[stop - 1] - values[start] for start, stop in hills), 0]
-    padded = np.hstack([-np.inf, values, np.inf])
+    padded, most = np.hstack([-np.inf, values, np.inf]), _LARGEST_TAIL * weights.sum()
     for gap in range(len(hills) + 1):
         start, stop = edges[2 * gap : 2 * gap + 2]
-        if start == stop or weights[start:stop].sum() > _LARGEST_TAIL * weights.sum():
+        if start == stop:
             continue
         # A tail is short, or ends at a void; scattered outliers do neither.
         spaces = np.diff(padded[start : stop + 2])
         void = int(spaces.argmax())
+        below, above = weights[start : start + void].sum(), weights[start + void : stop].sum()
+        if not 0 < gap < len(hills) or spaces[void] < _CLEAR_VOID * spaces.sum():
+            below = above = below + above
         left, right = (max(w / 2, min(1.5 * w, spaces[void])) for w in widths[gap : gap + 2])
-        if spaces[:void].sum() <= left:
+        if below <= most and spaces[:void].sum() <= left:
             edges[2 * gap] = start + void
-        if spaces[void + 1 :].sum() <= right:
+        if above <= most and spaces[void + 1 :].sum() <= right:
             edges[2 * gap + 1] = start + void
     return list(zip(edges[1:-1:2], edges[2::2], strict=True))
 

@@ -24,6 +24,27 @@ def value_texts(kind: str, values: np.ndarray, some: np.ndarray) -> list[str]:
 
 def span_names(kind: str, values: np.ndarray, runs: Iterable[tuple[int, int]]) -> list[str]:
     """Name runs of sorted values by both ends, which take in no value outside the run."""
+    return [_span(*ends) for ends in _end_texts(kind, values, runs)]
+
+
+def joint_name(kind: str, values: np.ndarray, runs: Iterable[tuple[int, int]]) -> str:
+    """Name overlapping runs together, with the ends that their own names have."""
+    ends = _end_texts(kind, values, sorted(runs))
+    return _span(ends[0][0], ends[-1][1])
+
+
+def _span(low: str, high: str) -> str:
+    if low == high:
+        return low
+    day = low[: low.find(" ") + 1]
+    if day and high.startswith(day):
+        return f"{low}–{high.removeprefix(day)}"
+    return f"{low}{' to ' if '-' in low else '–'}{high}"
+
+
+def _end_texts(
+    kind: str, values: np.ndarray, runs: Iterable[tuple[int, int]]
+) -> list[tuple[str, str]]:
     is_whole = are_whole(values)
     ends = [
         (values[start], values[stop - 1])
@@ -32,10 +53,7 @@ def span_names(kind: str, values: np.ndarray, runs: Iterable[tuple[int, int]]) -
         for start, stop in runs
     ]
     texts = value_texts(kind, values, np.array(ends).ravel())
-    return [
-        low if low == high else f"{low}{' to ' if '-' in low else '–'}{high}"
-        for low, high in zip(texts[::2], texts[1::2], strict=True)
-    ]
+    return list(zip(texts[::2], texts[1::2], strict=True))
 
 
 def _round_ends(values: np.ndarray, start: int, stop: int, is_whole: bool) -> tuple[float, float]:

@@ -24,7 +24,7 @@ from .clusters import ObjectClusters
 from .values import Descriptions, feature_named
 
 TABLE = "table"
-_POPULATION = re.compile(rf"{TABLE}|[0-9]{{1,9}}(\+[0-9]{{1,9}})?")
+_NUMBERS = re.compile(r"[0-9]{1,9}(\+[0-9]{1,9})?")
 _LOCAL_SUPPORT, _LOCAL_COUNT, _LOCAL_LENGTH = 0.02, 10, 3
 _WORDS_AT_ONCE = 1 << 19
 
@@ -54,17 +54,18 @@ class PopulationSettings(MiningSettings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.population and not _POPULATION.fullmatch(self.population):
-            raise SettingError(
-                f"population must be table, a cluster's number or a pair such as 2+7, "
-                f"not {self.population!r}."
-            )
+        numbers_in(self.population)
 
 
 def numbers_in(population: str | None) -> tuple[int, ...]:
     """The object clusters that a population's name lists."""
     if not population or population == TABLE:
         return ()
+    if not _NUMBERS.fullmatch(population):
+        raise SettingError(
+            f"population must be table, a cluster's number or a pair such as 2+7, "
+            f"not {population!r}."
+        )
     return tuple(sorted(map(int, population.split("+"))))
 
 
@@ -72,37 +73,64 @@ def population_name(numbers: Sequence[int]) -> str:
     return "+".join(map(str, numbers)) or TABLE
 
 
-@takes(PopulationSettings)
-def mine_population(found: ObjectClusters, settings: PopulationSettings) -> Rules:
+@dataclass(frozen=True, eq=False)
+class Members:
+    """The objects of a population, as transactions of the features that are mined."""
+
+    data: Transactions
+    name: str
+    tolerance: Tolerance | None = None
+    whole: Descriptions | None = None  # all the objects, where these are only some
+
+    def claim(self, rules: Rules) -> Rules:
+        """Rules on `data`, with all that they get from being this population's."""
+        rules = replace(rules, population=self.name, tolerance=self.tolerance)
+        if self.whole and not rules.whole_table:
+            return replace(rules, whole_table=_whole_table(rules, self.whole))
+        return rules
+
+
+def members_of(found: ObjectClusters, settings: PopulationSettings) -> Members:
     described, numbers = found.described, numbers_in(settings.population)
-    forgiving = f", with tolerance {settings.tolerance:g}" * bool(settings.tolerance)
-    if not numbers:
-        rules = _mine(described, described.data, settings)
-        return replace(rules, population=f"the whole table of objects{forgiving}")
-    _check(found, numbers)
-    clusters = [found.clusters[number - 1] for number in numbers]
-    views = [{feature_named(described.table, name) for name in one.features} for one in clusters]
-    is_wide = settings.all_features and len(numbers) == 1
-    features = described.used if is_wide else sorted(set().union(*views))
-    data = described.transactions(features, found.members(*numbers))
-    rules = _mine(described, data, _local(settings, data, described.data))
-    if len(numbers) == 2:
-        rules = _across(rules, _features_of(described, data), *views)
-    named = " or ".join(f"object cluster {one.number} ({one})" for one in clusters)
-    return replace(rules, population=named + forgiving, whole_table=_whole_table(rules, described))
-
-
-def _check(found: ObjectClusters, numbers: tuple[int, ...]) -> None:
-    if unknown := [number for number in numbers if not 1 <= number <= len(found.clusters)]:
-        raise SettingError(
-            f"There is no object cluster {unknown[0]}: these settings give {len(found.clusters)}. "
-            "Choose another population."
-        )
+    views = _views(found, numbers)
     if len(numbers) == 2 and numbers not in found.pairs:
         raise SettingError(
             f"Object clusters {numbers[0]} and {numbers[1]} are no pair: their views must differ, "
             "and they must share more than cluster_support of all objects."
         )
+    members = Members(described.data, "the whole table of objects")
+    if numbers:
+        is_wide = settings.all_features and len(numbers) == 1
+        features = described.used if is_wide else sorted(set().union(*views))
+        data = described.transactions(features, found.members(*numbers))
+        name = " or ".join(f"object cluster {at} ({found.numbered(at)})" for at in numbers)
+        members = Members(data, name, whole=described)
+    if not settings.tolerance:
+        return members
+    weights = [values.settings.weight for values in described.values]
+    feature = _features_of(described, members.data)
+    return replace(
+        members,
+        name=f"{members.name}, with tolerance {settings.tolerance:g}",
+        tolerance=Tolerance.of(feature, weights, exactly(settings.tolerance)),
+    )
+
+
+@takes(PopulationSettings)
+def mine_population(found: ObjectClusters, settings: PopulationSettings) -> Rules:
+    described, numbers = found.described, numbers_in(settings.population)
+    members = members_of(found, settings)
+    if numbers:
+        settings = _local(settings, members.data, described.data)
+    rules = _mine(described, members, settings)
+    if len(numbers) == 2:
+        rules = _across(rules, _features_of(described, members.data), *_views(found, numbers))
+    return members.claim(rules)
+
+
+def _views(found: ObjectClusters, numbers: tuple[int, ...]) -> list[set[int]]:
+    views = (found.numbered(number).features for number in numbers)
+    return [{feature_named(found.described.table, name) for name in view} for view in views]
 
 
 def _local(
@@ -129,13 +157,12 @@ def _features_of(described: Descriptions, data: Transactions) -> np.ndarray:
     return np.array([described.feature_of[item] for item in data.items], np.int32)
 
 
-def _mine(described: Descriptions, data: Transactions, settings: PopulationSettings) -> Rules:
-    if not settings.tolerance:
-        return mine_by(Search, data, settings)
+def _mine(described: Descriptions, members: Members, settings: PopulationSettings) -> Rules:
+    if not members.tolerance:
+        return mine_by(Search, members.data, settings)
     is_set = np.array([feature.kind == "set" for feature in described.table.features])
-    weights = [values.settings.weight for values in described.values]
-    tolerance = Tolerance.of(_features_of(described, data), weights, exactly(settings.tolerance))
-    rules = mine_by(partial(TolerantSearch, tolerance=tolerance, is_set=is_set), data, settings)
+    search = partial(TolerantSearch, tolerance=members.tolerance, is_set=is_set)
+    rules = mine_by(search, members.data, settings)
     notice = f"A left side may be missed in features that weigh up to {settings.tolerance:g}."
     return replace(rules, notices=(notice, *rules.notices))
 

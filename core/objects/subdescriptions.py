@@ -14,7 +14,7 @@ from ..sets.covers import ItemBits
 from ..sets.tolerance import Tolerance, exactly, unpacked
 from ..transactions import Transactions
 from .links import Links
-from .naming import span_names
+from .naming import joint_name
 from .table import Feature
 from .values import MISSING, ValueClusters
 
@@ -55,9 +55,9 @@ class States:
         if self.first_value[state] == self.feature.size and len(held) != 1:
             return MISSING
         if len(held) > 1 and self.feature.is_ordered and self.clusters.settings.method == "star":
-            values = self.clusters.held.inverse.take(held).targets  # overlapping, so one run
-            run = (values.min(), values[values < self.feature.size].max() + 1)
-            return span_names(self.feature.kind, self.feature.numbers, [run])[0]
+            values = (self.clusters.held.inverse[cluster] for cluster in held)
+            runs = ((own[0], own[own < self.feature.size][-1] + 1) for own in values)
+            return joint_name(self.feature.kind, self.feature.numbers, runs)
         return ", ".join(self.clusters.names[cluster] for cluster in held) or "(other)"
 
 

@@ -1,5 +1,6 @@
 """Objects with typed features, from any file that the reader knows."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -27,6 +28,7 @@ from ..transactions import Attribute
 from .links import Links
 from .naming import value_texts
 
+_ZONED = re.compile(r":\d\d[.\d]* ?[-+]\d\d(:?\d\d)?$")
 _LINE_COLUMNS = 4  # where a file could be order lines or a table, more columns make it a table
 
 
@@ -144,12 +146,19 @@ def _feature(column: Column, gatherer: Gatherer) -> Feature:
     if column in gatherer.plan.lists:
         return _set(column, gatherer)
     if column.is_time:
-        times = parse_times(column.values, gatherer.settings.day_first).values
-        seconds = np.where(np.isnat(times), np.nan, times.astype(np.int64))
-        return _ordered(column, "time", seconds, gatherer)
+        return _ordered(column, "time", _seconds(column, gatherer), gatherer)
     if column.kind is Kind.NUMBER:
         return _ordered(column, "number", gatherer.numbers(column), gatherer)
     return _category(column, column.values, gatherer)
+
+
+def _seconds(column: Column, gatherer: Gatherer) -> np.ndarray:
+    times = parse_times(column.values, gatherer.settings.day_first)
+    example = column.values[np.isnat(times.values).argmin()]
+    gatherer.notes.doubt_dates(column.name, example, times)
+    if _ZONED.search(example):
+        gatherer.notes.say(f"The times of {column.name} have a zone, and are shown in UTC.")
+    return np.where(np.isnat(times.values), np.nan, times.values.astype(np.int64))
 
 
 def _category(column: Column, values: list[str], gatherer: Gatherer) -> Feature:

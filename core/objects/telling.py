@@ -1,11 +1,13 @@
 """The few rules of a population that a reader should see first."""
 
+import math
 from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
 
-from ..itemsets import group_equal
+from ..findings.chance import ERROR_RATE, Z_95
+from ..itemsets import group_equal, lengths
 from ..memo import remembered
 from ..rules import Rules
 from .clusters import ObjectClusters
@@ -37,8 +39,11 @@ def telling(rules: Rules, found: ObjectClusters, numbers: tuple[int, ...]) -> np
         phi = np.where(predicts_view, np.minimum(phi, overall.measure("phi")), phi)
         gain = np.maximum(confidence - overall.measure("confidence"), 0)
         score = phi * (_BASE_GAIN + gain * ~predicts_view)
-    improves = confidence >= rules.shorter_confidence + _LEAST_IMPROVEMENT
-    rows = np.flatnonzero(improves & (phi >= _LEAST_PHI))
+    shorter = rules.shorter_confidence
+    margin = np.maximum(_LEAST_IMPROVEMENT, Z_95 * np.sqrt(shorter * (1 - shorter) / rules.n_a))
+    rows = _beyond_chance(
+        rules, np.flatnonzero((confidence >= shorter + margin) & (phi >= _LEAST_PHI))
+    )
     rows = rows[np.lexsort((-confidence[rows], -score[rows].round(9)))]
     rows = rows[group_equal(rules.itemset[rows])[1]]
 
@@ -48,6 +53,13 @@ def telling(rules: Rules, found: ObjectClusters, numbers: tuple[int, ...]) -> np
         links = np.flatnonzero(uses(itemsets, twins[:1]) & uses(itemsets, twins[1:]))
         is_expected[links[0 if numbers else 1 :]] = True
     return rows[np.lexsort((_turns(2 * rules.consequent[rows] + is_expected), is_expected))]
+
+
+def _beyond_chance(rules: Rules, rows: np.ndarray) -> np.ndarray:
+    """Fisher's test, with Bonferroni's allowance for every rule of that length that could be."""
+    items, sizes = len(rules.data.items), lengths(rules.itemsets)[rules.itemset[rows]]
+    tried = np.array([float(math.comb(items, size)) for size in range(sizes.max(initial=0) + 1)])
+    return rows[rules.measure("fisher_p", rows) * tried[sizes] <= ERROR_RATE]
 
 
 def _turns(keys: np.ndarray) -> np.ndarray:

@@ -23,7 +23,7 @@ from .criteria import default_epsilon, equal_clusters
 from .draft import MOST_CLUSTERS, Draft
 from .feature_settings import FeatureSettings, checked, chosen_settings, from_entries
 from .links import Links
-from .naming import DAY
+from .naming import DAY, HOUR
 from .table import Feature, ObjectTable
 
 MISSING = "(missing)"
@@ -196,11 +196,13 @@ def _defaults(feature: Feature, given: dict[str, Any]) -> dict[str, Any]:
     if not feature.is_ordered:
         usual = "members" if feature.members else "exact"
         return defaults | {"method": usual if len(feature.texts) <= MOST_CLUSTERS else "ignore"}
+    if "bins" in given and not for_criterion:
+        return defaults | {"method": "intervals"}
     if feature.size <= FEW_NUMBERS:
         return defaults | {"method": "exact"}
     numbers = feature.numbers
-    has_clock = feature.kind == "time" and np.ptp(numbers) > 2 * DAY and np.ptp(numbers % DAY) > 0
-    if has_clock and "method" not in given:
+    is_long = feature.kind == "time" and np.ptp(numbers) > 2 * DAY
+    if is_long and np.ptp(numbers % DAY // (6 * HOUR)) > 0 and "method" not in given:
         return defaults | {"method": "intervals", "split": "hour", "cuts": (6, 12, 18)}
     return defaults | {"method": "star"}
 

@@ -12,7 +12,7 @@ from . import imported, objects, saved
 from .mining import MINE
 from .step import Fork, Step
 
-RULES = Fork(MINE, objects.RULE_SOURCES | imported.RULE_SOURCES | saved.RULE_SOURCES)
+RULES = Fork(MINE, saved.RULE_SOURCES | objects.RULE_SOURCES | imported.RULE_SOURCES)
 SELECT = Step("select", RULES, SelectionSettings, select)
 CLUSTER = Step("cluster", SELECT, ClusterSettings, cluster)
 LABEL = Step("label", CLUSTER, LabelSettings, Clusters.label)

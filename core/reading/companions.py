@@ -95,13 +95,7 @@ class Companions:
             return None
         self.notes.detected |= {"time_column": column.name, "day_first": times.day_first}
         self.roles.setdefault(column, "time")
-        if times.is_ambiguous:
-            first, other = ("day", "month") if times.day_first else ("month", "day")
-            self.notes.say(
-                f"In {column.name}, {column.values[1]} could begin with the day or the month. "
-                f"Took it as the {first}; set day_first to change that."
-            )
-            self.notes.offer(f"Read dates with the {other} first", day_first=not times.day_first)
+        self.notes.doubt_dates(column.name, column.values[1], times)
         self.notes.left_out(column.counts[1:][unknown[1:]].sum(), "unreadable date", "")
         values = times.values[column.codes]
         if key := self.plan.grouping:

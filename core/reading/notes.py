@@ -5,6 +5,7 @@ from typing import Any, SupportsInt
 
 from ..phrases import counted
 from ..transactions import Alternative
+from .times import Times
 
 
 @dataclass
@@ -25,3 +26,12 @@ class Notes:
 
     def offer(self, description: str, **settings: Any) -> None:
         self.alternatives.append(Alternative(description, settings))
+
+    def doubt_dates(self, column: str, example: str, times: Times) -> None:
+        if times.is_ambiguous:
+            first, other = ("day", "month") if times.day_first else ("month", "day")
+            self.say(
+                f"In {column}, {example} could begin with the day or the month. "
+                f"Took it as the {first}; set day_first to change that."
+            )
+            self.offer(f"Read dates with the {other} first", day_first=not times.day_first)

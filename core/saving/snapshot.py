@@ -1,6 +1,7 @@
 """A rule set as a Parquet file, from which any later version gets the same rules back."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
@@ -10,7 +11,8 @@ import numpy as np
 from ..errors import InputError
 from ..itemsets import group_equal, lengths, scramble, text_order
 from ..kernels import spans
-from ..rules import Rules, Stage, Thresholds
+from ..objects.populations import Members
+from ..rules import Rules, Stage, Thresholds, WholeTable
 from ..settings import Settings, setting, takes
 from ..transactions import Transactions
 
@@ -18,9 +20,12 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 _SIDES, _COUNTS = ("antecedent", "consequent"), ("n_a", "n_b", "n_ab")
+_SHORTER = "shorter_confidence"
 _RULES_PER_GROUP = 250_000
 _AS_SAVED = "These rules were not mined again: they are those of a saved analysis."
 _DETACHED = "The file is read differently now, so they are shown without their transactions."
+_REGROUPED = "Their objects are read or grouped differently now, so they are shown without them."
+_OF_REOPENING = (_AS_SAVED, _DETACHED, _REGROUPED)
 
 
 @dataclass(frozen=True)
@@ -38,27 +43,35 @@ def write_snapshot(rules: Rules, file: IO[bytes]) -> None:
         "n": rules.n,
         "thresholds": asdict(rules.thresholds),
         "funnel": [asdict(stage) for stage in rules.funnel],
-        "notices": [text for text in rules.notices if text not in (_AS_SAVED, _DETACHED)],
+        "notices": [text for text in rules.notices if text not in _OF_REOPENING],
         "item_counts": _item_counts(rules.data),
+        "population": rules.population,
+        "table_n": rules.whole_table and rules.whole_table.n,
     }
-    fields = {
-        **dict.fromkeys(_SIDES, pa.list_(pa.string())),
-        **dict.fromkeys(("n", *_COUNTS), pa.int64()),
-    }
+    columns = _columns(rules)
+    fields = dict.fromkeys(_SIDES, pa.list_(pa.string()))
+    fields |= {name: pa.from_numpy_dtype(column.dtype) for name, column in columns.items()}
     schema = pa.schema(fields, metadata={"ruleatlas": json.dumps(about)})
     names = pa.array(rules.data.items, pa.string())
     with pq.ParquetWriter(file, schema, compression="zstd", write_page_checksum=True) as writer:
         for part in spans(len(rules), _RULES_PER_GROUP):
             sides = [_spelled(rules.itemsets[getattr(rules, side)[part]], names) for side in _SIDES]
-            counts = [getattr(rules, name)[part] for name in _COUNTS]
-            writer.write_table(
-                pa.table([*sides, np.full(len(counts[0]), rules.n), *counts], schema=schema)
-            )
+            numbers = [column[part] for column in columns.values()]
+            writer.write_table(pa.table([*sides, *numbers], schema=schema))
+
+
+def _columns(rules: Rules) -> dict[str, np.ndarray]:
+    columns = {"n": np.full(len(rules), rules.n), **{key: getattr(rules, key) for key in _COUNTS}}
+    if rules.whole_table:
+        columns |= {f"table_{key}": getattr(rules.whole_table, key) for key in _COUNTS}
+    if rules.origin or rules.stated_shorter is not None:  # it rests on rules that are not saved
+        columns[_SHORTER] = rules.shorter_confidence
+    return columns
 
 
 @takes(SnapshotSettings)
-def restore(data: Transactions, settings: SnapshotSettings) -> Rules:
-    """The saved rules, on their transactions if those are still read as they were."""
+def restore(source: Transactions | Members, settings: SnapshotSettings) -> Rules:
+    """The saved rules, on their transactions or objects if those are still as they were."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -73,21 +86,38 @@ def restore(data: Transactions, settings: SnapshotSettings) -> Rules:
         raise InputError(
             "The file of saved rules is damaged, or is not one. Mine the rules again."
         ) from error
+    if isinstance(source, Members):
+        data, population, why = source.data, "the objects as they were", _REGROUPED
+    else:
+        data, population, why = source, "", _DETACHED
     is_same = len(data) == about["n"] and _item_counts(data) == counts_then
     if not is_same:
-        data = Transactions(tuple(counts_then), np.zeros(1, np.int64), np.empty(0, np.int32))
+        data = without_rows(counts_then)
     left, right = (_coded(table[side], data.items) for side in _SIDES)
     itemsets, rows = _tabulated(left, right, data.items)
-    return Rules(
+
+    def column(name: str) -> np.ndarray:
+        return table[name].to_numpy().copy()
+
+    table_n = about.get("table_n")  # older snapshots lack this entry, and the population
+    rules = Rules(
         data,
         itemsets,
         **dict(zip((*_SIDES, "itemset"), rows, strict=True)),
-        **{name: table[name].to_numpy().copy() for name in _COUNTS},
+        **{key: column(key) for key in _COUNTS},  # type: ignore[arg-type]
         thresholds=Thresholds(**about["thresholds"]),
         funnel=tuple(Stage(**stage) for stage in about["funnel"]),
-        notices=(_AS_SAVED, *[_DETACHED] * (not is_same), *about["notices"]),
+        notices=(_AS_SAVED, *[why] * (not is_same), *about["notices"]),
         stated_n=None if is_same else about["n"],
+        stated_shorter=column(_SHORTER) if _SHORTER in table.column_names else None,
+        population=about.get("population", population),
+        whole_table=table_n and WholeTable(table_n, *(column(f"table_{key}") for key in _COUNTS)),
     )
+    return source.claim(rules) if is_same and isinstance(source, Members) else rules
+
+
+def without_rows(items: Iterable[str]) -> Transactions:
+    return Transactions(tuple(items), np.zeros(1, np.int64), np.empty(0, np.int32))
 
 
 def _item_counts(data: Transactions) -> dict[str, int]:

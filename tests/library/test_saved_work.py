@@ -9,6 +9,7 @@ from calling import BASKETS, CALLBACKS, DRAWING, add, pressing, save
 
 from ruleatlas.components import create_app
 from ruleatlas.components.reopening import rules_request, saved_view
+from ruleatlas.components.view import View
 from ruleatlas.core import InputError, mine, read
 from ruleatlas.core.pipeline.saved import RESTORE
 from ruleatlas.service.files import draft_folder, sweep_drafts
@@ -95,6 +96,56 @@ def test_the_objects_page_saves_the_rules_that_it_shows(store, client):
     save(store, "Ready", "objects?dataset=penguins&population=table")
     call(client, pressing("save", "objects?dataset=penguins&stage=rules", "Objects"))
     assert rules_request(saved_view(store.library.analyses.all()[0])).step.name == "population"
+
+
+OBJECT_RULES = "dataset=penguins&population=1&all_features=true&tolerance=1&min_support=0.3"
+
+
+@pytest.mark.parametrize("page", ["rules", "objects"])
+def test_after_an_update_object_rules_open_from_their_snapshot(store, client, page):
+    saved = save(store, "Kind", f"{page}?{OBJECT_RULES}&stage=rules")
+    then = store.fetch(rules_request(saved_view(saved)), 300)
+    view = saved_view(replace(saved, key="that of other code"))
+    now = store.fetch(rules_request(view), 300)
+    assert rules_request(view).step is RESTORE
+    assert now.to_frame().equals(then.to_frame())
+    assert now.has_transactions
+    drawn = draw(client, view.link())
+    assert "Mine them again" in drawn
+    assert "That did not work" not in drawn
+
+
+@pytest.mark.parametrize("update", [{"cluster_support": 1}, {"view": "gone"}, {"view": "sex"}])
+def test_object_rules_outlive_their_objects(store, client, update):
+    """Other settings stand in for code that groups the objects in another way."""
+    saved = save(store, "Kind", f"objects?{OBJECT_RULES}&stage=rules")
+    view = View.parse(View.parse(saved.address).link(**update, snapshot=saved.snapshot))
+    drawn = draw(client, view.link())
+    for text in (f"{saved.rule_count:,} rules among", "In the whole table", "shown without them"):
+        assert text in drawn
+    assert "Rules of object cluster 1 (" in draw(client, view.on("clusters").link(rules="all"))
+
+
+def test_a_link_to_object_rules_outlives_the_cache(store, client):
+    saved = save(store, "Kind", f"rules?{OBJECT_RULES}")
+    base = f"/shared/{store.library.links.make(saved).secret}/"
+    store._cache.forget("penguins")
+    assert (
+        "Rules of object cluster 1 ("
+        in client.post(base + DRAWING, json={"address": saved.address}).text
+    )
+    assert store.peek(rules_request(View.parse(saved.address))) is None
+
+
+@pytest.mark.parametrize("source", ["min_support=0.3", "population=1&rules_of=table"])
+def test_a_snapshot_does_not_stand_in_for_another_population(store, client, source):
+    saved = save(store, "Other", f"rules?dataset=penguins&{source}")
+    address = f"objects?dataset=penguins&stage=rules&{source}&snapshot={saved.snapshot}"
+    drawn = draw(client, address)
+    assert "among 344 objects" in drawn
+    assert "Mine them again" not in drawn
+    call(client, pressing("save", address, "Table"))
+    assert "snapshot" not in store.library.analyses.all()[0].address
 
 
 def test_names_stay_text(store, client):

@@ -8,7 +8,16 @@ from objects import naive
 from objects.making import JOB_LOG, counted_rules, item_sets, random_records
 
 from ruleatlas.cli import main
-from ruleatlas.core import InputError, LimitError, cluster, mine, mine_objects, read, select
+from ruleatlas.core import (
+    InputError,
+    LimitError,
+    SettingError,
+    cluster,
+    mine,
+    mine_objects,
+    read,
+    select,
+)
 from ruleatlas.core.objects.telling import telling
 
 ANIMALS = {"mammal": ["cat", "dog"], "animal": ["mammal", "parrot"]}
@@ -194,6 +203,40 @@ def test_what_only_echoes_the_choice_of_members_is_not_telling():
     rules = found["1+5"]
     assert counted_rules(rules)[("a=a1",), ("b=b0",)] == (140, 20, 80, 20)
     assert len(telling(rules, found.found, (1, 5))) == 0
+
+
+def test_chance_is_not_telling():
+    rng = np.random.default_rng(0)
+    records = [{name: f"v{rng.integers(5)}" for name in "abcdefgh"} for _ in range(600)]
+    for record in records:
+        record["y"] = "yes" if rng.random() < (0.7 if record["a"] == "v0" else 0.1) else "no"
+    found = mine_objects(records, min_support=0.005, max_length=3, population="table")
+    rules = found["table"]
+    leading = [rules[row] for row in telling(rules, found.found, ())]
+    assert {*leading[0].antecedent, *leading[0].consequent} == {"a=v0", "y=yes"}
+    assert len(rules) > 500
+    assert {item[0] for rule in leading for item in rule.antecedent + rule.consequent} == {"a", "y"}
+
+
+def test_an_unknown_cluster_or_population_is_refused():
+    found = mine_objects(random_records(0), layout="table", view="kept")
+    for number in (0, -1, 3):
+        with pytest.raises(SettingError, match="no object cluster"):
+            found.members(number)
+    for name, words in ((3, "Choose from “table”, “1”, “2”"), ("x", "population must be")):
+        with pytest.raises(SettingError, match=words):
+            found[name]
+    with pytest.raises(SettingError, match="no pair"):
+        mine_objects(random_records(0), layout="table", view="kept", population="1+2")
+
+
+def test_a_star_in_two_ranges_is_named_by_their_ends():
+    numbers = np.random.default_rng(1).normal(300, 60, 400).round(1).tolist()
+    found = mine_objects([{"x": x, "y": "k"} for x in numbers], layout="table", view="x")
+    ends = {end for name in found.features["x"] for end in name.split("–")}
+    stars = {one.star.values[0] for one in found.clusters}
+    assert stars - set(found.features["x"])
+    assert {end for name in stars for end in name.split("–")} <= ends
 
 
 def test_adult_gives_readable_kinds(shared):

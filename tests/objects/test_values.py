@@ -240,3 +240,49 @@ def test_saved_settings_give_the_same_clusters(tmp_path):
 def test_a_bad_feature_setting_is_explained(features, message):
     with pytest.raises(AtlasError, match=message):
         describe(random_records(0), **features)
+
+
+def test_a_modes_tail_does_not_reach_across_a_void():
+    sparse = np.linspace(3, 3.7, 8)
+    low = np.repeat([1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.6, 1.7, 1.9], [1, 1, 2, 7, 13, 13, 7, 4, 2])
+    assert ranges_of(np.hstack([low, sparse, np.linspace(3.9, 6, 92).round(1)]))[0] == (1, 1.9)
+
+
+def test_a_number_of_ranges_chooses_intervals():
+    assert clusters_of(list(range(100, 200)) * 2, bins=2) == {"under 150": 100, "150 or more": 100}
+
+
+def test_a_group_may_be_called_other():
+    found = clusters_of(list(range(20)) * 2, groups={"other": ["1 to 3"]})
+    assert found == {"other": 6, "in no group": 34}
+
+
+def test_a_taxonomy_of_unknown_values_is_refused():
+    with pytest.raises(AtlasError, match=r"no object has “catt”.*The values are “cat”"):
+        clusters_of(["cat", "dog"] * 3, taxonomy={"pet": ["catt"]})
+
+
+def test_times_that_share_an_hour_are_clustered_by_date():
+    assert len(clusters_of([f"2024-03-{day:02} 09:0{day % 3}" for day in range(1, 29)] * 2)) > 1
+
+
+def test_a_range_within_a_day_names_it_once():
+    times = ["2024-03-01 09:00", "2024-03-01 09:30", "2024-03-01 23:30", "2024-03-02 00:15"]
+    assert list(clusters_of(times * 2, radius=1)) == [
+        "2024-03-01 09:00–09:30",
+        "2024-03-01 23:30 to 2024-03-02 00:15",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("spelling", "notice"),
+    [
+        ("2024-03-0{}T09:00:00+09:00", "shown in UTC"),
+        ("0{}/03/2024", "could begin with the day or the month"),
+        ("2024-03-0{} 09:00", None),
+    ],
+)
+def test_a_doubt_about_times_is_told(spelling, notice):
+    records = [{"when": spelling.format(day), "kind": "a"} for day in (1, 2, 4, 4)]
+    notices = read_objects(records, layout="table").notices
+    assert [notice in text for text in notices] == [True] * bool(notice)

@@ -25,6 +25,7 @@ _TASKS = {  # a step that is not here goes by its name
     "population": "Mine object rules",
     "read-rules": "Read rules",
     "recount": "Count imported rules",
+    "members": "Find the objects of saved rules",
     "restore": "Reopen saved rules",
     "findings": "Search for findings",
     "ranks": "Rank rules",

@@ -7,10 +7,9 @@ from typing import Any
 from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, no_update
 
 from ....core import AtlasError, InputError
-from ....core.objects.populations import TABLE
 from ....service.store import Store, Unfinished
 from ...analysis import Analysis
-from ...reopening import rules_request
+from ...reopening import population_view, rules_request
 from ...view import View
 from .forms import form_part
 
@@ -19,8 +18,7 @@ _SAVE_PATIENCE = 10  # seconds
 
 def _save(store: Store, address: str, name: str) -> str:
     view, _ = View.parse(address).usable()
-    if view.page == "objects":  # it shows a population's rules, whatever the other pages use
-        view = View.parse(view.link(population=view["rules_of"] or view["population"] or TABLE))
+    view = population_view(view) if view.page == "objects" else view
     analysis = Analysis(store, view, _SAVE_PATIENCE)
     view = analysis.view
     try:

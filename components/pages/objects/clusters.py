@@ -4,6 +4,7 @@ from typing import Any
 
 from dash import html
 
+from ....core.findings.finding import percent
 from ....core.objects.clusters import ObjectCluster, ObjectClusters, ObjectView
 from ....core.objects.feature_settings import split_names
 from ....core.objects.table import ObjectTable
@@ -12,7 +13,7 @@ from ....core.pipeline.objects import OBJECTS
 from ...analysis import Analysis
 from ...controls import control
 from ...figures import graph
-from ...figures.objects import MOST_OVERLAPS, overlaps, share_text, star
+from ...figures.objects import MOST_OVERLAPS, overlaps, star
 from ...status import or_status
 from ...view import View
 from ...widgets import button_link, notices, panel, table
@@ -72,7 +73,7 @@ def _view(view: View, found: ObjectClusters, one: ObjectView) -> html.Section:
     own = [cluster for cluster in found.clusters if cluster.features == one.features]
     note = (
         f"A member and its star {one.similarity}. "
-        f"These object clusters hold {share_text(one.covered / size)} of all objects."
+        f"These object clusters hold {percent(one.covered / size)} of all objects."
     )
     if len(own) > _MOST_CARDS:
         note += f" The {_MOST_CARDS} largest are shown."
@@ -89,10 +90,10 @@ def _view(view: View, found: ObjectClusters, one: ObjectView) -> html.Section:
 
 
 def _card(view: View, cluster: ObjectCluster, table_size: int, is_open: bool) -> html.Div:
-    size = f"{counted(cluster.size, 'object')} · {share_text(cluster.size / table_size)} of all"
+    size = f"{counted(cluster.size, 'object')} · {percent(cluster.size / table_size)} of all"
     agreeing = [
         html.Li(
-            [html.Span([f"{feature}=", html.B(value)]), html.B(share_text(count / cluster.size))],
+            [html.Span([f"{feature}=", html.B(value)]), html.B(percent(count / cluster.size))],
             title="The share of the members that agree with the star.",
         )
         for feature, value, count in zip(

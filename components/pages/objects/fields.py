@@ -10,7 +10,7 @@ from ....core.settings import Setting
 from ...controls import field
 
 # Clusters are numbered afresh when the features or views change.
-STALE = dict.fromkeys(("population", "rules_of", "object_cluster", "first_row"))
+STALE = dict.fromkeys(("population", "rules_of", "object_cluster", "first_row", "snapshot"))
 
 
 def feature_field(

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from dash import html
 
+from ....core.findings.finding import percent
 from ....core.objects.clusters import ObjectCluster
 from ....core.objects.populations import population_name
-from ...figures.objects import briefly, share_text
+from ....core.pipeline.saved import RESTORE
+from ...figures.objects import briefly
 from ...figures.style import cluster_colour
 from ...view import View
 
@@ -22,7 +24,8 @@ def short_name(cluster: ObjectCluster) -> str:
 
 def rules_link(view: View, numbers: Sequence[int]) -> str:
     wide = None if len(numbers) != 1 else view.query.get("all_features", "true")
-    return view.without().link(stage="rules", rules_of=population_name(numbers), all_features=wide)
+    name = population_name(numbers)
+    return view.without(RESTORE).link(stage="rules", rules_of=name, all_features=wide)
 
 
 def trait_list(cluster: ObjectCluster, table_size: int, most: int) -> html.Ul:
@@ -30,8 +33,8 @@ def trait_list(cluster: ObjectCluster, table_size: int, most: int) -> html.Ul:
         html.Li(
             [
                 html.Span(trait.item),
-                html.B(share_text(trait.count / cluster.size)),
-                html.Span(f"vs {share_text(trait.table_count / table_size)}", className="note"),
+                html.B(percent(trait.count / cluster.size)),
+                html.Span(f"vs {percent(trait.table_count / table_size)}", className="note"),
             ],
             title="The share among the members, and among all objects.",
         )

@@ -7,6 +7,7 @@ import numpy as np
 from dash import html
 
 from ....core import Rules
+from ....core.findings.finding import percent
 from ....core.itemsets import JOINER
 from ....core.objects.clusters import ObjectClusters
 from ....core.objects.populations import TABLE, numbers_in, population_name
@@ -18,7 +19,7 @@ from ....core.rules import WholeTable
 from ....core.selection.ordering import ordered
 from ...analysis import Analysis
 from ...controls import control
-from ...figures.objects import share_text
+from ...reopening import population_view
 from ...rule_panel.links import rule_anchor
 from ...status import or_status
 from ...view import View
@@ -30,24 +31,27 @@ _RULES_SHOWN, _MOST_PAIRS = 12, 300
 
 
 def draw(analysis: Analysis, _objects: ObjectTable) -> list[Any]:
-    found: ObjectClusters = analysis.fetch(OBJECTS)
     view = analysis.view
-    name = view["rules_of"] or view["population"]
-    choices = _choices(found, name)
-    name = name if name in choices else TABLE
-    # Under this view the population is the source of rules, for the other pages too.
-    chosen = Analysis(analysis.store, View.parse(view.link(population=name)))
-    results = or_status(chosen, lambda _: _results(view, chosen, found))
+    chosen = Analysis(analysis.store, population_view(view))
+    parts = or_status(chosen, lambda _: _step(view, chosen))
     analysis.is_waiting |= chosen.is_waiting
+    return [html.Div(parts, className="stack")]
 
-    rules: Rules | None = chosen.peek(POPULATION)
-    values = POPULATION.arguments(view.options) | (
-        asdict(rules.thresholds) if rules is not None else {}
-    )
+
+def _step(view: View, chosen: Analysis) -> list[Any]:
+    if chosen.view["snapshot"] and not (saved := chosen.fetch(chosen.source)).has_transactions:
+        return _listing(view, chosen.view, saved, None)
+    found: ObjectClusters = chosen.fetch(OBJECTS)
+    results = or_status(chosen, lambda _: _results(view, chosen, found))
+
+    rules: Rules | None = chosen.peek(chosen.source)
+    values = POPULATION.arguments(view.options)
+    values |= asdict(rules.thresholds) if rules is not None else {}
+    name = chosen.view["population"]
     changes = {"population": None, "all_features": True, "first_row": None}
     length = {"max_length": values["max_length"]}  # its default would change with a threshold
     fields = [
-        control("rules_of", name, choices=choices, also=changes, searchable=True),
+        control("rules_of", name, choices=_choices(found, name), also=changes, searchable=True),
         *(control(key, values[key], also=length) for key in (*_THRESHOLDS, "tolerance")),
     ]
     return [html.Div(fields, className="population"), html.Div(results, className="stack")]
@@ -68,20 +72,29 @@ def _choices(found: ObjectClusters, wanted: str | None) -> dict[str, str]:
 
 
 def _results(view: View, chosen: Analysis, found: ObjectClusters) -> list[Any]:
-    rules: Rules = chosen.fetch(POPULATION)
-    numbers = numbers_in(chosen.view["population"])
-    scope = [control("all_features", view["all_features"])] if len(numbers) == 1 else []
-    who = [_who(found, number) for number in numbers]
+    rules: Rules = chosen.fetch(chosen.source)
+    who = [_who(found, number) for number in numbers_in(chosen.view["population"])]
+    return [*who, *_listing(view, chosen.view, rules, found)]
+
+
+def _listing(view: View, chosen: View, rules: Rules, found: ObjectClusters | None) -> list[Any]:
+    """Saved rules may come without their objects, and then none are `found`."""
+    numbers = numbers_in(chosen["population"])
+    has_scope = found and len(numbers) == 1
+    scope = [control("all_features", view["all_features"])] if has_scope else []
     if not len(rules):
-        return [*who, *scope, empty_state("No rules here", rules.notices[-1])]
+        return [*scope, empty_state("No rules here", rules.notices[-1])]
 
     order = view["rule_order"]
-    rows = telling(rules, found, numbers) if order == "telling" else np.arange(0)
+    rows = telling(rules, found, numbers) if found and order == "telling" else np.arange(0)
     note = f"The {len(rows):,} most telling: clear dependencies that no shorter rule explains."
     if not len(rows):
+        note = "No rule here stands clearly above chance. " * (order == "telling" and bool(found))
         order = "confidence" if order == "telling" else order
-        rows, note = ordered(rules, f"-{order}"), f"The highest {order} comes first."
-    if numbers:
+        rows, note = ordered(rules, f"-{order}"), f"{note}The highest {order} comes first."
+    if not found:
+        note = f"Of {rules.population}. {note}"
+    elif numbers:
         note += " Members were picked by their features, which can inflate the local figures."
     elif found.clusters:
         note += " For what holds within one object cluster, choose it above."
@@ -97,17 +110,17 @@ def _results(view: View, chosen: Analysis, found: ObjectClusters) -> list[Any]:
             label=None,
             **{"aria-label": "Show"},
         ),
-        button_link("Cluster these rules", chosen.view.on("clusters").link()),
-        button_link("Compare measures", chosen.view.on("measures").link(), quiet=True),
+        button_link("Cluster these rules", chosen.on("clusters").link()),
+        button_link("Compare measures", chosen.on("measures").link(), quiet=True),
     ]
     here = ("In the whole table", "In this object cluster", "In either of the two")[len(numbers)]
     parts = [
         html.Div(top, className="row actions"),
         html.P(f"{note} Click a rule for its evidence.", className="note"),
-        _table(chosen.view, rules, rows[shown], here),
+        _table(chosen, rules, rows[shown], here),
         pager,
     ]
-    return [*who, html.Section(parts, className="panel"), notices(rules.notices)]
+    return [html.Section(parts, className="panel"), notices(rules.notices)]
 
 
 def _who(found: ObjectClusters, number: int) -> html.Section:
@@ -143,7 +156,7 @@ def _table(view: View, rules: Rules, rows: np.ndarray, here: str) -> html.Div:
         for counts in groups.values():
             n_a, n_b, n_ab = (int(column[row]) for column in (counts.n_a, counts.n_b, counts.n_ab))
             lift = n_ab * counts.n / (n_a * n_b)
-            cells += [f"{n_ab:,} of {n_a:,}", html.B(share_text(n_ab / n_a)), f"{lift:.2f}"]
+            cells += [f"{n_ab:,} of {n_a:,}", html.B(percent(n_ab / n_a)), f"{lift:.2f}"]
         body.append(html.Tr(list(map(html.Td, cells))))
     whole = html.Table([html.Thead(head), html.Tbody(body)])
     return html.Div(whole, className="table object-rules", tabIndex=0)

@@ -1,0 +1,65 @@
+import json
+
+import numpy as np
+import pyarrow.parquet as pq
+import pytest
+from objects.making import random_records
+
+from ruleatlas.core.objects.table import read_objects
+from ruleatlas.core.pipeline import RULES
+from ruleatlas.core.saving.snapshot import write_snapshot
+
+OPTIONS = {"view": ["kept, pet", "size, tags"], "agreement": 1, "min_confidence": 0.2}
+
+
+def rules_of(seed, **options):
+    options = OPTIONS | options
+    table = read_objects(random_records(seed, 150), layout="table")
+    return RULES.taken(options).run_chain(table, options)[-1]
+
+
+def written(rules, path):
+    with path.open("wb") as file:
+        write_snapshot(rules, file)
+    return path
+
+
+@pytest.mark.parametrize("tolerance", [0, 1])
+@pytest.mark.parametrize("population", ["table", "1", "1+3"])
+def test_saved_rules_come_back_whole(tmp_path, population, tolerance):
+    options = {"population": population, "tolerance": tolerance, "all_features": True}
+    then = now = rules_of(0, **options)
+    for turn in "ab":  # they can be saved again
+        now = rules_of(0, **options, snapshot=written(now, tmp_path / turn))
+    assert len(then) > 5
+    assert now.to_frame().equals(then.to_frame())
+    assert now.measures().equals(then.measures())
+    assert (now.population, now.notices[1:]) == (then.population, then.notices)
+    assert (
+        now.covers.of(now.distinct.patterns).sizes.tolist()
+        == then.n_ab[then.distinct.first_rule].tolist()
+    )
+
+
+@pytest.mark.parametrize("update", [{"seed": 1}, {"seed": 0, "feature": "gone.radius=1"}])
+def test_they_keep_their_counts_when_the_objects_change(tmp_path, update):
+    then = rules_of(0, population="1", tolerance=1, all_features=True)
+    now = rules_of(**update, population="1", tolerance=1, snapshot=written(then, tmp_path / "a"))
+    assert now.to_frame().equals(then.to_frame())
+    assert (now.population, now.has_transactions, now.tolerance) == (then.population, False, None)
+
+
+def test_a_snapshot_of_names_and_local_counts_alone_opens(tmp_path):
+    options = {"population": "1+3", "tolerance": 1}
+    then = rules_of(0, **options)
+    table = pq.read_table(path := written(then, tmp_path / "a"))
+    about = json.loads(table.schema.metadata[b"ruleatlas"])
+    del about["population"], about["table_n"]
+    bare = table.select(range(6)).replace_schema_metadata({"ruleatlas": json.dumps(about)})
+    pq.write_table(bare, path)
+    now = rules_of(0, **options, snapshot=path)
+    assert now.to_frame().equals(then.to_frame())
+    assert now.population == then.population
+    assert np.array_equal(now.holders(0), then.holders(0))
+    detached = rules_of(1, **options, snapshot=path)
+    assert (list(detached), detached.population) == (list(then), "the objects as they were")
