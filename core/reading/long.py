@@ -10,9 +10,10 @@ from .kinds import Kind
 from .notes import Notes
 from .numbers import is_number, parse_numbers, without_units
 from .plan import Plan
+from .settings import LAYOUTS
 from .table import Column, Table
 from .times import parse_times
-from .titles import DETAIL, ID, ITEM, KNOWN, NAME, ORDER, PERSON, PLACE, QUANTITY
+from .titles import DETAIL, ID, ITEM, KNOWN, NAME, ORDER, PERSON, PLACE, PRICE, QUANTITY, TOTAL
 
 _LEAST_LINES = 1.2  # per transaction, for a key that its title does not vouch for
 _MOST_REPEATS = 0.35  # a basket seldom lists an item twice; people of one age often share a sex
@@ -50,6 +51,9 @@ def find_long(
         is_meant = bool(items) and names <= _Names.PERSON and key.lines_each > 1
         if not (insist or is_meant or _convinces(key, names, ranked[0], varying)):
             continue
+        if not (insist or keys or items) and _are_measurements(key, ranked[0], varying):
+            notes.offer(f"Read as “{LAYOUTS['long']}”", layout="long")
+            return None
 
         chosen = items or ranked[:1]
         others = [column for column in others if column not in chosen]
@@ -165,6 +169,27 @@ def _convinces(key: Key, names: _Names, item: Column, varying: list[Column]) -> 
     return not worded and len(rivals) <= 1 and not _are_pairs(key.columns[0], item)
 
 
+def _are_measurements(key: Key, item: Column, varying: list[Column]) -> bool:
+    """Whether the lines measure one subject again and again, as in a trial or a weather log.
+
+    No title speaks of orders, and beside the would-be item there is neither a quantity nor a price.
+    """
+    if not item.title or item.kind is Kind.TEXT or item.says(ITEM | ID):
+        return False
+    if _names(key.columns[0]) is _Names.ORDER:
+        return False
+    others = [column for column in varying if column is not item and column.is_numeric]
+    if not others:
+        return item.kind is Kind.NUMBER and key.columns[0].kind is Kind.TEXT and _is_spread(item)
+    if any(c.says(QUANTITY | PRICE | TOTAL) or _small_counts(c) is not None for c in others):
+        return False
+    return any(Key([item]).value_of(column) is None for column in others) or _is_spread(item)
+
+
+def _is_spread(column: Column) -> bool:
+    return column.distinct > 0.8 * column.filled
+
+
 def _are_pairs(first: Column, second: Column) -> bool:
     """Whether two columns hold much the same values, as in baskets of two."""
     common = np.isin(second.text_codes, first.text_codes).sum() - 1
@@ -216,11 +241,17 @@ def _named_quantity(columns: list[Column]) -> Column | None:
 
 def _looks_returned(column: Column) -> bool:
     """Whether a column of unknown title is mostly small counts, a few of them negative."""
-    if column.kind is not Kind.NUMBER or column.says(KNOWN) or column.distinct > _MOST_COUNTS:
-        return False
+    numbers = None if column.says(KNOWN) else _small_counts(column)
+    return numbers is not None and column.kind is Kind.NUMBER and bool((numbers < 0).any())
+
+
+def _small_counts(column: Column) -> np.ndarray | None:
+    """A column's values as numbers, if most of its cells are between 1 and 12."""
+    if not column.is_numeric or column.distinct > _MOST_COUNTS:
+        return None
     numbers = parse_numbers(column.values, "point")
-    small, negative = np.isin(numbers, range(1, 13)), numbers < 0
-    return bool(negative.any() and column.counts[small].sum() > 0.7 * column.filled)
+    small = column.counts[np.isin(numbers, range(1, 13))].sum()
+    return numbers if small > 0.7 * column.filled else None
 
 
 def _unnamed_quantity(varying: list[Column], notes: Notes) -> Column | None:
