@@ -10,8 +10,10 @@ from ..reading.kinds import word_set
 from .files import name_key
 
 _NAMES_IT, _MERGED = "->", " (any)"
-_WORD = re.compile(r"\w+(?:['-]\w+)*")
-_NAMING = re.compile(r"[^\W\d]{3}")
+_LETTER = r"[\w\u0300-\u036f\u0900-\u0eff]"  # \w lacks accents and the vowel signs of Asian scripts
+_UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]")  # Thai, Lao, Japanese and Chinese
+_WORD = re.compile(rf"{_LETTER}+(?:['-]{_LETTER}+)*")
+_NAMING = re.compile(rf"(?:(?!\d){_LETTER}){{3}}")
 _LINKS = word_set("and for set the with")
 _LONGEST_PHRASE = 5
 
@@ -25,7 +27,7 @@ class Merge(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Merge":
         search, _, name = text.partition(_NAMES_IT)
-        words = tuple(re.findall(r"\w+\*?", name_key(search)))
+        words = tuple(re.findall(rf"{_LETTER}+\*?", name_key(search)))
         if not words:
             raise SettingError(
                 "merge takes words from the items' names, as in “lunch bag” or "
@@ -38,7 +40,8 @@ class Merge(NamedTuple):
         places: Sequence[int] = range(len(keys))
         for word in self.words:
             stem = word.removesuffix("*")
-            pattern = re.compile(rf"\b{stem}" + r"\b" * (stem == word))
+            whole = f"(?<!{_LETTER}){stem}" + f"(?!{_LETTER})" * (stem == word)
+            pattern = re.compile(stem if _UNSPACED.search(stem) else whole)
             places = [at for at in places if stem in keys[at] and pattern.search(keys[at])]
         return list(places)
 

@@ -1,5 +1,6 @@
 """Topics: labels made general through a taxonomy, the open problem of Carvalho et al. (2012)."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -94,7 +95,7 @@ def topics(clusters: Clusters, labels: Labels) -> Topics:
 def titles(clusters: Clusters, labels: Labels) -> tuple[str, ...]:
     """What to call each cluster that the analyst has not named: its topic, or else its label.
 
-    A topic that several clusters have is told apart by the label's first item.
+    A topic that several clusters have is told apart by the other words of the label's first item.
     """
     found = topics(clusters, labels)
     uses = Counter(found)
@@ -102,7 +103,8 @@ def titles(clusters: Clusters, labels: Labels) -> tuple[str, ...]:
     def title(topic: str, items: Sequence[str]) -> str:
         if not topic:
             return listed(items[:_ITEMS_IN_TITLE])
-        return f"{topic}: {items[0]}" if uses[topic] > 1 else topic
+        rest = re.sub(rf"(?i)(?<!\S){re.escape(topic)}(?!\S)", "", items[0]).split()
+        return f"{topic}: {' '.join(rest)}" if uses[topic] > 1 and rest else topic
 
     return tuple(title(topic, label.leading) for topic, label in zip(found, labels, strict=True))
 

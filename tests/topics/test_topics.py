@@ -164,8 +164,8 @@ def test_a_title_is_the_topic_told_apart_or_else_the_label():
     items.append(["item 1", "tea a", "camp a", "baby a"])
     renamed = (replace(one, leading=tuple(x)) for one, x in zip(labels, items, strict=True))
     assert titles(clusters, replace(labels, labels=tuple(renamed))) == (
-        "tea: tea a",
-        "tea: tea c",
+        "tea: a",
+        "tea: c",
         "camp",
         "baby a",
         "item 1, tea a and camp a",
