@@ -126,4 +126,4 @@ def _to_cluster(analysis: Analysis, facts: Facts, found: Findings, finding: Find
         require_right=None,
         max_length=MAX_LENGTH,
     )
-    return [html.A("See its rules as a cluster", href=href), near]
+    return [near, html.A("Make a cluster of its rules", href=href)]

@@ -98,7 +98,7 @@ def _one_item(view: View, rules: Rules, item: str) -> list[Any]:
             html.A("Findings about it", href=view.on("findings").link(about=item)),
         ]
     halves = [
-        leads or panel(title, "No rule leads to it."),
+        leads or _nothing(view, rules, title, "leads to it"),
         _suggestions(view, rules, (item,), "What follows from it"),
     ]
     return [html.P(lead), html.Div(halves, className="halves narrow")]
@@ -115,9 +115,19 @@ def _suggestions(view: View, rules: Rules, basket: tuple[str, ...], title: str) 
 
     found = Suggestions(rules, basket)
     entries = list(map(entry, islice(found, view["listed"])))
-    return section(view, title, "The most reliable first.", entries, len(found)) or panel(
-        title, f"No rule leads on from {listed(basket)}."
+    return section(view, title, "The most reliable first.", entries, len(found)) or _nothing(
+        view, rules, title, f"leads on from {listed(basket)}"
     )
+
+
+def _nothing(view: View, rules: Rules, title: str, what: str) -> html.Section:
+    if rules.beat_chance:
+        note = f"No rule that beats chance {what}."
+        wider = button_link("Use the other rules too", view.link(sound=False), quiet=True)
+    else:
+        note = f"No rule at these thresholds {what}."
+        wider = button_link("Lower the thresholds", view.on("rules").link(), quiet=True)
+    return panel(title, note, html.Div(wider, className="row offered"))
 
 
 def _entry(view: View, title: str, rule: Rule, links: Iterable[Any]) -> html.Li:

@@ -32,6 +32,7 @@ def summary(analysis: Analysis, rules: Rules, opened: Rules) -> list[Any]:
         return [
             html.P(rule_sentence(rule)),
             html.P(missing, className="note"),
+            _population(opened),
             contingency(rule),
             relatives,
         ]

@@ -15,6 +15,7 @@ from ..transactions import Transactions
 from .chance import ERROR_RATE, moments, upper_tail
 from .finding import Finding
 
+_LEAST_SHARE = 0.1  # of a finding's transactions, for a cluster to be called near
 _MOST_MEETINGS = 1 << 34  # of a rule and a transaction; a page cannot wait for more
 
 
@@ -50,7 +51,7 @@ def nearest_cluster(clusters: Clusters, finding: Finding) -> Neighbour | None:
     by_size = np.column_stack([_covered_of_size(clusters, size) for size in sizes.tolist()])
     shared = _covered(clusters, own)
     chance = moments(np.bincount(data.sizes)[sizes], of_size, by_size)
-    p_value = upper_tail(shared, *chance)
+    p_value = np.where(shared >= _LEAST_SHARE * len(own), upper_tail(shared, *chance), 1)
     best = np.lexsort((chance.expected - shared, p_value))[0]
     if p_value[best] * len(clusters) > ERROR_RATE:
         return None

@@ -55,8 +55,12 @@ class Findings:
         )
         allowing = "so many tests" if data.is_tabular else "basket size and for so many tests"
         if not count:
+            verdict = "Nothing holds."
+            if avoiding := len(self.substitutes):
+                verdict = f"No items go together, though {counted(avoiding, 'pair')} seldom meet"
+                verdict += "s." if avoiding == 1 else "."
             return (
-                f"Nothing holds. We tested {examined}. "
+                f"{verdict} We tested {examined}. "
                 f"Allowing for {allowing}, chance could explain every one."
             )
         return (

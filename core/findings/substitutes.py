@@ -58,7 +58,7 @@ def avoidance(
 def _pairs(data: Transactions, about: int | None) -> tuple[np.ndarray, np.ndarray]:
     """The items used, in order, and their pairs with the rarer or the asked-for item first.
 
-    A table has no pairs: the values of one column exclude each other by construction.
+    The values of one column exclude each other by construction, so a table has no pairs.
     """
     common = np.argsort(-data.item_counts, kind="stable")[: 0 if data.is_tabular else MOST_ITEMS]
     if about is None:
@@ -68,4 +68,9 @@ def _pairs(data: Transactions, about: int | None) -> tuple[np.ndarray, np.ndarra
         pairs = np.column_stack([np.full(len(others), about), others])
     key = [len(data.items), 1]
     pairs = pairs[~np.isin(np.sort(pairs) @ key, np.sort(data.conflicts) @ key)].astype(np.int32)
+    pairs = pairs[np.array([not _of_one_column(*data.names(pair)) for pair in pairs], bool)]
     return np.unique(pairs), pairs
+
+
+def _of_one_column(item: str, other: str) -> bool:
+    return "=" in item and item.partition("=")[:2] == other.partition("=")[:2]

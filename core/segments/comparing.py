@@ -87,6 +87,8 @@ def _sides(
     second, other = "the rest", split.known() & ~one
     if settings.versus:
         second, other = split.segment(settings.versus)
+    elif not other.any():  # a column that is either this value or empty
+        other = ~one
     else:
         alike = (value for value, size in split.offered.items() if size == other.sum())
         named = (name for name, mask in map(split.segment, alike) if (mask == other).all())

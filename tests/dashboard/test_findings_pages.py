@@ -109,6 +109,10 @@ def test_from_an_item_to_a_basket(page, stores_file):
     expect(page.locator(".statement h3")).to_have_text([re.compile("tea [bc]")])
     enter(page, "basket", "tee")
     expect(page.get_by_role("alert")).to_contain_text("The data has no item “tee”")
+    page.goto(page.url.partition("&basket")[0] + "&item=item+7")
+    expect(page.locator("#page")).to_contain_text("No rule that beats chance leads to it.")
+    page.locator(".panel").get_by_role("link", name="Use the other rules too").first.click()
+    expect(page.locator(".statements").first).to_contain_text("What leads to item 7")
 
 
 def test_two_stores_differ_and_two_periods_do_not(page, stores_file):

@@ -69,6 +69,16 @@ def test_items_that_avoid_each_other_are_substitutes():
     assert findings(as_data(baskets), about="item 2").substitutes[0].antecedent == ("item 2",)
 
 
+def test_the_values_of_one_column_are_no_substitutes():
+    def with_one_of(*items):
+        baskets = shuffled(shop(3, 600), 3)
+        return findings(as_data([x | {items[at % 2]} for at, x in enumerate(baskets)]))
+
+    assert len(with_one_of("paid=cash", "paid=card").substitutes) == 0
+    found = with_one_of("paid=cash", "paid")
+    assert found.summary.startswith("No items go together, though 1 pair seldom meets.")
+
+
 @pytest.fixture(scope="module")
 def staff():
     rng = np.random.default_rng(0)

@@ -126,6 +126,12 @@ def test_a_tiny_segment_shows_nothing():
     assert found.summary == "Too few to compare: b (1 basket) and c (1 basket)."
 
 
+def test_a_value_is_compared_with_empty_cells_only_where_there_is_no_other():
+    coupons = ["yes"] * 40 + [None] * 50
+    assert segments(long_data(shop(0, 90), coupon=coupons)).sizes == (40, 50)
+    assert segments(long_data(shop(0, 99), coupon=coupons + ["no"] * 9)).sizes == (40, 9)
+
+
 def test_a_table_is_split_by_a_column_which_is_not_compared():
     rng = np.random.default_rng(0)
     sex = rng.choice(["f", "m", None], 900)
