@@ -12,6 +12,7 @@ from ..progress import report
 _MOST_FEATURES, _MOST_VIEWS, _LARGEST_VIEW = 40, 4, 4
 _MOST_STATES, _MOST_SUBDESCRIPTIONS = 200, 50_000
 _LEAST_DEPENDENCE = 0.02
+_LEAST_Z = 4  # standard errors above chance, for the pair from which a view grows
 _LOPSIDED = 0.9  # a feature with one state this common tells few objects apart
 _RESTATED = 0.98
 
@@ -35,14 +36,17 @@ def propose_views(states: Mapping[str, np.ndarray], values: Mapping[str, np.ndar
     free = sorted(entropy, key=lambda name: -entropy[name] / math.log(len(counts[name])))
     free = sorted(free[:_MOST_FEATURES])
     dependence: dict[tuple[str, str], float] = {}
-    restatements = []
+    seeds, restatements = [], []
     for one, other in combinations(free, 2):
         report("Looking for features that go together", free.index(one) / len(free))
         joint = np.bincount(states[one] * len(counts[other]) + states[other])
         shared = entropy[one] + entropy[other] - _entropy(joint)
         coarser, finer = sorted((other, one), key=entropy.__getitem__)
         # Between independent features, this much is shared by chance (Miller 1955).
-        chance = (len(counts[one]) - 1) * (len(counts[other]) - 1) / (2 * joint.sum())
+        freedom = (np.count_nonzero(counts[one]) - 1) * (np.count_nonzero(counts[other]) - 1)
+        chance = freedom / (2 * joint.sum())
+        if shared - chance >= _LEAST_Z * chance * math.sqrt(2 / freedom):
+            seeds.append((one, other))
         strength = (shared - chance) / math.sqrt(entropy[one] * entropy[other])
         dependence[one, other] = dependence[other, one] = strength
         if shared - chance >= _RESTATED * entropy[coarser] and (
@@ -54,13 +58,11 @@ def propose_views(states: Mapping[str, np.ndarray], values: Mapping[str, np.ndar
         free = [name for name in free if name not in restated]
 
     views: list[tuple[str, ...]] = []
-    while len(free) >= 2 and len(views) < _MOST_VIEWS:
-        seed = max(combinations(free, 2), key=dependence.__getitem__)
-        if dependence[seed] < _LEAST_DEPENDENCE:
-            break
-        views.append(_grown(seed, free, dependence, counts))
-        free = [name for name in free if name not in views[-1]]
-    return Proposal(views, restatements)
+    for seed in sorted(seeds, key=dependence.__getitem__, reverse=True):
+        if {*seed} <= {*free} and dependence[seed] >= _LEAST_DEPENDENCE:
+            views.append(_grown(seed, free, dependence, counts))
+            free = [name for name in free if name not in views[-1]]
+    return Proposal(views[:_MOST_VIEWS], restatements)
 
 
 def _grown(

@@ -85,6 +85,13 @@ def test_a_view_can_be_added(page):
     expect(page.get_by_role("heading", name="4 object clusters by project")).to_be_visible()
 
 
+def test_without_object_clusters_the_rules_are_the_whole_tables(page):
+    page.goto("objects?dataset=joblog&stage=clusters&cluster_support=1")
+    expect(page.get_by_text("no cluster has 6,000 or more objects").first).to_be_visible()
+    page.get_by_role("link", name="What holds within each kind?").click()
+    expect(page.get_by_role("heading", name="rules among 6,000 objects")).to_be_visible()
+
+
 def test_baskets_get_an_explanation_and_a_way_on(page):
     page.goto("objects?dataset=grocery")
     expect(page.get_by_role("heading", name="This page is for tables")).to_be_visible()

@@ -121,3 +121,11 @@ def test_traits_are_what_else_is_commoner_among_the_members():
 def test_a_bad_setting_is_explained(settings, message):
     with pytest.raises(SettingError, match=message):
         mine_objects(couples(), layout="table", **settings)
+
+
+def test_no_view_is_proposed_of_features_that_meet_by_chance():
+    rng = np.random.default_rng(0)
+    records = [{name: f"v{rng.integers(5)}" for name in "abcd"} for _ in range(100)]
+    for record in records:
+        record["e"] = record["a"] if rng.random() < 0.7 else "v0"
+    assert [view.features for view in cluster_objects(describe(records)).views] == [("a", "e")]

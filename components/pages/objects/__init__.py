@@ -8,7 +8,7 @@ from flask import Response, request
 from ....core import AtlasError
 from ....core.objects.feature_settings import to_toml
 from ....core.objects.table import ObjectTable
-from ....core.pipeline.objects import READ_OBJECTS, VALUES
+from ....core.pipeline.objects import OBJECTS, READ_OBJECTS, VALUES
 from ....service.store import Store
 from ...analysis import Analysis
 from ...display.objects import STAGES
@@ -39,8 +39,10 @@ def draw(analysis: Analysis) -> list[Any]:
         return [heading("Objects"), _not_a_table(view, table.layout)]
     lead = "Each row is an object, and each column one of its features."
     links = {stage: view.without().link(stage=stage) for stage in STAGES}
-    if view["stage"] == "clusters":
-        links["rules"] = rules_link(view, [view["object_cluster"] or 1])
+    stage_parts = _DRAW[view["stage"]](analysis, table)
+    found = analysis.peek(OBJECTS) if view["stage"] == "clusters" else None
+    if found and (number := view["object_cluster"] or 1) <= len(found.clusters):
+        links["rules"] = rules_link(view, [number])
     steps = [
         html.A(
             [html.Span(number, className="badge"), html.B(title), html.Span(_QUESTIONS[stage])],
@@ -51,7 +53,7 @@ def draw(analysis: Analysis) -> list[Any]:
         for number, (stage, title) in enumerate(STAGES.items(), 1)
     ]
     top = html.Div([heading("Objects", lead), *steps], className="object-steps")
-    return [top, *_DRAW[view["stage"]](analysis, table)]
+    return [top, *stage_parts]
 
 
 def _not_a_table(view: View, layout: str) -> html.Div:

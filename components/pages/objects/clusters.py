@@ -20,6 +20,7 @@ from ...widgets import button_link, notices, panel, table
 from .fields import STALE, view_field
 from .parts import badge, page_of, rules_link, short_name, trait_list
 
+_COMMONER = "More often than in the whole table"
 _MOST_CARDS, _MEMBERS_SHOWN, _MEMBER_FEATURES, _PAIRS_SHOWN = 30, 6, 30, 8
 
 
@@ -107,8 +108,7 @@ def _card(view: View, cluster: ObjectCluster, table_size: int, is_open: bool) ->
     parts = [
         html.Div([badge(cluster), html.Span(size, className="size")], className="row"),
         html.Ul(agreeing, className="shares"),
-        html.H3("More often than in the whole table"),
-        trait_list(cluster, table_size, 3),
+        *([html.H3(_COMMONER), trait_list(cluster, table_size, 3)] if cluster.traits else []),
         html.Div(links, className="row links"),
     ]
     return html.Div(
@@ -117,14 +117,13 @@ def _card(view: View, cluster: ObjectCluster, table_size: int, is_open: bool) ->
 
 
 def _opened(view: View, found: ObjectClusters, cluster: ObjectCluster) -> html.Section:
-    words = f"{counted(cluster.star.count, 'member')} are just like the star."
+    words = f"Just like the star: {counted(cluster.star.count, 'member')}."
     if cluster.satellites:
         nearest = cluster.satellites[0]
         instead = listed([f"{name} {text}" for name, text in cluster.differences(nearest).items()])
         words += (
-            f" The other {cluster.size - cluster.star.count:,} make up "
-            f"{counted(cluster.satellite_count, 'satellite')}, which differ a little: the largest "
-            f"has {instead} instead."
+            f" A little different: {cluster.size - cluster.star.count:,}, in "
+            f"{counted(cluster.satellite_count, 'satellite')}. The largest has {instead} instead."
         )
     drawing = graph("star", star(cluster), f"The star of object cluster {cluster.number}. {words}")
     title = [

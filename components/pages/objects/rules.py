@@ -98,6 +98,8 @@ def _listing(view: View, chosen: View, rules: Rules, found: ObjectClusters | Non
         note += " Members were picked by their features, which can inflate the local figures."
     elif found.clusters:
         note += " For what holds within one object cluster, choose it above."
+    if chosen["tolerance"]:
+        note += " With the tolerance, an object counts even if it misses part of the “if”."
     shown, pager = page_of(view, len(rows), _RULES_SHOWN)
     title = f"{counted(len(rules), 'rule')} among {counted(rules.n, 'object')}"
     top = [
