@@ -24,24 +24,28 @@ def stated_counts(figure: Figure, given_n: int | None, notes: Notes) -> tuple[in
     """The number of transactions, and the rows n_a, n_b and n_ab."""
     totals, columns = figure("n"), [figure(name) for name in ("n_a", "n_b", "n_ab")]
     if totals is not None and all(column is not None for column in columns):
-        return _checked(_one_total(totals), np.array(columns))
+        n = _one_total(totals)
+        if given_n not in (None, n):
+            raise InputError(f"The file counts {n:,} transactions. Leave transaction_count out.")
+        return _checked(n, np.array(columns), _RECOUNT)
 
     shares = _Shares(figure)
-    n_ab = columns[-1]
-    if given_n or totals is not None:
+    n_ab, remedy = columns[-1], "Correct transaction_count." if given_n else _RECOUNT
+    if is_stated := bool(given_n) or totals is not None:
         n = given_n or _one_total(np.asarray(totals))
     elif n_ab is not None:
         n = max(round(n_ab.sum() / max(shares.both.sum(), _FINEST)), 1)
     else:
         n = shares.least_total()
         notes.say(
-            f"The file has no counts. Its shares fit {n:,} transactions; if there were a multiple "
-            "of that, set transaction_count."
+            f"The file has no counts. Its shares fit as few as {n:,} transactions; if there were "
+            "more, set transaction_count."
         )
-    n_ab = np.rint(shares.both * n) if n_ab is None else n_ab
-    unrounded = np.array([shares.left * n, shares.right * n, n_ab])
-    counts = np.rint(unrounded)
-    is_sharp = _SLACK * n * shares.error(counts / n).max() < 0.5
+    unrounded = np.array([shares.left, shares.right, shares.both]) * n
+    n_ab = np.rint(unrounded[2]) if n_ab is None else n_ab
+    counts = np.rint([*unrounded[:2], n_ab])
+    is_pinned = is_stated or not any(shares.fit(near).all() for near in (n - 1, n + 1) if near)
+    is_sharp = is_pinned and _SLACK * n * shares.error(counts / n).max() < 0.5
     is_whole = np.allclose(unrounded, counts, _FINEST) and _are_possible(n, counts)
     if not (shares.fit(n).all() and (is_sharp or is_whole)):
         notes.say(
@@ -52,7 +56,9 @@ def stated_counts(figure: Figure, given_n: int | None, notes: Notes) -> tuple[in
         possible = np.array([n_a, np.clip(counts[1], n_ab, n - n_a + n_ab), n_ab])
         is_near = abs(possible - counts) <= 1 + _SLACK * n * shares.error(counts / n)
         counts = np.where(is_near, possible, counts)
-    return _checked(n, counts)
+    if np.any((shares.both > 0) & (n_ab == 0)):
+        raise InputError(f"Some rules are too rare for {n:,} transactions. {remedy}")
+    return _checked(n, counts, remedy)
 
 
 def _one_total(totals: np.ndarray) -> int:
@@ -66,9 +72,9 @@ def _are_possible(n: int, counts: np.ndarray) -> bool:
     return bool(np.all((n_ab >= 0) & (n_ab <= np.minimum(n_a, n_b)) & (n_a + n_b - n_ab <= n)))
 
 
-def _checked(n: int, counts: np.ndarray) -> tuple[int, np.ndarray]:
+def _checked(n: int, counts: np.ndarray, remedy: str) -> tuple[int, np.ndarray]:
     if not (0 < n < 2**31 and _are_possible(n, counts)):
-        raise InputError(f"The rules' figures cannot all be true of {n:,} transactions. {_RECOUNT}")
+        raise InputError(f"The rules' figures cannot all be true of {n:,} transactions. {remedy}")
     return n, np.rint(counts).astype(np.int64)
 
 

@@ -29,17 +29,26 @@ def write_rules(
     ending = format_of(path, RULE_FORMATS)
     if isinstance(source, Rules):
         return save(rule_blocks(source, ending, measures, {}), path)
+    if not isinstance(source, Clusters):
+        raise InputError(f"Give the result of mine or cluster, not {type(source).__name__}.")
     columns = cluster_columns(source, labels_for(source, labels))
     save(rule_blocks(source.rules, ending, measures, columns), path)
 
 
 def labels_for(clusters: Clusters, given: Labels | None) -> Labels:
     if not isinstance(clusters, Clusters):
-        raise InputError(f"Give the result of mine or cluster, not {type(clusters).__name__}.")
-    labels = clusters.label() if given is None else given
-    if len(labels) != len(clusters):
-        raise InputError("These are the labels of other clusters. Label these with clusters.label.")
-    return labels
+        raise InputError(f"Give the result of cluster, not {type(clusters).__name__}.")
+    if given is None:
+        return clusters.label()
+    if not (isinstance(given, Labels) and _belong(given, clusters)):
+        raise InputError("These are not these clusters' labels. Get them with clusters.label.")
+    return given
+
+
+def _belong(labels: Labels, clusters: Clusters) -> bool:
+    """Each label names a rule of its own cluster."""
+    rows = [label.rule for label in labels if label.rule < len(clusters.rules)]
+    return np.array_equal(clusters.assignments[rows], range(len(clusters)))
 
 
 def rule_blocks(

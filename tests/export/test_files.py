@@ -2,6 +2,7 @@ import csv
 import math
 import subprocess
 import sys
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -135,8 +136,12 @@ def test_a_refusal_leaves_the_earlier_file_as_it_was(tmp_path, monkeypatch):
         write_rules(rules, tmp_path / "out.doc")
     with pytest.raises(InputError, match="result of mine or cluster"):
         write_rules(rules.data, path)
-    with pytest.raises(InputError, match="labels of other clusters"):
-        write_bundles(cluster(rules, k=2), path, cluster(rules, k=3).label())
+    with pytest.raises(InputError, match="result of cluster, not Rules"):
+        write_bundles(rules, path)
+    own = cluster(rules, k=2).label()
+    for labels in (cluster(rules, k=3).label(), replace(own, labels=own.labels[::-1]), "medoid"):
+        with pytest.raises(InputError, match="not these clusters' labels"):
+            write_bundles(cluster(rules, k=2), path, labels)
     with pytest.raises(InputError, match="Cannot write"):
         write_rules(rules, path / "out.csv")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]

@@ -188,6 +188,24 @@ def test_rounded_shares_never_pass_for_exact_counts():
         assert abs(near.n_ab - rules.n_ab).max() <= 2
 
 
+def test_a_total_that_rounded_supports_leave_open_is_approximate(saved):
+    rules = read_rules(saved(f"{HEADER}{{a}} => {{b}},0.0033,0.5,76.25,1\n"))  # 1 of 305
+    assert "approximate" in rules.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("lhs,rhs,n,n_a,n_b,n_ab\na,b,90,9,9,3\n", "counts 90 transactions"),
+        (f"{HEADER}{{a}} => {{b}},0.1,0.5,2,30\n", "true of 20 transactions. Correct trans"),
+        ("lhs,rhs,support,confidence,lift\na,b,.2,.5,1\nc,b,.01,.5,1\n", "too rare for 20"),
+    ],
+)
+def test_a_transaction_count_that_cannot_be_right_is_refused(saved, text, words):
+    with pytest.raises(AtlasError, match=words):
+        read_rules(saved(text), transaction_count=20)
+
+
 MODEL = '<PMML><AssociationModel numberOfTransactions="9">{}</AssociationModel></PMML>'
 
 
