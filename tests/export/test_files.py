@@ -9,8 +9,9 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from examples import BUNDLES, as_data
+from examples import BUNDLES, as_data, shop
 from export.awkward import NAMES, awkward_rules
+from topics.orders import write_orders
 
 from ruleatlas.core import (
     InputError,
@@ -25,6 +26,7 @@ from ruleatlas.core import (
 )
 from ruleatlas.core.export import RULE_FORMATS, Table, batches, files, write
 from ruleatlas.core.export.cells import members
+from ruleatlas.core.taxonomy.topics import topics
 
 
 def rows_of(path):
@@ -94,6 +96,42 @@ def test_bundles_are_the_themes(path, shop_file):
     assert all(bundle in [set(names_in(row["items"])[:3]) for row in rows] for bundle in BUNDLES)
 
 
+def test_a_bundles_figures_are_those_of_its_own_rules(tmp_path):
+    baskets, data = shop(0, 1500), read(write_orders(tmp_path / "orders.csv"))
+    clusters = cluster(mine(data, 0.02, 0.2, 2), "items", "pam", 3)
+    assert -1 in clusters.groups
+    write_bundles(clusters, tmp_path / "bundles.parquet")
+    write_rules(clusters, tmp_path / "rules.parquet")
+    listed, topic = rows_of(tmp_path / "rules.parquet"), topics(clusters, clusters.label())
+    assert [row["topic"] for row in listed] == [[*topic, ""][one] for one in clusters.groups]
+    for one, row in enumerate(rows_of(tmp_path / "bundles.parquet")):
+        own = clusters.rules[clusters.groups == one]
+        itemsets = [{*rule.antecedent, *rule.consequent} for rule in own]
+        covered = [basket for basket in baskets if any(items <= basket for items in itemsets)]
+        value = sum(90.5 if "paint" in item else 1.5 for basket in covered for item in basket)
+        assert (row["rules"], row["transactions"]) == (len(own), len(covered))
+        assert (row["share"], row["value"]) == pytest.approx((len(covered) / 1500, value))
+        assert set(row["items"]) == set().union(*itemsets)
+        assert row["typical_rule"] in map(str, own)
+
+
+def test_a_cell_too_long_for_excel_shows_that_it_was_cut(tmp_path):
+    write(Table.of("Names", {"name": ["x" * 40_000]}), tmp_path / "out.xlsx")
+    assert rows_of(tmp_path / "out.xlsx") == [{"name": "x" * 32_766 + "…"}]
+
+
+def test_a_private_file_stays_private_when_it_is_replaced(tmp_path):
+    (path := tmp_path / "out.csv").touch(0o600)
+    write(Table.of("Names", {"name": ["tea"]}), path)
+    assert (path.stat().st_mode & 0o777, rows_of(path)) == (0o600, [{"name": "tea"}])
+
+
+def test_pmml_stays_valid_where_a_name_has_a_control_character(tmp_path):
+    write_rules(mine(as_data([{"a\x01b", "c"}] * 2)), tmp_path / "out.pmml")
+    items = ElementTree.parse(tmp_path / "out.pmml").findall(".//{*}Item")
+    assert [item.get("value") for item in items] == ["a\ufffdb", "c"]
+
+
 @pytest.mark.parametrize("ending", RULE_FORMATS)
 def test_no_rules_make_a_valid_file(tmp_path, ending):
     clusters, path = cluster(mine(as_data([{"a"}, {"b"}]), 1, 1)), tmp_path / f"out.{ending}"
@@ -115,11 +153,12 @@ def test_pmml_holds_the_rules(tmp_path):
         itemset.get("id"): tuple(items[member.get("itemRef")] for member in itemset)
         for itemset in model.findall("{*}Itemset")
     }
-    written = [
-        (sets[rule.get("antecedent")], sets[rule.get("consequent")], float(rule.get("support")))
-        for rule in model.findall("{*}AssociationRule")
-    ]
-    assert written == [(*rule[:2], rule.n_ab / rule.n) for rule in rules]
+    listed = model.findall("{*}AssociationRule")
+    sides = [(sets[rule.get("antecedent")], sets[rule.get("consequent")]) for rule in listed]
+    assert sides == [rule[:2] for rule in rules]
+    for key in ("support", "confidence", "lift"):
+        assert [float(rule.get(key)) for rule in listed] == rules.measure(key).tolist()
+    assert all(int(one.get("numberOfItems")) == len(one) for one in model.findall("{*}Itemset"))
     stated = [int(model.get(f"numberOf{part}")) for part in ("Items", "Itemsets", "Rules")]
     assert stated == [len(items), len(sets), len(rules)]
 

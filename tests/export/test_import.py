@@ -1,5 +1,6 @@
 import gzip
 import random
+from dataclasses import astuple
 from functools import partial
 
 import pytest
@@ -151,6 +152,39 @@ def test_commas_in_names_are_told_by_signs(saved, side, names):
     assert set(rules[0].antecedent) == set(names)
 
 
+def test_a_name_on_the_right_keeps_its_comma_on_the_left(saved):
+    listed = ["{tea} => {mug,red}", "{mug,red,tea} => {pot}"]
+    rules = read_rules(saved(HEADER + "".join(f'"{rule}",0.1,0.5,2,10\n' for rule in listed)))
+    assert [rule[:2] for rule in rules] == [
+        (("mug,red", "tea"), ("pot",)),
+        (("tea",), ("mug,red",)),
+    ]
+
+
+def test_the_thresholds_are_the_highest_that_all_the_rules_meet(saved):
+    listed = [(("a", "b"), ("c",), 200, 30, 90, 20), (("a",), ("b",), 200, 50, 60, 30)]
+    rules = read_rules(saved(foreign.arules(listed)))
+    assert astuple(rules.thresholds) == (0.1, 20, 0.6, 3)
+
+
+@pytest.mark.parametrize(("left", "is_table"), [("age=9", True), ("tea", False)])
+def test_rules_are_of_a_table_if_every_item_has_a_column(saved, left, is_table):
+    rules = read_rules(saved(f"{HEADER}{{{left}}} => {{sex=f}},0.1,0.5,2,10\n"))
+    assert rules.data.is_tabular == is_table
+
+
+def test_the_first_of_two_columns_for_a_figure_counts(saved):
+    rules = read_rules(saved("lhs,rhs,n,n_a,n_b,n_ab,count\na,b,90,9,9,3,1\n"))
+    assert rules[0].n_ab == 3
+
+
+def test_pmml_items_go_by_their_readable_names(saved):
+    text = foreign.pmml([(("1",), ("2",), 10, 5, 4, 2)])
+    text = text.replace('value="1"', 'value="1" mappedValue="tea"')
+    text = text.replace('value="2"', 'value="2" field="sex" category="f"')
+    assert read_rules(saved(text))[0][:2] == (("tea",), ("sex=f",))
+
+
 def test_names_match_as_the_reader_merges_them(saved):
     data = read([["Tea", "sex=f"]] * 3 + [["Tea"]])
     file = saved(f"{HEADER}{{TEA }} => {{sex_f}},,,,\n{{Tea}} => {{cake}},,,,\n")
@@ -223,6 +257,11 @@ MODEL = '<PMML><AssociationModel numberOfTransactions="9">{}</AssociationModel><
         (f"{HEADER}{{{','.join(map(str, range(99)))}}} => {{b}},0.1,0.5,2,10\n", "limit of 24"),
         ("lhs,rhs,support\n{a,b},{c},0.1\n{a},{c},0.1\n", "more cells"),
         ("lhs,rhs,support\n{a},{b},0.1\n{c},{d} x,0.1\n", "not written like"),
+        ("lhs,rhs,n,n_a,n_b,n_ab\na,b,90,9,9,3\nb,a,80,9,9,3\n", "different numbers"),
+        (
+            MODEL.format('<AssociationRule antecedent="" consequent=""/><AssociationModel/>'),
+            "hold one",
+        ),
         (MODEL.format(""), "one AssociationModel with rules"),
         (MODEL.format("<Item/>"), "Line 1 of the PMML file lacks"),
         (MODEL.format('<AssociationRule antecedent="1" consequent="2"/>'), "that it lacks"),

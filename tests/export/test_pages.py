@@ -122,3 +122,12 @@ def test_commands_say_why_not(rules_file, arguments, words, capsys):
     with pytest.raises(SystemExit, match="2"):
         main([*arguments, str(rules_file)])
     assert words in capsys.readouterr().err
+
+
+def test_a_command_never_writes_over_its_input(rules_file, tmp_path, capsys):
+    (link := tmp_path / "link.csv").symlink_to(rules_file)
+    both = str(tmp_path / "out.csv")
+    for outputs in (["-o", str(link)], ["-o", both, "--bundles", both]):
+        with pytest.raises(SystemExit, match="2"):
+            main(["cluster", str(rules_file), *outputs])
+        assert "would be lost" in capsys.readouterr().err

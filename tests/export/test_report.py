@@ -1,6 +1,9 @@
 import hashlib
 import json
+import re
 import shlex
+from collections import Counter
+from dataclasses import replace
 from html.parser import HTMLParser
 
 import pytest
@@ -10,9 +13,15 @@ from export.awkward import NAMES
 from topics.orders import write_orders
 
 from ruleatlas.cli import main
-from ruleatlas.components.report import write_report
+from ruleatlas.components.notes import ClusterRemark
+from ruleatlas.components.report import document, write_report
+from ruleatlas.components.report.material import Material, Origin
 from ruleatlas.core import SettingError, findings, mine, read, themes, worth
+from ruleatlas.core.pipeline import LABEL, MINE
+from ruleatlas.core.pipeline.report import ReportSettings
+from ruleatlas.core.pipeline.running import Run
 from ruleatlas.core.taxonomy.topics import titles
+from ruleatlas.service.datasets import SAMPLES
 
 
 class Report(HTMLParser):
@@ -54,6 +63,9 @@ def test_it_holds_the_findings_the_themes_and_how_it_was_made(report, shop_file)
     for label, covered in zip(labels, clusters.coverage, strict=True):
         assert f"In {covered:,} baskets" in made.sections["clusters"]
         assert "".join(label.leading) in made.sections["clusters"]
+    assert f"Findings{len(findings(data).together)}that beat chance" in made.sections[""]
+    for number, title in enumerate(titles(clusters, labels), 1):
+        assert f"{number}{title}In " in made.sections["clusters"]
     assert {"best", "measures"} < made.sections.keys()
     assert hashlib.sha256(shop_file.read_bytes()).hexdigest() in made.sections["method"]
     assert str(clusters.rules.thresholds) in made.sections["method"]
@@ -78,6 +90,53 @@ def test_it_holds_transactions_only_when_asked(report, tmp_path):
     report(file, layout="basket")
     assert "receipt " not in (tmp_path / "report.html").read_text()
     assert "receipt " in report(file, layout="basket", with_transactions=True).sections["findings"]
+
+
+def test_no_notice_quotes_a_row_of_the_file(report, tmp_path):
+    file = write_orders(tmp_path / "orders.csv")
+    file.write_text("Orders of Jane Doe\n" + file.read_text())
+    assert "Jane Doe" in " ".join(write_report(file, tmp_path / "report.html"))
+    assert "Jane Doe" not in (tmp_path / "report.html").read_text()
+
+
+def test_examples_have_their_id_and_nothing_else_about_them(report, tmp_path):
+    made = report(write_orders(tmp_path / "orders.csv"), with_transactions=True)
+    numbers = re.findall(r"order (\d+): (\w+ \w), (\w+ \w)", made.sections["findings"])
+    baskets = shop(0, 1500)
+    assert len(numbers) == 24
+    assert all(set(items) <= baskets[int(number)] for number, *items in numbers)
+    assert "shop " not in made.sections["findings"]
+    assert "1 Jan 2026 to 28 Jan 2026" in made.sections[""]
+
+
+def test_the_best_rules_have_their_own_figures_and_no_cluster_fills_the_list(shop_file, tmp_path):
+    run = Run(LABEL, shop_file, {"min_support": 0.02, "k": 3}, False)
+    clusters, expected = run.results[-2], set()
+    for rule, group in zip(clusters.rules, clusters.groups, strict=True):
+        figures = (rule.n_ab, f"{rule.n_ab / rule.n_a:.1%}")
+        expected.add(tuple(map(str, (group + 1 or "", *map(" &amp; ".join, rule[:2]), *figures))))
+    write_report(shop_file, tmp_path / "report.html", **run.options)
+    body = (tmp_path / "report.html").read_text().partition("<tbody>")[2].partition("</tbody>")[0]
+    rows = [
+        re.sub("<.*?>", "", row.replace("</td>", "|")).split("|") for row in body.split("</tr>")
+    ]
+    assert {tuple(row[:5]) for row in rows[:-1]} <= expected
+    assert max(Counter(row[0] for row in rows).values()) == 2
+
+
+def test_a_cluster_that_the_analyst_named_is_described_however_low_it_ranks(shop_file):
+    run = Run(LABEL, shop_file, {"min_support": 0.015, "min_confidence": 0, "k": 15}, False)
+    origin = Origin("shop", None, "shop", {}, False, MINE)
+    material = Material.gather(run.fetch, origin, ReportSettings())
+    last = material.order[-1]
+    assert f'id="cluster-{last + 1}"' not in document(material)
+    named = replace(material, cluster_remarks={last: ClusterRemark("Odds and ends")})
+    assert f'id="cluster-{last + 1}"' in document(named)
+
+
+def test_a_report_on_some_objects_says_which(report):
+    made = report(SAMPLES[2].path, population="1", tolerance=1)
+    assert re.search(r"counted among object cluster 1 \(.*with tolerance 1", made.sections[""])
 
 
 def test_users_text_stays_text(report):
