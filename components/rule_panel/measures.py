@@ -7,6 +7,7 @@ from dash import html
 from ...core import Rules
 from ...core.measures.catalogue import MEASURES
 from ...core.pipeline.findings import RANKS
+from ...core.saving.identity import rows_of, rule_key
 from ..analysis import Analysis
 from ..rule_facts import measure_text
 from ..widgets import table
@@ -15,6 +16,7 @@ from ..widgets import table
 def all_measures(analysis: Analysis, rules: Rules, opened: Rules) -> list[Any]:
     rule = opened[0]
     standing = analysis.fetch(RANKS, antecedent=rule.antecedent, consequent=rule.consequent)
+    ranked = len(rules) + (not rows_of(rules, [rule_key(rule)]))  # it may not have been mined
     rows = (
         [
             [measure.label, html.P(measure.help, className="note")],
@@ -27,5 +29,5 @@ def all_measures(analysis: Analysis, rules: Rules, opened: Rules) -> list[Any]:
         html.P(
             "Rank 1 is the best of the rules before any filter. Ties share it.", className="note"
         ),
-        table(["Measure", "Value", f"Rank of {len(rules):,}"], rows, "statistics"),
+        table(["Measure", "Value", f"Rank of {ranked:,}"], rows, "statistics"),
     ]

@@ -43,6 +43,9 @@ def test_from_a_finding_to_its_invoices_and_its_cluster(page, stores_file):
 
     page.goto(page.url + "&min_support=0.5")  # the link outlives the rule's being mined
     expect(invoice).to_contain_text(f"invoice I{against:05}")
+    panel.get_by_role("link", name="Measures", exact=True).click()
+    expect(panel.get_by_role("columnheader", name="Rank of")).to_have_text("Rank of 1")
+    page.go_back()
     page.go_back()
     panel.get_by_role("link", name="Close").click()
     finding.get_by_role("link", name="Cluster").click()

@@ -68,6 +68,8 @@ def test_relatives_differ_by_one_item_on_the_left(seed):
         kin = [x for x in kin if len(left ^ set(x.antecedent)) == 1]
         found = [*shorter_relatives(rules, rule), *rules[longer_relatives(rules, rule)]]
         assert sorted(found) == sorted(kin)
+        shares = [rules.n_ab[row] / rules.n_a[row] for row in longer_relatives(rules, rule)]
+        assert shares == sorted(shares, reverse=True)
 
 
 @pytest.mark.parametrize("seed", range(3))

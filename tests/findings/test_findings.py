@@ -11,11 +11,22 @@ from findings.making import baskets_of, planted
 from scipy.stats import binomtest
 
 from ruleatlas.cli import main
-from ruleatlas.core import InputError, SettingError, findings, mine, mine_objects, read, themes
+from ruleatlas.core import (
+    InputError,
+    SettingError,
+    cluster,
+    findings,
+    mine,
+    mine_objects,
+    read,
+    themes,
+)
+from ruleatlas.core.evidence.named import named_rule
+from ruleatlas.core.evidence.witnesses import Witnesses
 from ruleatlas.core.findings import search
 from ruleatlas.core.findings.candidates import leading_candidates
 from ruleatlas.core.findings.chance import share_interval
-from ruleatlas.core.findings.finding import percent
+from ruleatlas.core.findings.finding import Finding, percent
 from ruleatlas.core.findings.homes import home_cluster, nearest_cluster
 from ruleatlas.core.findings.soundness import evidence, evidence_below
 
@@ -69,6 +80,13 @@ def test_items_that_avoid_each_other_are_substitutes():
     assert findings(as_data(baskets), about="item 2").substitutes[0].antecedent == ("item 2",)
 
 
+def test_the_pair_that_meets_least_is_the_first_substitute():
+    baskets = [x - {"item 2"} if "item 1" in x else x for x in shuffled(shop(3), 3)]
+    baskets = [x - {"item 4"} if "item 3" in x and at % 6 else x for at, x in enumerate(baskets)]
+    found = findings(as_data(baskets)).substitutes
+    assert itemsets(found) == [{"item 1", "item 2"}, {"item 3", "item 4"}]
+
+
 def test_the_values_of_one_column_are_no_substitutes():
     def with_one_of(*items):
         baskets = shuffled(shop(3, 600), 3)
@@ -100,6 +118,20 @@ def test_a_table_lists_what_holds_by_construction_apart(staff):
     assert all(any("pay=" in item for item in items) for items in itemsets(found.together))
     assert not any("eyes=" in item for items in itemsets(found.together) for item in items)
     assert len(found.substitutes) == 0
+
+
+def test_one_stray_row_does_not_hide_a_dependency():
+    table = pd.DataFrame(
+        {"town": ["x"] * 200 + ["y"] * 200, "zone": ["p"] * 199 + ["q"] * 200 + ["p"]}
+    )
+    found = findings(read(table, layout="table"))
+    assert (len(found.together), len(found.dependencies)) == (0, 2)
+
+
+def test_the_panel_gives_a_tables_rule_the_plain_base_rate(staff):
+    finding = findings(staff).together[0]
+    again = Witnesses(named_rule(mine(staff), *finding[:2])).against_chance()
+    assert again.expected == pytest.approx(finding.expected)
 
 
 def test_findings_about_one_item_lead_to_it_and_keep_the_certain(staff):
@@ -193,6 +225,14 @@ def test_a_rare_finding_has_a_nearest_theme_only_where_they_share_baskets_beyond
     assert set(labels[nearest].items) == BUNDLES[2]
     assert "covers 25 of these 25 baskets" in words
     assert nearest_cluster(clusters, sacks) is None
+
+
+def test_a_theme_that_covers_under_a_tenth_of_a_finding_is_not_near():
+    baskets = [{"a", "b", "c", "d"}] * 30 + [{"a", "b", "e", "f"}] * 300 + [set("ghij")] * 2000
+    data = as_data(baskets)
+    clusters = cluster(mine(data, 0.01, 1, max_length=2, require_right="d"), k=1)
+    assert str(clusters.rules[0]) == "c ⇒ d"
+    assert nearest_cluster(clusters, Finding(("a",), ("b",), *[1] * 7, "row")) is None
 
 
 def test_the_command_prints_and_writes_them(shop_file, tmp_path, capsys):

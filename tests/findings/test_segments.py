@@ -54,7 +54,7 @@ def test_a_pair_planted_in_one_store_is_the_rule_that_differs():
     assert {*rule.antecedent, *rule.consequent} == {"item 1", "item 2"}
     assert rule.totals == tuple(len(naive.holders(x, rule.antecedent)) for x in (south, north))
     assert rule.hits == tuple(len(naive.holders(x, ["item 1", "item 2"])) for x in (south, north))
-    assert "times as often in North" in found.verdict(rule)
+    assert found.verdict(rule).startswith(f"{1 / rule.ratio:.1f} times as often in North")
 
 
 def test_a_popular_item_does_not_make_its_rules_differ():

@@ -1,6 +1,6 @@
 import pytest
 
-from ruleatlas.core import InputError, SettingError
+from ruleatlas.core import InputError, LimitError, SettingError
 from ruleatlas.core.taxonomy.files import read_taxonomy
 
 ITEMS = ["ham", "sausage", "beef", "milk", "curd", "brie", "beer"]
@@ -115,6 +115,21 @@ def test_two_places_for_an_item_are_settled_whatever_the_order(taxonomy):
 
 
 @pytest.mark.parametrize(
+    ("text", "item", "path"),
+    [
+        ("ham,deli\nham,meat\nham,meat\nbeef,meat", "ham", ("meat",)),  # the commoner place
+        ("sausage,ham\nsausage,bacon\nsausage,salami", "ham", ("sausage",)),  # parents first
+        ("ham,meat\nmilk,dairy\ncurd,dairy", "ham", ("meat",)),  # an item is no title
+        ("meat,food\nham,meat\nbeef,meat", "ham", ("meat", "food")),  # nor is what recurs
+        ("ham,meat\nRed  meat,meat", "red meat", ("meat",)),
+        ("item,age\nbeer,age>17\nham,any\nmilk,any", "beer", ("age>17",)),
+    ],
+)
+def test_a_doubtful_file_is_read_as_it_was_meant(taxonomy, text, item, path):
+    assert taxonomy(text).path(item) == path
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         ("", "could not be read.*empty"),
@@ -130,3 +145,8 @@ def test_two_places_for_an_item_are_settled_whatever_the_order(taxonomy):
 def test_a_bad_file_is_explained(taxonomy, text, message):
     with pytest.raises(InputError, match=message):
         taxonomy(text)
+
+
+def test_a_chain_of_too_many_parents_is_refused(taxonomy):
+    with pytest.raises(LimitError, match="limit of 30"):
+        taxonomy("ham,k0\n" + "".join(f"k{at},k{at + 1}\n" for at in range(31)))

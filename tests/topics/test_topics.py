@@ -22,7 +22,7 @@ from ruleatlas.core import (
 from ruleatlas.core.saving.identity import cluster_keys, rows_of, rule_key
 from ruleatlas.core.taxonomy.families import shared_phrase
 from ruleatlas.core.taxonomy.levels import as_columns
-from ruleatlas.core.taxonomy.topics import titles
+from ruleatlas.core.taxonomy.topics import Topics, spoken, titles
 from ruleatlas.core.transactions import Series
 
 # "a" names an item and a group, "f" is not listed, and the group "alone" has one item.
@@ -73,6 +73,19 @@ def test_across_levels_no_rule_joins_an_item_to_its_ancestor(taxonomy, seed):
     mixed = regroup(as_data(baskets), taxonomy=taxonomy, across_levels=True)
     assert plain(mine(mixed, 0.05, 0.3, 3)) == plain(every.take(np.array(is_apart)))
     assert 0 < sum(is_apart) < len(every)
+
+
+def test_an_item_without_a_category_at_a_level_keeps_its_narrower_one(tmp_path):
+    rows = ["item,group,aisle", "a,x,top", "b,x,top", "c,y,top", "d,z,", "e,z,", "g,w,low"]
+    (file := tmp_path / "gaps.csv").write_text("\n".join(rows))
+    data = regroup(as_data([{"a", "d", "f"}]), taxonomy=file, level="aisle")
+    assert data.items == ("f", "top", "z")
+    assert "lacks 1 of the 3 items" in data.notices[-2]
+
+
+def test_a_category_is_kept_apart_from_an_item_of_its_name(taxonomy):
+    data = regroup(as_data([{"ab", "a b"}, {"x (group)"}]), taxonomy=taxonomy, across_levels=True)
+    assert baskets_of(data) == [{"ab", "a b", "x (group)*"}, {"x (group)"}]
 
 
 def test_merging_takes_whole_words_in_any_order():
@@ -149,6 +162,25 @@ def test_a_topic_is_the_most_specific_few_categories(taxonomy, label, topic):
     labels = clusters.label("medoid")
     labels = replace(labels, labels=(replace(labels[0], leading=tuple(label)),))
     assert list(topics(clusters, labels)) == [topic]
+
+
+def test_the_largest_group_of_categories_gives_way_first(tmp_path):
+    rows = [f"{item},{item} kind,{'few' if item in 'ab' else 'many'}" for item in "abcde"]
+    (file := tmp_path / "aisles.csv").write_text("\n".join(["item,kind,aisle", *rows]))
+    data = regroup(as_data([set("abcde")] * 2), taxonomy=file, taxonomy_columns=["kind", "aisle"])
+    clusters = cluster(mine(data, min_support=1), k=1)
+    labels = clusters.label("medoid")
+    labels = replace(labels, labels=(replace(labels[0], leading=tuple("abcde")),))
+    assert list(topics(clusters, labels)) == ["a kind, b kind and many"]
+
+
+def test_it_shows_where_a_compound_category_ends():
+    assert spoken(["fruit and nuts", "dairy"]) == "fruit and nuts + dairy"
+
+
+def test_families_are_named_by_two_words_or_more():
+    found = Topics((("lunch bag",), ("red",), (), ("lunch bag",), ("jam jar",)))
+    assert found.families == ("lunch bag", "jam jar")
 
 
 def test_without_a_taxonomy_a_topic_is_the_words_that_items_share():

@@ -37,7 +37,7 @@ def _levels(facts: Facts) -> html.Section:
 
 def _families(facts: Facts) -> html.Section | None:
     view, families = facts.view, facts.topics.families
-    if not families or view["merge"] or not can_regroup(facts.analysis):
+    if len(families) < 2 or view["merge"] or not can_regroup(facts.analysis):
         return None
     return panel(
         "Product families",
