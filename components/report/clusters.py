@@ -20,7 +20,7 @@ def clusters_section(material: Material) -> html.Section:
     rules, title = clusters.rules, f"The {group}s"
     if not len(clusters):
         return section("clusters", title, ["There are no rules to group. ", *rules.notices[-1:]])
-    lead = f"A {group} is a group of rules about the same few items."
+    lead = f"A {group} is a group of rules about the same few items.{material.leeway}"
     if material.worth:
         lead += (
             f" Its value is the whole value of the {material.noun}s that it is in, so the values "

@@ -85,7 +85,7 @@ def _opening(material: Material, title: str, sections: list[Any]) -> html.Header
 def _in_short(material: Material) -> list[str]:
     found, group, sentences = material.findings, material.group, []
     if population := material.source.population:
-        sentences.append(f"All is counted among {population}.")
+        sentences.append(f"Everything is counted among {population}.")
     if found is None:
         sentences.append("These rules were mined elsewhere, and are not tested against chance.")
     elif len(found.together):

@@ -76,7 +76,8 @@ def _home(material: Material, finding: Finding) -> Any:
     if (home := home_cluster(material.clusters, finding)) is not None:
         return cluster_link(material, home)
     if nearest := nearest_cluster(material.clusters, finding):
-        return html.Div([nearest.words, cluster_link(material, nearest.cluster)], className="note")
+        words = nearest.words.replace("cluster", material.group)
+        return html.Div([words, cluster_link(material, nearest.cluster)], className="note")
     return None
 
 

@@ -84,6 +84,12 @@ class Material:
         """Only clusters of rules that beat chance are called themes."""
         return "theme" if self.origin.as_themes and self.clusters.rules.beat_chance else "cluster"
 
+    @property
+    def leeway(self) -> str:
+        """Follows a section's lead, since with a tolerance “rows with a and b” is not literal."""
+        text = f" A {self.noun} counts here even if it misses a little of a rule's left side."
+        return text if self.source.tolerance else ""
+
     @cached_property
     def order(self) -> list[int]:
         return ranked(self.clusters, self.settings.rank_by, self.worth)

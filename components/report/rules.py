@@ -34,7 +34,7 @@ def starred_section(material: Material) -> html.Section | None:
     ]
     if not entries:
         return None
-    lead = "Rules that the analyst starred or wrote about."
+    lead = f"Rules that the analyst starred or wrote about.{material.leeway}"
     return section("starred", "The analyst's picks", lead, html.Ul(entries, className="picks"))
 
 
@@ -67,7 +67,7 @@ def best_section(material: Material) -> html.Section | None:
         "The best rules",
         f"Of the {counted(len(rules), 'rule')}, these were most often ranked near the top by "
         f"{counted(len(judges), 'measure')} of what makes a rule interesting. "
-        f"No {material.group} has more than {_MOST_PER_CLUSTER} here.",
+        f"No {material.group} has more than {_MOST_PER_CLUSTER} in this list.{material.leeway}",
         table([*titles, *(MEASURES[key].label for key in _COLUMNS[1:])], rows, "numbers"),
         html.P(key, className="note"),
     )

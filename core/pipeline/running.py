@@ -61,7 +61,9 @@ class Run:
     def _refuse_idle(self) -> None:
         """A setting that would have no effect is a mistake, unless it only switches one off."""
         to_run = (step for step in self.last.chain(self.options) if step not in self._results)
-        used = {"rules_only"}.union(*(step.arguments(self.options) for step in to_run))
+        used = {name for step in to_run for name in step.arguments(self.options)}
+        if isinstance(self.source, Rules):
+            used.add("rules_only")
         possible = {name for step in self.last.lineage for name in step.settings.declared()}
         if idle := [name for name in possible - used if self.options.get(name, False) is not False]:
             raise SettingError(

@@ -137,6 +137,7 @@ def test_a_cluster_that_the_analyst_named_is_described_however_low_it_ranks(shop
 def test_a_report_on_some_objects_says_which(report):
     made = report(SAMPLES[2].path, population="1", tolerance=1)
     assert re.search(r"counted among object cluster 1 \(.*with tolerance 1", made.sections[""])
+    assert all("misses a little" in made.sections[key] for key in ("clusters", "best"))
 
 
 def test_users_text_stays_text(report):
