@@ -123,7 +123,8 @@ def _refuse_conflicts(listing: Listing, arranged: Arranged) -> None:
     for values in map(listing.figure, ("n_ab", "n_a", "n_b", "support", "confidence", "lift")):
         if values is None:
             continue
-        is_same = np.isclose(*values[arranged.repeats], rtol=1e-9, atol=0, equal_nan=True)
+        again, kept = values[arranged.repeats]
+        is_same = np.isclose(again, kept, rtol=1e-9, atol=0, equal_nan=True)
         if not is_same.all():
             row = arranged.repeats[0, is_same.argmin()]
             sides = (
