@@ -129,3 +129,52 @@ def test_no_view_is_proposed_of_features_that_meet_by_chance():
     for record in records:
         record["e"] = record["a"] if rng.random() < 0.7 else "v0"
     assert [view.features for view in cluster_objects(describe(records)).views] == [("a", "e")]
+
+
+def sorts(**counts):
+    """Records from words such as `xyz`, with a letter for each of the features a, b and c."""
+    return [
+        {name: None if letter == "_" else letter for name, letter in zip("abc", word, strict=True)}
+        for word, count in counts.items()
+        for _ in range(count)
+    ]
+
+
+def test_a_typical_star_is_complete_and_brings_new_members():
+    records = sorts(xx_=50, xxx=20, xxz=20, yyy=30, yyz=8, yzz=2)
+    found = cluster_objects(describe(records), view="a,b,c", typical_stars=True)
+    stars = [("".join(one.star.values), one.size) for one in found.clusters]
+    assert stars == [("xxx", 90), ("yyy", 38)]
+
+
+def test_a_cluster_counts_its_satellites_and_those_that_agree_with_its_star():
+    records = [{"a": a, "b": b} for a, b in [(2, "x")] * 6 + [(3, "x")] * 3 + [(9, "x"), (2, "y")]]
+    described = describe(records, a={"criterion": "near", "epsilon": 1})
+    (one,) = cluster_objects(described, view="a,b", agreement=1).clusters
+    assert (one.size, one.star.count, one.satellite_count, one.agreeing) == (11, 6, 3, (10, 10))
+
+
+def test_a_trait_is_clearly_commoner_among_the_members():
+    records = sorts(xyp=23, xyq=17, xzp=1, wzp=26, wzq=33)
+    first = cluster_objects(describe(records), view="a").clusters[1]
+    assert [tuple(vars(trait).values()) for trait in first.traits] == [("b=y", 40, 40)]
+
+
+def test_the_pairs_that_go_together_most_come_first():
+    found = cluster_objects(describe(sorts(xpk=50, xqk=10, ypk=10, yqk=30)), view=["a", "b"])
+    assert found.pairs_by_affinity[:2] == [(2, 4), (1, 3)]
+
+
+def test_a_feature_that_restates_another_is_in_no_proposed_view():
+    found = cluster_objects(describe(sorts(xxp=80, xxq=20, yyp=20, yyq=80)))
+    assert len(found.restatements) == 1
+    assert [len(view.features) for view in found.views] == [2]
+
+
+def test_members_keep_their_rows_and_ids_when_a_row_is_left_out():
+    kinds = ["x", None, "y", "x", "y"]
+    records = [{"id": f"job-{row}", "kind": kind} for row, kind in enumerate(kinds)]
+    found = mine_objects(records, layout="table", view="kind")
+    assert found.members(1) == [0, 3]
+    ids = found.found.described.table.ids
+    assert [ids.values[code] for code in ids.codes] == ["job-0", "job-2", "job-3", "job-4"]

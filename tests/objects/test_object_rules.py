@@ -103,6 +103,36 @@ def test_rules_inside_and_between_clusters_match_the_definition(seed):
         ]
 
 
+def test_a_pairs_rule_takes_from_each_view_what_the_other_lacks():
+    options = {"view": ["kept, pet", "kept, tags"], "all_features": True, "min_confidence": 0}
+    pair = mine_objects(random_records(0, 99), **ALL | options).populations[-1]
+    used = {frozenset(map(naive.feature_of, r.antecedent + r.consequent)) for r in pair.rules}
+    assert pair.kind == "inter"
+    assert used == {frozenset({"pet", "tags"}), frozenset({"kept", "pet", "tags"})}
+
+
+@pytest.mark.parametrize(("size", "least"), [(12, 3), (100, 10), (1_000, 20)])
+def test_a_clusters_default_support_is_a_share_but_not_a_handful(size, least):
+    found = mine_objects([{"a": "x", "b": "y"}] * size, layout="table", view="a,b", population="1")
+    assert found[1].thresholds.min_count == least
+
+
+def test_the_limit_of_rules_holds_for_all_populations_together():
+    records, options = random_records(0), ALL | {"view": "kept, pet"}
+    largest = max(len(one.rules) for one in mine_objects(records, **options))
+    with pytest.raises(LimitError, match="rules together"):
+        mine_objects(records, **options, max_rules=largest)
+
+
+def test_a_tolerant_search_says_when_the_length_cut_it_off():
+    def is_cut(length):
+        options = ALL | {"max_length": length, "tolerance": 0.5, "population": "table"}
+        found = mine_objects([dict.fromkeys("abc", "x")] * 4, **options)
+        return any("cut their rules off" in text for text in found.notices)
+
+    assert (is_cut(2), is_cut(3)) == (True, False)
+
+
 def test_members_of_a_set_meet_but_not_with_their_own_group():
     features = {"tags": {"all_of": {"both": ["u", "v"]}}}
     rules = mine_objects(
@@ -226,8 +256,6 @@ def test_an_unknown_cluster_or_population_is_refused():
     for name, words in ((3, "Choose from “table”, “1”, “2”"), ("x", "population must be")):
         with pytest.raises(SettingError, match=words):
             found[name]
-    with pytest.raises(SettingError, match="no pair"):
-        mine_objects(random_records(0), layout="table", view="kept", population="1+2")
 
 
 def test_a_star_in_two_ranges_is_named_by_their_ends():

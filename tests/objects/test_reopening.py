@@ -63,3 +63,9 @@ def test_a_snapshot_of_names_and_local_counts_alone_opens(tmp_path):
     assert np.array_equal(now.holders(0), then.holders(0))
     detached = rules_of(1, **options, snapshot=path)
     assert (list(detached), detached.population) == (list(then), "the objects as they were")
+
+
+def test_as_many_objects_with_other_values_are_not_the_same(tmp_path):
+    path = written(rules_of(0, population="table"), tmp_path / "a")
+    now = rules_of(0, population="table", feature="size.radius=2", snapshot=path)
+    assert not now.has_transactions

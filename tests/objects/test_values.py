@@ -286,3 +286,15 @@ def test_a_doubt_about_times_is_told(spelling, notice):
     records = [{"when": spelling.format(day), "kind": "a"} for day in (1, 2, 4, 4)]
     notices = read_objects(records, layout="table").notices
     assert [notice in text for text in notices] == [True] * bool(notice)
+
+
+def test_the_distance_between_times_is_in_hours():
+    found = clusters_of(["09:00", "10:00", "15:00"] * 2, criterion="near", epsilon=1)
+    assert found == {"09:00 or similar": 4, "10:00 or similar": 4, "15:00": 2}
+
+
+def test_an_entry_changes_only_its_own_setting_of_the_file(tmp_path):
+    (tmp_path / "features.toml").write_text("[size]\nradius = 2\nweight = 3\n")
+    table = read_objects(random_records(0), layout="table")
+    described = cluster_values(table, tmp_path / "features.toml", "size.weight=5")
+    assert (described.settings["size"].radius, described.settings["size"].weight) == (2, 5)
