@@ -108,6 +108,7 @@ def test_a_pairs_rule_takes_from_each_view_what_the_other_lacks():
     pair = mine_objects(random_records(0, 99), **ALL | options).populations[-1]
     used = {frozenset(map(naive.feature_of, r.antecedent + r.consequent)) for r in pair.rules}
     assert pair.kind == "inter"
+    assert not any(item.startswith("size=") for item in pair.rules.data.items)
     assert used == {frozenset({"pet", "tags"}), frozenset({"kept", "pet", "tags"})}
 
 

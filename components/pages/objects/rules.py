@@ -19,6 +19,7 @@ from ....core.rules import WholeTable
 from ....core.selection.ordering import ordered
 from ...analysis import Analysis
 from ...controls import control
+from ...display.objects import ORDERS
 from ...reopening import population_view
 from ...rule_panel.links import rule_anchor
 from ...status import or_status
@@ -85,11 +86,12 @@ def _listing(view: View, chosen: View, rules: Rules, found: ObjectClusters | Non
     if not len(rules):
         return [*scope, empty_state("No rules here", rules.notices[-1])]
 
-    order = view["rule_order"]
+    orders = {key: text for key, text in ORDERS.items() if found or key != "telling"}
+    order = picked = view["rule_order"] if view["rule_order"] in orders else "confidence"
     rows = telling(rules, found, numbers) if found and order == "telling" else np.arange(0)
     note = f"The {len(rows):,} most telling: clear dependencies that no shorter rule explains."
     if not len(rows):
-        note = "No rule here stands clearly above chance. " * (order == "telling" and bool(found))
+        note = "No rule here stands clearly above chance. " * (order == "telling")
         order = "confidence" if order == "telling" else order
         rows, note = ordered(rules, f"-{order}"), f"{note}The highest {order} comes first."
     if not found:
@@ -107,7 +109,8 @@ def _listing(view: View, chosen: View, rules: Rules, found: ObjectClusters | Non
         *scope,
         control(
             "rule_order",
-            view["rule_order"],
+            picked,
+            choices=orders,
             also={"first_row": None},
             label=None,
             **{"aria-label": "Show"},
