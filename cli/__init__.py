@@ -4,6 +4,7 @@ import atexit
 import gc
 import sys
 from functools import partial
+from io import TextIOWrapper
 
 import click
 
@@ -59,6 +60,8 @@ for command in (
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack ⇒ or é
     try:
         commands.main(arguments, prog_name="ruleatlas", standalone_mode=False)
     except click.Abort:

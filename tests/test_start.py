@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from types import FunctionType
@@ -62,3 +63,10 @@ def test_no_thread_finds_a_kernel_before_its_callees_are_ready(monkeypatch):
     names["b"]()
     assert ready == []
     assert all(isinstance(names[name], FunctionType) for name in "abc")
+
+
+def test_a_terminal_without_unicode_gets_escapes(tmp_path):
+    (file := tmp_path / "baskets.csv").write_text("thé,milk\nthé,milk,jam\njam\n" * 5)
+    environment = {**os.environ, "PYTHONIOENCODING": "latin-1"}
+    printed = subprocess.check_output([sys.executable, "-c", RUN, "mine", file], env=environment)
+    assert r"thé \u21d2 milk" in printed.decode("latin-1")

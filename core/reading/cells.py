@@ -1,6 +1,5 @@
 """Rows of text cells: what every format becomes before its layout is decided."""
 
-import json
 import math
 from array import array
 from collections import defaultdict
@@ -9,6 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 from itertools import chain, count, islice
+from json.encoder import encode_basestring
 from typing import Any
 
 import numpy as np
@@ -96,8 +96,12 @@ def cell_text(value: Any) -> str:
     match value:
         case str():
             return value.strip()
+        case list() | tuple() | set() | frozenset() | np.ndarray():
+            return _list_text(value)
         case None:
             return ""
+        case int():
+            return str(value)
         case float() | np.floating() | Decimal():
             # Spreadsheets and pandas hand whole numbers, ids included, over as floats.
             return "" if math.isnan(value) else str(value).removesuffix(".0")
@@ -105,7 +109,13 @@ def cell_text(value: Any) -> str:
             return "" if value != value else str(value).removesuffix(" 00:00:00")
         case bytes():
             return value.decode(errors="replace").strip()
-        case list() | tuple() | set() | frozenset() | np.ndarray():
-            members = [text for text in map(cell_text, value) if text]
-            return json.dumps(members, ensure_ascii=False) if members else ""
     return "" if type(value).__name__ == "NAType" else str(value)
+
+
+def _list_text(values: Iterable[Any]) -> str:
+    try:
+        members = list(map(str.strip, values))  # as most are, and several times faster
+    except TypeError:
+        members = list(map(cell_text, values))
+    text = ", ".join(map(encode_basestring, filter(None, members)))
+    return text and f"[{text}]"

@@ -11,11 +11,17 @@ from .settings import LIST_SEPARATORS, mark_of
 _BRACKETED = re.compile(r"\[.*\]|\{.*\}|c?\(\s*['\"].*\)", re.DOTALL)
 _QUOTED_LIST = re.compile(r"(?:\[|\{|c?\()\s*['\"]")
 QUOTED_TEXT = r"""'(?>(?:[^'\\]++|\\.)*)'|"(?>(?:[^"\\]++|\\.)*)\""""
+_PLAIN_ENDS = ('[""]', "['']")
 _NUMBERS = re.compile(r"\d+(?: \d+)*")
 
 
 def split_list(text: str, separator: str) -> list[str]:
     mark = mark_of(separator)
+    quote = text[1:2]
+    if mark in "," and text[:2] + text[-2:] in _PLAIN_ENDS and "\\" not in text:
+        names = text[2:-2].split(f"{quote}, {quote}")  # as JSON and Python write most lists
+        if text.count(quote) == 2 * len(names):
+            return names
     if _BRACKETED.fullmatch(text):
         parts = _members(mark).findall(text[1 + text.startswith("c") : -1])
         return [_unescaped(string) if string else bare for string, bare in parts]

@@ -36,7 +36,7 @@ def _is_nested(value: Any) -> bool:
 
 def _holds(kind: type, values: Any) -> bool:
     is_list = isinstance(values, list) and len(values) > 0
-    return is_list and all(isinstance(value, kind) for value in values)
+    return is_list and all(issubclass(held, kind) for held in set(map(type, values)))
 
 
 def _are_ids(keys: Iterable[Any]) -> bool:
