@@ -124,6 +124,9 @@ def test_object_rules_outlive_their_objects(store, client, update):
     for text in (f"{saved.rule_count:,} rules among", "In the whole table", "shown without them"):
         assert text in drawn
     assert "Rules of object cluster 1 (" in draw(client, view.on("clusters").link(rules="all"))
+    about_file = draw(client, view.on("data").link())
+    assert "That did not work" not in about_file
+    assert '"344"' in about_file
 
 
 def test_a_link_to_object_rules_outlives_the_cache(store, client):

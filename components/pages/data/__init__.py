@@ -5,7 +5,7 @@ from typing import Any
 from dash import html
 
 from ....core import Transactions
-from ....core.pipeline import READ
+from ....core.pipeline import READ, REGROUP
 from ....core.pipeline.imported import READ_RULES
 from ....service.datasets import MAX_UPLOAD_BYTES, SAMPLES, Dataset
 from ...analysis import Analysis
@@ -52,7 +52,7 @@ def _rules_file(analysis: Analysis) -> list[Any]:
 
 
 def _key_figures(analysis: Analysis) -> html.Dl:
-    data = analysis.data
+    data = analysis.fetch(REGROUP)
     spread = f"on average; at most {data.sizes.max():,}"
     return figures_row(
         ("Transactions", f"{len(data):,}", "baskets, or rows of a table"),
