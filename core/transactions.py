@@ -94,6 +94,8 @@ class Transactions:
     times: Series | None = None  # datetime64[s], when each happened; NaT where unknown
     # int32 rows of two item codes that never meet in a rule, since it would hold by construction.
     conflicts: np.ndarray = field(default_factory=lambda: np.empty((0, 2), np.int32))
+    # int32 codes of the items that were added as categories of others.
+    added: np.ndarray = field(default_factory=lambda: np.empty(0, np.int32))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -106,13 +108,21 @@ class Transactions:
         return np.diff(self.offsets)
 
     @cached_property
+    def own_sizes(self) -> np.ndarray:
+        """Sizes without the added categories, which take no place in a basket."""
+        if not len(self.added):
+            return self.sizes
+        is_own = np.isin(self.codes, self.added, invert=True, kind="table")
+        return np.diff(np.append(0, np.cumsum(is_own))[self.offsets])
+
+    @cached_property
     def item_counts(self) -> np.ndarray:
         return tally(self.codes, len(self.items))
 
     @cached_property
     def is_tabular(self) -> bool:
         """Whether this is a table, or baskets of nearly equal length as a table would give."""
-        is_even = len(self) and self.sizes.std() < _EVEN_SPREAD * self.sizes.mean()
+        is_even = len(self) and self.own_sizes.std() < _EVEN_SPREAD * self.own_sizes.mean()
         return self.layout == "table" or bool(is_even)
 
     def names(self, codes: np.ndarray) -> tuple[str, ...]:

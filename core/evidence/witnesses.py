@@ -43,7 +43,7 @@ class Witnesses:
         """By the test of findings or of substitutes. None if chance too would give no case."""
         rules, data, (left, right) = self.rules, self.rules.data, self.holders
         sides = [rules.itemsets[side[[self.row]]] for side in (rules.antecedent, rules.consequent)]
-        stratum = np.zeros_like(data.sizes) if data.is_tabular else data.sizes
+        stratum = np.zeros_like(data.own_sizes) if data.is_tabular else data.own_sizes
         sizes = np.arange(stratum.max() + 1)
         totals, n_a, n_b, n_ab = (
             np.bincount(stratum[among], minlength=len(sizes))[None]

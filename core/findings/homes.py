@@ -47,10 +47,10 @@ def nearest_cluster(clusters: Clusters, finding: Finding) -> Neighbour | None:
         return None
     codes = item_codes(data, finding.antecedent + finding.consequent)
     own = np.flatnonzero(data.holding(np.array(codes)))
-    sizes, of_size = np.unique(data.sizes[own], return_counts=True)
+    sizes, of_size = np.unique(data.own_sizes[own], return_counts=True)
     by_size = np.column_stack([_covered_of_size(clusters, size) for size in sizes.tolist()])
     shared = _covered(clusters, own)
-    chance = moments(np.bincount(data.sizes)[sizes], of_size, by_size)
+    chance = moments(np.bincount(data.own_sizes)[sizes], of_size, by_size)
     p_value = np.where(shared >= _LEAST_SHARE * len(own), upper_tail(shared, *chance), 1)
     best = np.lexsort((chance.expected - shared, p_value))[0]
     if p_value[best] * len(clusters) > ERROR_RATE:
@@ -61,7 +61,7 @@ def nearest_cluster(clusters: Clusters, finding: Finding) -> Neighbour | None:
 
 @remembered
 def _covered_of_size(clusters: Clusters, size: int) -> np.ndarray:
-    return _covered(clusters, np.flatnonzero(clusters.rules.data.sizes == size))
+    return _covered(clusters, np.flatnonzero(clusters.rules.data.own_sizes == size))
 
 
 def _covered(clusters: Clusters, transactions: np.ndarray) -> np.ndarray:

@@ -88,8 +88,8 @@ class Strata:
         self, data: Transactions, items: np.ndarray, tolerance: Tolerance | None = None
     ) -> None:
         self.count_left = tolerance.count_by_group if tolerance else ItemBits.count_by_group
-        by_size = np.argsort(data.sizes, kind="stable")
-        self.sizes, self.totals = np.unique(data.sizes, return_counts=True)
+        by_size = np.argsort(data.own_sizes, kind="stable")
+        self.sizes, self.totals = np.unique(data.own_sizes, return_counts=True)
         self.bits = GroupBits(data, items, np.split(by_size, np.cumsum(self.totals)[:-1]))
         self.keys = scramble(len(data.items))
 

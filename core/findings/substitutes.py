@@ -59,8 +59,11 @@ def _pairs(data: Transactions, about: int | None) -> tuple[np.ndarray, np.ndarra
     """The items used, in order, and their pairs with the rarer or the asked-for item first.
 
     The values of one column exclude each other by construction, so a table has no pairs.
+    Nor has a category among items, since it takes an unknown number of places.
     """
-    common = np.argsort(-data.item_counts, kind="stable")[: 0 if data.is_tabular else MOST_ITEMS]
+    common = np.argsort(-data.item_counts, kind="stable")
+    has_pairs = not (data.is_tabular or about in data.added.tolist())
+    common = common[~np.isin(common, data.added)][: MOST_ITEMS * has_pairs]
     if about is None:
         pairs = common[np.column_stack(np.tril_indices(len(common), -1))]
     else:

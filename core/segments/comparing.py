@@ -68,7 +68,7 @@ def segments(source: Transactions | Clusters, settings: SegmentSettings) -> Segm
         split.name,
         names,
         (int(masks[0].sum()), int(masks[1].sum())),
-        (float(data.sizes[masks[0]].mean()), float(data.sizes[masks[1]].mean())),
+        (float(data.own_sizes[masks[0]].mean()), float(data.own_sizes[masks[1]].mean())),
         noun_for(data),
         **{
             kind: tuple(_difference(data, kind, tests[kind], row) for row in found[:MOST_LISTED])
@@ -140,7 +140,7 @@ class _Contrast:
     def __init__(self, data: Transactions, masks: np.ndarray, skipped: tuple[int, ...]) -> None:
         self.data, self.skipped, self.is_member = data, skipped, masks[0] | masks[1]
         members = np.flatnonzero(self.is_member)
-        band = size_bands(data.sizes[members])
+        band = size_bands(data.own_sizes[members])
         self.shape = (-1, 2, int(band.max()) + 1)
         cell = masks[1, members] * self.shape[2] + band
         self.cells = [members[cell == number] for number in range(2 * self.shape[2])]
@@ -181,8 +181,9 @@ class _Contrast:
         columns = zip(*in_threads(test, parts, "Comparing segments"), strict=True)
         hits, totals, ratio, p_value, ties = map(np.concatenate, columns)
         # A rule and its reverse ask whether one odds ratio differs, so they count as one test.
-        pair, first = group_equal(_pair_keys(*pairs.T))
-        return _Tests(*pairs.T, hits, totals, ratio, p_value, allowances(ties[first])[pair])
+        left, right = pairs.T
+        pair, first = group_equal(_pair_keys(left, right))
+        return _Tests(left, right, hits, totals, ratio, p_value, allowances(ties[first])[pair])
 
     def _shares(self, subjects: np.ndarray, hits: np.ndarray) -> _Tests:
         totals = np.broadcast_to(self.totals, hits.shape)

@@ -69,6 +69,8 @@ def regroup(data: Transactions, settings: RegroupSettings) -> Transactions:
     """Give the items categories, merge them, or lift them. The transactions stay the same ones."""
     if settings == RegroupSettings():
         return data
+    if len(data.added):
+        raise SettingError("These items are mixed with their categories. Regroup the data as read.")
     report("Regrouping items")
     data = _categorised(data, settings)
     if settings.merge:
@@ -192,9 +194,11 @@ def _with_ancestors(data: Transactions) -> Transactions:
         codes=codes,
         categories=as_attributes(levels),
         conflicts=np.array(sorted(pairs), np.int32).reshape(-1, 2),
+        added=np.array(sorted(map(code.__getitem__, code.keys() - set(data.items))), np.int32),
     )
-    added = len(items) - len(data.items)
-    return _noting(mixed, f"Mixed in {added:,} wider categories, each marked with its level.")
+    return _noting(
+        mixed, f"Mixed in {len(mixed.added):,} wider categories, each marked with its level."
+    )
 
 
 def _unused_name(name: str, data: Transactions) -> str:

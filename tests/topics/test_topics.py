@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from examples import NAMES, as_data, plain, random_baskets, shop
+from examples import NAMES, as_data, plain, random_baskets, shop, shuffled
 from topics import naive
 from topics.orders import write_orders
 
@@ -11,6 +11,7 @@ from ruleatlas.cli import main
 from ruleatlas.core import (
     SettingError,
     cluster,
+    findings,
     mine,
     overview,
     read,
@@ -73,6 +74,18 @@ def test_across_levels_no_rule_joins_an_item_to_its_ancestor(taxonomy, seed):
     mixed = regroup(as_data(baskets), taxonomy=taxonomy, across_levels=True)
     assert plain(mine(mixed, 0.05, 0.3, 3)) == plain(every.take(np.array(is_apart)))
     assert 0 < sum(is_apart) < len(every)
+
+
+def test_added_categories_take_no_place_in_a_basket(tmp_path):
+    plain_data = as_data(shuffled(shop(0), 0))
+    rows = [f"{item},kind {at % 12},aisle {at % 3}" for at, item in enumerate(plain_data.items)]
+    (file := tmp_path / "kinds.csv").write_text("\n".join(["item,kind,aisle", *rows]))
+    data = regroup(plain_data, taxonomy=file, across_levels=True)
+    assert data.own_sizes.tolist() == plain_data.sizes.tolist()
+    assert findings(data).summary.startswith("Nothing holds.")
+    assert len(findings(data, about="aisle 0 (aisle)").substitutes) == 0
+    with pytest.raises(SettingError, match="mixed with their categories"):
+        regroup(data, merge="tea")
 
 
 def test_an_item_without_a_category_at_a_level_keeps_its_narrower_one(tmp_path):
