@@ -21,6 +21,7 @@ from .levels import nested
 Categories = tuple[str, ...]
 
 _STEP = re.compile(r"\s[>\u203a»]\s|(?<=\w)>(?=[^\W\d])")  # Food > Dairy, but not age>30
+_TAG = re.compile(r"<\w+>")
 _SHAPES = "Give a column of items and one for each level of categories, or child and parent."
 _MOST_ROWS = limits.Limit(1_000_000, "rows", "List only the items that are in the data.")
 _MOST_LEVELS = limits.Limit(30, "columns or levels", _SHAPES)
@@ -115,7 +116,8 @@ def _without_steps(columns: dict[str, list[str]]) -> dict[str, list[str]]:
     """Give a column to each step of a path that is written in one cell."""
     split: dict[str, list[str]] = {}
     for title, cells in columns.items():
-        if 2 * sum(bool(_STEP.search(cell)) for cell in cells) < sum(map(bool, cells)):
+        stepped = (cell for cell in cells if _STEP.search(_TAG.sub("", cell)))
+        if 2 * len(list(stepped)) < sum(map(bool, cells)):
             split[title] = cells
             continue
         paths = [[step.strip() for step in _STEP.split(cell)] for cell in cells]

@@ -122,6 +122,7 @@ def test_two_places_for_an_item_are_settled_whatever_the_order(taxonomy):
         ("ham,meat\nmilk,dairy\ncurd,dairy", "ham", ("meat",)),  # an item is no title
         ("meat,food\nham,meat\nbeef,meat", "ham", ("meat", "food")),  # nor is what recurs
         ("ham,meat\nRed  meat,meat", "red meat", ("meat",)),
+        ("ham,<b>meat\nbeef,<b>meat", "ham", ("<b>meat",)),
         ("item,age\nbeer,age>17\nham,any\nmilk,any", "beer", ("age>17",)),
     ],
 )
