@@ -2,20 +2,23 @@
 
 Arrow's CSV reader takes no ragged rows, and splitting its lines ignores quotes, so baskets would
 need Python's `csv` as a second, slow path. These kernels read both kinds, make no object per
-cell, and spare small files the import of pyarrow. One finds and hashes the cells of a block while
-the other looks up those of the block before.
+cell, and spare small files the import of pyarrow. One finds and hashes the cells of a block, and
+the other looks them up.
 """
 
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
+from contextlib import ExitStack
+from inspect import GEN_CLOSED, getgeneratorstate
 from itertools import chain, islice
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import InputError
 from ..intrinsics import zeroed
-from ..kernels import helpers, kernel, thread_count
+from ..kernels import at_once, kernel, thread_count
 from ..transactions import TEXT_END
 from . import limits
 from .cells import Cells, Texts
@@ -56,20 +59,34 @@ def tokenize(blocks: Iterable[bytes], separator: str, has_quotes: bool = True) -
     batches, coder = _batches(blocks, ord(separator), quote, seed), _Coder(seed)
     for batch in islice(batches, _FEW_BLOCKS if thread_count() > 1 else None):
         coder.add(batch)
-    with helpers(1) as submit:
-        adding = None
-        for batch in batches:
-            if adding:
-                adding.result()
-            adding = submit(coder.add, batch)
-        if adding:
-            adding.result()
+    if getgeneratorstate(batches) != GEN_CLOSED:
+        _in_turns(batches, coder)
     return coder.cells()
+
+
+def _in_turns(batches: Generator[_Batch, None, None], coder: "_Coder") -> None:
+    """Each of two threads splits a block and then looks it up, so that it stays in one cache."""
+    splitting, adding = Lock(), Lock()
+
+    def work(_: int) -> None:
+        try:
+            while True:
+                with ExitStack() as turn:
+                    with splitting:
+                        if (batch := next(batches, None)) is None:
+                            return
+                        turn.enter_context(adding)  # before the other can, which keeps the order
+                    coder.add(batch)
+        finally:
+            with splitting:
+                batches.close()
+
+    at_once(work, range(2))
 
 
 def _batches(
     blocks: Iterable[bytes], separator: int, quote: int, seed: np.uint64
-) -> Iterator[_Batch]:
+) -> Generator[_Batch, None, None]:
     rest, line, made = b"", 1, 0
     rooms = [_room(0), _room(0)]  # on two threads, one is filled while the other is looked up
     for block in chain(blocks, [None]):
