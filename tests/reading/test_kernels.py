@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from reading import naive
 
-from ruleatlas.core.errors import InputError
+from ruleatlas.core.errors import InputError, LimitError
 from ruleatlas.core.itemsets import tally
-from ruleatlas.core.reading import arrays
+from ruleatlas.core.reading import arrays, limits
 from ruleatlas.core.reading.tokenizer import tokenize
 
 
@@ -109,3 +109,10 @@ def test_grouping_kernels_match_their_twins(seed):
     first, unlike = arrays.first_filled(ints(owners), ints(codes), 9, size)
     assert (first.tolist(), unlike) == naive.first_filled(owners, codes, 9)
     assert arrays.first_filled(ints(owners), ints(codes), 9, 2)[1] == min(unlike, 3)
+
+
+@pytest.mark.parametrize("before", range(100, 104))
+def test_a_refusal_comes_through_from_either_thread(monkeypatch, before):
+    monkeypatch.setattr(limits.ROWS, "most", 1_000)
+    with pytest.raises(LimitError):  # only the long block is too much
+        tokenize([b"a\n"] * before + [b"a\n" * 1_000] + [b"a\n"] * 50, ",")
