@@ -10,7 +10,7 @@
     const [wanted, first] = [spelled(sortModel[0]), early];
     early = null;
     const block = await (first?.sort === wanted && !startRow ? first.block : ask(wanted, startRow));
-    isAwaited = false;
+    requestAnimationFrame(() => setTimeout(() => (isAwaited = false))); // once the rows are drawn
     if (block?.rows) return successCallback(block.rows, block.count);
     failCallback();
     rules = null; // the next page feeds the table again, or says what happened
