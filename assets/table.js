@@ -7,6 +7,7 @@
   const spelled = (by) => (by ? (by.sort === "desc" ? "-" : "") + by.colId : sort);
 
   async function getRows({ startRow, sortModel, successCallback, failCallback }) {
+    if (!rules) return failCallback(); // the table is leaving the page
     const [wanted, first] = [spelled(sortModel[0]), early];
     early = null;
     const block = await (first?.sort === wanted && !startRow ? first.block : ask(wanted, startRow));
@@ -38,13 +39,14 @@
   dash_clientside.table = {
     // A new grid asks Dash for rows once, which shows that it is ready.
     ready(request) {
-      if (!request) return;
+      const element = document.getElementById(GRID);
+      if (!request || !element) return;
       const grid = dash_ag_grid.getApi(GRID);
       grid.addEventListener("sortChanged", ({ source }) => {
         const by = grid.getColumnState().find((column) => column.sort);
         if (source === "uiColumnSorted") dash_clientside.atlas.change({ sort: spelled(by) });
       });
-      document.getElementById(GRID).dataset.fed = "";
+      element.dataset.fed = "";
       feed();
     },
   };

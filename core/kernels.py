@@ -23,7 +23,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-_LEAST_SHARE = 1 << 15  # light work on fewer rows is over before a thread has started
+_LEAST_SHARE = 1 << 15  # light work on fewer rows is over before a thread has woken
 _MOST_SHARES = 8  # and it waits for memory, so more threads gain nothing
 _handing_over = threading.Lock()
 _resting: defaultdict[int, list[ThreadPoolExecutor]] = defaultdict(list)  # by number of threads
@@ -75,11 +75,12 @@ def thread_count() -> int:
 
 
 @contextmanager
-def helpers(count: int) -> Iterator[Callable[..., Future[Any]]]:
-    """Lend `count` threads, as a function that submits to them. None is at work afterwards.
+def _helpers() -> Iterator[Callable[..., Future[Any]]]:
+    """Lend a thread per core, as a function that submits to them. None is at work afterwards.
 
     They are kept for the next caller, since starting one takes as long as a short task.
     """
+    count = thread_count()
     try:
         pool = _resting[count].pop()
     except IndexError:
@@ -108,7 +109,7 @@ def in_threads(
             yield work(task)
         return
     lead = 4 * thread_count()
-    with helpers(thread_count()) as submit:
+    with _helpers() as submit:
         running = deque(submit(work, task) for task in tasks[:lead])
         for done in range(len(tasks)):
             report(stage, done / len(tasks))
@@ -134,7 +135,7 @@ def at_once(work: Callable[[Task], object], tasks: Sequence[Task]) -> None:
     if len(tasks) == 1:
         work(tasks[0])
         return
-    with helpers(thread_count()) as submit:
+    with _helpers() as submit:
         others = [submit(work, task) for task in tasks[1:]]
         work(tasks[0])
         for other in others:
