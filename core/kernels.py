@@ -138,8 +138,8 @@ def at_once(work: Callable[[Task], object], tasks: Sequence[Task]) -> None:
     with _helpers() as submit:
         others = [submit(work, task) for task in tasks[1:]]
         work(tasks[0])
-        for other in others:
-            other.result()
+        while others:
+            others.pop().result()  # a kept future would tie its error and this frame in a cycle
 
 
 def in_parts(work: Callable[[int, int], object], count: int, stage: str = "") -> None:

@@ -33,7 +33,8 @@ _CODE_BITS = np.uint64(31)  # of an entry; the others say where its text is
 _RUN = 256  # cells whose slots are fetched from memory together
 _CACHED_SLOTS = 1 << 16
 _FIRST_SLOTS = 1 << 12
-_MOST_SPARE = 1 << 26  # entries; room that is never touched takes no memory, and spares copying
+_MOST_SPARE = 1 << 25  # entries; room that is never touched takes no memory, and spares copying
+_SPARE_BYTES = 1 << 20  # of room for a block, so that the next ones fit too
 _FEW_BLOCKS = 24  # too few to repay a second thread
 
 # Why splitting stopped.
@@ -97,7 +98,7 @@ def _batches(
         size = sum(map(len, parts[:2]))
         turn = made % 2 if made >= _FEW_BLOCKS else 0
         if len(rooms[turn][2]) < size:
-            rooms[turn] = _room(2 * size)
+            rooms[turn] = _room(size + min(size, _SPARE_BYTES))
         text, cells, row_ends = rooms[turn]
         text = text[: 2 * (size + SPAN)]
         np.concatenate([np.frombuffer(part, np.uint8) for part in parts], out=text[: size + 2])
