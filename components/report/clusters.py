@@ -30,9 +30,7 @@ def clusters_section(material: Material) -> html.Section:
         lead += f" Of the {len(clusters):,}, {len(material.shown)} are described in full."
     doubts = [*rules.notices[-1:] * (rules.beat_chance is False), *clusters.notices]
     mapped = [*material.shown, *material.rest][:_MOST_ON_MAP]
-    # Categories repeat from cluster to cluster, so in a small circle a label says more.
-    topics = material.topics
-    titles = {one: material.remark(one).name or topics[one] * (not topics.levels) for one in mapped}
+    titles = {one: material.remark(one).name or material.topics.caption(one) for one in mapped}
     drawn = cluster_map(clusters, labels, None, mapped, titles, mapped)
     caption = f"Each circle is a {group}. Near ones are alike, and a larger one has more rules."
     caption += f" The first {len(mapped)} are drawn." * (len(mapped) < len(clusters))

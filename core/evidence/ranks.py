@@ -6,10 +6,9 @@ import numpy as np
 
 from ..kernels import in_threads
 from ..measures.catalogue import MEASURES, evaluate
-from ..measures.counts import Counts
 from ..measures.scores import rounded
-from ..memo import remembered
 from ..rules import Rules
+from ..selection.values import shared_tables
 from ..settings import Settings, setting, takes
 from .named import named_rule
 
@@ -32,7 +31,8 @@ class Ranks:
 @takes(RankSettings)
 def ranks(rules: Rules, settings: RankSettings) -> Ranks:
     own = named_rule(rules, settings.antecedent, settings.consequent).counts()
-    tables, weights = _tables(rules)
+    tables, of_rule, _ = shared_tables(rules)
+    weights = np.bincount(of_rule)
 
     def standing(key: str) -> tuple[float, int | None]:
         measure, value = MEASURES[key], evaluate(key, own)
@@ -43,9 +43,3 @@ def ranks(rules: Rules, settings: RankSettings) -> Ranks:
 
     values, places = zip(*in_threads(standing, list(MEASURES), "Ranking the rule"), strict=True)
     return Ranks(dict(zip(MEASURES, values, strict=True)), dict(zip(MEASURES, places, strict=True)))
-
-
-@remembered
-def _tables(rules: Rules) -> tuple[Counts, np.ndarray]:
-    tables, of_rule = rules.counts().distinct()
-    return tables, np.bincount(of_rule)

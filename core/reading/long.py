@@ -183,7 +183,8 @@ def _are_measurements(key: Key, item: Column, varying: list[Column]) -> bool:
         return item.kind is Kind.NUMBER and key.columns[0].kind is Kind.TEXT and _is_spread(item)
     if any(c.says(QUANTITY | PRICE | TOTAL) or _small_counts(c) is not None for c in others):
         return False
-    return any(Key([item]).value_of(column) is None for column in others) or _is_spread(item)
+    by_item = Key([item])
+    return any(by_item.value_of(column) is None for column in others) or _is_spread(item)
 
 
 def _is_spread(column: Column) -> bool:
@@ -241,8 +242,10 @@ def _named_quantity(columns: list[Column]) -> Column | None:
 
 def _looks_returned(column: Column) -> bool:
     """Whether a column of unknown title is mostly small counts, a few of them negative."""
-    numbers = None if column.says(KNOWN) else _small_counts(column)
-    return numbers is not None and column.kind is Kind.NUMBER and bool((numbers < 0).any())
+    if column.kind is not Kind.NUMBER or column.says(KNOWN):
+        return False
+    numbers = _small_counts(column)
+    return numbers is not None and bool((numbers < 0).any())
 
 
 def _small_counts(column: Column) -> np.ndarray | None:

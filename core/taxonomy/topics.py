@@ -44,6 +44,10 @@ class Topics:
     def __iter__(self) -> Iterator[str]:
         return map(spoken, self.categories)
 
+    def caption(self, cluster: int) -> str:
+        """For a map. Categories repeat from cluster to cluster, so there a label says more."""
+        return "" if self.levels else self[cluster]
+
     @property
     def families(self) -> tuple[str, ...]:
         """Names that look like products with variants, and so are worth a `merge`."""

@@ -118,11 +118,7 @@ def _map(facts: Facts, opened: int | None, kept: list[int]) -> html.Section:
     note = "Near means similar; area means number of rules. Click one to open it."
     if len(drawn) < len(facts.clusters):
         note += f" It shows {len(drawn)} of the {len(facts.clusters):,}."
-    # Categories repeat from cluster to cluster, so a label tells them apart better.
-    titles = {
-        one: facts.remark(one).name or ("" if facts.topics.levels else facts.topic(one))
-        for one in drawn
-    }
+    titles = {one: facts.remark(one).name or facts.topics.caption(one) for one in drawn}
     figure = cluster_map(facts.clusters, facts.labels, opened, set(kept), titles, drawn)
     return panel("Map", note, graph("map", figure, "Map of the clusters"))
 
