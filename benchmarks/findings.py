@@ -1,7 +1,7 @@
 """Findings, against reading the file and mining at their threshold."""
 
 from ruleatlas.core import findings, mine, read, segments
-from ruleatlas.core.findings.search import MAX_LENGTH
+from ruleatlas.core.finding_search.search import MAX_LENGTH
 
 from .harness import Bench, best_seconds
 

@@ -6,12 +6,12 @@ import numba
 import numpy as np
 
 from ruleatlas.core import Transactions, read
-from ruleatlas.core.intrinsics import popcount
-from ruleatlas.core.kernels import kernel
+from ruleatlas.core.compiled.intrinsics import popcount
+from ruleatlas.core.compiled.kernels import kernel
+from ruleatlas.core.data.sets.bitsets import Bitsets
 from ruleatlas.core.mining import eclat
 from ruleatlas.core.mining.eclat import COUNT, PARENT
 from ruleatlas.core.mining.tails import index_tails
-from ruleatlas.core.sets.bitsets import Bitsets
 
 from .harness import Bench, best_seconds
 

@@ -14,7 +14,7 @@ from numpy.testing import assert_allclose
 from scipy.special import entr, pdtrc, xlogy
 
 from ruleatlas.core import Rules, mine, read
-from ruleatlas.core.measures.catalogue import MEASURES, PAPER
+from ruleatlas.core.data.formulas.catalogue import MEASURES, PAPER
 from ruleatlas.core.measures.correlation import correlate
 from ruleatlas.core.measures.study import study
 

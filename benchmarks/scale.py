@@ -17,7 +17,7 @@ from ruleatlas.core import Rules, cluster, mine, read, themes
 from ruleatlas.core.clustering import similarity
 from ruleatlas.core.clustering.algorithms import ALGORITHMS
 from ruleatlas.core.clustering.labels import METHODS
-from ruleatlas.service import records
+from ruleatlas.service.storage import records
 
 from .clusters import ADULT, RUNS, tuned_peer
 from .harness import Bench, apart, best_seconds, peak_mib

@@ -10,15 +10,15 @@ from ..core.clustering.comparison import FIGURES
 from ..core.clustering.worth import RANKINGS, Worth, ranked, worth
 from ..core.export import RULE_FORMATS, write_bundles, write_rules
 from ..core.pipeline import LABEL
-from ..core.taxonomy.overview import described
+from ..core.summaries.clusters import described
 from ..core.taxonomy.topics import topics
 from .exporting import measure_option, output_option
 from .options import command_for
 from .output import print_json, print_notices, print_table, printable
-from .steps import rule_summary, run_steps
+from .steps import rule_summary, run_command
 
 
-@command_for(LABEL)
+@command_for(LABEL, offers_themes=True)
 @click.option(
     "--rank-by",
     type=click.Choice(list(RANKINGS)),
@@ -38,7 +38,7 @@ def cluster(
     **options: Any,
 ) -> None:
     """Cluster the rules of FILE and label the clusters."""
-    (*_, rules, clusters, labels), notices = run_steps(LABEL, file, options, themes_by_default=True)
+    (*_, rules, clusters, labels), notices = run_command(LABEL, file, options)
     values = worth(clusters) if rules.data.amounts else None
     order = ranked(clusters, rank_by, values)
     if output:

@@ -10,13 +10,13 @@ from ..core.clustering.comparison import FACTORS, FIGURES
 from ..core.pipeline import COMPARE
 from .options import command_for
 from .output import print_json, print_table
-from .steps import rule_summary, run_steps
+from .steps import rule_summary, run_command
 
 
-@command_for(COMPARE)
+@command_for(COMPARE, offers_themes=True)
 def compare(file: Path, as_json: bool, **options: Any) -> None:
     """Score every algorithm, similarity, k and labelling method on FILE."""
-    (*_, rules, comparison), notices = run_steps(COMPARE, file, options, themes_by_default=True)
+    (*_, rules, comparison), notices = run_command(COMPARE, file, options)
     if as_json:
         rows = [asdict(row) for row in comparison.rows]
         return print_json({"rule_count": len(rules), "rows": rows, "notices": notices})

@@ -8,9 +8,9 @@ from typing import Any
 import click
 
 from ..core import SettingError
+from ..core.data.formulas.catalogue import MEASURES, USUAL, checked
 from ..core.export import TABLE_FORMATS
 from ..core.export.files import format_of
-from ..core.measures.catalogue import MEASURES, USUAL, checked
 from .options import given
 
 Function = Callable[..., None]

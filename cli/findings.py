@@ -6,12 +6,12 @@ from typing import Any
 import click
 
 from ..core.export import Table, write
-from ..core.findings.finding import FIELDS
+from ..core.finding_search.finding import FIELDS
 from ..core.pipeline.findings import FINDINGS
 from .exporting import output_option
 from .options import command_for
 from .output import print_json, print_table, printable
-from .steps import run_steps
+from .steps import run_command
 
 _KINDS = {
     "findings": "Findings",
@@ -29,7 +29,7 @@ top_option = click.option(
 @output_option("all the findings")
 def findings(file: Path, as_json: bool, top: int, output: Path | None, **options: Any) -> None:
     """Say which few rules of FILE hold beyond chance."""
-    (*_, found), notices = run_steps(FINDINGS, file, options)
+    (*_, found), notices = run_command(FINDINGS, file, options)
     lists = dict(zip(_KINDS, (found.together, found.substitutes, found.dependencies), strict=True))
     if output:
         every = [{"kind": kind, **one} for kind in lists for one in lists[kind].records()]

@@ -9,13 +9,13 @@ import click
 from ..core.pipeline import READ
 from .options import command_for
 from .output import print_json, print_table, printable
-from .steps import ROWS_SHOWN, run_steps
+from .steps import ROWS_SHOWN, run_command
 
 
 @command_for(READ)
 def inspect(file: Path, as_json: bool, **options: Any) -> None:
     """Say how FILE is read, and count its items."""
-    (data,), notices = run_steps(READ, file, options)
+    (data,), notices = run_command(READ, file, options)
     account = data.account
     counts = dict(zip(data.items, data.item_counts.tolist(), strict=True))
     if as_json:

@@ -9,13 +9,13 @@ import click
 from ..core.pipeline import CORRELATE
 from .options import command_for
 from .output import print_json, print_table
-from .steps import rule_summary, run_steps
+from .steps import rule_summary, run_command
 
 
 @command_for(CORRELATE)
 def measures(file: Path, as_json: bool, **options: Any) -> None:
     """Find which interestingness measures agree on the rules of FILE."""
-    (*_, rules, correlation), notices = run_steps(CORRELATE, file, options)
+    (*_, rules, correlation), notices = run_command(CORRELATE, file, options)
     keys, families = correlation.keys, correlation.clusters
     if as_json:
         matrix = zip(keys, correlation.r.tolist(), strict=True)

@@ -8,14 +8,14 @@ from typing import Any
 import click
 
 from ..core import Rules
+from ..core.data.formulas.catalogue import MEASURES
 from ..core.export import RULE_FORMATS, write_rules
-from ..core.measures.catalogue import MEASURES
 from ..core.pipeline import SELECT
 from ..core.selection.ordering import ordered
 from .exporting import measure_option, output_option
 from .options import command_for
 from .output import print_json, print_table
-from .steps import ROWS_SHOWN, rule_summary, run_steps
+from .steps import ROWS_SHOWN, rule_summary, run_command
 
 
 @command_for(SELECT)
@@ -25,7 +25,7 @@ def mine(
     file: Path, as_json: bool, output: Path | None, measure_keys: list[str], **options: Any
 ) -> None:
     """Find the association rules of FILE."""
-    (*_, rules), notices = run_steps(SELECT, file, options)
+    (*_, rules), notices = run_command(SELECT, file, options)
     if output:
         write_rules(rules, output, measure_keys)
     if as_json:

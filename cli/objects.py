@@ -10,11 +10,11 @@ import click
 
 from ..core import ObjectRules, mine_objects
 from ..core.export import Table, write
-from ..core.findings.finding import percent
+from ..core.finding_search.finding import percent
+from ..core.ground.phrases import counted
 from ..core.objects.feature_settings import to_toml
+from ..core.objects.leading_rules import leading_rules
 from ..core.objects.mining import Population
-from ..core.objects.telling import telling
-from ..core.phrases import counted
 from ..core.pipeline.objects import POPULATION
 from .exporting import output_option
 from .options import command_for, given
@@ -76,7 +76,7 @@ def _print_rules(result: ObjectRules) -> None:
     first = result.populations[0]
     rules, whole = first.rules, first.rules.whole_table
     click.echo(f"{counted(len(rules), 'rule')} of {rules.population}.")
-    best = telling(rules, result.found, first.clusters)[:ROWS_SHOWN]
+    best = leading_rules(rules, result.found, first.clusters)[:ROWS_SHOWN]
     rows = []
     for row in best:
         rule = rules[row]

@@ -7,9 +7,9 @@ from typing import Any
 import click
 
 from ..core.export.recipes import flag
+from ..core.ground.settings import Setting
 from ..core.pipeline import MINE, SELECT, Step
 from ..core.pipeline.saved import RESTORE
-from ..core.settings import Setting
 
 _THEMES_HELP = (
     "Themes keep only sound, varied rules. "
@@ -18,14 +18,20 @@ _THEMES_HELP = (
 _PLACEHOLDERS = {int: "N", float: "NUMBER", Path: "FILE"}
 
 
-def command_for(step: Step) -> Callable[[Callable[..., None]], click.Command]:
-    """A command that takes a file, --json, and the settings of every step up to `step`."""
+def command_for(
+    step: Step, offers_themes: bool = False
+) -> Callable[[Callable[..., None]], click.Command]:
+    """A command that takes a file, --json, and the settings of every step up to `step`.
+
+    Unless it `offers_themes`, it works on all rules until --themes is given.
+    """
 
     def decorate(function: Callable[..., None]) -> click.Command:
         command = click.command(function)
         command.params.append(click.Argument(["file"], type=click.Path(path_type=Path)))
         if SELECT in step.lineage:
-            switch = click.Option(["--themes/--all-rules"], default=None, help=_THEMES_HELP)
+            default = None if offers_themes else False
+            switch = click.Option(["--themes/--all-rules"], default=default, help=_THEMES_HELP)
             command.params.append(switch)
         steps = (*reversed(step.chain({})), *(one for one in step.lineage if one is not RESTORE))
         settings = dict(entry for one in steps for entry in one.settings.declared().items())

@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from ..core.progress import listening
+from ..core.ground.progress import listening
 
 _QUIET_SECONDS = 0.5  # quicker work needs no progress bar
 

@@ -7,17 +7,17 @@ import click
 
 from ..core.pipeline import LABEL
 from ..core.pipeline.report import ReportSettings
-from ..service.cluster import on_cluster
+from ..service.jobs.dask_cluster import on_cluster
 from .exporting import output_option
 from .options import command_for, given, option_for
 from .output import print_json, print_notices, printable, progress_bar
 
 
-@command_for(LABEL)
+@command_for(LABEL, offers_themes=True)
 @output_option("the report", ["html"], default="report.html", show_default=True)
 def report(file: Path, as_json: bool, output: Path, scheduler: str | None, **options: Any) -> None:
     """Write one self-contained HTML report on FILE."""
-    from ..components.report import write_report  # Dash and plotly are slow to import
+    from ..components.report import write_report
 
     with progress_bar(), on_cluster(scheduler):
         notices = write_report(file, output, **given(options))

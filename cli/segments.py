@@ -6,18 +6,18 @@ from typing import Any
 import click
 
 from ..core.pipeline.findings import SEGMENTS
-from ..core.segments.comparing import KINDS
+from ..core.segment_comparison.comparing import KINDS
 from .findings import top_option
 from .options import command_for
 from .output import print_json, print_table, printable
-from .steps import run_steps
+from .steps import run_command
 
 
-@command_for(SEGMENTS)
+@command_for(SEGMENTS, offers_themes=True)
 @top_option
 def segments(file: Path, as_json: bool, top: int, **options: Any) -> None:
     """Say which rules, clusters and items really differ between two segments of FILE."""
-    (*_, clusters, found), notices = run_steps(SEGMENTS, file, options, themes_by_default=True)
+    (*_, clusters, found), notices = run_command(SEGMENTS, file, options)
     records = {kind: list(map(found.record, getattr(found, kind)[:top])) for kind in KINDS}
     labels = clusters.label("distinctive") if found.clusters else ()
     for record in records["clusters"]:

@@ -55,9 +55,9 @@ def serve(
     from gunicorn.app.base import BaseApplication
 
     from ..components import create_app
-    from ..service.access import Access, is_loopback
-    from ..service.folder import default_folder
-    from ..service.job_settings import JobSettings
+    from ..service.access.guard import Access, is_loopback
+    from ..service.jobs.settings import JobSettings
+    from ..service.storage.folder import default_folder
     from ..service.store import Store
 
     listener = _listen(host, port)

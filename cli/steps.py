@@ -4,13 +4,12 @@ from pathlib import Path
 from typing import Any
 
 from ..core import Rules, Transactions
-from ..core.exchange import holds_rules
 from ..core.export.recipes import spelled
-from ..core.phrases import counted
-from ..core.pipeline import SELECT, Step
+from ..core.ground.phrases import counted
+from ..core.pipeline import SELECT, Run, Step
 from ..core.pipeline.imported import READ_RULES
-from ..core.pipeline.running import Run
-from ..service.cluster import on_cluster
+from ..core.rule_import import holds_rules
+from ..service.jobs.dask_cluster import on_cluster
 from .options import given
 from .output import print_notices, progress_bar
 
@@ -22,19 +21,17 @@ _THEMES_NOTICE = (
 _RULES_NOTICE = "This file seems to hold rules. mine, cluster and report read it as such."
 
 
-def run_steps(
-    last: Step, file: Path, options: dict[str, Any], themes_by_default: bool = False
-) -> tuple[list[Any], list[str]]:
+def run_command(last: Step, file: Path, options: dict[str, Any]) -> tuple[list[Any], list[str]]:
     """The result of each step in the chain, and the notices, which are also printed."""
     options = given(options)
     scheduler = options.pop("scheduler", None)
-    run = Run(last, file, options, themes_by_default)
+    run = Run.checked(last, file, options)
     with progress_bar(), on_cluster(scheduler):
-        results, notices = run.results, run.notices
+        results, notices = run.results(last), run.notices(last)
     if isinstance(data := results[0], Transactions):
         for other in data.account.alternatives:
             notices.append(f"Also plausible: {other.description} ({spelled(other.settings)}).")
-    if run.as_themes and run.options_at(SELECT)["sound"]:
+    if SELECT in last.lineage and run.as_themes and run.options["sound"]:
         notices.append(_THEMES_NOTICE)
     if READ_RULES not in last.lineage and holds_rules(file):
         notices.append(_RULES_NOTICE)

@@ -6,15 +6,15 @@ from typing import Any
 import click
 
 from ..core.evidence import suggestions
-from ..core.findings.finding import rule_sentence
+from ..core.finding_search.finding import rule_sentence
 from ..core.pipeline import SELECT
 from .findings import top_option
 from .options import command_for, given
 from .output import print_json, print_table
-from .steps import rule_summary, run_steps
+from .steps import rule_summary, run_command
 
 
-@command_for(SELECT)
+@command_for(SELECT, offers_themes=True)
 @click.option(
     "--basket", multiple=True, required=True, metavar="ITEM", help="An item. Can be repeated."
 )
@@ -22,7 +22,7 @@ from .steps import rule_summary, run_steps
 def suggest(file: Path, as_json: bool, basket: tuple[str, ...], top: int, **options: Any) -> None:
     """Say what the rules of FILE suggest for a basket, and why."""
     options = suggestions.UNTHINNED | given(options)
-    (*_, rules), notices = run_steps(SELECT, file, options, themes_by_default=True)
+    (*_, rules), notices = run_command(SELECT, file, options)
     found = suggestions.suggest(rules, basket, top)
     if as_json:
         records = [

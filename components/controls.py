@@ -7,11 +7,11 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, dcc, html
 
-from ..core.measures.catalogue import MEASURES
-from ..core.measures.measure import Measure
+from ..core.data.formulas.catalogue import MEASURES
+from ..core.data.formulas.measure import Measure
+from ..core.ground.settings import Setting
 from ..core.pipeline import LABEL
-from ..core.settings import Setting
-from ..service.guests import FIXED, is_fixed_for_caller
+from ..service.access.guests import FIXED, is_fixed_for_caller
 from .display import POINTERS
 from .view import DECLARED
 

@@ -13,7 +13,7 @@ from ..core.export.files import table_blocks
 from ..core.export.rules import cluster_columns, rule_blocks
 from ..core.pipeline import CLUSTER, LABEL, SELECT, Step
 from ..core.pipeline.topics import WORTH
-from ..service.guests import open_to_guests
+from ..service.access.guests import open_to_guests
 from ..service.store import Store, Unfinished
 from .analysis import Analysis
 from .notes import ClusterRemark, cluster_remarks
@@ -95,7 +95,7 @@ def register_download(server: Flask, store: Store) -> None:
         view = View.parse(f"?{request.query_string.decode(errors='replace')}")
         try:
             analysis = Analysis(store, view)
-            ready(analysis, analysis.source)
+            ready(analysis, analysis.rules_step)
             blocks = DOWNLOADS[name].blocks(analysis, ending)
         except (AtlasError, Unfinished) as error:
             return Response(f"{error}\n", 404, mimetype="text/plain")

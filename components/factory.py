@@ -8,13 +8,13 @@ from dash import Dash
 from flask import Flask
 
 from .. import assets
-from ..service.access import Access, guard
-from ..service.mounting import mounted
+from ..service.access.guard import Access, guard
+from ..service.access.mounting import mounted
+from ..service.access.upload import register_upload
 from ..service.store import Store
-from ..service.upload import register_upload
 from . import controls, figures, notes, router, rule_table, shell, status
-from .callers import callers_store
 from .download import register_download
+from .guest_scope import scoped_store
 from .pages import PAGES
 
 
@@ -35,7 +35,7 @@ def create_app(whole_store: Store, access: Access | None = None) -> Dash:
     app.init_app(server, requests_pathname_prefix="./")  # relative, so that any prefix works
     vars(server)["wsgi_app"] = mounted(server.wsgi_app, urlsplit(access.url).path)
     guard(server, access, cache(app.csp_hashes))
-    store = callers_store(app, whole_store)
+    store = scoped_store(app, whole_store)
     app.layout = shell.layout()
     for part in (router, rule_table, notes, status):
         part.register(app, store)

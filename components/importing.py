@@ -7,8 +7,8 @@ from typing import Any
 from dash import html
 
 from ..core import AtlasError, Rules
-from ..core.exchange import holds_rules
 from ..core.pipeline.imported import READ_RULES, RECOUNT
+from ..core.rule_import import holds_rules
 from ..service.store import Store
 from .controls import control, file_control
 from .view import View

@@ -4,10 +4,10 @@ from typing import Any
 
 from dash import html
 
+from ..core.ground.phrases import shortened
 from ..core.mining.settings import ITEM_CONSTRAINTS
-from ..core.phrases import shortened
 from ..core.pipeline import REGROUP, SETTINGS, Step
-from ..service.guests import is_fixed_for_caller
+from ..service.access.guests import is_fixed_for_caller
 from .analysis import Analysis
 from .controls import leaving_snapshot
 
@@ -43,7 +43,7 @@ def narrowing(analysis: Analysis, last: Step) -> html.Div | None:
 
 
 def _population(analysis: Analysis) -> list[Any]:
-    view, rules = analysis.view, analysis.peek(analysis.source)
+    view, rules = analysis.view, analysis.peek(analysis.rules_step)
     if rules is None:
         return []
     back = view.on("objects").link(stage="rules", rules_of=view["population"])

@@ -6,7 +6,7 @@ from typing import Any
 from dash import html
 
 from ..core import AtlasError, Transactions
-from ..core.phrases import counted
+from ..core.ground.phrases import counted
 from ..core.pipeline import READ
 from ..core.pipeline.imported import READ_RULES
 from ..core.pipeline.objects import READ_OBJECTS
@@ -61,7 +61,7 @@ def _dataset(analysis: Analysis) -> html.A | None:
 
 
 def _as_read(analysis: Analysis) -> Transactions | None:
-    if analysis.source is not READ_RULES:
+    if analysis.rules_step is not READ_RULES:
         return analysis.peek(READ)
     rules = analysis.peek(READ_RULES)
     return None if rules is None else rules.data

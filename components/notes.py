@@ -7,9 +7,9 @@ import dash_mantine_components as dmc
 from dash import ALL, MATCH, Dash, Input, Output, State, ctx, dcc, html, set_props
 
 from ..core import AtlasError, Clusters, Rules
-from ..core.rules import Rule
+from ..core.data.rules import Rule
 from ..core.saving.identity import cluster_keys, rows_of, rule_key
-from ..service.notes import MAX_LENGTH
+from ..service.storage.notes import MAX_LENGTH
 from ..service.store import Store
 from .analysis import Analysis
 from .view import View

@@ -8,10 +8,11 @@ from dash import html
 from ..core import AtlasError
 from ..core.objects.populations import TABLE
 from ..core.pipeline import MINE, READ, RULES
+from ..core.pipeline.defaults import resolve
 from ..core.pipeline.objects import POPULATION
 from ..core.pipeline.saved import RESTORE
-from ..service.cache import Request
-from ..service.saved import SavedAnalysis
+from ..service.storage.cache import Request
+from ..service.storage.saved import SavedAnalysis
 from ..service.store import Store
 from .analysis import Analysis
 from .view import View
@@ -19,7 +20,7 @@ from .widgets import notices
 
 
 def rules_request(view: View) -> Request:
-    return Request(view["dataset"], RULES.taken(view.options), view.options)
+    return Request(view["dataset"], RULES.taken(view.options), resolve(view.options))
 
 
 def saved_view(saved: SavedAnalysis) -> View:

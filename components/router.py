@@ -6,15 +6,15 @@ from dash import ClientsideFunction, Dash, Input, html
 from flask import Response
 from plotly.io.json import to_json_plotly
 
-from ..service.guests import CLOSED, open_to_guests
+from ..service.access.guests import CLOSED, open_to_guests
 from ..service.store import Store
 from . import rule_panel
 from .analysis import Analysis
-from .asking import asked
 from .narrowing import narrowing
 from .navigation import navigation
 from .pages import PAGES
 from .reopening import remember_reading, snapshot_notice
+from .request_fields import request_field
 from .status import or_status
 from .view import View
 from .widgets import button_link, empty_state, notices
@@ -27,7 +27,7 @@ def register(app: Dash, store: Store) -> None:
     @open_to_guests
     def draw() -> Response:
         """navigation.js puts this on the screen, and asks again while a job is at work."""
-        address = asked("address", str)
+        address = request_field("address", str)
         view, faults = View.parse(address).usable()
         analysis = Analysis(store, view)
         ignored = ([f"Ignored: {text} ", html.A("Dismiss", href=view.link())] for text in faults)

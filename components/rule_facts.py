@@ -2,9 +2,9 @@
 
 from dash import html
 
-from ..core.measures.catalogue import MEASURES
-from ..core.phrases import listed, shortened
-from ..core.rules import Rule
+from ..core.data.formulas.catalogue import MEASURES
+from ..core.data.rules import Rule
+from ..core.ground.phrases import listed, shortened
 from .widgets import table
 
 

@@ -7,17 +7,17 @@ import numpy as np
 from dash import ClientsideFunction, Dash, Input, html
 
 from ..core import AtlasError, Clusters, Rules
-from ..core.itemsets import JOINER
-from ..core.measures.catalogue import MEASURES
-from ..core.memo import remembered
+from ..core.data.formulas.catalogue import MEASURES
+from ..core.data.itemsets import JOINER
+from ..core.ground.memo import remembered
 from ..core.pipeline import CLUSTER, SELECT
-from ..core.selection.conditions import meeting
+from ..core.selection.filters import meeting
 from ..core.selection.ordering import ordered
-from ..service.guests import open_to_guests
+from ..service.access.guests import open_to_guests
 from ..service.store import Store, Unfinished
 from .analysis import Analysis
-from .asking import asked
 from .display.evidence import PANEL
+from .request_fields import request_field
 from .rule_facts import measure_text
 from .rule_panel.links import rule_change
 from .view import View
@@ -136,8 +136,10 @@ def register(app: Dash, store: Store) -> None:
     @app.server.post("/rows")
     @open_to_guests
     def send_rows() -> dict[str, Any]:
-        view = View.parse(View.parse(asked("address", str)).link(sort=asked("sort", str)))
+        view = View.parse(
+            View.parse(request_field("address", str)).link(sort=request_field("sort", str))
+        )
         try:
-            return _block(Analysis(store, view.usable()[0]), asked("start", int))
+            return _block(Analysis(store, view.usable()[0]), request_field("start", int))
         except (AtlasError, Unfinished):
             return {}  # the page can say what happened

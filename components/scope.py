@@ -3,6 +3,7 @@
 from dash import html
 
 from ..core import Rules
+from ..core.ground.notices import Caution, of_type, why_empty
 from ..core.pipeline import CLUSTER, LABEL, MINE, SELECT
 from .analysis import Analysis
 from .controls import control
@@ -22,7 +23,7 @@ _STAGE_HELP = {
 
 def scope_bar(analysis: Analysis) -> html.Div:
     view, rules = analysis.view, analysis.peek(SELECT)
-    rules = analysis.peek(analysis.source) if rules is None else rules
+    rules = analysis.peek(analysis.rules_step) if rules is None else rules
     mode = control("rules", view["rules"], segmented=True, also=dict.fromkeys(_MODE_SETTINGS))
     stages = [
         html.Li([html.B(f"{stage.count:,}"), f" {stage.name}"], title=_STAGE_HELP.get(stage.name))
@@ -46,10 +47,9 @@ def no_rules(analysis: Analysis, rules: Rules) -> html.Div:
     actions = [button_link("Use the default settings", defaults)] if defaults != view.link() else []
     if view.page != "rules":
         actions.append(button_link("Change the thresholds", view.on("rules").link(), quiet=True))
-    return empty_state("No rules to show", rules.notices[-1], *actions)
+    return empty_state("No rules to show", why_empty(rules.notices), *actions)
 
 
 def warnings(rules: Rules, *others: str) -> html.Ul:
     """What could make a reader misread the page."""
-    chance = [rules.notices[-1]] if rules.beat_chance is False else []
-    return notices([*chance, *others], kind="warning")
+    return notices([*of_type(rules.notices, Caution), *others], kind="warning")

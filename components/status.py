@@ -10,8 +10,8 @@ from dash import ALL, Dash, Input, Output, ctx, dcc, html, no_update
 
 from ..core import AtlasError
 from ..service import warmup
-from ..service.guests import open_to_guests
-from ..service.jobs import OWN_FAULT, Job
+from ..service.access.guests import open_to_guests
+from ..service.storage.job_table import OWN_FAULT, Job
 from ..service.store import Store, Unfinished
 from .analysis import Analysis
 from .view import View

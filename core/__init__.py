@@ -5,24 +5,24 @@ from .clustering.comparison import Comparison, compare
 from .clustering.labels import Labels
 from .clustering.partitioning import cluster
 from .clustering.worth import worth
-from .errors import AtlasError, InputError, LimitError, SettingError
+from .data.rules import Rules
+from .data.transactions import Transactions
 from .evidence.suggestions import suggest
-from .exchange import read_rules, recount
 from .export import write_bundles, write_rules
-from .findings.search import Findings, findings
+from .finding_search.search import Findings, findings
+from .ground.errors import AtlasError, InputError, LimitError, SettingError
 from .measures.correlation import Correlation, correlate
 from .mining.miner import mine
 from .objects.mining import ObjectRules
-from .pipeline.objects import mine_objects
+from .pipeline.object_rules import mine_objects
 from .pipeline.themes import themes
 from .reading import read
-from .rules import Rules
-from .segments.comparing import Segments, segments
+from .rule_import import read_rules, recount
+from .segment_comparison.comparing import Segments, segments
 from .selection.funnel import select
-from .taxonomy.overview import overview
+from .summaries.clusters import overview
 from .taxonomy.regrouping import regroup
 from .taxonomy.topics import topics
-from .transactions import Transactions
 
 __all__ = [
     "AtlasError",

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from ruleatlas.core.measures.catalogue import MEASURES
-from ruleatlas.core.measures.measure import Measure
+from ruleatlas.core.data.formulas.catalogue import MEASURES
+from ruleatlas.core.data.formulas.measure import Measure
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "measures.md"
 START, END = "<!-- written by scripts/measure_tables.py -->", "<!-- end of the tables -->"

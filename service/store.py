@@ -4,14 +4,14 @@ import time
 from pathlib import Path
 from typing import Any
 
-from .cache import Request
-from .folder import DataFolder
-from .job_settings import JobSettings
-from .jobs import Job
-from .library import Library
-from .notes import Notes
-from .pool import Pool
-from .saved import SavedAnalysis
+from .jobs.pool import Pool
+from .jobs.settings import JobSettings
+from .storage.cache import Request
+from .storage.folder import DataFolder
+from .storage.job_table import Job
+from .storage.library import Library
+from .storage.notes import Notes
+from .storage.saved import SavedAnalysis
 
 _POLL_SECONDS = 0.005
 

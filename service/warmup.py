@@ -16,11 +16,10 @@ import numpy as np
 
 from .. import core
 from ..core import AtlasError, Rules, Transactions, mine, read, themes
-from ..core.pipeline import LABEL, RULES, SETTINGS, STEPS, Options, Step, with_theme_defaults
-from ..core.progress import listening, report
-from ..core.rules import Thresholds
-from .cache import code_version
-from .datasets import SAMPLES
+from ..core.data.rules import Thresholds
+from ..core.ground.progress import listening, report
+from ..core.pipeline import LABEL, RULES, SETTINGS, STEPS, Options, Run, Step
+from .storage.datasets import SAMPLES
 
 _PROGRESS_FILE = "compiling"
 
@@ -65,16 +64,11 @@ def compile_kernels() -> None:
     report("Compiling", 0.35)
     with listening(None):
         themes(rules)
-    trials, results = list(_trials()), dict[str, Any]()
-    for done, (source, step, options) in enumerate(trials):
+    trials = list(_trials())
+    for done, (run, step, options) in enumerate(trials):
         report("Compiling", 0.5 + 0.5 * done / len(trials))
         with listening(None), suppress(AtlasError):  # not every step suits every sample
-            key, result = str(source), source
-            for earlier in step.chain(options):
-                key += repr((earlier.name, earlier.arguments(options)))
-                if key not in results:
-                    results[key] = earlier.run(result, options)
-                result = results[key]
+            run.fetch(step, **options)
     _stamp().touch()
 
 
@@ -88,22 +82,17 @@ def _some_rules() -> Rules:
     return Rules(data, itemsets, left, left + 2, left + 1, n, n, n, Thresholds(0.1, 23, 0.5, 2))
 
 
-def _trials() -> Iterator[tuple[Any, Step, Options]]:
-    baskets, _, table, *_ = (sample.path for sample in SAMPLES)
-    yield baskets, LABEL, with_theme_defaults({}, read(baskets))
+def _trials() -> Iterator[tuple[Run, Step, Options]]:
+    baskets, _, table, *_ = (Run(sample.path, {}) for sample in SAMPLES)
+    yield baskets, LABEL, {}
     sparse = [[f"a{pair}", f"b{pair}"] for pair in range(300)]  # rules that share nothing
-    yield (
-        sparse,
-        LABEL,
-        {"min_support": 0, "similarity": "transactions", "algorithm": "pam", "k": 2},
-    )
-    usual = with_theme_defaults({}, read(table))
+    yield Run(sparse, {"min_support": 0}), LABEL, {"k": 2}
     from_files = {step for name, step in RULES.by_setting.items() if SETTINGS[name].kind is Path}
     for step in (step for step in STEPS.values() if step not in from_files):
-        yield table, step, usual
+        yield table, step, {}
         for name, setting in step.settings.declared().items():
             for choice in (True, False) if setting.kind is bool else setting.choices or ():
-                yield table, step, {**usual, name: choice}
+                yield table, step, {name: choice}
 
 
 @cache
@@ -113,7 +102,9 @@ def _stamp() -> Path:
     from numba.core.registry import cpu_target
 
     target = cpu_target.target_context.codegen().magic_tuple()
-    setting = repr((code_version(), sys.version, numba.__version__, target))
+    sources = (file.read_bytes() for file in sorted(Path(core.__file__).parent.rglob("*.py")))
+    kernels = [text for text in sources if b"@kernel" in text or b"@intrinsic" in text]
+    setting = repr((kernels, sys.version, numba.__version__, target))
     folder = numba.njit(cache=True)(report).stats.cache_path  # where numba keeps the core's
     return Path(folder) / f"warm-{hashlib.sha256(setting.encode()).hexdigest()[:16]}"
 

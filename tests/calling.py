@@ -39,5 +39,5 @@ def add(store, name="breakfast.csv", content=BASKETS):
 
 def save(store, name, address):
     analysis = Analysis(store, View.parse(address), patience=300)
-    rules = analysis.fetch(analysis.source)
+    rules = analysis.fetch(analysis.rules_step)
     return store.library.save(name, address, rules_request(analysis.view), rules)

@@ -9,9 +9,9 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import numpy as np
-from processes import wait_for
 
-from ruleatlas.core.progress import report
+from ruleatlas.core.ground.progress import report
+from tests.processes import wait_for
 
 DASK = Path(sys.executable).with_name("dask")
 ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -20,7 +20,7 @@ ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "
 @contextmanager
 def dask_cluster(folder, workers, tls=()):
     """Give the scheduler's address and the workers' processes. Nothing restarts a worker."""
-    environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parent)}
+    environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[1])}
     with ExitStack() as stack:
 
         def launch(name, *arguments):

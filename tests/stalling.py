@@ -6,11 +6,11 @@ from contextlib import suppress
 
 import psutil
 import pytest
-from processes import wait_for
 
 from ruleatlas.core.pipeline import MINE
-from ruleatlas.service.cache import Request
+from ruleatlas.service.storage.cache import Request
 from ruleatlas.service.store import Unfinished
+from tests.processes import wait_for
 
 BASKETS = b"tea,milk\ntea,milk,jam\nbread,jam\n" * 5
 

@@ -2,10 +2,10 @@ import re
 import shlex
 
 import pytest
-from processes import ROOT
 
 from ruleatlas.cli import commands, main
 from ruleatlas.core.pipeline import SETTINGS
+from tests.processes import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 MANUAL = "\n".join(page.read_text() for page in PAGES)

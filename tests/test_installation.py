@@ -12,7 +12,8 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_ope
 
 import psutil
 import pytest
-from processes import COMMAND, ROOT, printed_link, running, wait_for
+
+from tests.processes import COMMAND, ROOT, printed_link, running, wait_for
 
 fetch = build_opener(ProxyHandler({}), HTTPCookieProcessor()).open
 

@@ -5,7 +5,7 @@ from types import FunctionType
 
 import pytest
 
-from ruleatlas.core import compiler, kernels
+from ruleatlas.core.compiled import compiler, kernels
 
 SLOW_TO_IMPORT = {
     "dash",
@@ -38,8 +38,8 @@ def test_mining_imports_only_the_compiler(tmp_path):
 
 
 def test_a_kernel_finds_its_callees_whichever_module_is_used_first(tmp_path):
-    header = "from ruleatlas.core.intrinsics import popcount\n"
-    header += "from ruleatlas.core.kernels import kernel\n"
+    header = "from ruleatlas.core.compiled.intrinsics import popcount\n"
+    header += "from ruleatlas.core.compiled.kernels import kernel\n"
     (tmp_path / "one.py").write_text(header + "@kernel\ndef ones(x): return popcount(x)")
     (tmp_path / "two.py").write_text(
         header + "from one import ones\n@kernel\ndef same(x): return x"

@@ -1,8 +1,8 @@
 """What the Clusters page shows."""
 
 from ...core.clustering.worth import RANKINGS
-from ...core.measures.catalogue import MEASURES
-from ...core.settings import Setting, titles
+from ...core.data.formulas.catalogue import MEASURES
+from ...core.ground.settings import Setting, titles
 
 _MEASURES = titles(MEASURES.values())
 _ANY = (0, 10**9)

@@ -1,6 +1,6 @@
 """The open rule, and what the Findings, Items and Segments pages show."""
 
-from ...core.settings import Setting
+from ...core.ground.settings import Setting
 
 PANEL = ("when", "then", "evidence", "leaf")
 POINTERS = (*PANEL, "listed")

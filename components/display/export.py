@@ -1,7 +1,7 @@
 """What is taken away."""
 
+from ...core.ground.settings import Setting
 from ...core.pipeline.report import ReportLooks
-from ...core.settings import Setting
 
 POINTERS: tuple[str, ...] = ()
 DISPLAY = {

@@ -1,6 +1,6 @@
 """What the Library page shows."""
 
-from ...core.settings import Setting
+from ...core.ground.settings import Setting
 
 POINTERS = ("saving", "manage")
 DISPLAY = {

@@ -1,7 +1,7 @@
 """What the Measures page shows."""
 
-from ...core.measures.catalogue import MEASURES
-from ...core.settings import Setting, titles
+from ...core.data.formulas.catalogue import MEASURES
+from ...core.ground.settings import Setting, titles
 
 _PAPER = titles(measure for measure in MEASURES.values() if measure.in_paper)
 

@@ -1,6 +1,6 @@
 """What the Objects page shows."""
 
-from ...core.settings import Setting
+from ...core.ground.settings import Setting
 
 STAGES = {"features": "Features", "clusters": "Object clusters", "rules": "Rules"}
 ORDERS = {

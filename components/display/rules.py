@@ -1,8 +1,8 @@
 """Which rules are shown, and their tables."""
 
-from ...core.measures.catalogue import MEASURES, USUAL
+from ...core.data.formulas.catalogue import MEASURES, USUAL
+from ...core.ground.settings import Setting, titles
 from ...core.selection.ordering import SORT_KEYS
-from ...core.settings import Setting, titles
 
 _MEASURES = titles(MEASURES.values())
 _SORTS = {sign + key: key for key in SORT_KEYS for sign in ("", "-")}

@@ -9,8 +9,8 @@ import plotly.graph_objects as go
 
 from ...core import Clusters, Labels
 from ...core.clustering.layout import circles
-from ...core.memo import remembered
-from ...core.phrases import shortened
+from ...core.ground.memo import remembered
+from ...core.ground.phrases import shortened
 from .sketch import Sketch, sketch
 from .style import INK, MUTED, axis, cluster_colour, figure, name_axis, plain, wrapped
 

@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from ...core.evidence.course import Periods
-from ...core.findings.chance import share_interval
+from ...core.statistics.chance import share_interval
 from .style import ACCENT, MUTED, axis, figure
 
 _BAND = "rgba(92,124,250,0.18)"

@@ -5,7 +5,7 @@ from typing import Any
 
 from dash import html
 
-from ...core.findings.finding import Finding, percent
+from ...core.finding_search.finding import Finding, percent
 
 
 def observed_and_expected(finding: Finding) -> html.Div:

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 import plotly.graph_objects as go
 
-from ...core.measures.catalogue import MEASURES
+from ...core.data.formulas.catalogue import MEASURES
 from ...core.measures.correlation import Correlation
 from .style import INK, axis, cluster_colour, figure, name_axis, wrapped
 

@@ -8,7 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from ...core import Rules
-from ...core.measures.catalogue import MEASURES
+from ...core.data.formulas.catalogue import MEASURES
 from ...core.measures.study import Study
 from .measure_graph import pair_change
 from .style import ACCENT, MARKS, MUTED, axis, figure, name_axis, wrapped

@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import plotly.graph_objects as go
 
-from ...core.findings.finding import percent
-from ...core.memo import remembered
+from ...core.finding_search.finding import percent
+from ...core.ground.memo import remembered
+from ...core.ground.phrases import counted
 from ...core.objects.clusters import ObjectCluster, ObjectClusters
 from ...core.objects.modes import spread
 from ...core.objects.naming import value_texts
 from ...core.objects.ranges import CALENDAR_SPLITS
 from ...core.objects.table import Feature
 from ...core.objects.values import ValueClusters
-from ...core.phrases import counted
 from .style import ACCENT, INK, MUTED, axis, cluster_colour, figure, name_axis, plain, wrapped
 
 MOST_VALUE_CLUSTERS, MOST_OVERLAPS = 20, 40

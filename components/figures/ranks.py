@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from ...core import Rules
-from ...core.measures.catalogue import MEASURES
+from ...core.data.formulas.catalogue import MEASURES
 from ..rule_panel.links import rule_change
 from .style import ACCENT, MARKS, axis, figure, name_axis, wrapped
 

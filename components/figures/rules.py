@@ -5,10 +5,10 @@ from functools import cache
 import numpy as np
 
 from ...core import Rules
-from ...core.itemsets import JOINER
-from ...core.measures.catalogue import evaluate
-from ...core.memo import remembered
-from ...core.phrases import shortened
+from ...core.data.formulas.catalogue import evaluate
+from ...core.data.itemsets import JOINER
+from ...core.ground.memo import remembered
+from ...core.ground.phrases import shortened
 from ...core.selection.values import shared_tables
 from ..rule_panel.links import rule_change
 from .sketch import Sketch, sketch

@@ -5,12 +5,12 @@ from typing import Any
 from dash import html
 
 from ...core import Findings
-from ...core.findings.candidates import MIN_COUNT
-from ...core.findings.finding import Finding, FindingList, noun_for, percent
-from ...core.findings.homes import home_cluster, nearest_cluster, rarest_item
-from ...core.findings.search import MAX_LENGTH
+from ...core.finding_search.candidates import MIN_COUNT
+from ...core.finding_search.finding import Finding, FindingList, noun_for, percent
+from ...core.finding_search.related_cluster import containing_cluster, nearest_cluster, rarest_item
+from ...core.finding_search.search import MAX_LENGTH
+from ...core.ground.phrases import counted
 from ...core.mining.thresholds import support_for
-from ...core.phrases import counted
 from ...core.pipeline import MINE
 from ...core.pipeline.findings import FINDINGS
 from ..analysis import Analysis
@@ -95,7 +95,7 @@ def _onward(analysis: Analysis, about: str) -> html.Div | None:
 
 
 def _can_mine(analysis: Analysis) -> bool:
-    return analysis.source is MINE and not analysis.store.read_only
+    return analysis.rules_step is MINE and not analysis.store.read_only
 
 
 def _order(found: Findings, listed: int) -> str:
@@ -111,7 +111,7 @@ def _order(found: Findings, listed: int) -> str:
 
 def _to_cluster(analysis: Analysis, facts: Facts, found: Findings, finding: Finding) -> list[Any]:
     """Findings reach rarer items than the clusters do. Such a one can get clusters of its own."""
-    if (home := home_cluster(facts.clusters, finding)) is not None:
+    if (home := containing_cluster(facts.clusters, finding)) is not None:
         return [cluster_anchor(facts, home)]
     near: Any = html.Span("In no cluster", className="note")
     if nearest := nearest_cluster(facts.clusters, finding):

@@ -8,12 +8,13 @@ import numpy as np
 from dash import html
 
 from ...core import Rules
+from ...core.data.lookup import item_codes
+from ...core.data.rules import Rule
 from ...core.evidence.suggestions import UNTHINNED, Suggestion, Suggestions, leading_to
-from ...core.findings.finding import percent, rule_sentence
-from ...core.lookup import item_codes
-from ...core.phrases import counted, listed
+from ...core.finding_search.finding import percent, rule_sentence
+from ...core.ground.notices import why_empty
+from ...core.ground.phrases import counted, listed
 from ...core.pipeline import SELECT
-from ...core.rules import Rule
 from ..analysis import Analysis
 from ..figures.findings import share_bars
 from ..rule_panel.links import rule_anchor
@@ -48,7 +49,7 @@ def _results(analysis: Analysis) -> Any:
     rules: Rules = analysis.fetch(SELECT, **UNTHINNED, search="", where=())
     if rules.beat_chance is False:
         anyway = button_link("Use the rules anyway", view.link(sound=False), quiet=True)
-        return empty_state("No rules to draw on", rules.notices[-1], anyway)
+        return empty_state("No rules to draw on", why_empty(rules.notices), anyway)
     if not len(rules):
         return no_rules(analysis, rules)
     kind = " that beat chance" if rules.beat_chance else ""

@@ -6,8 +6,8 @@ from typing import Any
 from dash import html
 
 from ...core import Rules
+from ...core.ground.phrases import counted
 from ...core.mining.settings import ITEM_CONSTRAINTS
-from ...core.phrases import counted
 from ...core.pipeline import MINE, SELECT
 from ...core.pipeline.imported import READ_RULES, RECOUNT
 from .. import download
@@ -42,7 +42,7 @@ def draw(analysis: Analysis) -> list[Any]:
 def _sidebar(analysis: Analysis) -> html.Aside:
     values = SELECT.arguments(analysis.options)
     keep = [html.H2("Keep"), *(control(name, values[name]) for name in _SWITCHES)]
-    if analysis.source in (READ_RULES, RECOUNT):
+    if analysis.rules_step in (READ_RULES, RECOUNT):
         parts = [*imported_source(analysis.store, analysis.view), *keep]
     else:
         parts = [*_mining(analysis, keep), import_control(analysis.store, analysis.view)]
@@ -50,7 +50,7 @@ def _sidebar(analysis: Analysis) -> html.Aside:
 
 
 def _mining(analysis: Analysis, keep: list[Any]) -> list[Any]:
-    mined: Rules | None = analysis.peek(analysis.source)
+    mined: Rules | None = analysis.peek(analysis.rules_step)
     values = MINE.arguments(analysis.options)
     values |= asdict(mined.thresholds) if mined is not None else {}
     # Changing one threshold keeps the others as they stand on the screen.
@@ -103,5 +103,5 @@ def _results(analysis: Analysis) -> Any:
             className="download",
         ),
         panel("How common and how reliable", note, scatter),
-        notices(analysis.fetch(analysis.source).notices),
+        notices(analysis.fetch(analysis.rules_step).notices),
     ]

@@ -5,10 +5,10 @@ from typing import Any
 from dash import html
 
 from ...core import InputError, Segments
-from ...core.phrases import listed
+from ...core.ground.phrases import listed
 from ...core.pipeline.findings import SEGMENTS
-from ...core.segments.difference import Difference
-from ...core.segments.splits import Split, split_by, splits
+from ...core.segment_comparison.difference import Difference
+from ...core.segment_comparison.splits import Split, split_by, splits
 from ..analysis import Analysis
 from ..controls import control
 from ..figures.findings import share_bars

@@ -40,7 +40,7 @@ def without_transactions(analysis: Analysis, purpose: str) -> list[html.Div]:
     if len(analysis.data):
         return []
     try:
-        analysis.fetch(analysis.source).need_transactions(purpose)
+        analysis.fetch(analysis.rules_step).need_transactions(purpose)
     except InputError as error:
         onward = button_link("See the rules", analysis.view.on("rules").link(), quiet=True)
         return [empty_state("No transactions", str(error), onward)]

@@ -6,6 +6,7 @@ from typing import Any
 from dash import html
 
 from ...core import AtlasError
+from ...core.ground.notices import Regrouped, of_type
 from ...core.pipeline import MINE, READ, REGROUP
 from ...core.taxonomy.levels import levels_of
 from ...service.store import Unfinished
@@ -17,19 +18,19 @@ _ON_LEVELS = ("taxonomy_columns", "level", "across_levels")
 
 
 def can_regroup(analysis: Analysis) -> bool:
-    return analysis.source is MINE and not analysis.store.read_only
+    return analysis.rules_step is MINE and not analysis.store.read_only
 
 
 def taxonomy_panel(analysis: Analysis) -> html.Section:
     """It stays usable when regrouping fails, which the page around it reports."""
-    view, read = analysis.view, analysis.peek(READ)
+    view = analysis.view
     merging = [
         control("merge", view["merge"], placeholder="Such as lunch bag, then Enter"),
         control("only_merged", view["only_merged"]) if view["merge"] else None,
     ]
     categories = [_file(analysis), html.Div(_levels(analysis), className="level-fields")]
     regrouped = analysis.peek(REGROUP)
-    said = () if regrouped is None or read is None else regrouped.notices[len(read.notices) :]
+    said = of_type(regrouped.notices, Regrouped) if regrouped is not None else ()
     return panel(
         "Group the items",
         "Categories give each cluster a topic, and let you mine whole departments. Merging makes "

@@ -9,8 +9,8 @@ from dash import html
 from ...core.clustering.algorithms import ALGORITHMS
 from ...core.clustering.labels import METHODS
 from ...core.export.recipes import as_command, spelled
-from ...core.measures.seating import seats
-from ...core.phrases import counted
+from ...core.ground.phrases import counted
+from ...core.measures.graph_layout import graph_positions
 from ...core.pipeline import LABEL
 from ...core.pipeline.report import ReportSettings
 from ..figures.measure_graph import measure_graph
@@ -35,7 +35,7 @@ def measures_section(material: Material) -> html.Section | None:
     caption = (
         f"A line joins measures that correlate at {threshold:g} or more. A colour is a family."
     )
-    drawn = measure_graph(correlation, seats(material.study.correlation))
+    drawn = measure_graph(correlation, graph_positions(material.study.correlation))
     figure = plot(drawn, "Graph of the measures that agree", caption)
     return section("measures", "How the measures agree", lead, figure)
 

@@ -4,8 +4,9 @@ from typing import Any
 
 from dash import html
 
-from ...core.findings.finding import percent, rule_sentence
-from ...core.phrases import counted
+from ...core.finding_search.finding import percent, rule_sentence
+from ...core.ground.notices import Caution, of_type, why_empty
+from ...core.ground.phrases import counted
 from ..figures.clusters import cluster_map
 from ..figures.style import cluster_colour
 from ..widgets import chips, notices
@@ -19,7 +20,9 @@ def clusters_section(material: Material) -> html.Section:
     clusters, labels, group = material.clusters, material.labels, material.group
     rules, title = clusters.rules, f"The {group}s"
     if not len(clusters):
-        return section("clusters", title, ["There are no rules to group. ", *rules.notices[-1:]])
+        return section(
+            "clusters", title, ["There are no rules to group. ", why_empty(rules.notices)]
+        )
     lead = f"A {group} is a group of rules about the same few items.{material.leeway}"
     if material.worth:
         lead += (
@@ -28,7 +31,7 @@ def clusters_section(material: Material) -> html.Section:
         )
     if len(material.shown) < len(clusters):
         lead += f" Of the {len(clusters):,}, {len(material.shown)} are described in full."
-    doubts = [*rules.notices[-1:] * (rules.beat_chance is False), *clusters.notices]
+    doubts = [*of_type(rules.notices, Caution), *clusters.notices]
     mapped = [*material.shown, *material.rest][:_MOST_ON_MAP]
     titles = {one: material.remark(one).name or material.topics.caption(one) for one in mapped}
     drawn = cluster_map(clusters, labels, None, mapped, titles, mapped)

@@ -11,7 +11,7 @@ from dash import html
 from plotly.offline import get_plotlyjs
 
 from ... import assets
-from ...core.phrases import counted, listed
+from ...core.ground.phrases import counted, listed
 from ..widgets import figures_row
 from .appendix import measures_section, method_section
 from .clusters import clusters_section

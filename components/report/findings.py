@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from dash import html
 
+from ...core.data.lookup import item_codes
 from ...core.evidence.witnesses import described
-from ...core.findings.finding import Finding, FindingList
-from ...core.findings.homes import home_cluster, nearest_cluster
-from ...core.lookup import item_codes
-from ...core.phrases import counted
+from ...core.finding_search.finding import Finding, FindingList
+from ...core.finding_search.related_cluster import containing_cluster, nearest_cluster
+from ...core.ground.phrases import counted
 from ..figures.findings import observed_and_expected
 from .clusters import cluster_link
 from .markup import section
@@ -73,7 +73,7 @@ def _entry(material: Material, finding: Finding) -> html.Li:
 
 
 def _home(material: Material, finding: Finding) -> Any:
-    if (home := home_cluster(material.clusters, finding)) is not None:
+    if (home := containing_cluster(material.clusters, finding)) is not None:
         return cluster_link(material, home)
     if nearest := nearest_cluster(material.clusters, finding):
         words = nearest.words.replace("cluster", material.group)

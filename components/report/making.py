@@ -4,14 +4,14 @@ from pathlib import Path
 from typing import Any
 
 from ...core.export.files import FileName, format_of, save
-from ...core.pipeline import LABEL, RULES, SETTINGS
+from ...core.ground.signatures import accepts
+from ...core.pipeline import LABEL, SETTINGS, Run
 from ...core.pipeline.report import ReportSettings
-from ...core.pipeline.running import Run
-from ...core.pipeline.step import refuse_unknown
 from .document import document
 from .material import Material, Origin
 
 
+@accepts(ReportSettings, *(step.settings for step in LABEL.lineage))
 def write_report(
     source: Any, path: FileName, themes: bool | None = None, **settings: Any
 ) -> tuple[str, ...]:
@@ -22,14 +22,13 @@ def write_report(
     format_of(path, ["html"])
     own = ReportSettings.among(settings)
     others = {name: value for name, value in settings.items() if name not in own.declared()}
-    refuse_unknown("write_report", LABEL.lineage, others)
-    run = Run(LABEL, source, settings | {"themes": themes}, themes_by_default=True)
+    run = Run.checked(LABEL, source, settings | {"themes": themes})
     named = {
         name: Path(value).name if SETTINGS[name].kind is Path else value
-        for name, value in run.options.items()
+        for name, value in run.given.items()
         if name in others
     }
     name = run.file.name if run.file else "your data"
-    origin = Origin(name, run.file, name, named, run.as_themes, RULES.taken(run.options))
+    origin = Origin(name, run.file, name, named, run.as_themes, run.rules_step)
     save([document(Material.gather(run.fetch, origin, own)).encode(errors="replace")], path)
-    return tuple(run.notices)
+    return tuple(run.notices(LABEL))

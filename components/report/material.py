@@ -9,8 +9,8 @@ from typing import Any
 
 from ...core import Clusters, Labels, Rules, Transactions
 from ...core.clustering.worth import Worth, ranked
-from ...core.findings.finding import noun_for
-from ...core.findings.search import Findings
+from ...core.finding_search.finding import noun_for
+from ...core.finding_search.search import Findings
 from ...core.measures.study import Study
 from ...core.pipeline import CLUSTER, LABEL, STUDY, Options, Step
 from ...core.pipeline.findings import FINDINGS

@@ -4,10 +4,10 @@ import numpy as np
 from dash import html
 
 from ...core import Clusters
-from ...core.findings.finding import rule_sentence
-from ...core.itemsets import JOINER
-from ...core.measures.catalogue import MEASURES
-from ...core.phrases import counted
+from ...core.data.formulas.catalogue import MEASURES
+from ...core.data.itemsets import JOINER
+from ...core.finding_search.finding import rule_sentence
+from ...core.ground.phrases import counted
 from ..rule_table import formatted
 from ..widgets import table
 from .clusters import badge, remark

@@ -33,7 +33,7 @@ def origin_of(analysis: Analysis) -> Origin:
     given = with_file_names(analysis, in_effect)
     file_name = dataset.path.name if dataset.is_sample else dataset.name
     as_themes = view["rules"] == "themes"
-    return Origin(dataset.name, dataset.path, file_name, given, as_themes, analysis.source)
+    return Origin(dataset.name, dataset.path, file_name, given, as_themes, analysis.rules_step)
 
 
 def with_file_names(analysis: Analysis, options: Options) -> dict[str, Any]:

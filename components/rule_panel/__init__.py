@@ -5,8 +5,8 @@ from typing import Any
 from dash import html
 
 from ...core import AtlasError, Rules
+from ...core.data.rules import Rule
 from ...core.evidence.named import named_rule
-from ...core.rules import Rule
 from ..analysis import Analysis
 from ..display.evidence import PANEL
 from ..notes import rule_notes
@@ -45,7 +45,7 @@ def draw(analysis: Analysis) -> Any:
 
 def _evidence(analysis: Analysis) -> Any:
     view = analysis.view
-    rules: Rules = analysis.fetch(analysis.source)
+    rules: Rules = analysis.fetch(analysis.rules_step)
     try:
         opened = named_rule(rules, view["when"], view["then"])
     except AtlasError as error:

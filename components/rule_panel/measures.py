@@ -5,7 +5,7 @@ from typing import Any
 from dash import html
 
 from ...core import Rules
-from ...core.measures.catalogue import MEASURES
+from ...core.data.formulas.catalogue import MEASURES
 from ...core.pipeline.findings import RANKS
 from ...core.saving.identity import rows_of, rule_key
 from ..analysis import Analysis

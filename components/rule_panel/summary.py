@@ -5,13 +5,13 @@ from typing import Any
 from dash import html
 
 from ...core import Rules
+from ...core.data.rules import Rule
 from ...core.evidence.course import periods
 from ...core.evidence.named import longer_relatives, shorter_relatives
 from ...core.evidence.witnesses import Witnesses
-from ...core.findings.chance import ERROR_RATE
-from ...core.findings.finding import Finding, percent, rule_sentence
-from ...core.phrases import counted, listed
-from ...core.rules import Rule
+from ...core.finding_search.finding import Finding, percent, rule_sentence
+from ...core.ground.phrases import counted, listed
+from ...core.statistics.chance import ERROR_RATE
 from ..analysis import Analysis
 from ..figures import graph
 from ..figures.evidence import course
@@ -80,7 +80,7 @@ def _over_time(witnesses: Witnesses) -> html.Div | None:
         [
             html.H2(f"By {cut.unit}"),
             html.P(note, className="note"),
-            graph("course", course(cut, *witnesses.holders), f"The rule by {cut.unit}"),
+            graph("course", course(cut, *witnesses.side_masks), f"The rule by {cut.unit}"),
         ]
     )
 

@@ -5,9 +5,9 @@ from typing import Any
 from dash import html
 
 from ...core import Rules
+from ...core.data.rules import Rule
 from ...core.evidence.witnesses import Witness, Witnesses, described
-from ...core.phrases import listed
-from ...core.rules import Rule
+from ...core.ground.phrases import listed
 from ..analysis import Analysis
 from ..view import View
 from ..widgets import button_link

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..memo import remembered
+from ..ground.memo import remembered
 from . import linkage
 from .communities import communities
 from .linkage import Dendrogram

@@ -6,16 +6,16 @@ from functools import cached_property
 
 import numpy as np
 
-from ..memo import remembered
-from ..rules import Rules
-from ..settings import takes
+from ..data.rules import Rules
+from ..ground.memo import remembered
+from ..ground.signatures import takes
+from .cluster_rules import ClusterRules
 from .labels import Labels, LabelSettings, label_members
 from .linkage import Dendrogram
-from .members import Members
 
 WEAK_SILHOUETTE = 0.15
 SWALLOWING_SHARE = 0.5
-MAX_ADRIFT = 0.1  # the share of rules that may have nothing in common with a medoid
+MAX_FAR_SHARE = 0.1  # the share of rules that may have nothing in common with a medoid
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -62,7 +62,7 @@ class Clusters:
         return float(len(self.rules) - self.to_medoid.sum())
 
     @property
-    def adrift(self) -> int:
+    def far_from_medoid(self) -> int:
         """How many rules share nothing with the medoid of their own cluster."""
         return int(np.count_nonzero(self.to_medoid == 0))
 
@@ -77,8 +77,8 @@ class Clusters:
         return label_members(self._members, settings)
 
     @cached_property
-    def _members(self) -> Members:
-        return Members(self.rules, self.assignments)
+    def _members(self) -> ClusterRules:
+        return ClusterRules(self.rules, self.assignments)
 
     def cautions(self) -> Iterator[str]:
         """Say where the clusters deserve less trust than their labels suggest."""
@@ -94,8 +94,8 @@ class Clusters:
                 f"Cluster {self.sizes.argmax() + 1} swallows {share:.0%} of the rules. "
                 f"{remedy} may split them more evenly."
             )
-        if self.resolution is None and self.adrift > MAX_ADRIFT * len(self.rules):
+        if self.resolution is None and self.far_from_medoid > MAX_FAR_SHARE * len(self.rules):
             yield (
-                f"{self.adrift:,} of {len(self.rules):,} rules share no {self.similarity} with "
-                "their medoid, the most typical rule of their cluster."
+                f"{self.far_from_medoid:,} of {len(self.rules):,} rules share no "
+                f"{self.similarity} with their medoid, the most typical rule of their cluster."
             )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels import kernel, spans
+from ..compiled.kernels import kernel, spans
 from .matrix import Block, Matrix, sweep
 
 ROUNDING = 1e-6  # the most that float32 similarities shift a sum, as a share of its weight

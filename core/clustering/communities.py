@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import LimitError
-from ..intrinsics import zeroed
-from ..kernels import kernel
+from ..compiled.intrinsics import zeroed
+from ..compiled.kernels import kernel
+from ..ground.errors import LimitError
 from .cohesion import cohesion, summed_rows
 from .matrix import Matrix, blocks
 

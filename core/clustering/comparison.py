@@ -5,12 +5,13 @@ from itertools import product
 from statistics import fmean
 from typing import Any
 
-from ..rules import Rules
-from ..settings import Settings, setting, takes, titles
-from ..spreading import spread
+from ..data.rules import Rules
+from ..ground.remote_tasks import spread
+from ..ground.settings import Settings, setting, titles
+from ..ground.signatures import takes
 from .algorithms import ALGORITHMS
+from .cluster_rules import ClusterRules
 from .labels import METHODS, LabelSettings, Scored
-from .members import Members
 from .partitioning import cluster
 from .similarity import SIMILARITIES, space
 
@@ -89,7 +90,7 @@ def compare(rules: Rules, settings: CompareSettings) -> Comparison:
 def _try_labels(rules: Rules, run: tuple[str, str, int]) -> Comparison:
     algorithm, similarity, k = run
     clusters = cluster(rules, similarity=similarity, algorithm=algorithm, k=k)
-    members, rows, notices = Members(rules, clusters.assignments), [], clusters.notices
+    members, rows, notices = ClusterRules(rules, clusters.assignments), [], clusters.notices
     for method in METHODS:
         scored = Scored.of(members, method, LabelSettings().label_size)
         rows.append(Trial(algorithm, similarity, k, method, **scored.figures))

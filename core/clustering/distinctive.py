@@ -4,10 +4,10 @@ from functools import lru_cache, reduce
 
 import numpy as np
 
-from ..intrinsics import zeroed
-from ..kernels import in_threads, kernel, spans
+from ..compiled.intrinsics import zeroed
+from ..compiled.kernels import in_threads, kernel, spans
+from .cluster_rules import ChosenLabel, ClusterRules
 from .identification import Matches
-from .members import Draft, Members
 from .paper_labels import top_scoring
 
 MIN_SHARE = 0.1  # without this floor the search pads labels with rare items
@@ -17,7 +17,7 @@ _ITEMSETS_PER_TASK = 1 << 15
 _ONE = np.float32(1)
 
 
-def distinctive(members: Members, size: int) -> list[Draft]:
+def distinctive(members: ClusterRules, size: int) -> list[ChosenLabel]:
     """Start from LM-PU's labels; add, drop or swap one item while mean identification rises."""
     frequency = members.frequency
     # A cluster so mixed that no item reaches the floor still gets its commonest.
@@ -28,11 +28,11 @@ def distinctive(members: Members, size: int) -> list[Draft]:
     while settled < members.k:
         settled = 1 if search.refine(cluster, eligible[cluster]) else settled + 1
         cluster = (cluster + 1) % members.k
-    return [Draft(members.rules.used_items[label > 0]) for label in search.held.T]
+    return [ChosenLabel(members.rules.used_items[label > 0]) for label in search.held.T]
 
 
 class _Search:
-    def __init__(self, members: Members, held: np.ndarray, size: int) -> None:
+    def __init__(self, members: ClusterRules, held: np.ndarray, size: int) -> None:
         self.held, self._members, self._size = held, members, size
         self._matches = Matches.of(members, held)
         self._worth = members.distinct.weights / members.sizes[members.cluster]

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..intrinsics import zeroed
-from ..kernels import kernel
-from .members import Members
+from ..compiled.intrinsics import zeroed
+from ..compiled.kernels import kernel
+from .cluster_rules import ClusterRules
 
 
 class Matches(NamedTuple):
@@ -21,18 +21,18 @@ class Matches(NamedTuple):
     own: np.ndarray  # its match with its own cluster's label
 
     @classmethod
-    def of(cls, members: Members, held: np.ndarray) -> "Matches":
-        """`held` has the labels as `Members.table` gives them."""
+    def of(cls, members: ClusterRules, held: np.ndarray) -> "Matches":
+        """`held` has the labels as `ClusterRules.table` gives them."""
         matches = cls(*np.zeros((3, len(members.cluster)), np.float32))
         matches.complete(members, held, -1)
         return matches
 
-    def complete(self, members: Members, held: np.ndarray, but: int) -> None:
+    def complete(self, members: ClusterRules, held: np.ndarray, but: int) -> None:
         """Compare the itemsets that no label leads with every label but one."""
         itemsets = members.itemsets
         _complete(itemsets.rows, itemsets.lengths, members.cluster, held, but, *self)
 
-    def identification(self, members: Members) -> np.ndarray:
+    def identification(self, members: ClusterRules) -> np.ndarray:
         """Each cluster's share of rules that identify it."""
         credit = (self.own == self.best) / self.ties.astype(float) * members.distinct.weights
         return np.bincount(members.cluster, credit) / members.sizes

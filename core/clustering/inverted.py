@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..intrinsics import large, lowest_bit, zeroed
-from ..kernels import in_threads, kernel, spans
-from ..sets.bitsets import Bitsets
+from ..compiled.intrinsics import large, lowest_bit, zeroed
+from ..compiled.kernels import in_threads, kernel, spans
+from ..data.sets.bitsets import Bitsets
 
 _ROWS_PER_TASK = 512
 _AHEAD = 64

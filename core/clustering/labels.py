@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ..progress import report
-from ..settings import Settings, setting, titles
+from ..ground.progress import report
+from ..ground.settings import Settings, setting, titles
 from . import paper_labels as paper
+from .cluster_rules import ChosenLabel, ClusterRules
 from .distinctive import distinctive
 from .identification import Matches
-from .members import Draft, Members
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Method:
     key: str
     label: str
     code: str  # its name in the paper, if it is there
-    draft: Callable[[Members, int], list[Draft]]
+    draft: Callable[[ClusterRules, int], list[ChosenLabel]]
 
 
 METHODS = {
@@ -90,13 +90,13 @@ class Labels:
 class Scored:
     """A method's labels and their figures, which is all that a comparison needs."""
 
-    members: Members
-    drafts: list[Draft]
+    members: ClusterRules
+    drafts: list[ChosenLabel]
     matches: Matches
     uses: np.ndarray  # of each item: the labels that hold it
 
     @classmethod
-    def of(cls, members: Members, method: str, size: int) -> "Scored":
+    def of(cls, members: ClusterRules, method: str, size: int) -> "Scored":
         drafts = METHODS[method].draft(members, size)
         held = members.table(drafts)
         return cls(members, drafts, Matches.of(members, held), held.sum(axis=1))
@@ -142,7 +142,7 @@ class Scored:
         )
 
 
-def label_members(members: Members, settings: LabelSettings) -> Labels:
+def label_members(members: ClusterRules, settings: LabelSettings) -> Labels:
     rules = members.rules
     is_even = not rules.has_transactions or rules.data.is_tabular
     method = settings.labels or ("sahar" if is_even else "medoid")

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..kernels import kernel
-from ..progress import report
+from ..compiled.kernels import kernel
+from ..ground.progress import report
 from .matrix import Matrix
 
 AVERAGE, COMPLETE, SINGLE = range(3)

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels import at_once, in_threads, kernel, spans, thread_count
-from ..sets.bitsets import Bitsets
+from ..compiled.kernels import at_once, in_threads, kernel, spans, thread_count
+from ..data.sets.bitsets import Bitsets
 from .inverted import InvertedIndex
 
 _SPARSE = 1 / 128  # the share of set bits below which an inverted index is worth building

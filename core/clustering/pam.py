@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels import kernel
+from ..compiled.kernels import kernel
 from .matrix import Block, Matrix, sweep
 
 _TIE = 1e-9  # sums within this share of the total weight count as equal

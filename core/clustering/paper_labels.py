@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ..itemsets import group_equal, renumbering, row_order
-from ..kernels import kernel, spans
-from ..memo import remembered
-from ..rules import Rules
+from ..compiled.kernels import kernel, spans
+from ..data.itemsets import group_equal, renumbering, row_order
+from ..data.rules import Rules
+from ..ground.memo import remembered
+from .cluster_rules import ChosenLabel, ClusterRules
 from .cohesion import ROUNDING, cluster_sums
 from .matrix import Matrix
-from .members import Draft, Members
 from .similarity import space
 
 _TIE = 1e-9
@@ -16,7 +16,7 @@ _FINALISTS = 256  # compared at a time, and in all where the matrix holds only a
 _APPROXIMATE = "Approximate: medoid labels were sought among each cluster's most frequent rules."
 
 
-def by_medoid(members: Members, _size: int) -> list[Draft]:
+def by_medoid(members: ClusterRules, _size: int) -> list[ChosenLabel]:
     """LM-M: the items of the rule with the highest summed J-RT to its cluster's rules.
 
     Rules that came without their transactions go by J-RI.
@@ -55,19 +55,19 @@ def _own_sums(
     return sums
 
 
-def _most_frequent(members: Members) -> np.ndarray:
+def _most_frequent(members: ClusterRules) -> np.ndarray:
     """The `_FINALISTS` distinct itemsets of each cluster that the most transactions hold."""
     order = np.lexsort((-members.rules.n_ab[members.distinct.first_rule], members.cluster))
     starts = np.searchsorted(members.cluster[order], members.cluster[order])
     return order[np.arange(len(order)) - starts < _FINALISTS]
 
 
-def by_transactions(members: Members, _size: int) -> list[Draft]:
+def by_transactions(members: ClusterRules, _size: int) -> list[ChosenLabel]:
     """LM-T: the items of the rule that the most transactions hold."""
     return members.drafts_from(members.best(members.rules.n_ab[members.distinct.first_rule]))
 
 
-def by_patterns(members: Members, _size: int) -> list[Draft]:
+def by_patterns(members: ClusterRules, _size: int) -> list[ChosenLabel]:
     """LM-S (Sahar): the items of the a ⇒ c pairs that the most rules of the cluster contain."""
     rules = members.rules
     rule, left, right, starts = _by_right_item(rules)
@@ -84,7 +84,10 @@ def by_patterns(members: Members, _size: int) -> list[Draft]:
     for own, a, c in sorted(np.column_stack(pairs).tolist()):
         patterns[own].append((a, c, int(top[own])))
     items = (sorted({item for pattern in own for item in pattern[:2]}) for own in patterns)
-    return [Draft(np.array(i), patterns=tuple(own)) for i, own in zip(items, patterns, strict=True)]
+    return [
+        ChosenLabel(np.array(i), patterns=tuple(own))
+        for i, own in zip(items, patterns, strict=True)
+    ]
 
 
 @remembered
@@ -133,14 +136,14 @@ def _count_pairs(
                     counts[entry, at] = top[own] = count
 
 
-def by_frequency(members: Members, size: int) -> list[Draft]:
+def by_frequency(members: ClusterRules, size: int) -> list[ChosenLabel]:
     """LM-PU (Popescul and Ungar): the items that are both frequent here and rare elsewhere."""
     return top_scoring(members, size, members.frequency > 0)
 
 
-def top_scoring(members: Members, size: int, eligible: np.ndarray) -> list[Draft]:
+def top_scoring(members: ClusterRules, size: int, eligible: np.ndarray) -> list[ChosenLabel]:
     """The eligible items of highest f²/F, in f of the cluster's rules and F of all."""
     scores = members.frequency**2 / members.frequency.sum(axis=0) * eligible
     chosen = np.zeros_like(eligible)
     np.put_along_axis(chosen, np.argsort(-scores, kind="stable")[:, :size], True, axis=1)
-    return [Draft(members.rules.used_items[own]) for own in chosen & eligible]
+    return [ChosenLabel(members.rules.used_items[own]) for own in chosen & eligible]

@@ -6,12 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ..errors import LimitError
-from ..progress import report
-from ..rules import Rules
-from ..settings import Settings, setting, takes, titles
+from ..data.rules import Rules
+from ..ground.errors import LimitError
+from ..ground.progress import report
+from ..ground.settings import Settings, setting, titles
+from ..ground.signatures import takes
 from .algorithms import ALGORITHMS, Algorithm, Partition
-from .clusters import MAX_ADRIFT, Clusters
+from .clusters import MAX_FAR_SHARE, Clusters
 from .cohesion import Cohesion, cohesion, medoids_of, silhouette
 from .similarity import SAMPLE_SIZE, SIMILARITIES, Space, space
 
@@ -147,18 +148,18 @@ class _Attempt:
 
     @cached_property
     def imbalance(self) -> float:
-        """The worse of `crowding` and the same for the rules that are adrift."""
+        """The worse of `crowding` and the same for the rules that are far from a medoid."""
         cluster, weights = self.partition.cluster, self.points.weights
         is_near = self.points.matrix[self.medoids] > 0
         if self.partition.resolution is None:
             is_tied = is_near.any(axis=0)
         else:
             is_tied = is_near[cluster, np.arange(len(cluster))]
-        return max(self.crowding, weights[~is_tied].sum() / MAX_ADRIFT / weights.sum())
+        return max(self.crowding, weights[~is_tied].sum() / MAX_FAR_SHARE / weights.sum())
 
 
 def _first_balanced(points: Space, algorithm: Algorithm, grains: Sequence[float]) -> _Attempt:
-    """Try each k or resolution until no cluster is too large and few rules are adrift.
+    """Try each k or resolution until no cluster is too large and few rules are far from a medoid.
 
     Failing that, take the nearest miss. The silhouette cannot choose: it keeps rising with k.
     """

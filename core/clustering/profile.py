@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..memo import remembered
-from ..rules import Rules
+from ..data.rules import Rules
+from ..ground.memo import remembered
 
 
 class Profile(NamedTuple):

@@ -10,11 +10,11 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from ..itemsets import group_equal, renumbering
-from ..kernels import in_threads, spans
-from ..memo import remembered
-from ..rules import Rules
-from ..sets.bitsets import Bitsets
+from ..compiled.kernels import in_threads, spans
+from ..data.itemsets import group_equal, renumbering
+from ..data.rules import Rules
+from ..data.sets.bitsets import Bitsets
+from ..ground.memo import remembered
 from .cohesion import totals
 from .matrix import Matrix, Sized, computed, stored
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..errors import SettingError
-from ..progress import report
+from ..ground.errors import SettingError
+from ..ground.progress import report
 from .clusters import Clusters
 
 RANKINGS = {"transactions": "Transactions", "value": "Value", "rules": "Rules"}

@@ -1,0 +1,1 @@
+"""What stands behind one rule or item."""

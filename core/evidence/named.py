@@ -5,11 +5,11 @@ from itertools import combinations
 
 import numpy as np
 
-from ..errors import SettingError
-from ..findings.candidates import counted_rules
-from ..itemsets import lengths
-from ..lookup import item_codes
-from ..rules import Rule, Rules
+from ..data.itemsets import lengths
+from ..data.lookup import item_codes
+from ..data.rules import Rule, Rules
+from ..finding_search.candidates import counted_rules
+from ..ground.errors import SettingError
 from ..saving.identity import rows_of, rule_key
 
 MOST_COUNTED = 6  # items on the left of a rule that is counted here, as all their subsets are

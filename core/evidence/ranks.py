@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..kernels import in_threads
-from ..measures.catalogue import MEASURES, evaluate
+from ..compiled.kernels import in_threads
+from ..data.formulas.catalogue import MEASURES, evaluate
+from ..data.rules import Rules
+from ..ground.settings import Settings, setting
+from ..ground.signatures import takes
 from ..measures.scores import rounded
-from ..rules import Rules
 from ..selection.values import shared_tables
-from ..settings import Settings, setting, takes
 from .named import named_rule
 
 

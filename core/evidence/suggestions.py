@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import InputError
-from ..findings.chance import share_interval
-from ..itemsets import group_equal
-from ..lookup import item_codes
-from ..rules import Rule, Rules
+from ..data.itemsets import group_equal
+from ..data.lookup import item_codes
+from ..data.rules import Rule, Rules
+from ..ground.errors import InputError
+from ..statistics.chance import share_interval
 
 # Selection settings that keep every sound rule: themes leave most items out.
 UNTHINNED = {"merge_mirrors": False, "variety": False}

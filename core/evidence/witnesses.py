@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..findings.chance import moments, upper_tail
-from ..findings.finding import Finding, FindingList
-from ..findings.substitutes import avoidance
-from ..rules import Rules
-from ..transactions import Transactions
+from ..data.rules import Rules
+from ..data.transactions import Transactions
+from ..finding_search.finding import Finding, FindingList
+from ..finding_search.substitutes import avoidance
+from ..statistics.chance import moments, upper_tail
 
 
 class Witness(NamedTuple):
@@ -25,23 +25,23 @@ class Witnesses:
     row: int = 0
 
     @cached_property
-    def holders(self) -> tuple[np.ndarray, np.ndarray]:
-        return self.rules.holders(self.row)
+    def side_masks(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.rules.side_masks(self.row)
 
     @property
     def supporting(self) -> np.ndarray:
-        left, right = self.holders
+        left, right = self.side_masks
         return np.flatnonzero(left & right)
 
     @property
     def contradicting(self) -> np.ndarray:
         """Those that meet the left side but not the right."""
-        left, right = self.holders
+        left, right = self.side_masks
         return np.flatnonzero(left & ~right)
 
     def against_chance(self) -> Finding | None:
         """By the test of findings or of substitutes. None if chance too would give no case."""
-        rules, data, (left, right) = self.rules, self.rules.data, self.holders
+        rules, data, (left, right) = self.rules, self.rules.data, self.side_masks
         sides = [rules.itemsets[side[[self.row]]] for side in (rules.antecedent, rules.consequent)]
         stratum = np.zeros_like(data.own_sizes) if data.is_tabular else data.own_sizes
         sizes = np.arange(stratum.max() + 1)

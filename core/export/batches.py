@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import compute
 
-from ..itemsets import JOINER, lengths
-from ..kernels import in_threads, spans
-from .cells import as_member
+from ..compiled.kernels import in_threads, spans
+from ..data.cell_text import as_member
+from ..data.itemsets import JOINER, lengths
 from .table import Column, Table
 
 _CELLS_PER_BATCH = 1 << 19

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
-from ..errors import InputError, LimitError, SettingError
+from ..ground.errors import InputError, LimitError, SettingError
 from .table import Table
 
 TABLE_FORMATS = {"csv": "CSV", "xlsx": "Excel", "parquet": "Parquet"}
@@ -25,7 +25,7 @@ def format_of(path: FileName, formats: Collection[str]) -> str:
 
 def table_blocks(table: Table, ending: str) -> Iterator[bytes]:
     """The file's bytes. A table that is too long is refused now, and not halfway through."""
-    from . import writers  # Arrow is slow to import
+    from . import writers
 
     if ending == "xlsx" and table.row_count > MOST_SHEET_ROWS:
         raise LimitError(

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..kernels import spans
-from ..rules import Rules
+from ..compiled.kernels import spans
+from ..data.rules import Rules
 
 _ROWS_PER_BLOCK = 1 << 15
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

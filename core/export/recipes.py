@@ -1,14 +1,14 @@
 """Settings as a command or as Python that gives the same result."""
 
 import shlex
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from ... import core
 from ..pipeline import REGROUP, RULES, SELECT, Options, Step
 
-_LINE_WIDTH = 88
+_PUBLIC, _LINE_WIDTH = "ruleatlas.core", 88
 _VARIABLES = {"read": "data", "regroup": "data", "cluster": "clusters", "label": "labels"}
 
 
@@ -53,8 +53,8 @@ def as_python(last: Step, file: str, options: Options) -> str:
             continue
         function = step.function.__name__
         if function == step.function.__qualname__:
-            is_public = getattr(core, function, None) is step.function
-            imports[core.__name__ if is_public else step.function.__module__].append(function)
+            is_public = getattr(sys.modules[_PUBLIC], function, None) is step.function
+            imports[_PUBLIC if is_public else step.function.__module__].append(function)
             arguments.insert(0, source)
         else:
             function = f"{source}.{function}"

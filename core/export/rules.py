@@ -8,9 +8,9 @@ import numpy as np
 
 from ..clustering.clusters import Clusters
 from ..clustering.labels import Labels
-from ..errors import InputError
-from ..measures.catalogue import USUAL, checked
-from ..rules import Rules
+from ..data.formulas.catalogue import USUAL, checked
+from ..data.rules import Rules
+from ..ground.errors import InputError
 from ..taxonomy.topics import topics
 from .files import RULE_FORMATS, FileName, format_of, save, table_blocks
 from .pmml import pmml_blocks

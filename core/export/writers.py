@@ -9,9 +9,9 @@ from typing import Any
 import pyarrow as pa
 from pyarrow import compute, csv
 
-from ..phrases import shortened
+from ..data.cell_text import FORMULA_START
+from ..ground.phrases import shortened
 from .batches import batches
-from .cells import FORMULA_START
 from .table import Table
 
 _TEXT_WIDTH, _NUMBER_WIDTH = 42, 10  # characters

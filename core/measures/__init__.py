@@ -1,0 +1,1 @@
+"""Which interestingness measures agree, and which rules they like best."""

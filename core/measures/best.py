@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..errors import SettingError
-from ..itemsets import lengths
-from ..rules import Rules
-from .catalogue import MEASURES
+from ..data.formulas.catalogue import MEASURES
+from ..data.itemsets import lengths
+from ..data.rules import Rules
+from ..ground.errors import SettingError
 from .scores import rounded
 from .settings import StudySettings
 

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ..kernels import in_threads
-from ..memo import remembered
-from ..progress import report
-from ..rules import Rules
-from ..settings import takes
-from .catalogue import PAPER
+from ..compiled.kernels import in_threads
+from ..data.formulas.catalogue import PAPER
+from ..data.rules import Rules
+from ..ground.memo import remembered
+from ..ground.progress import report
+from ..ground.signatures import takes
 from .pearson import pairwise
 from .scores import Scores, Tally
 from .settings import CorrelationSettings

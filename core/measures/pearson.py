@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels import spans
+from ..compiled.kernels import spans
 from .scores import TABLES_PER_BLOCK
 
 _FEWEST_CASES = 3

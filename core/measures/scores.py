@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..kernels import in_threads, spans
-from .catalogue import PAPER, evaluate
-from .counts import Counts
+from ..compiled.kernels import in_threads, spans
+from ..data.formulas.catalogue import PAPER, evaluate
+from ..data.formulas.counts import Counts
 
 TABLES_PER_BLOCK = 1 << 14
 _DIGITS = 12

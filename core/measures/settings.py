@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..settings import Settings, setting
+from ..ground.settings import Settings, setting
 
 METHODS = {"pearson": "Pearson", "spearman": "Spearman"}
 

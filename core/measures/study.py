@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..clustering.clusters import Clusters
-from ..errors import SettingError
-from ..kernels import in_threads
-from ..rules import Rules
-from ..settings import takes
+from ..compiled.kernels import in_threads
+from ..data.formulas.catalogue import PAPER
+from ..data.rules import Rules
+from ..ground.errors import SettingError
+from ..ground.signatures import takes
 from .best import Top, choose, contenders
-from .catalogue import PAPER
 from .correlation import Correlation, correlate_scores
 from .distribution import Distribution, describe
 from .scores import Scores, Tally

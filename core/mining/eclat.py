@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..intrinsics import large, lowest_bit, popcount
-from ..itemsets import renumbering
-from ..kernels import in_threads, intrinsic, kernel, spans, thread_count
-from ..transactions import Transactions
+from ..compiled.intrinsics import large, lowest_bit, popcount
+from ..compiled.kernels import in_threads, intrinsic, kernel, spans, thread_count
+from ..data.itemsets import renumbering
+from ..data.transactions import Transactions
 from .tails import START, STOP, STRIDE, index_tails
 
 PARENT, ITEM, COUNT = range(3)

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import numpy as np
 
-from ..kernels import in_threads, kernel, spans
+from ..compiled.kernels import in_threads, kernel, spans
 from .eclat import COUNT, ITEM, LONGEST, PARENT, TooMany, Trie
 
 # What an item may do in a rule, as bit flags.

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from ..errors import LimitError
-from ..phrases import listed
-from ..rules import Rules, Thresholds
-from ..settings import takes
-from ..transactions import Transactions
+from ..data.rules import Rules, Thresholds
+from ..data.transactions import Transactions
+from ..ground.errors import LimitError
+from ..ground.notices import WhyEmpty
+from ..ground.phrases import listed
+from ..ground.signatures import takes
 from . import thresholds
 from .eclat import TooMany
 from .search import Search, item_roles
@@ -43,7 +44,7 @@ def mine_by(
     if found is None:
         raise LimitError(thresholds.explain_too_many(search, used.min_count, max_rules))
 
-    notices = []
+    notices: list[str] = []
     given = {"support": settings.min_support, "confidence": settings.min_confidence}
     if chosen := [name for name, value in given.items() if value is None]:
         notices.append(f"Mined at {used}, with {listed(chosen)} chosen from the data.")
@@ -53,5 +54,5 @@ def mine_by(
             f"max_length={max_length} cut their rules off."
         )
     if not len(found):
-        notices.append(thresholds.explain_no_rules(search, used.min_count))
+        notices.append(WhyEmpty(thresholds.explain_no_rules(search, used.min_count)))
     return found.as_rules(data, used, tuple(notices))

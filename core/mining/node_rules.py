@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from ..itemsets import text_order, used_items
-from ..kernels import at_once, in_parts, kernel, shares
-from ..progress import report
-from ..rules import Rules, Stage, Thresholds
-from ..transactions import Transactions
+from ..compiled.kernels import at_once, in_parts, kernel, shares
+from ..data.itemsets import text_order, used_items
+from ..data.rules import Rules, Stage, Thresholds
+from ..data.transactions import Transactions
+from ..ground.progress import report
 from .eclat import COUNT, ITEM, LONGEST, PARENT, Trie
 from .generation import LEFT, RIGHT, WHOLE
 

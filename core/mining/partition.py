@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..itemsets import renumbering
-from ..progress import listening, report
-from ..spreading import machines
-from ..transactions import Transactions
+from ..data.itemsets import renumbering
+from ..data.transactions import Transactions
+from ..ground.progress import listening, report
+from ..ground.remote_tasks import machines
 from . import eclat
 from .eclat import ITEM, PARENT, TooMany, Trie
 

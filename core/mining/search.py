@@ -5,17 +5,11 @@ from typing import Protocol
 
 import numpy as np
 
-from ..lookup import item_codes
-from ..rules import Rules, Thresholds
-from ..transactions import Transactions
+from ..data.lookup import item_codes
+from ..data.rules import Rules, Thresholds
+from ..data.transactions import Transactions
 from .eclat import TooMany, Trie
-from .generation import (
-    BARRED_LEFT,
-    BARRED_RIGHT,
-    SATISFIES_LEFT,
-    SATISFIES_RIGHT,
-    split_itemsets,
-)
+from .generation import BARRED_LEFT, BARRED_RIGHT, SATISFIES_LEFT, SATISFIES_RIGHT, split_itemsets
 from .node_rules import NodeRules
 from .partition import frequent_itemsets
 from .settings import MiningSettings

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..settings import Settings, setting
+from ..ground.settings import Settings, setting
 
 ITEM_CONSTRAINTS = ("require_left", "require_right", "bar_left", "bar_right")
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..itemsets import renumbering
-from ..kernels import in_threads, kernel, spans
-from ..transactions import Transactions
+from ..compiled.kernels import in_threads, kernel, spans
+from ..data.itemsets import renumbering
+from ..data.transactions import Transactions
 
 STRIDE = 16  # cells that the search reads at once, even past the end of a row
 START, STOP = range(2)

@@ -11,14 +11,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ..errors import LimitError
-from ..itemsets import group_equal, lengths, row_order, scramble, text_order
-from ..kernels import spans
-from ..progress import report
-from ..rules import Rules, Stage, Thresholds
-from ..sets.covers import ItemBits
-from ..sets.tolerance import Tolerance, shared_counts
-from ..transactions import Transactions
+from ..compiled.kernels import spans
+from ..data.itemsets import group_equal, lengths, row_order, scramble, text_order
+from ..data.rules import Rules, Stage, Thresholds
+from ..data.sets.covers import ItemBits
+from ..data.sets.tolerance import Tolerance, shared_counts
+from ..data.transactions import Transactions
+from ..ground.errors import LimitError
+from ..ground.progress import report
 from .eclat import TooMany
 from .generation import BARRED_LEFT, BARRED_RIGHT, SATISFIES_LEFT, SATISFIES_RIGHT
 from .search import Search

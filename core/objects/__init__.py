@@ -1,0 +1,1 @@
+"""Value clusters, object clusters and their rules."""

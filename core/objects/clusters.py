@@ -8,11 +8,12 @@ from itertools import islice
 
 import numpy as np
 
-from ..errors import LimitError, SettingError
+from ..data.sets.tolerance import exactly, packed, shared_counts, unpacked
+from ..ground.errors import LimitError, SettingError
+from ..ground.phrases import listed
+from ..ground.settings import Settings, setting
+from ..ground.signatures import takes
 from ..mining.thresholds import count_for
-from ..phrases import listed
-from ..sets.tolerance import exactly, packed, shared_counts, unpacked
-from ..settings import Settings, setting, takes
 from .feature_settings import split_names
 from .star import stars
 from .subdescriptions import States, Subdescriptions

@@ -11,8 +11,8 @@ from typing import Any
 
 import tomli_w
 
-from ..errors import InputError, SettingError
-from ..settings import Settings, setting
+from ..ground.errors import InputError, SettingError
+from ..ground.settings import Settings, setting
 
 Chosen = dict[str, dict[str, Any]]  # feature → setting → value
 

@@ -5,35 +5,35 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..errors import LimitError, SettingError
-from ..kernels import spans
-from ..phrases import quoted
+from ..compiled.kernels import spans
+from ..data.sets.tolerance import shared_counts
+from ..ground.errors import LimitError, SettingError
+from ..ground.phrases import quoted
 from ..reading.cells import numbering
 from ..reading.numbers import FEW_NUMBERS
-from ..sets.tolerance import shared_counts
-from .draft import Draft, check_count
 from .feature_settings import FeatureSettings, named_lists
-from .links import Links
 from .ranges import number_of
+from .relation import Relation
 from .star import stars
 from .table import Feature
+from .value_grouping import ValueGrouping, check_count
 
 _MOST_SET_WORK = 10**10  # pairs of distinct sets × words in each
 _PAIRS_AT_ONCE = 1 << 22
 
 
-def exact(feature: Feature, _settings: FeatureSettings) -> Draft:
+def exact(feature: Feature, _settings: FeatureSettings) -> ValueGrouping:
     check_count(feature.size)
     values, clusters = np.arange(feature.size), numbering()
     places = np.array([clusters[name] for name in feature.spell(values)])
-    return Draft.one_each(list(clusters), places)
+    return ValueGrouping.one_each(list(clusters), places)
 
 
-def members(feature: Feature, _settings: FeatureSettings) -> Draft:
+def members(feature: Feature, _settings: FeatureSettings) -> ValueGrouping:
     return _by_text(feature, [[text] for text in feature.texts])
 
 
-def taxonomy(feature: Feature, settings: FeatureSettings) -> Draft:
+def taxonomy(feature: Feature, settings: FeatureSettings) -> ValueGrouping:
     lines = ancestries(settings, feature.texts)
     return _by_text(feature, [[text, *lines.get(text, ())] for text in feature.texts])
 
@@ -70,7 +70,7 @@ class _Spellings:
         return self._spellings.get(name) or self._spellings.setdefault(name.casefold(), name)
 
 
-def own_groups(feature: Feature, settings: FeatureSettings) -> Draft:
+def own_groups(feature: Feature, settings: FeatureSettings) -> ValueGrouping:
     """A value in no group stays a cluster of its own, as does a member of an all-of group."""
     if settings.all_of and not feature.members:
         raise SettingError("all_of is for sets. Use groups.")
@@ -95,21 +95,23 @@ def _places(feature: Feature, texts: Sequence[str]) -> np.ndarray:
     return np.unique([place[spelled.of(text)] for text in texts])
 
 
-def _with_all_of(draft: Draft, feature: Feature, name: str, needed: np.ndarray) -> Draft:
+def _with_all_of(
+    draft: ValueGrouping, feature: Feature, name: str, needed: np.ndarray
+) -> ValueGrouping:
     assert feature.members and draft.of_member
     if name in draft.names:
         raise SettingError(f"“{name}” names two value clusters. Rename the group.")
     held = feature.members.inverse.take(needed).totals(np.ones(len(needed)))
 
-    def widened(links: Links, sources: np.ndarray) -> Links:
+    def widened(links: Relation, sources: np.ndarray) -> Relation:
         new = np.full(len(sources), len(draft.names))
-        return Links.of_pairs(sources, new, len(links), len(draft.names) + 1) | links
+        return Relation.of_pairs(sources, new, len(links), len(draft.names) + 1) | links
 
     of_value = widened(draft.of_value, np.flatnonzero(held == len(needed)))
-    return Draft([*draft.names, name], of_value, widened(draft.of_member, needed))
+    return ValueGrouping([*draft.names, name], of_value, widened(draft.of_member, needed))
 
 
-def _number_groups(feature: Feature, settings: FeatureSettings) -> Draft:
+def _number_groups(feature: Feature, settings: FeatureSettings) -> ValueGrouping:
     """A group lists numbers, or ranges such as `10 to 20`."""
     clusters, runs = numbering(), []
     for name, texts in named_lists(settings.groups).items():
@@ -120,27 +122,29 @@ def _number_groups(feature: Feature, settings: FeatureSettings) -> Draft:
                 (clusters[name], start, np.searchsorted(feature.numbers, max(ends), "right"))
             )
     owners, starts, stops = np.array(runs, np.int64).reshape(-1, 3).T
-    listed = Links.of_runs(starts, stops, feature.size)
+    listed = Relation.of_runs(starts, stops, feature.size)
     rest = np.setdiff1d(np.arange(feature.size), listed.targets)
     other = "in no group" if "other" in clusters else "other"
     names = feature.spell(rest) if feature.size <= FEW_NUMBERS else [other] * len(rest)
     targets = np.append(owners[listed.sources], np.fromiter(map(clusters.__getitem__, names), int))
-    of_value = Links.of_pairs(np.append(listed.targets, rest), targets, feature.size, len(clusters))
-    return Draft(list(clusters), of_value)
+    of_value = Relation.of_pairs(
+        np.append(listed.targets, rest), targets, feature.size, len(clusters)
+    )
+    return ValueGrouping(list(clusters), of_value)
 
 
-def _by_text(feature: Feature, homes: Sequence[Sequence[str]]) -> Draft:
+def _by_text(feature: Feature, homes: Sequence[Sequence[str]]) -> ValueGrouping:
     """From the clusters of each category, or of each member of a set."""
     clusters = numbering()
     lists = [[clusters[name] for name in home] for home in homes]
     check_count(len(clusters))
-    of_text = Links.of_lists(lists, len(clusters))
+    of_text = Relation.of_lists(lists, len(clusters))
     if feature.members:
-        return Draft(list(clusters), feature.members.then(of_text), of_text)
-    return Draft(list(clusters), of_text)
+        return ValueGrouping(list(clusters), feature.members.then(of_text), of_text)
+    return ValueGrouping(list(clusters), of_text)
 
 
-def star_sets(feature: Feature, settings: FeatureSettings) -> Draft:
+def star_sets(feature: Feature, settings: FeatureSettings) -> ValueGrouping:
     """Sets are similar where their Jaccard coefficient reaches the setting."""
     assert feature.members
     words = len(feature.texts) // 64 + 1
@@ -163,4 +167,4 @@ def star_sets(feature: Feature, settings: FeatureSettings) -> Draft:
     found = dict(stars(degrees, lambda at: np.flatnonzero(similar(slice(at, at + 1)))))
     spelled = zip(feature.spell(np.array(list(found))), found.values(), strict=True)
     names = [f"like {text}" if len(group) > 1 else text for text, group in spelled]
-    return Draft(names, Links.of_lists(list(found.values()), feature.size).inverse)
+    return ValueGrouping(names, Relation.of_lists(list(found.values()), feature.size).inverse)

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..errors import LimitError, SettingError
-from ..phrases import quoted
-from ..progress import listening, report
-from ..rules import Rules
+from ..data.rules import Rules
+from ..ground.errors import LimitError, SettingError
+from ..ground.phrases import quoted
+from ..ground.progress import listening, report
 from .clusters import ObjectCluster, ObjectClusters
 from .populations import PopulationSettings, mine_population, numbers_in, population_name
 

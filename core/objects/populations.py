@@ -7,19 +7,21 @@ from functools import partial
 
 import numpy as np
 
-from ..errors import SettingError
-from ..itemsets import renumbering
-from ..kernels import spans
+from ..compiled.kernels import spans
+from ..data.itemsets import renumbering
+from ..data.rules import Rules, Stage, WholeTable
+from ..data.sets.covers import ItemBits
+from ..data.sets.tolerance import Tolerance, exactly
+from ..data.transactions import Transactions
+from ..ground.errors import SettingError
+from ..ground.notices import WhyEmpty
+from ..ground.settings import setting
+from ..ground.signatures import takes
 from ..mining.miner import mine_by
 from ..mining.search import Search, item_roles
 from ..mining.settings import ITEM_CONSTRAINTS, MiningSettings
 from ..mining.thresholds import support_for
 from ..mining.tolerance import TolerantSearch
-from ..rules import Rules, Stage, WholeTable
-from ..sets.covers import ItemBits
-from ..sets.tolerance import Tolerance, exactly
-from ..settings import setting, takes
-from ..transactions import Transactions
 from .clusters import ObjectClusters
 from .values import Descriptions, feature_named
 
@@ -74,7 +76,7 @@ def population_name(numbers: Sequence[int]) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Members:
+class PopulationRows:
     """The objects of a population, as transactions of the features that are mined."""
 
     data: Transactions
@@ -90,7 +92,7 @@ class Members:
         return rules
 
 
-def members_of(found: ObjectClusters, settings: PopulationSettings) -> Members:
+def members_of(found: ObjectClusters, settings: PopulationSettings) -> PopulationRows:
     described, numbers = found.described, numbers_in(settings.population)
     views = _views(found, numbers)
     if len(numbers) == 2 and numbers not in found.pairs:
@@ -98,13 +100,13 @@ def members_of(found: ObjectClusters, settings: PopulationSettings) -> Members:
             f"Object clusters {numbers[0]} and {numbers[1]} are no pair: their views must differ, "
             "and they must share more than cluster_support of all objects."
         )
-    members = Members(described.data, "the whole table of objects")
+    members = PopulationRows(described.data, "the whole table of objects")
     if numbers:
         is_wide = settings.all_features and len(numbers) == 1
         features = described.used if is_wide else sorted(set().union(*views))
         data = described.transactions(features, found.members(*numbers))
         name = " or ".join(f"object cluster {at} ({found.numbered(at)})" for at in numbers)
-        members = Members(data, name, whole=described)
+        members = PopulationRows(data, name, whole=described)
     if not settings.tolerance:
         return members
     weights = [values.settings.weight for values in described.values]
@@ -157,7 +159,7 @@ def _features_of(described: Descriptions, data: Transactions) -> np.ndarray:
     return np.array([described.feature_of[item] for item in data.items], np.int32)
 
 
-def _mine(described: Descriptions, members: Members, settings: PopulationSettings) -> Rules:
+def _mine(described: Descriptions, members: PopulationRows, settings: PopulationSettings) -> Rules:
     if not members.tolerance:
         return mine_by(Search, members.data, settings)
     is_set = np.array([feature.kind == "set" for feature in described.table.features])
@@ -175,8 +177,9 @@ def _across(rules: Rules, feature: np.ndarray, one: set[int], other: set[int]) -
         for own, rest in ((one, other), (other, one))
     )
     kept = rules.take((from_one & from_other)[rules.itemset])
-    none = ("No rule takes something from both views. Lower the thresholds.",)
-    notices = rules.notices + none * (len(rules) > len(kept) == 0)
+    notices = rules.notices
+    if len(rules) > len(kept) == 0:
+        notices += (WhyEmpty("No rule takes something from both views. Lower the thresholds."),)
     return replace(
         kept, funnel=(*rules.funnel, Stage("across the views", len(kept))), notices=notices
     )

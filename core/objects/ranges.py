@@ -6,16 +6,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..errors import SettingError
+from ..ground.errors import SettingError
 from ..reading.numbers import are_whole, range_names, round_cuts
 from ..reading.times import parse_times
-from .draft import Draft, check_count
 from .feature_settings import FeatureSettings, named_lists
-from .links import Links
 from .modes import natural_ranges
 from .naming import DAY, HOUR, span_names
+from .relation import Relation
 from .star import stars_on_a_line
 from .table import Feature
+from .value_grouping import ValueGrouping, check_count
 
 CALENDAR_SPLITS = ("hour", "weekday", "month")
 
@@ -44,14 +44,14 @@ def _number(text: str) -> float:
     raise SettingError(f"“{text}” is no number. Write it like 1200 or 0.5.")
 
 
-def star_ranges(feature: Feature, settings: FeatureSettings) -> Draft:
+def star_ranges(feature: Feature, settings: FeatureSettings) -> ValueGrouping:
     if settings.radius is None:
         return _of_runs(feature, natural_ranges(feature.numbers, feature.weights))
     found = stars_on_a_line(feature.numbers, feature.weights, settings.radius * unit(feature))
     return _of_runs(feature, list(zip(found.starts.tolist(), found.stops.tolist(), strict=True)))
 
 
-def intervals(feature: Feature, settings: FeatureSettings) -> Draft:
+def intervals(feature: Feature, settings: FeatureSettings) -> ValueGrouping:
     if settings.split in CALENDAR_SPLITS:
         return _calendar(feature, settings)
     cuts = _cuts(feature, settings)
@@ -59,7 +59,7 @@ def intervals(feature: Feature, settings: FeatureSettings) -> Draft:
         edges = [0, *np.searchsorted(feature.numbers, cuts).tolist(), feature.size]
         return _of_runs(feature, list(pairwise(edges)))
     places = np.searchsorted(cuts, feature.numbers, "right")
-    return Draft.one_each(range_names(feature.numbers, cuts), places)
+    return ValueGrouping.one_each(range_names(feature.numbers, cuts), places)
 
 
 def _cuts(feature: Feature, settings: FeatureSettings) -> list[float]:
@@ -73,24 +73,24 @@ def _cuts(feature: Feature, settings: FeatureSettings) -> list[float]:
     return np.unique(np.ceil(cuts) if are_whole(values) else cuts.round(digits)).tolist()
 
 
-def _calendar(feature: Feature, settings: FeatureSettings) -> Draft:
+def _calendar(feature: Feature, settings: FeatureSettings) -> ValueGrouping:
     if feature.kind != "time":
         raise SettingError(f"only a time can be split by {settings.split}. Choose width.")
     seconds = feature.numbers.astype(np.int64)
     if settings.split == "weekday":  # 1970 began on a Thursday
-        return Draft.one_each(list(calendar.day_name), (seconds // DAY + 3) % 7)
+        return ValueGrouping.one_each(list(calendar.day_name), (seconds // DAY + 3) % 7)
     if settings.split == "month":
         months = seconds.astype("datetime64[s]").astype("datetime64[M]").astype(np.int64)
-        return Draft.one_each(list(calendar.month_name)[1:], months % 12)
+        return ValueGrouping.one_each(list(calendar.month_name)[1:], months % 12)
     given = {_number(text.removesuffix(":00")) for text in settings.cuts}
     if not given <= set(range(25)):
         raise SettingError("the cut points of hours must be whole numbers from 0 to 24.")
     edges = sorted({0, 24, *map(int, given or range(24))})
     names = [f"{start:02}:00–{stop - 1:02}:59" for start, stop in pairwise(edges)]
-    return Draft.one_each(names, np.searchsorted(edges, seconds % DAY // HOUR, "right") - 1)
+    return ValueGrouping.one_each(names, np.searchsorted(edges, seconds % DAY // HOUR, "right") - 1)
 
 
-def fuzzy_ranges(feature: Feature, settings: FeatureSettings) -> Draft:
+def fuzzy_ranges(feature: Feature, settings: FeatureSettings) -> ValueGrouping:
     runs = fuzzy_runs(feature, settings, feature.numbers)
     return _of_runs(feature, runs, list(named_lists(settings.shapes)))
 
@@ -132,10 +132,10 @@ def _trapezoids(feature: Feature, settings: FeatureSettings) -> list[list[float]
 
 def _of_runs(
     feature: Feature, runs: list[tuple[int, int]], names: list[str] | None = None
-) -> Draft:
+) -> ValueGrouping:
     if not names:
         runs = [(start, stop) for start, stop in dict.fromkeys(runs) if start < stop]
         check_count(len(runs))
         names = span_names(feature.kind, feature.numbers, runs)
     starts, stops = np.array(runs).T
-    return Draft(names, Links.of_runs(starts, stops, feature.size).inverse)
+    return ValueGrouping(names, Relation.of_runs(starts, stops, feature.size).inverse)

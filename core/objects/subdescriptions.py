@@ -6,15 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from ..errors import LimitError
-from ..kernels import in_threads, spans
-from ..phrases import listed
+from ..compiled.kernels import in_threads, spans
+from ..data.sets.covers import ItemBits
+from ..data.sets.tolerance import Tolerance, exactly, unpacked
+from ..data.transactions import Transactions
+from ..ground.errors import LimitError
+from ..ground.phrases import listed
 from ..reading.arrays import group
-from ..sets.covers import ItemBits
-from ..sets.tolerance import Tolerance, exactly, unpacked
-from ..transactions import Transactions
-from .links import Links
 from .naming import joint_name
+from .relation import Relation
 from .table import Feature
 from .values import MISSING, ValueClusters
 
@@ -44,7 +44,7 @@ class States:
         return self.feature.name
 
     @cached_property
-    def agreeing(self) -> Links:
+    def agreeing(self) -> Relation:
         """Two states agree where a value cluster of one counts as equal to one of the other."""
         held, covering = self.clusters.held, self.clusters.covering
         one_way = covering.take(self.first_value).then(held.take(self.first_value).inverse)

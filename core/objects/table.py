@@ -7,26 +7,26 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError
-from ..phrases import counted, quoted
-from ..progress import report
+from ..data.transactions import Attribute
+from ..ground.errors import InputError
+from ..ground.phrases import counted, quoted
+from ..ground.progress import report
+from ..ground.signatures import takes
 from ..reading import ReadSettings
+from ..reading.building.entries import Gatherer
+from ..reading.building.items import name_items
 from ..reading.cells import Cells
-from ..reading.entries import Gatherer
-from ..reading.formats import read_cells
-from ..reading.header import find_table
-from ..reading.items import name_items
+from ..reading.detection.header import find_table
+from ..reading.detection.layout import decide
+from ..reading.detection.table import Column, Table
+from ..reading.formats.sources import read_cells
 from ..reading.kinds import NO_VALUE, Kind
-from ..reading.layout import decide
 from ..reading.lists import split_list
-from ..reading.notes import Notes
+from ..reading.log import ReadingLog
 from ..reading.numbers import FEW_NUMBERS, number_text
-from ..reading.table import Column, Table
 from ..reading.times import parse_times
-from ..settings import takes
-from ..transactions import Attribute
-from .links import Links
 from .naming import value_texts
+from .relation import Relation
 
 _ZONED = re.compile(r":\d\d[.\d]* ?[-+]\d\d(:?\d\d)?$")
 _LINE_COLUMNS = 4  # where a file could be order lines or a table, more columns make it a table
@@ -41,7 +41,7 @@ class Feature:
     codes: np.ndarray  # int32
     numbers: np.ndarray  # the values of a number, or of a time in seconds since 1970
     texts: tuple[str, ...] = ()  # the values of a category, or the members of a set
-    members: Links | None = None  # from each value of a set to `texts`
+    members: Relation | None = None  # from each value of a set to `texts`
 
     @property
     def is_ordered(self) -> bool:
@@ -102,7 +102,7 @@ class ObjectTable:
 @takes(ReadSettings)
 def read_objects(source: Any, settings: ReadSettings) -> ObjectTable:
     """Read a path, a DataFrame or a list of dicts as a table of typed features."""
-    notes = Notes()
+    notes = ReadingLog()
     table = find_table(read_cells(source, settings, notes), settings, notes)
     if layout := _transaction_layout(table, settings):
         return ObjectTable((), np.arange(0), layout)
@@ -135,7 +135,7 @@ def read_objects(source: Any, settings: ReadSettings) -> ObjectTable:
 
 def _transaction_layout(table: Table, settings: ReadSettings) -> str | None:
     """The layout of a file that cannot pass for a table of objects."""
-    notes = Notes()
+    notes = ReadingLog()
     layout = decide(table, settings, notes).layout
     may_be_table = any(other.settings == {"layout": "table"} for other in notes.alternatives)
     is_wide = table.has_header and (layout != "long" or len(table.columns) > _LINE_COLUMNS)
@@ -188,11 +188,11 @@ def _ordered(column: Column, kind: str, numbers: np.ndarray, gatherer: Gatherer)
 def _set(column: Column, gatherer: Gatherer) -> Feature:
     separator = gatherer.plan.lists[column]
     cells = Cells.from_rows(split_list(text, separator) for text in column.values)
-    written = Links(cells.offsets, cells.codes, len(cells.texts))
+    written = Relation(cells.offsets, cells.codes, len(cells.texts))
     names = cells.texts.take(np.arange(written.width))
     texts, recode = _distinct_texts(names, written.totals(column.counts).astype(int), gatherer)
     members = recode[written.targets]
-    lists = Links.of_pairs(
+    lists = Relation.of_pairs(
         written.sources[members >= 0], members[members >= 0], len(written), len(texts)
     )
     number, first = lists.alike()

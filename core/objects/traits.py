@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..memo import remembered
-from ..sets.covers import ItemBits
-from ..sets.tolerance import shared_counts
+from ..data.sets.covers import ItemBits
+from ..data.sets.tolerance import shared_counts
+from ..ground.memo import remembered
 from .values import Descriptions
 
 _MOST_TRAITS, _MOST_ITEMS = 8, 2_000

@@ -9,25 +9,26 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import AtlasError, InputError, SettingError
-from ..memo import remembered
-from ..phrases import listed, quoted
-from ..progress import report
+from ..data.sets.tolerance import packed
+from ..data.transactions import Transactions
+from ..ground.errors import AtlasError, InputError, SettingError
+from ..ground.memo import remembered
+from ..ground.phrases import listed, quoted
+from ..ground.progress import report
+from ..ground.settings import Settings, setting
+from ..ground.signatures import takes
 from ..reading.arrays import group
 from ..reading.numbers import FEW_NUMBERS
-from ..sets.tolerance import packed
-from ..settings import Settings, setting, takes
-from ..transactions import Transactions
 from . import groups, ranges
 from .criteria import default_epsilon, equal_clusters
-from .draft import MOST_CLUSTERS, Draft
 from .feature_settings import FeatureSettings, checked, chosen_settings, from_entries
-from .links import Links
 from .naming import DAY, HOUR
+from .relation import Relation
 from .table import Feature, ObjectTable
+from .value_grouping import MOST_CLUSTERS, ValueGrouping
 
 MISSING = "(missing)"
-_Methods = dict[str, Callable[[Feature, FeatureSettings], Draft]]
+_Methods = dict[str, Callable[[Feature, FeatureSettings], ValueGrouping]]
 _ORDERED: _Methods = {
     "star": ranges.star_ranges,
     "intervals": ranges.intervals,
@@ -73,8 +74,8 @@ class ValueClusters:
     settings: FeatureSettings  # with what was left open filled in
     names: tuple[str, ...]
     counts: np.ndarray  # the objects that each covers
-    held: Links  # to the clusters that a value is in
-    covering: Links  # to those too that count one of them as equal
+    held: Relation  # to the clusters that a value is in
+    covering: Relation  # to those too that count one of them as equal
     conflicts: np.ndarray  # pairs that would make a rule true by construction
 
 
@@ -209,7 +210,7 @@ def _defaults(feature: Feature, given: dict[str, Any]) -> dict[str, Any]:
 
 def _value_clusters(feature: Feature, settings: FeatureSettings) -> ValueClusters:
     if settings.method == "ignore":
-        nothing = Links.identity(0)
+        nothing = Relation.identity(0)
         return ValueClusters(settings, (), np.arange(0), nothing, nothing, np.empty((0, 2), int))
     methods = METHODS_FOR[feature.kind]
     for key, allowed in (("method", list(methods)), ("criterion", criteria_for(feature))):
@@ -234,15 +235,17 @@ def _value_clusters(feature: Feature, settings: FeatureSettings) -> ValueCluster
     return ValueClusters(settings, tuple(names), counts, held, covering, conflicts)
 
 
-def _widened(feature: Feature, draft: Draft, settings: FeatureSettings) -> Draft:
+def _widened(feature: Feature, draft: ValueGrouping, settings: FeatureSettings) -> ValueGrouping:
     equal, names = equal_clusters(feature, draft, settings), draft.names
     if settings.criterion != "is-a":  # a range's name must not promise less than it covers
         grown = (equal.inverse.sizes > 1).tolist()
         names = [name + " or similar" * more for name, more in zip(names, grown, strict=True)]
-    return Draft(names, draft.of_value.then(equal), draft.of_member and draft.of_member.then(equal))
+    return ValueGrouping(
+        names, draft.of_value.then(equal), draft.of_member and draft.of_member.then(equal)
+    )
 
 
-def _conflicts(links: Links) -> np.ndarray:
+def _conflicts(links: Relation) -> np.ndarray:
     """The pairs of clusters that share a value, or a member of a set."""
     distinct = links.take(links.alike()[1])
     shared = distinct.inverse.then(distinct)

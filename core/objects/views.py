@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..progress import report
+from ..ground.progress import report
 
 _MOST_FEATURES, _MOST_VIEWS, _LARGEST_VIEW = 40, 4, 4
 _MOST_STATES, _MOST_SUBDESCRIPTIONS = 200, 50_000

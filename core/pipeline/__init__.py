@@ -1,6 +1,6 @@
 """The steps from a file to every result. Commands run them in a row; the dashboard caches each."""
 
-from ..settings import Setting
+from ..ground.settings import Setting
 from . import analysis, findings, imported, objects, topics
 from .analysis import (
     CLUSTER,
@@ -14,8 +14,8 @@ from .analysis import (
     STUDY_MINED,
 )
 from .mining import MINE, READ, REGROUP
+from .run import Run
 from .step import Options, Step
-from .themes import with_theme_defaults
 
 __all__ = [
     "CLUSTER",
@@ -33,8 +33,8 @@ __all__ = [
     "STUDY_CLUSTER",
     "STUDY_MINED",
     "Options",
+    "Run",
     "Step",
-    "with_theme_defaults",
 ]
 
 STEPS = {

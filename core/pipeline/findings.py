@@ -1,8 +1,8 @@
 """Findings, and the evidence for a rule."""
 
 from ..evidence.ranks import RankSettings, ranks
-from ..findings.search import FindingSettings, findings
-from ..segments.comparing import SegmentSettings, segments
+from ..finding_search.search import FindingSettings, findings
+from ..segment_comparison.comparing import SegmentSettings, segments
 from .analysis import CLUSTER, RULES
 from .mining import REGROUP
 from .step import Fork, Step

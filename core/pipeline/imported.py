@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from ..exchange import holds_rules
-from ..exchange.importing import RecountSettings, RulesFileSettings, read_rules, recount
+from ..rule_import import holds_rules
+from ..rule_import.importing import RecountSettings, RulesFileSettings, read_rules, recount
 from .mining import REGROUP
 from .step import Options, Step
 

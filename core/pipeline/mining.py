@@ -8,4 +8,4 @@ from .step import Step
 
 READ = Step("read", None, ReadSettings, read)
 REGROUP = Step("regroup", READ, RegroupSettings, regroup)
-MINE = Step("mine", REGROUP, MiningSettings, mine)
+MINE = Step("mine", REGROUP, MiningSettings, mine, lambda rules: vars(rules.thresholds))

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from ..clustering.worth import RANKINGS
-from ..findings.search import FindingSettings
+from ..finding_search.search import FindingSettings
+from ..ground.settings import Settings, setting
 from ..measures.settings import CorrelationSettings, StudySettings
-from ..settings import Settings, setting
 from .step import Options
 
 

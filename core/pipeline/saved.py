@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 
-from ..errors import AtlasError
+from ..ground.errors import AtlasError
+from ..ground.signatures import takes
 from ..objects.clusters import ObjectClusterSettings
-from ..objects.populations import Members, PopulationSettings, members_of
+from ..objects.populations import PopulationRows, PopulationSettings, members_of
 from ..objects.table import ObjectTable
 from ..objects.values import ValueSettings
 from ..saving.snapshot import SnapshotSettings, restore, without_rows
-from ..settings import takes
 from .mining import REGROUP
 from .objects import OBJECTS, READ_OBJECTS
-from .step import Fork, Step
+from .step import Fork, Step, run_steps
 
 
 @dataclass(frozen=True)
@@ -20,13 +20,13 @@ class MemberSettings(PopulationSettings, ObjectClusterSettings, ValueSettings):
 
 
 @takes(MemberSettings)
-def find_members(table: ObjectTable, settings: MemberSettings) -> Members:
+def find_members(table: ObjectTable, settings: MemberSettings) -> PopulationRows:
     """One step for three, since saved rules must open even if their objects cannot be found."""
     try:
-        *_, found = OBJECTS.run_chain(table, vars(settings))
+        *_, (_, found) = run_steps(OBJECTS.lineage, None, vars(settings), [table])
         return members_of(found, settings)
     except AtlasError:
-        return Members(without_rows(()), "no objects")
+        return PopulationRows(without_rows(()), "no objects")
 
 
 MEMBERS = Step("members", READ_OBJECTS, MemberSettings, find_members)

@@ -1,11 +1,12 @@
 """A step is a pure function of the step before it and of its own settings."""
 
-from collections.abc import Callable, Mapping
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from ..errors import SettingError
-from ..settings import Settings
+from ..ground.settings import Setting, Settings
 
 Options = Mapping[str, Any]  # setting name → value, for any number of steps
 
@@ -28,19 +29,29 @@ class Step:
     source: "Step | Fork | None"  # None takes the file
     settings: type[Settings]
     function: Callable[..., Any]
+    chosen: Callable[[Any], Options] = lambda _result: {}  # the settings that the step chose itself
 
     def chain(self, options: Options) -> "tuple[Step, ...]":
         """The steps that lead here under these options, and this one."""
         source = self.source.taken(options) if isinstance(self.source, Fork) else self.source
         return (*source.chain(options), self) if source else (self,)
 
-    @property
+    @cached_property
     def lineage(self) -> "tuple[Step, ...]":
         """The steps that lead here under any options, and this one."""
         forks = self.source.by_setting if isinstance(self.source, Fork) else {}
         earlier = (step for source in forks.values() for step in source.lineage)
         *before, _ = self.chain({})
         return (*dict.fromkeys([*(before[-1].lineage if before else ()), *earlier]), self)
+
+    def declared(self) -> dict[str, Setting]:
+        """The settings of every step in the lineage."""
+        groups = (step.settings.declared() for step in self.lineage)
+        return {name: setting for group in groups for name, setting in group.items()}
+
+    def keys(self, options: Options) -> tuple[str, ...]:
+        """A text for each step of the chain. Equal settings give an equal text, however spelled."""
+        return tuple(json.dumps([one.name, one.arguments(options)]) for one in self.chain(options))
 
     def arguments(self, options: Options) -> dict[str, Any]:
         """This step's settings, checked, with defaults for those not among the options."""
@@ -50,14 +61,16 @@ class Step:
     def run(self, source: Any, options: Options) -> Any:
         return self.function(source, **self.arguments(options))
 
-    def run_chain(self, first: Any, options: Options) -> list[Any]:
-        """The result of each step in the chain, given that of the first."""
-        results = [first]
-        for step in self.chain(options)[1:]:
-            results.append(step.run(results[-1], options))
-        return results
 
-
-def refuse_unknown(function: str, steps: tuple[Step, ...], options: Options) -> None:
-    if unknown := set(options).difference(*(step.settings.declared() for step in steps)):
-        raise SettingError(f"{function} has no setting {', '.join(sorted(unknown))}.")
+def run_steps(
+    steps: Sequence[Step],
+    source: Any,
+    options: Options,
+    finished: list[Any],
+    run: Callable[[Step, Any, Options], Any] = Step.run,
+) -> Iterator[tuple[int, Any]]:
+    """Yield the place and the result of each step that `finished` lacks, then append it there."""
+    for index in range(len(finished), len(steps)):
+        result = run(steps[index], finished[-1] if finished else source, options)
+        yield index, result
+        finished.append(result)

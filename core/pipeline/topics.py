@@ -1,7 +1,7 @@
 """What clusters are worth."""
 
 from ..clustering.worth import worth
-from ..settings import Settings
+from ..ground.settings import Settings
 from .analysis import CLUSTER
 from .step import Step
 

@@ -6,15 +6,15 @@ Every format first becomes rows of text cells (`read_cells`). The table is found
 
 from typing import Any
 
-from ..errors import LimitError
-from ..settings import takes
-from ..transactions import Transactions
-from .assemble import assemble
-from .formats import read_cells
-from .header import find_table
-from .layout import decide
-from .notes import Notes
-from .plan import ROLES
+from ..data.transactions import Transactions
+from ..ground.errors import LimitError
+from ..ground.signatures import takes
+from .building.assemble import assemble
+from .detection.header import find_table
+from .detection.layout import decide
+from .detection.plan import ROLES
+from .formats.sources import read_cells
+from .log import ReadingLog
 from .settings import ReadSettings
 
 __all__ = ["ROLES", "ReadSettings", "read"]
@@ -23,7 +23,7 @@ __all__ = ["ROLES", "ReadSettings", "read"]
 @takes(ReadSettings)
 def read(source: Any, settings: ReadSettings) -> Transactions:
     """Read a path, a DataFrame or a list of baskets. The result's `account` says how."""
-    notes = Notes()
+    notes = ReadingLog()
     try:
         table = find_table(read_cells(source, settings, notes), settings, notes)
         return assemble(table, decide(table, settings, notes), settings, notes)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..intrinsics import large, zeroed
-from ..kernels import kernel
+from ..compiled.intrinsics import large, zeroed
+from ..compiled.kernels import kernel
 
 
 @kernel

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from ..transactions import TEXT_END, unpack_texts
+from ..data.transactions import TEXT_END, unpack_texts
 from . import limits
 from .arrays import gather_runs
 

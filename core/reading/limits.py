@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..errors import LimitError
+from ..ground.errors import LimitError
 
 _SPLIT = "Split the data, or export fewer rows or columns."
 MB = 1 << 20

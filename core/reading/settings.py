@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..errors import SettingError
-from ..settings import Settings, setting
+from ..ground.errors import SettingError
+from ..ground.settings import Settings, setting
 
 LAYOUTS = {
     "basket": "One basket per row",

@@ -1,6 +1,6 @@
 """Keys that name a rule or a cluster by its content, and so stay true under other settings.
 
-Notes are saved under these keys: a change to them would orphan every note.
+ReadingLog are saved under these keys: a change to them would orphan every note.
 """
 
 import json
@@ -10,8 +10,8 @@ from hashlib import blake2b
 import numpy as np
 
 from ..clustering.clusters import Clusters
-from ..memo import remembered
-from ..rules import Rule, Rules
+from ..data.rules import Rule, Rules
+from ..ground.memo import remembered
 
 _SIDE_FACTORS = np.array([0xBF58476D1CE4E5B9, 0x94D049BB133111EB], np.uint64)
 

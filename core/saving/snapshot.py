@@ -8,13 +8,14 @@ from typing import IO, TYPE_CHECKING
 
 import numpy as np
 
-from ..errors import InputError
-from ..itemsets import group_equal, lengths, scramble, text_order
-from ..kernels import spans
-from ..objects.populations import Members
-from ..rules import Rules, Stage, Thresholds, WholeTable
-from ..settings import Settings, setting, takes
-from ..transactions import Transactions
+from ..compiled.kernels import spans
+from ..data.itemsets import group_equal, lengths, scramble, text_order
+from ..data.rules import Rules, Stage, Thresholds, WholeTable
+from ..data.transactions import Transactions
+from ..ground.errors import InputError
+from ..ground.settings import Settings, setting
+from ..ground.signatures import takes
+from ..objects.populations import PopulationRows
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -70,7 +71,7 @@ def _columns(rules: Rules) -> dict[str, np.ndarray]:
 
 
 @takes(SnapshotSettings)
-def restore(source: Transactions | Members, settings: SnapshotSettings) -> Rules:
+def restore(source: Transactions | PopulationRows, settings: SnapshotSettings) -> Rules:
     """The saved rules, on their transactions or objects if those are still as they were."""
     import pyarrow as pa
     import pyarrow.parquet as pq
@@ -86,7 +87,7 @@ def restore(source: Transactions | Members, settings: SnapshotSettings) -> Rules
         raise InputError(
             "The file of saved rules is damaged, or is not one. Mine the rules again."
         ) from error
-    if isinstance(source, Members):
+    if isinstance(source, PopulationRows):
         data, population, why = source.data, "the objects as they were", _REGROUPED
     else:
         data, population, why = source, "", _DETACHED
@@ -113,7 +114,7 @@ def restore(source: Transactions | Members, settings: SnapshotSettings) -> Rules
         population=about.get("population", population),
         whole_table=table_n and WholeTable(table_n, *(column(f"table_{key}") for key in _COUNTS)),
     )
-    return source.claim(rules) if is_same and isinstance(source, Members) else rules
+    return source.claim(rules) if is_same and isinstance(source, PopulationRows) else rules
 
 
 def without_rows(items: Iterable[str]) -> Transactions:

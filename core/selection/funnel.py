@@ -4,10 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..findings.soundness import Evidence, evidence, is_sound
-from ..rules import Rules, Stage
-from ..settings import Settings, setting, takes
-from .conditions import Condition, meeting, mentions
+from ..data.rules import Rules, Stage
+from ..ground.notices import NothingBeatsChance, WhyEmpty
+from ..ground.settings import Settings, setting
+from ..ground.signatures import takes
+from ..statistics.soundness import Evidence, evidence, is_sound
+from .filters import Condition, meeting, mentions
 from .variety import BEST_PER_ITEM, MOST_SHOWN, one_per_itemset, varied
 
 
@@ -66,13 +68,14 @@ def select(rules: Rules, settings: SelectionSettings) -> Rules:
         keep("sound", np.flatnonzero(is_sound(rules)))
         beat_chance = bool(len(rows))
         if not beat_chance:
-            notices.append(
+            text = (
                 f"Nothing beats chance: none of the {len(rules):,} rules holds more often than "
                 "transactions of the same size would give at random."
             )
             if settings.variety:
-                notices[-1] += " The rules shown are no better than chance."
+                text += " The rules shown are no better than chance."
                 rows = np.arange(len(rules))
+            notices.append(NothingBeatsChance(text))
     if settings.search:
         rows = rows[mentions(rules, settings.search)[rows]]
     if settings.search or settings.where:
@@ -85,7 +88,7 @@ def select(rules: Rules, settings: SelectionSettings) -> Rules:
     if settings.variety:
         keep("varied", varied(rules, rows, _strength(rules)))
     if not len(rows) and beat_chance is not False:
-        notices.append("No rule passes the filters. Loosen the search or the conditions.")
+        notices.append(WhyEmpty("No rule passes the filters. Loosen the search or the conditions."))
     return replace(
         rules.take(rows), funnel=tuple(funnel), notices=tuple(notices), beat_chance=beat_chance
     )

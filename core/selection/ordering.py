@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..itemsets import group_equal
-from ..measures.catalogue import MEASURES
-from ..memo import remembered
-from ..rules import Rules
-from ..sorting import row_order
+from ..data.formulas.catalogue import MEASURES
+from ..data.itemsets import group_equal
+from ..data.rules import Rules
+from ..data.sorting import row_order
+from ..ground.memo import remembered
 from .values import shared_values
 
 SORT_KEYS = ("antecedent", "consequent", *MEASURES)

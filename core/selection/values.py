@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from ..measures.catalogue import MEASURES, evaluate
-from ..measures.counts import Counts
-from ..memo import remembered
-from ..rules import Rules
+from ..data.formulas.catalogue import MEASURES, evaluate
+from ..data.formulas.counts import Counts
+from ..data.rules import Rules
+from ..ground.memo import remembered
 
 
 def shared_values(rules: Rules, key: str) -> tuple[np.ndarray, np.ndarray]:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..itemsets import group_equal
-from ..kernels import kernel
-from ..rules import Rules
+from ..compiled.kernels import kernel
+from ..data.itemsets import group_equal
+from ..data.rules import Rules
 from .ordering import value_order
 
 BEST_PER_ITEM = 3

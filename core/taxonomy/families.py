@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..errors import SettingError
+from ..ground.errors import SettingError
 from ..reading.kinds import word_set
 from .files import name_key
 

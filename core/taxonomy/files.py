@@ -6,15 +6,15 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..errors import InputError
-from ..phrases import counted, quoted
+from ..ground.errors import InputError
+from ..ground.phrases import counted, quoted
 from ..reading import limits
-from ..reading.formats import read_cells
-from ..reading.header import find_table
-from ..reading.items import folded
-from ..reading.notes import Notes
+from ..reading.building.items import folded
+from ..reading.detection.header import find_table
+from ..reading.detection.table import Column, Table
+from ..reading.formats.sources import read_cells
+from ..reading.log import ReadingLog
 from ..reading.settings import ReadSettings
-from ..reading.table import Column, Table
 from .levels import nested
 
 # A category at each level, narrowest first, and "" where there is none.
@@ -84,7 +84,7 @@ def read_taxonomy(source: Any, items: Iterable[str], chosen: Sequence[str] = ())
 
 
 def _columns(source: Any, known: Collection[str]) -> dict[str, list[str]]:
-    settings, notes = ReadSettings(header=False), Notes()
+    settings, notes = ReadSettings(header=False), ReadingLog()
     cells = read_cells(source, settings, notes)
     table, whole = (find_table(cells, replace(settings, skip_rows=n), notes) for n in (None, 0))
     above = whole.rows[: len(whole) - len(table)].texts()

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..errors import SettingError
-from ..memo import remembered
-from ..phrases import quoted
+from ..data.transactions import Attribute, Transactions
+from ..ground.errors import SettingError
+from ..ground.memo import remembered
+from ..ground.phrases import quoted
 from ..reading.cells import Texts, numbering
-from ..transactions import Attribute, Transactions
 
 Columns = Mapping[str, Sequence[str]]  # a level's name → each item's category there, or ""
 

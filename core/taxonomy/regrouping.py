@@ -9,12 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import SettingError
-from ..phrases import counted, quoted
-from ..progress import report
+from ..data.transactions import Transactions
+from ..ground.errors import SettingError
+from ..ground.notices import Regrouped
+from ..ground.phrases import counted, quoted
+from ..ground.progress import report
+from ..ground.settings import Settings, setting
+from ..ground.signatures import takes
 from ..reading.arrays import group
-from ..settings import Settings, setting, takes
-from ..transactions import Transactions
 from .families import Merge
 from .files import name_key, read_taxonomy
 from .levels import Columns, as_attributes, as_columns, levels_of, named, nested
@@ -212,4 +214,4 @@ def _owners(data: Transactions) -> np.ndarray:
 
 
 def _noting(data: Transactions, *notices: str) -> Transactions:
-    return replace(data, notices=(*data.notices, *notices))
+    return replace(data, notices=(*data.notices, *map(Regrouped, notices)))

@@ -10,9 +10,9 @@ import numpy as np
 
 from ..clustering.clusters import Clusters
 from ..clustering.labels import Labels
-from ..itemsets import renumbering
-from ..memo import remembered
-from ..phrases import listed
+from ..data.itemsets import renumbering
+from ..ground.memo import remembered
+from ..ground.phrases import listed
 from .families import shared_phrase
 from .levels import levels_of
 

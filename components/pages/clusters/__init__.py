@@ -6,7 +6,7 @@ from dash import html
 
 from ....core import Clusters, Labels
 from ....core.clustering.algorithms import ALGORITHMS
-from ....core.phrases import counted
+from ....core.ground.phrases import counted
 from ....core.pipeline import CLUSTER, LABEL, REGROUP
 from ...analysis import Analysis
 from ...controls import control
@@ -34,7 +34,7 @@ def draw(analysis: Analysis) -> list[Any]:
     if grouping is not None and analysis.peek(REGROUP) is None:
         return [heading("Clusters"), grouping, results]  # the other controls need the items
     clusters: Clusters | None = analysis.peek(CLUSTER)
-    is_theme = clusters and analysis.view["rules"] == "themes" and clusters.rules.beat_chance
+    is_theme = clusters and analysis.as_themes and clusters.rules.beat_chance
     title = counted(len(clusters), "theme" if is_theme else "cluster") if clusters else "Clusters"
     if clusters and not clusters.exact:
         title += " (approximate)"
@@ -137,8 +137,8 @@ def _quality(clusters: Clusters, labels: Labels) -> html.Section:
     fit = "of a cluster's rules have an item of its label"
     return panel(
         "How far to trust them",
-        f"{clusters.adrift:,} of {len(clusters.rules):,} rules share no {clusters.similarity} "
-        "with their medoid, the most typical rule of their cluster.",
+        f"{clusters.far_from_medoid:,} of {len(clusters.rules):,} rules share no "
+        f"{clusters.similarity} with their medoid, the most typical rule of their cluster.",
         figures_row(
             ("Separation (silhouette)", separation, "0 is blurred, 1 is sharp"),
             (FIGURE_NAMES["identification"], f"{labels.identification:.0%}", identified),

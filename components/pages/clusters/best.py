@@ -5,9 +5,9 @@ from typing import NamedTuple
 from dash import html
 
 from ....core import Clusters
-from ....core.measures.holders import Holders, holders
-from ....core.memo import remembered
-from ....core.phrases import counted
+from ....core.ground.memo import remembered
+from ....core.ground.phrases import counted
+from ....core.measures.best_by_cluster import BestByCluster, best_by_cluster
 from ....core.pipeline import STUDY
 from ....service.store import Unfinished
 from ...analysis import Analysis
@@ -50,8 +50,8 @@ def best_clusters(analysis: Analysis, clusters: Clusters) -> Best:
 
 
 @remembered
-def _holders(clusters: Clusters, measures: tuple[str, ...], top: int) -> Holders:
-    return holders(clusters.rules, clusters.groups + 1, measures, top)
+def _holders(clusters: Clusters, measures: tuple[str, ...], top: int) -> BestByCluster:
+    return best_by_cluster(clusters.rules, clusters.groups + 1, measures, top)
 
 
 def _representatives(analysis: Analysis) -> list[str]:

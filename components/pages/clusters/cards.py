@@ -6,7 +6,7 @@ from dash import html
 
 from ....core import Clusters, Labels
 from ....core.clustering.worth import RANKINGS
-from ....core.phrases import counted, shortened
+from ....core.ground.phrases import counted, shortened
 from ...controls import control
 from ...figures.style import cluster_colour
 from ...widgets import button_link, chips

@@ -6,7 +6,7 @@ import numpy as np
 from dash import html
 
 from ....core.clustering.profile import profile
-from ....core.findings.finding import rule_sentence
+from ....core.finding_search.finding import rule_sentence
 from ...controls import conditions, control
 from ...figures import graph
 from ...figures.profile import item_bars, item_graph

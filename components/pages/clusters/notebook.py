@@ -4,7 +4,7 @@ from typing import Any
 
 from dash import html
 
-from ....core.phrases import shortened
+from ....core.ground.phrases import shortened
 from ....core.saving.identity import cluster_keys, rule_key
 from ... import notes
 from ...notes import forget_button, rule_remarks, written
@@ -23,7 +23,7 @@ def notebook(facts: Facts) -> html.Section | None:
         shown.add(cluster_keys(clusters)[cluster])
         text = f"{cluster + 1}. {name or ', '.join(facts.labels[cluster].leading)}"
         entries.append(_entry(html.A(text, href=view.link(cluster=cluster + 1)), note))
-    rules = analysis.fetch(analysis.source)
+    rules = analysis.fetch(analysis.rules_step)
     for row, (is_starred, note) in rule_remarks(analysis, rules).items():
         shown.add(rule_key(rule := rules[row]))
         entries.append(_entry(rule_anchor(view, rule, f"{'★ ' * is_starred}{rule}"), note))

@@ -4,7 +4,7 @@ from typing import Any
 
 from dash import html
 
-from ....core.phrases import listed
+from ....core.ground.phrases import listed
 from ...widgets import FIGURE_NAMES, button_link, panel, table
 from ..taxonomy import can_regroup
 from .facts import Facts

@@ -7,7 +7,7 @@ from dash import html
 from ....core import Transactions
 from ....core.pipeline import READ, REGROUP
 from ....core.pipeline.imported import READ_RULES
-from ....service.datasets import MAX_UPLOAD_BYTES, SAMPLES, Dataset
+from ....service.storage.datasets import MAX_UPLOAD_BYTES, SAMPLES, Dataset
 from ...analysis import Analysis
 from ...figures import graph
 from ...figures.data import basket_sizes, item_frequencies
@@ -32,7 +32,7 @@ def draw(analysis: Analysis) -> list[Any]:
     onward = button_link("See the clusters", analysis.view.on("clusters").link())
     return [
         html.Div([heading(dataset.name, dataset.about), onward], className="title-row"),
-        *(_rules_file if analysis.source is READ_RULES else _transactions)(analysis),
+        *(_rules_file if analysis.rules_step is READ_RULES else _transactions)(analysis),
         html.H2("Open other data"),
         *_chooser(analysis),
     ]

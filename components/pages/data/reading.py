@@ -6,9 +6,9 @@ from typing import Any
 from dash import html
 
 from ....core import Transactions
+from ....core.data.transactions import Account
 from ....core.pipeline import READ
 from ....core.reading import ROLES
-from ....core.transactions import Account
 from ...controls import control
 from ...view import View
 from ...widgets import button_link, notices, panel, table

@@ -7,7 +7,7 @@ from dash import html
 
 from ....core import Labels
 from ....core.export import RULE_FORMATS, TABLE_FORMATS
-from ....core.phrases import counted, listed
+from ....core.ground.phrases import counted, listed
 from ....core.pipeline import LABEL, SELECT
 from ...analysis import Analysis
 from ...controls import control

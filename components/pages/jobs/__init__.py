@@ -4,7 +4,7 @@ from typing import Any
 
 from dash import Dash, Input, Output, dcc, html
 
-from ....service.job_settings import GB, JobSettings, variable
+from ....service.jobs.settings import GB, JobSettings, variable
 from ....service.store import Store
 from ...analysis import Analysis
 from ...widgets import figures_row, heading, panel

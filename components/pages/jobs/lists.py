@@ -6,9 +6,9 @@ from typing import Any
 from dash import html
 
 from ....core import AtlasError
-from ....core.phrases import shortened
-from ....service.cache import Request, files_among
-from ....service.jobs import Job
+from ....core.ground.phrases import shortened
+from ....service.storage.cache import Request, files_among
+from ....service.storage.job_table import Job
 from ....service.store import Store
 from ...status import job_button, progress_bar, stage_of
 from ...view import DECLARED, View

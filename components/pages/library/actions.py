@@ -22,7 +22,7 @@ def _save(store: Store, address: str, name: str) -> str:
     analysis = Analysis(store, view, _SAVE_PATIENCE)
     view = analysis.view
     try:
-        rules = analysis.fetch(analysis.source)
+        rules = analysis.fetch(analysis.rules_step)
     except Unfinished as unfinished:
         job = unfinished.job
         wait = "The rules are still being found. Save again in a moment."

@@ -9,11 +9,11 @@ from flask import Flask, request, send_file
 from flask.typing import ResponseReturnValue
 
 from ....core import InputError
-from ....core.phrases import counted
-from ....service.access import current_access, plain
-from ....service.links import Link
-from ....service.mounting import guest_path
-from ....service.saved import SavedAnalysis
+from ....core.ground.phrases import counted
+from ....service.access.guard import current_access, plain
+from ....service.access.mounting import guest_path
+from ....service.storage.links import Link
+from ....service.storage.saved import SavedAnalysis
 from ....service.store import Store
 from ...analysis import Analysis
 from ...reopening import saved_view

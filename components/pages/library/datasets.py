@@ -7,7 +7,7 @@ from typing import Any
 from dash import html
 from rich.filesize import decimal
 
-from ....service.datasets import Dataset
+from ....service.storage.datasets import Dataset
 from ...analysis import Analysis
 from ...widgets import panel
 from .forms import day, deletion, entry, form

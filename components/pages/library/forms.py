@@ -6,7 +6,7 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import dcc, html
 
-from ....service.datasets import MAX_NAME
+from ....service.storage.datasets import MAX_NAME
 from ...view import View
 
 

@@ -5,11 +5,11 @@ from typing import Any
 from dash import html
 
 from ....core import Clusters, Labels, Rules, SettingError
-from ....core.measures.catalogue import MEASURES
+from ....core.data.formulas.catalogue import MEASURES
+from ....core.ground.phrases import counted, listed
 from ....core.measures.correlation import Correlation, MeasureCluster, Pair
-from ....core.measures.seating import seats
+from ....core.measures.graph_layout import graph_positions
 from ....core.measures.study import Study
-from ....core.phrases import counted, listed
 from ....core.pipeline import CLUSTER, LABEL, SELECT, STUDY, STUDY_CLUSTER, STUDY_MINED
 from ...analysis import Analysis
 from ...controls import control
@@ -54,7 +54,7 @@ def _scopes(analysis: Analysis) -> dict[str, str]:
 def _studied(analysis: Analysis) -> tuple[Study, Rules]:
     over = analysis.view["over"]
     if over == "mined":
-        return analysis.fetch(STUDY_MINED), analysis.fetch(analysis.source)
+        return analysis.fetch(STUDY_MINED), analysis.fetch(analysis.rules_step)
     if over == "filtered":
         return analysis.fetch(STUDY), analysis.fetch(SELECT)
     if not over.isdecimal():
@@ -73,7 +73,7 @@ def _results(analysis: Analysis) -> Any:
     opened = next((family for family in families if view["family"] in family.measures), families[0])
     drawn = graph(
         "measures",
-        measure_graph(correlation, seats(study.correlation)),
+        measure_graph(correlation, graph_positions(study.correlation)),
         "Graph of the measures that agree",
     )
     heat = graph("heat", heat_map(correlation), "Heat map of the correlations")

@@ -6,9 +6,9 @@ import numpy as np
 from dash import html
 
 from ....core import Rules
-from ....core.measures.catalogue import MEASURES, USUAL
+from ....core.data.formulas.catalogue import MEASURES, USUAL
+from ....core.ground.phrases import counted
 from ....core.measures.study import BestRules, Study
-from ....core.phrases import counted
 from ...controls import control
 from ...figures import graph
 from ...figures.ranks import rank_lines

@@ -6,10 +6,10 @@ import numpy as np
 from dash import html
 
 from ....core import Rules
-from ....core.measures.catalogue import MEASURES
+from ....core.data.formulas.catalogue import MEASURES
+from ....core.ground.phrases import listed
 from ....core.measures.correlation import MeasureCluster
 from ....core.measures.study import Study
-from ....core.phrases import listed
 from ...controls import control
 from ...figures import graph
 from ...figures.measure_values import distributions, scatter_matrix

@@ -4,11 +4,11 @@ from typing import Any
 
 from dash import html
 
-from ....core.findings.finding import percent
+from ....core.finding_search.finding import percent
+from ....core.ground.phrases import counted, listed
 from ....core.objects.clusters import ObjectCluster, ObjectClusters, ObjectView
 from ....core.objects.feature_settings import split_names
 from ....core.objects.table import ObjectTable
-from ....core.phrases import counted, listed
 from ....core.pipeline.objects import OBJECTS
 from ...analysis import Analysis
 from ...controls import control

@@ -7,6 +7,7 @@ import numpy as np
 from dash import html
 
 from ....core import AtlasError
+from ....core.ground.phrases import counted
 from ....core.objects.feature_settings import CRITERIA, METHODS, SPLITS, FeatureSettings
 from ....core.objects.ranges import CALENDAR_SPLITS
 from ....core.objects.table import Feature, ObjectTable
@@ -19,7 +20,6 @@ from ....core.objects.values import (
     given_settings,
     settings_of,
 )
-from ....core.phrases import counted
 from ....core.pipeline.objects import VALUES
 from ...analysis import Analysis
 from ...controls import file_control

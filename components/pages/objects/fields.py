@@ -5,8 +5,8 @@ from typing import Any
 
 from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, dcc, html
 
+from ....core.ground.settings import Setting
 from ....core.objects.feature_settings import FeatureSettings, join_names
-from ....core.settings import Setting
 from ...controls import field
 
 # Clusters are numbered afresh when the features or views change.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from dash import html
 
-from ....core.findings.finding import percent
+from ....core.finding_search.finding import percent
 from ....core.objects.clusters import ObjectCluster
 from ....core.objects.populations import population_name
 from ....core.pipeline.saved import RESTORE

@@ -7,15 +7,16 @@ import numpy as np
 from dash import html
 
 from ....core import Rules
-from ....core.findings.finding import percent
-from ....core.itemsets import JOINER
+from ....core.data.itemsets import JOINER
+from ....core.data.rules import WholeTable
+from ....core.finding_search.finding import percent
+from ....core.ground.notices import why_empty
+from ....core.ground.phrases import counted
 from ....core.objects.clusters import ObjectClusters
+from ....core.objects.leading_rules import leading_rules
 from ....core.objects.populations import TABLE, numbers_in, population_name
 from ....core.objects.table import ObjectTable
-from ....core.objects.telling import telling
-from ....core.phrases import counted
 from ....core.pipeline.objects import OBJECTS, POPULATION
-from ....core.rules import WholeTable
 from ....core.selection.ordering import ordered
 from ...analysis import Analysis
 from ...controls import control
@@ -84,11 +85,11 @@ def _listing(view: View, chosen: View, rules: Rules, found: ObjectClusters | Non
     has_scope = found and len(numbers) == 1
     scope = [control("all_features", view["all_features"])] if has_scope else []
     if not len(rules):
-        return [*scope, empty_state("No rules here", rules.notices[-1])]
+        return [*scope, empty_state("No rules here", why_empty(rules.notices))]
 
     orders = {key: text for key, text in ORDERS.items() if found or key != "telling"}
     order = picked = view["rule_order"] if view["rule_order"] in orders else "confidence"
-    rows = telling(rules, found, numbers) if found and order == "telling" else np.arange(0)
+    rows = leading_rules(rules, found, numbers) if found and order == "telling" else np.arange(0)
     note = f"The {len(rows):,} most telling: clear dependencies that no shorter rule explains."
     if not len(rows):
         note = "No rule here stands clearly above chance. " * (order == "telling")

@@ -1,0 +1,1 @@
+"""Kernels, threads, and all that touches numba's internals."""

@@ -1,0 +1,1 @@
+"""Transactions, rules, itemsets and conditions, held as integer codes."""

@@ -1,0 +1,66 @@
+"""The rules that get tested. Any confidence will do; only their number limits the support."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..data.itemsets import used_items
+from ..data.rules import Rules, Thresholds
+from ..data.sets.group_bits import GroupBits
+from ..data.transactions import Transactions
+from ..mining.search import Search, item_roles
+from ..mining.settings import MiningSettings
+from ..mining.thresholds import itemset_budget, lowest_count
+
+MIN_COUNT = 20
+_FIRST_TRIAL = 0.002  # a support; on large data a first trial at `MIN_COUNT` would be wasted
+_SPARE = 4
+
+
+def candidates(data: Transactions, max_length: int, most: int) -> Rules:
+    """The rules at the lowest count from `MIN_COUNT` up that gives at most `most`."""
+    search = Search(data, item_roles(data, MiningSettings()), 0.0, max_length, 1)
+    start = max(int(_FIRST_TRIAL * len(data)), MIN_COUNT)
+    count = lowest_count(search, start, most, _SPARE)
+    if count == start > MIN_COUNT:
+        count = lowest_count(search, MIN_COUNT, most, _SPARE)
+    count = max(count, MIN_COUNT)
+    used = Thresholds(count / len(data), count, 0.0, max_length)
+    return search.run(count, most, itemset_budget(most)).as_rules(data, used, ())
+
+
+def leading_candidates(data: Transactions, item: int, most: int) -> Rules:
+    """The rules from one or two items to `item`, sought only in the transactions that hold it."""
+    rivals = data.conflicts[(data.conflicts == item).any(axis=1)]
+    others = np.setdiff1d(np.arange(len(data.items)), [item, *rivals.ravel()])
+    holders = restricted(data, data.holding(np.array([item])), others)
+    paired = candidates(holders, 2, 2 * most)  # each pair gives two rules there
+    singles = np.flatnonzero(holders.item_counts >= paired.thresholds.min_count)
+    pairs = paired.itemsets[np.unique(paired.itemset)].reshape(-1, 2)
+    lefts = np.vstack([np.column_stack([singles, np.full_like(singles, -1)]), pairs])
+    return counted_rules(data, lefts, [item], paired.thresholds)
+
+
+def restricted(data: Transactions, among: np.ndarray, items: np.ndarray) -> Transactions:
+    """The transactions of a mask with only some of their items, for mining. Codes stay the same."""
+    is_kept = np.repeat(among, data.sizes) & np.isin(data.codes, items, kind="table")
+    ends = np.append(0, np.cumsum(is_kept))[data.offsets[1:][among]]
+    return replace(data, offsets=np.append(0, ends), codes=data.codes[is_kept])
+
+
+def counted_rules(
+    data: Transactions, lefts: np.ndarray, right: list[int], thresholds: Thresholds
+) -> Rules:
+    """The rules from each of some itemsets to one right side, in the order given."""
+    count, padding = len(lefts), len(data.items)
+    itemsets = np.full((2 * count + 1, lefts.shape[1] + len(right)), padding, np.int32)
+    itemsets[:-1, : lefts.shape[1]] = np.tile(np.where(lefts < 0, padding, lefts), (2, 1))
+    itemsets[count:, lefts.shape[1] :] = right
+    itemsets.sort()
+    itemsets[itemsets == padding] = -1
+    bits = GroupBits(data, used_items(itemsets, padding), [np.arange(len(data))])
+    counts = bits.count_by_group(itemsets)[:, 0].astype(np.int64)
+    left = np.arange(count, dtype=np.int32)
+    rows = left, np.full_like(left, 2 * count), left + count
+    n_a, n_b, n_ab = (counts[side] for side in rows)
+    return Rules(data, itemsets, *rows, n_a, n_b, n_ab, thresholds)

@@ -1,0 +1,99 @@
+"""Put the pieces together: the transactions, their attributes and the account."""
+
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+
+from ...data.itemsets import tally
+from ...data.transactions import Account, Transactions
+from ...ground.errors import InputError
+from ...ground.phrases import counted
+from ..arrays import group
+from ..cells import Cells
+from ..detection.plan import Plan
+from ..detection.table import Rows, Table
+from ..log import ReadingLog
+from ..settings import ReadSettings
+from .companions import Companions
+from .entries import Gatherer
+from .items import name_items
+
+_PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_LETTERS = 12, 40, 200
+
+
+def assemble(table: Table, plan: Plan, settings: ReadSettings, notes: ReadingLog) -> Transactions:
+    gatherer = Gatherer(table, plan, settings, notes)
+    entries, count = gatherer.gather()
+    uses = tally(entries.codes, len(entries.names))
+    items, recode = name_items(entries.names, uses, settings, notes)
+    if not items:
+        raise InputError(
+            "No item is left in the data. Check layout, item_columns, quantity_column and "
+            "drop_items."
+        )
+    offsets, codes, repeats = group(entries.owners, entries.codes, recode, count)
+    if repeats:
+        notes.say(
+            f"Counted an item once per transaction, which merged {counted(repeats, 'repeat')}."
+        )
+
+    layout = table.rows.cells.layout or plan.layout
+    kept = np.diff(offsets) > 0
+    empty = count - np.count_nonzero(kept) - (layout == "long")  # where 0 stands for no key
+    if layout == "onehot" and empty:
+        # A row of zeros is an observation, and counts towards every support.
+        notes.say(f"Kept {counted(empty, 'transaction')} with no item.")
+        kept[:] = True
+    else:
+        notes.left_out(empty, "transaction", " with no item")
+    if not kept.all():
+        offsets = np.append(offsets[:-1][kept], offsets[-1])
+    if len(codes) == len(offsets) - 1 > 1 and layout != "onehot":
+        notes.say("Every transaction has one item, so there are no rules. Check the layout.")
+
+    beside = Companions(gatherer, kept)
+    companions: dict[str, Any] = {
+        "amounts": beside.amounts(),
+        "times": beside.times(),
+        "categories": beside.categories(recode, len(items)),
+        "attributes": beside.attributes(),
+    }
+    grouping = f", grouped by {' and '.join(key.name for key in plan.keys)}" * (layout == "long")
+    size = counted(len(offsets) - 1, "transaction")
+    account = Account(
+        summary="; ".join(
+            [f"{layout.replace('onehot', 'one-hot')} layout{grouping}", size, *notes.headlines]
+        ),
+        format=notes.format,
+        columns={column.name: gatherer.roles.get(column, "unused") for column in table.columns},
+        settings=_resolved(settings, plan, layout, notes),
+        first_rows=_first_rows(table.rows.cells),
+        sheets=notes.sheets,
+        alternatives=tuple({other.description: other for other in notes.alternatives}.values()),
+    )
+    return Transactions(items, offsets, codes, layout, tuple(notes.notices), account, **companions)
+
+
+def _resolved(settings: ReadSettings, plan: Plan, layout: str, notes: ReadingLog) -> dict[str, Any]:
+    separators = set(plan.lists.values())
+    detected = notes.detected | {
+        "layout": layout,
+        "key_columns": tuple(column.name for column in plan.keys),
+        "item_columns": tuple(column.name for column in plan.items),
+        "quantity_column": plan.quantity and plan.quantity.name,
+        "list_separator": (len(separators) == 1 and len(plan.items) == 1 and separators.pop())
+        or None,
+    }
+    return {
+        name: detected.get(name, value) if value in (None, ()) else value
+        for name, value in vars(settings).items()
+    }
+
+
+def _first_rows(cells: Cells) -> tuple[tuple[str, ...], ...]:
+    offsets = cells.offsets[: _PREVIEW_ROWS + 1]
+    rows = Rows(cells, offsets[:-1], np.minimum(np.diff(offsets), _PREVIEW_COLUMNS)).texts()
+    if cells.titles is not None:
+        rows.insert(0, list(cells.titles[:_PREVIEW_COLUMNS]))
+    return tuple(tuple(map(itemgetter(slice(_PREVIEW_LETTERS)), row)) for row in rows)

@@ -1,0 +1,250 @@
+"""Follow a plan: turn a table's cells into entries, each one name in one transaction."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ...data.itemsets import tally
+from ...ground.phrases import counted, quoted
+from .. import limits
+from ..arrays import filled_cells, gather_runs
+from ..cells import Cells
+from ..detection.plan import Plan
+from ..detection.table import ROW_LABEL, Column, Table
+from ..detection.widths import check_widths
+from ..kinds import NA_WORDS, NO, NO_VALUE, Kind, common_kind, kind_of
+from ..lists import split_list
+from ..log import ReadingLog
+from ..numbers import (
+    FEW_NUMBERS,
+    decimal_marks,
+    named_ranges,
+    number_text,
+    parse_numbers,
+    without_units,
+)
+from ..settings import ReadSettings
+from .keys import Key
+
+
+@dataclass
+class Entries:
+    """Entry i puts `names[codes[i]]` in transaction `owners[i]`. The name "" is no item."""
+
+    names: list[str]
+    owners: np.ndarray  # int32
+    codes: np.ndarray  # int32
+
+
+@dataclass
+class Gatherer:
+    """Makes the entries of a table, and records each column's role as it goes."""
+
+    table: Table
+    plan: Plan
+    settings: ReadSettings
+    notes: ReadingLog
+    roles: dict[Column, str] = field(default_factory=dict)
+    na_cells: int = 0
+    quantities: np.ndarray | None = None  # of each line
+
+    def gather(self) -> tuple[Entries, int]:
+        """The entries, and a bound on the transactions' numbers."""
+        plan = self.plan
+        self.roles.update(dict.fromkeys(plan.keys, "key"))
+        if plan.layout != "basket" or plan.lists:
+            check_widths(self.table, plan.layout, self.notes)
+        if key := plan.grouping:
+            entries, count = self._lines(key), key.count + 1
+        else:
+            count = len(self.table)
+            owners = np.arange(count, dtype=np.int32)
+            if plan.layout == "basket" and not plan.lists:
+                entries = self._baskets()
+            else:
+                entries = _joined([self._column(column, owners) for column in plan.items])
+        self.report_na()
+        return entries, count
+
+    def _baskets(self) -> Entries:
+        rows, columns, items = self.table.rows, self.table.columns, set(self.plan.items)
+        self.roles.update(dict.fromkeys(items, "item"))
+        takes_rest = not self.settings.item_columns or columns[-1] in items
+        if self.table.has_header and self.table.overflow:
+            longer = counted(self.table.overflow, "row")
+            verb = "Took" if takes_rest else "Did not take"
+            self.notes.say(f"{verb} the cells beyond the header's columns as items, in {longer}.")
+        wanted = np.array([column in items for column in columns] + [takes_rest])
+        owners, codes = filled_cells(rows.cells.codes, rows.starts, rows.widths, wanted)
+        counts = tally(codes, len(rows.cells.texts))
+        used = np.flatnonzero(counts)
+        limits.ITEMS.check(len(used))
+        if 2 * len(used) < len(counts):  # spares decoding a column of ids
+            codes = (np.cumsum(counts > 0, dtype=np.int32) - np.int32(1))[codes]
+            names, counts = rows.cells.texts.take(used), counts[used]
+        else:
+            names = rows.cells.texts.take(np.arange(len(counts)))
+        names = self._without_closing_dates(names, counts)
+        if self.table.has_row_labels:
+            self.notes.left_out(len(rows), "label", " before the colon that opens each row")
+            names = [ROW_LABEL.sub("", name) for name in names]
+        ends = (row[-2:] for row in self.table.sample if len(row) > 1)
+        pads = any(left == right and left.lower() in NA_WORDS for left, right in ends)
+        return Entries(self.without_na(names, counts, pads), owners, codes)
+
+    def _without_closing_dates(self, names: list[str], counts: np.ndarray) -> list[str]:
+        """A date after each row's items has no column of its own, but is no item either."""
+        ends = [next(filter(None, reversed(row)), "") for row in self.table.sample[:32]]
+        if self.settings.item_columns or common_kind(ends) is not Kind.DATE:
+            return names
+        is_date = [kind_of(name) is Kind.DATE for name in names]
+        if counts[is_date].sum() > len(self.table):  # the items themselves are dates
+            return names
+        self.notes.left_out(counts[is_date].sum(), "date", " after the items")
+        return ["" if date else name for name, date in zip(names, is_date, strict=True)]
+
+    def _lines(self, key: Key) -> Entries:
+        plan, notes, owners = self.plan, self.notes, key.owners
+        kept = owners > 0
+        notes.left_out(len(kept) - np.count_nonzero(kept), "line", f" with no {key.names[0]}")
+        if key.is_written_once:
+            blank = counted(len(kept) - key.count, "line")
+            notes.say(f"Took the {key.names[0]} of the line above for {blank} without one.")
+        if column := plan.quantity:
+            self.roles[column] = "quantity"
+            amounts = self.numbers(column, without_units(column.values))
+            self.quantities = amounts[column.codes]
+            returns = self.quantities <= 0
+            if count := np.count_nonzero(returns):
+                notes.left_out(count, "return line", f", whose {column.name} is 0 or less")
+                notes.headlines.append(f"{counted(count, 'return line')} left out")
+            if count := column.counts[np.isnan(amounts)].sum():
+                notes.say(f"Kept {counted(count, 'line')} whose {column.name} is not a number.")
+            kept &= ~returns
+        blank = np.logical_and.reduce([kept, *(column.codes == 0 for column in plan.items)])
+        notes.left_out(np.count_nonzero(blank), "line", " with no item")
+        rows = None if kept.all() else kept
+        return _joined([self._column(column, owners, rows) for column in plan.items])
+
+    def _column(
+        self, column: Column, owners: np.ndarray, kept: np.ndarray | None = None
+    ) -> Entries:
+        if column.kind is not Kind.NUMBER and column not in self.plan.lists:
+            limits.ITEMS.check(column.distinct, f"The column “{column.name}”")
+        codes = column.codes
+        if kept is not None:
+            owners, codes = owners[kept], codes[kept]
+        if column in self.plan.flags:
+            self.roles[column] = "flag"
+            owners = owners[self._present(column)[codes]]
+            return Entries([column.title or column.name], owners, np.zeros_like(owners))
+
+        is_described = self.plan.layout in ("table", "onehot")
+        self.roles[column] = "value" if is_described else "item"
+        if column in self.plan.lists:
+            self.roles[column] = "list"
+            separator = self.plan.lists[column]
+            lists = Cells.from_rows(split_list(text, separator) for text in column.values)
+            owners = np.repeat(owners, np.diff(lists.offsets)[codes])
+            codes = gather_runs(lists.codes, lists.offsets, codes)
+            names = lists.texts.take(np.arange(len(lists.texts)))
+            names = self.without_na(names, tally(codes, len(names)))
+        elif is_described and column.kind is Kind.NUMBER:
+            names = self._number_names(column)
+        else:
+            names = self.without_na(column.values, column.counts)
+        if is_described:
+            names = [name and f"{column.name}={name}" for name in names]
+        return Entries(names, owners, codes)
+
+    def _present(self, column: Column) -> np.ndarray:
+        """Which values of a one-hot column mean that the item is there."""
+        words = [text.lower() for text in column.values]
+        present = np.array(list(map(column.means_yes, words)))
+        if column.kind is not Kind.FLAG:
+            amounts = self.numbers(column)
+            is_no = np.array([word in NO or word in NO_VALUE for word in words])
+            odd = np.flatnonzero(np.isnan(amounts) & ~present & ~is_no)
+            detail = f" of {column.name}: {quoted(column.values[code] for code in odd)}"
+            self.notes.left_out(column.counts[odd].sum(), "unreadable cell", detail)
+            present |= amounts > 0
+        return present
+
+    def numbers(self, column: Column, texts: list[str] | None = None) -> np.ndarray:
+        given, texts = self.settings.decimal_mark, texts or column.values
+        marks = [given] if given else decimal_marks(texts)
+        # Other formats store their numbers as numbers, which become text with a point.
+        if len(marks) > 1 and (self.notes.format == "text" or "," in "".join(column.values)):
+            if self.notes.detected.get("separator") == "semicolon":
+                marks.reverse()
+            example = next(text for text in column.values if "," in text or "." in text)
+            self.notes.say(
+                f"In {column.name}, {example} could have a decimal {marks[0]} or a decimal "
+                f"{marks[1]}. Took it as a decimal {marks[0]}; set decimal_mark to change that."
+            )
+            self.notes.offer(f"Read numbers with a decimal {marks[1]}", decimal_mark=marks[1])
+        return parse_numbers(texts, marks[0])
+
+    def _number_names(self, column: Column) -> list[str]:
+        numbers = self.numbers(column)
+        valid = np.isfinite(numbers)
+        names = np.array(column.values, object)
+        missing = [code for code in np.flatnonzero(~valid)[1:] if names[code].lower() in NO_VALUE]
+        detail = f" in {column.name}: {quoted(names[missing])}"
+        self.notes.left_out(column.counts[missing].sum(), "missing number", detail)
+        names[missing] = ""
+        if len(np.unique(numbers[valid])) <= max(FEW_NUMBERS, self.settings.bins):
+            names[valid] = [number_text(number) for number in numbers[valid]]
+            return names.tolist()
+        self.roles[column] = "range"
+        ranges, labels = named_ranges(numbers[valid], column.counts[valid], self.settings.bins)
+        names[valid] = np.array(labels, object)[ranges]
+        self.notes.say(
+            f"Cut {column.name} into {counted(len(labels), 'range')}: {'; '.join(labels)}."
+        )
+        if (odd := ~valid & (names != "")).any():
+            cells = counted(column.counts[odd].sum(), "cell")
+            self.notes.say(
+                f"Kept {cells} of {column.name} as text, not numbers: {quoted(names[odd])}."
+            )
+        return names.tolist()
+
+    def without_na(self, names: list[str], counts: np.ndarray, pads: bool = False) -> list[str]:
+        """Blank out NA and its like if the user says so, or if it only `pads` short baskets."""
+        if NA_WORDS.isdisjoint("\n".join(names).lower().split("\n")):
+            return names
+        is_na = [name.lower() in NA_WORDS for name in names]
+        self.na_cells += counts[is_na].sum()
+        if pads:
+            self.notes.detected["na_is_missing"] = True
+        if not self._drops_na:
+            return names
+        return ["" if na else name for name, na in zip(names, is_na, strict=True)]
+
+    @property
+    def _drops_na(self) -> bool:
+        given = self.settings.na_is_missing
+        return self.notes.detected.get("na_is_missing", False) if given is None else given
+
+    def report_na(self) -> None:
+        if self._drops_na:
+            self.notes.left_out(self.na_cells, "cell", " with NA, null or the like, as missing")
+        elif self.na_cells:
+            self.notes.say(
+                f"Kept {counted(self.na_cells, 'cell')} with NA, null or the like as real values. "
+                "Set na_is_missing to leave them out."
+            )
+        if 1_000 * self.na_cells >= len(self.table) and self.settings.na_is_missing is None:
+            meaning = "a real value" if self._drops_na else "missing"
+            self.notes.offer(f"Treat NA as {meaning}", na_is_missing=not self._drops_na)
+
+
+def _joined(parts: list[Entries]) -> Entries:
+    if len(parts) == 1:
+        return parts[0]
+    names: list[str] = []
+    codes = []
+    for part in parts:
+        codes.append(part.codes + np.int32(len(names)))
+        names += part.names
+    return Entries(names, np.concatenate([part.owners for part in parts]), np.concatenate(codes))

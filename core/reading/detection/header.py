@@ -1,0 +1,123 @@
+"""Cut the table out of a file's rows: without blank rows, titles above it or totals below it."""
+
+import re
+
+import numpy as np
+
+from ...data.itemsets import tally
+from ...ground.errors import InputError
+from ...ground.phrases import counted, quoted
+from .. import limits
+from ..arrays import filled_widths
+from ..cells import Cells
+from ..kinds import Kind, kind_of
+from ..log import ReadingLog
+from ..settings import ReadSettings
+from .first_rows import COMMENT, FirstRows
+from .table import Rows, Table
+from .titles import ITEM, words_of
+
+_NAMED_PLACES = 64  # in ragged rows without a header
+_MOST_FOOTER_ROWS = 10
+_TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|summe|gesamt)\W*", re.IGNORECASE)
+
+
+def find_table(cells: Cells, settings: ReadSettings, notes: ReadingLog) -> Table:
+    rows = Rows(cells, cells.offsets[:-1], filled_widths(cells.codes, cells.offsets))
+    if settings.skip_rows:
+        notes.left_out(len(rows[: settings.skip_rows]), "row", " at the top")
+        rows = rows[settings.skip_rows :]
+    blank = len(rows) - np.count_nonzero(rows.widths)
+    if blank == len(rows):
+        raise InputError("The data is empty: it has no rows. Choose a file that has some.")
+    if blank and cells.layout != "onehot":
+        notes.left_out(blank, "blank row")
+        rows = rows[rows.widths > 0]
+    if cells.layout:
+        return Table(rows, [], has_header=False)
+    if cells.titles is not None:
+        return Table(rows, cells.titles, has_header=True)
+
+    limits.COLUMNS.check(int(rows.widths.max()), "A row")
+    counts = tally(cells.codes, len(cells.texts))
+    top = FirstRows(rows, counts)
+    spanned = settings.header is not False and top.spanned_titles(0)
+    first = top.title_rows() if settings.skip_rows is None and not spanned else 0
+    has_header = settings.header
+    if has_header is None:
+        has_header = bool(spanned) or top.is_header(first, notes)
+    notes.detected.update(header=has_header, skip_rows=int(top.numbers[first]) if first else 0)
+    notes.left_out(first, "title row", f": {_shown(rows[:first])}")
+    if first and not has_header:
+        notes.offer("Read the top rows as data", skip_rows=0)
+
+    body = _without_footer(rows[first + has_header :], counts, notes)
+    if not len(body):
+        raise InputError(
+            "The file has a header but no rows of data. If that row is data, turn header off."
+        )
+    if not has_header:
+        return Table(body, [""] * _usual_width(body), has_header=False)
+    if more := 1 if spanned else top.subtitle_rows(first):
+        notes.say(f"Took {counted(more, 'more row')} as part of the header: {_shown(body[:more])}.")
+        body = body[more:]
+    elif len(body) > 1 and top.is_units_row(first + 1):
+        notes.left_out(1, "row", f" of units below the header: {_shown(body[:1])}")
+        body = body[1:]
+    body = _without_copies(body, rows[first : first + 1].codes(), counts, notes)
+    titles = spanned or top.texts[first]
+    if _has_row_names(body, len(titles)):
+        titles = ["", *titles]
+    # Untitled columns at the right hold either more items or something else.
+    if ITEM.isdisjoint(words_of(titles[-1])):
+        titles += [""] * (min(top.lengths[first], body.widths.max()) - len(titles))
+    return Table(body, titles, has_header=True)
+
+
+def _shown(rows: Rows) -> str:
+    return quoted(", ".join(filter(None, cells)) for cells in rows.texts())
+
+
+def _usual_width(rows: Rows) -> int:
+    widest = int(rows.widths.max())
+    is_even = 2 * np.count_nonzero(rows.widths == widest) > len(rows)
+    return widest if is_even else min(widest, _NAMED_PLACES)
+
+
+def _has_row_names(body: Rows, title_count: int) -> bool:
+    """R writes no title above its row names."""
+    if not body.widths.min() == body.widths.max() == title_count + 1 > 2:
+        return False
+    names = body.cells.codes[body.starts[:100]].tolist()
+    return len(set(names)) == len(names) > 1
+
+
+def _without_footer(body: Rows, counts: np.ndarray, notes: ReadingLog) -> Rows:
+    """Drop a last row of totals, and a last remark that is marked or set apart by a blank row."""
+    for _ in range(min(_MOST_FOOTER_ROWS, len(body) - 2)):
+        last = body[-1:]
+        first, *others = filter(None, last.texts()[0])
+        is_new = counts[next(filter(None, last.codes()))] == 1
+        if others:
+            is_footer = is_new and _TOTAL.fullmatch(first) and Kind.TEXT not in map(kind_of, others)
+        else:
+            before, after = np.diff(body[-3:].numbers())
+            is_apart = before == 1 < after and " " in first
+            is_footer = COMMENT.match(first) or (is_new and (is_apart or _TOTAL.fullmatch(first)))
+        if not is_footer:
+            break
+        notes.left_out(1, "row", f" below the data: {_shown(last)}")
+        body = body[:-1]
+    return body
+
+
+def _without_copies(body: Rows, header: np.ndarray, counts: np.ndarray, notes: ReadingLog) -> Rows:
+    if counts[header].min() < 2:
+        return body
+    copies = np.flatnonzero(body.widths == len(header))
+    for place, code in enumerate(header):
+        copies = copies[body.cells.codes[body.starts[copies] + place] == code]
+    if len(copies) in (0, len(body)):
+        return body
+    notes.left_out(len(copies), "repeat", " of the header")
+    return body[np.delete(np.arange(len(body)), copies)]

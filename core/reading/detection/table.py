@@ -1,0 +1,276 @@
+"""The data rows of a file, with named columns that are examined only when asked about."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from ...compiled.kernels import in_threads, shares
+from ...ground.errors import SettingError
+from ...ground.memo import remembered
+from ...ground.phrases import quoted
+from ..arrays import encode_column
+from ..cells import Cells
+from ..kinds import NA_WORDS, NO, NO_VALUE, YES, Kind, common_kind
+from ..lists import list_separator
+from ..numbers import is_number
+from .titles import ID, ITEM, TIME, words_of
+
+_SAMPLE = 64
+_FEW_SPELLINGS = 8
+ROW_LABEL = re.compile(r"^(?:[^\W\d]+ ?)?\d+ ?:(?: +|(?=[^\W\d]))")
+_ZERO = re.compile(r"-?[0.,]+(?:[eE].*)?")
+
+
+def spread(size: int, most: int = _SAMPLE) -> slice:
+    """At most `most` evenly spaced places among `size`."""
+    return slice(None, None, max(-(-size // most), 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Some rows of `cells`, without the empty cells at their ends."""
+
+    cells: Cells
+    starts: np.ndarray  # int64 places in cells.codes
+    widths: np.ndarray  # int32
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, rows: slice | np.ndarray) -> "Rows":
+        starts, widths = (np.ascontiguousarray(part[rows]) for part in (self.starts, self.widths))
+        return Rows(self.cells, starts, widths)
+
+    def codes(self) -> np.ndarray:
+        """The rows' cells, end to end."""
+        ends = np.cumsum(self.widths)
+        places = np.repeat(self.starts - ends + self.widths, self.widths)
+        return self.cells.codes[places + np.arange(len(places))]
+
+    def texts(self) -> list[list[str]]:
+        texts = self.cells.texts.take(self.codes())
+        return [texts[a:b] for a, b in pairwise(accumulate(self.widths.tolist(), initial=0))]
+
+    def numbers(self) -> np.ndarray:
+        """Each row's place among all the rows, from 0."""
+        return np.searchsorted(self.cells.offsets, self.starts, "right") - 1
+
+    def lengths(self) -> np.ndarray:
+        """Each row's number of cells, with the empty ones at its end."""
+        return self.cells.offsets[self.numbers() + 1] - self.starts
+
+    def first_line(self) -> int:
+        """The line of the file on which the first row begins, allowing for breaks inside cells."""
+        texts = self.cells.texts
+        breaks = np.add.reduceat(texts.packed == ord("\n"), texts.bounds[:-1], dtype=np.int32)
+        return int(self[:1].numbers()[0] + 1 + breaks[self.cells.codes[: self.starts[0]]].sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Row r holds `values[codes[r]]`; value 0 is the empty cell."""
+
+    rows: Rows
+    place: int
+    title: str  # as in the file
+    name: str  # never empty, and unique in its table
+
+    @remembered  # on Python 3.11 a cached property would let one column work at a time
+    def _encoded(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        rows, cells = self.rows, self.rows.cells
+        return encode_column(cells.codes, rows.starts, rows.widths, self.place, len(cells.texts))
+
+    @property
+    def codes(self) -> np.ndarray:
+        return self._encoded()[0]
+
+    @property
+    def text_codes(self) -> np.ndarray:
+        """Each value's code in the file's texts."""
+        return self._encoded()[1]
+
+    @cached_property
+    def distinct(self) -> int:
+        return len(self.text_codes) - 1
+
+    @cached_property
+    def values(self) -> list[str]:
+        return self.rows.cells.texts.take(self.text_codes)
+
+    @property
+    def counts(self) -> np.ndarray:
+        return self._encoded()[2]
+
+    @property
+    def filled(self) -> int:
+        return len(self.codes) - int(self.counts[0])
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """A few of the distinct values."""
+        return self.rows.cells.texts.take(self.text_codes[1:][spread(self.distinct)])
+
+    def texts_at(self, count: int) -> list[str]:
+        """The first few distinct values."""
+        return self.rows.cells.texts.take(self.text_codes[1 : count + 1])
+
+    @cached_property
+    def kind(self) -> Kind:
+        return common_kind(self.sample)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return words_of(self.title)
+
+    def says(self, words: frozenset[str]) -> bool:
+        return not words.isdisjoint(self.words)
+
+    @cached_property
+    def list_separator(self) -> str | None:
+        if self.kind in (Kind.TEXT, Kind.CODE) or self.says(ITEM):
+            return list_separator(self.sample)
+        return None
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind is Kind.NUMBER or (
+            self.kind is Kind.FLAG and any(map(is_number, self.sample))
+        )
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """Whether the values could be serial numbers or codes, rather than measurements."""
+        values = [text for text in self.sample if text.lower() not in NO_VALUE]
+        whole = sum(text.removesuffix(".0").isalnum() for text in values)
+        return self.kind is Kind.CODE or whole >= 0.95 * len(values)
+
+    @cached_property
+    def is_time(self) -> bool:
+        """Whether the column holds dates or times, be they serial numbers under such a title."""
+        if self.kind is Kind.DATE or not self.words or self.words[-1] not in TIME:
+            return self.kind is Kind.DATE
+        return self.kind is not Kind.EMPTY and all(
+            sum(map(str.isdigit, text.partition(".")[0] if self.is_numeric else text)) > 4
+            for text in self.sample
+            if text.lower() not in NO_VALUE
+        )
+
+    @property
+    def is_time_of_day(self) -> bool:
+        return self.is_time and all(":" in text[:3] for text in self.sample)
+
+    @cached_property
+    def is_flag(self) -> bool:
+        """Whether the cells say yes or no, but for the odd slip."""
+        if self.kind in (Kind.FLAG, Kind.EMPTY):
+            return True
+        if self.distinct > _FEW_SPELLINGS:
+            return False
+        words = ["", *map(str.lower, self.sample)]
+        is_yes = np.array([self.means_yes(word) for word in words])
+        if not is_yes.any():
+            return False
+        is_slip = ~is_yes & [word not in NO and word not in NO_VALUE for word in words]
+        allowed = max(self.filled // 100, self.filled > 5)
+        return bool(self.counts[is_slip].sum() <= allowed)
+
+    def means_yes(self, word: str) -> bool:
+        # Some exports mark an item by repeating the column's title.
+        return word in YES or (word == self.title.lower() and word not in NO and word != "")
+
+    @cached_property
+    def is_amount(self) -> bool:
+        """Whether the column holds quantities, with a fair share of none."""
+        if self.kind is not Kind.NUMBER:
+            return False
+        common = np.argsort(self.counts)[-3:]
+        texts = self.rows.cells.texts.take(self.text_codes[common])
+        is_none = [text.lower() in NO_VALUE or _ZERO.fullmatch(text) is not None for text in texts]
+        return bool(self.counts[common][is_none].sum() >= 0.15 * len(self.codes))
+
+    @cached_property
+    def known_codes(self) -> np.ndarray:
+        """`codes`, with 0 for NA and its like where the other values are numbers or codes."""
+        if self.kind not in (Kind.NUMBER, Kind.CODE):
+            return self.codes
+        texts = self.rows.cells.texts
+        sizes = np.diff(texts.bounds)[self.text_codes] - 1
+        short = np.flatnonzero(sizes <= max(map(len, NA_WORDS)))
+        is_na = [text.lower() in NA_WORDS for text in texts.take(self.text_codes[short])]
+        return self.codes * ~np.isin(self.codes, short[is_na]) if any(is_na) else self.codes
+
+    @cached_property
+    def is_identifier(self) -> bool:
+        """Whether the column names its rows, rather than describing them."""
+        if self.kind in (Kind.EMPTY, Kind.FLAG) or self.list_separator is not None:
+            return False
+        unique = self.distinct == len(self.codes)
+        if self.words and self.words[-1] in ID:
+            return self.words[-1] == "id" or unique or self.distinct > max(20, self.filled / 10)
+        if self.kind is Kind.NUMBER:
+            if self.place == 0 and not self.title:  # a frame's index
+                return self.is_whole and self.distinct >= 0.9 * len(self.codes)
+            return unique and self.is_whole and self._counts_rows()
+        if self.kind is Kind.CODE and unique and self.distinct > 2:
+            return True
+        return self.distinct >= max(0.9 * self.filled, 8 if unique else 20)
+
+    def _counts_rows(self) -> bool:
+        numbers = [int(text) for text in self.sample if text.isdecimal()]
+        is_enough = len(numbers) > (2 if numbers == sorted(numbers) else 20)
+        return is_enough and max(numbers) - min(numbers) < 1.2 * self.distinct
+
+
+def encode(columns: Sequence[Column]) -> None:
+    """Number the values of long columns side by side, ahead of being asked."""
+    if columns and len(shares(len(columns[0].rows))) > 1:
+        list(in_threads(Column._encoded, columns, "Examining the columns"))
+
+
+class Table:
+    def __init__(self, rows: Rows, titles: Sequence[str], has_header: bool) -> None:
+        self.rows, self.has_header = rows, has_header
+        uses: Counter[str] = Counter()
+        self.columns = []
+        for place, title in enumerate(titles):
+            name = stem = title or f"column {place + 1}"
+            while uses[name.casefold()]:
+                uses[stem.casefold()] += 1
+                name = f"{stem} ({uses[stem.casefold()]})"
+            uses[name.casefold()] += 1
+            self.columns.append(Column(rows, place, title, name))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def sample(self) -> list[list[str]]:
+        """Rows from all over the table."""
+        return self.rows[spread(len(self))].texts()
+
+    @cached_property
+    def overflow(self) -> int:
+        """How many rows have cells beyond the columns."""
+        return int(np.count_nonzero(self.rows.widths > len(self.columns)))
+
+    @cached_property
+    def has_row_labels(self) -> bool:
+        """Whether rows open like "T17: tea", each with a label of its own."""
+        labels = [ROW_LABEL.match("".join(row[:1])) for row in self.sample]
+        return len({label[0] for label in labels if label}) == len(labels) > 2
+
+    def sampled(self, column: Column) -> list[str]:
+        return [row[column.place] if column.place < len(row) else "" for row in self.sample]
+
+    def named(self, names: Iterable[str]) -> list[Column]:
+        by_name = {column.name.casefold(): column for column in self.columns}
+        try:
+            return list(dict.fromkeys(by_name[name.strip().casefold()] for name in names))
+        except KeyError as error:
+            present = quoted((column.name for column in self.columns), 20)
+            raise SettingError(f"There is no column {error}. The columns are {present}.") from None

@@ -1,0 +1,66 @@
+"""CSV, TSV and FIMI: find the separator, then tokenize."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from ..cells import Cells
+from ..lists import mixes_freely
+from ..log import ReadingLog
+from ..settings import SEPARATORS, mark_of
+from .tokenizer import tokenize
+
+_SAMPLE_LINES = 60
+_QUOTED = re.compile(r'"(?<![^\s,;|]")[^"]*(?:""[^"]*)*"')
+_WHOLE_LIST = re.compile(r"\[[^\[\]]*\]|\{[^{}]*\}")
+_NUMBERS = re.compile(r"\s*+\d++\s++\d[\d\s]*+")
+_DECIMAL_COMMA = re.compile(r"\d,\d")
+_EXCEL_HINT = re.compile(r'"?sep=([\t -!#-~])"?[\r\n]')
+
+
+def read_delimited(
+    blocks: Iterable[bytes], head: str, given: str | None, notes: ReadingLog
+) -> Cells:
+    separator = notes.detected["separator"] = given or find_separator(head, notes)
+    return tokenize(blocks, mark_of(separator))
+
+
+def find_separator(head: str, notes: ReadingLog) -> str:
+    """The separator that splits most lines, and most evenly. Spaces are the last resort."""
+    if hint := _EXCEL_HINT.match(head):
+        return next((name for name, mark in SEPARATORS.items() if mark == hint[1]), hint[1])
+    lines = list(filter(str.strip, _QUOTED.sub("_", head).splitlines()))
+    lines = lines[:_SAMPLE_LINES] + lines[_SAMPLE_LINES :: len(lines) // _SAMPLE_LINES + 1]
+    lines = [line.strip(" ") for line in lines]
+    if sum(bool(_WHOLE_LIST.fullmatch(line)) for line in lines) > 0.8 * len(lines):
+        return "tab"  # which leaves each list in one cell
+
+    scores = {name: _score(lines, mark) for name, mark in SEPARATORS.items() if name != "space"}
+    best, second = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
+    if scores[best] < 0.5:
+        numeric = sum(bool(_NUMBERS.fullmatch(line)) for line in lines)
+        if numeric > scores[best] * len(lines):
+            return "space"
+        words = [line.split() for line in lines]
+        if scores[best] < 0.2 and sum(map(len, words)) >= 1.8 * len(lines):
+            if mixes_freely(words) or sum(line[0].isdigit() for line in words) > 0.7 * len(words):
+                notes.offer("Keep names with spaces whole", separator="comma")
+                return "space"
+            notes.offer("Split lines at spaces", separator="space")
+    if scores[second] > 0.9 * scores[best]:
+        notes.offer(f"Split lines at each {second}", separator=second)
+    return best if scores[best] else "comma"
+
+
+def _score(lines: list[str], mark: str) -> float:
+    """The share of lines that a mark splits, plus the share that it splits alike."""
+    counts = Counter(line.count(mark) for line in lines if mark in line)
+    score = (counts.total() + max(counts.values(), default=0)) / max(len(lines), 1)
+    if mark == "," and score:
+        # Commas also stand inside numbers and sentences.
+        inner = sum(
+            line.count(",") == len(_DECIMAL_COMMA.findall(line)) + line.count(", ") > 0
+            for line in lines[:20]
+        )
+        score *= 1 - 0.25 * inner / len(lines[:20])
+    return score

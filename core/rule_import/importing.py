@@ -1,0 +1,185 @@
+"""Reading rules, with or without their transactions."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..compiled.kernels import in_threads, thread_count
+from ..data.itemsets import JOINER, lengths, used_items
+from ..data.rules import Rules, Stage, Thresholds
+from ..data.sets.group_bits import GroupBits
+from ..data.transactions import Account, Transactions
+from ..ground.errors import InputError
+from ..ground.phrases import counted, quoted
+from ..ground.progress import report
+from ..ground.settings import Settings, setting
+from ..ground.signatures import takes
+from ..mining.thresholds import support_for
+from ..reading.formats.sources import read_cells
+from ..reading.formats.streams import as_utf8, unpacked
+from ..reading.log import ReadingLog
+from ..reading.settings import ReadSettings
+from .arranging import Arranged, arrange
+from .counting import stated_counts
+from .listing import Listing
+from .pmml import from_pmml
+from .recognition import HEAD, PARQUET, PMML, WORKBOOK
+from .tables import from_cells, text_cells
+
+
+@dataclass(frozen=True)
+class RulesFileSettings(ReadSettings):
+    rules_only: bool | None = setting(
+        bool,
+        None,
+        "The file holds rules",
+        "Read the file as rules from arules, mlxtend or PMML. By default that is detected.",
+    )
+    transaction_count: int | None = setting(
+        int,
+        None,
+        "Transactions behind the rules",
+        "For a file of rules that gives only rounded shares.",
+        bounds=(1, 2**31 - 1),
+    )
+
+
+@dataclass(frozen=True)
+class RecountSettings(Settings):
+    rules_from: str | None = setting(
+        Path,
+        None,
+        "Import rules",
+        "Rules from arules, mlxtend or PMML, counted on these transactions in place of mining.",
+    )
+
+
+def read_rules(source: Any, data: Transactions | None = None, **settings: Any) -> Rules:
+    """Rules from a path or a DataFrame. With `data` they are counted afresh on it.
+
+    It takes `transaction_count`, and the settings of `read` that say how a file is spelled.
+    """
+    checked, notes = RulesFileSettings(**settings), ReadingLog()
+    if data is not None and not isinstance(data, Transactions):
+        raise InputError(f"data must be the result of read, not {type(data).__name__}.")
+    listing = _listing(source, checked, () if data is None else data.items, notes)
+    report("Sorting rules")
+    if data is None:
+        return _as_stated(listing, checked.transaction_count, notes)
+    return _recounted(listing, data, notes)
+
+
+@takes(RecountSettings)
+def recount(data: Transactions, settings: RecountSettings) -> Rules:
+    return read_rules(settings.rules_from, data)
+
+
+def _listing(
+    source: Any, settings: ReadSettings, known: Sequence[str], notes: ReadingLog
+) -> Listing:
+    if isinstance(source, str | os.PathLike):
+        with unpacked(Path(source), settings.sheet, notes) as content:
+            if not content.starts_with(WORKBOOK, PARQUET):
+                rest = as_utf8(content.blocks(), settings.encoding, notes)
+                first = next(rest, b"")
+                blocks, head = chain([first], rest), first[:HEAD].decode(errors="ignore")
+                if PMML.match(head):
+                    notes.format = "PMML"
+                    if settings.encoding:
+                        return from_pmml(blocks, "utf-8")
+                    return from_pmml(content.blocks(), None)
+                notes.format = "text"
+                return from_cells(text_cells(blocks, head, settings, notes), settings, known, notes)
+    return from_cells(read_cells(source, settings, notes), settings, known, notes)
+
+
+def _as_stated(listing: Listing, given_n: int | None, notes: ReadingLog) -> Rules:
+    items = tuple(sorted({name.strip() for name in set().union(*listing.sides)} - {""}))
+    arranged = arrange(listing, items, notes)
+    _refuse_conflicts(listing, arranged)
+    n, counts = stated_counts(partial(_whole_figure, listing, arranged.listed), given_n, notes)
+    summary = f"Rules{_from(listing)}, without their {counted(n, 'transaction')}"
+    data = Transactions(
+        items,
+        np.zeros(1, np.int64),
+        np.empty(0, np.int32),
+        layout="table" if all("=" in item for item in items) else "basket",
+        account=Account(summary, notes.format),
+    )
+    notes.say(
+        f"These rules came{_from(listing)} without their transactions, so they cannot be tested "
+        "against chance or traced to transactions."
+    )
+    return _rules(data, arranged, counts, n, notes)
+
+
+def _refuse_conflicts(listing: Listing, arranged: Arranged) -> None:
+    """Otherwise the order of the rows would decide which figures a rule has."""
+    if not arranged.repeats.size:
+        return
+    for values in map(listing.figure, ("n_ab", "n_a", "n_b", "support", "confidence", "lift")):
+        if values is None:
+            continue
+        again, kept = values[arranged.repeats]
+        is_same = np.isclose(again, kept, rtol=1e-9, atol=0, equal_nan=True)
+        if not is_same.all():
+            row = arranged.repeats[0, is_same.argmin()]
+            sides = (
+                JOINER.join(listing.sides[side[row]]) for side in (listing.left, listing.right)
+            )
+            raise InputError(
+                f"The rule {quoted([' ⇒ '.join(sides)])} is listed again with other figures. "
+                "Export whole rules from one set of transactions, or open the transactions and "
+                "import the rules there."
+            )
+
+
+def _whole_figure(listing: Listing, rows: np.ndarray, role: str) -> np.ndarray | None:
+    values = listing.figure(role)
+    return None if values is None or not np.isfinite(values[rows]).all() else values[rows]
+
+
+def _recounted(listing: Listing, data: Transactions, notes: ReadingLog) -> Rules:
+    arranged = arrange(listing, data.items, notes)
+    itemsets = arranged.itemsets
+    bits = GroupBits(data, used_items(itemsets, len(data.items)), [np.arange(len(data))])
+    tasks = np.array_split(itemsets, thread_count())
+    holders = np.concatenate(list(in_threads(bits.count_by_group, tasks, "Counting the rules")))
+    counts = holders[:, 0].astype(np.int64)[arranged.sides]
+    notes.say(f"Imported the rules{_from(listing)}, and counted them on these transactions.")
+    return _rules(data, arranged, counts, len(data), notes)
+
+
+def _from(listing: Listing) -> str:
+    return f" from {listing.origin}" if listing.origin else ""
+
+
+def _rules(
+    data: Transactions, arranged: Arranged, counts: np.ndarray, n: int, notes: ReadingLog
+) -> Rules:
+    """The thresholds are the highest that all the rules meet."""
+    occurs = counts[2] > 0
+    if not occurs.any():
+        raise InputError("No transaction holds any of the rules. Check that they belong together.")
+    notes.left_out(np.count_nonzero(~occurs), "rule", " that no transaction holds")
+    left, right, whole = (column[occurs] for column in arranged.sides)
+    n_a, n_b, n_ab = (column[occurs] for column in counts)
+    fewest = int(n_ab.min())
+    confidence = float((10_000 * n_ab // n_a).min() / 10_000)
+    longest = int(lengths(arranged.itemsets)[whole].max())
+    return Rules(
+        data,
+        arranged.itemsets,
+        *(left, right, whole),
+        *(n_a, n_b, n_ab),
+        thresholds=Thresholds(support_for(fewest, n), fewest, confidence, longest),
+        funnel=(Stage("imported", len(n_ab)),),
+        notices=tuple(notes.notices),
+        stated_n=None if len(data) else n,
+    )

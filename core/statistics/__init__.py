@@ -1,0 +1,1 @@
+"""Every test against chance, interval and correction."""

@@ -1,0 +1,1 @@
+"""What a reader is told. Pages, the report, commands and exports only format it."""

@@ -1,0 +1,1 @@
+"""The processes that compute results, here or on a Dask cluster."""

@@ -1,0 +1,74 @@
+"""What jobs may use. Each setting has an environment variable."""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import psutil
+
+from ...core.ground.settings import Settings, setting
+
+GB = 10**9
+_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+
+def variable(name: str) -> str:
+    return f"RULEATLAS_{name.upper()}"
+
+
+@dataclass(frozen=True)
+class JobSettings(Settings):
+    job_memory_gb: float | None = setting(
+        float,
+        None,
+        "Memory for a job",
+        "A job that takes more is stopped. By default half of the machine's or container's memory.",
+        bounds=(0.01, 100_000),
+    )
+    job_minutes: float = setting(
+        float,
+        60,
+        "Time for a job",
+        "A job that runs longer is stopped. Waiting and compiling do not count.",
+        bounds=(0.001, 100_000),
+    )
+    long_jobs: int = setting(
+        int,
+        2,
+        "Long jobs at once",
+        "Further long jobs wait. Short ones have room of their own.",
+        bounds=(1, 256),
+    )
+    cache_gb: float = setting(
+        float,
+        10,
+        "Kept results",
+        "Beyond this size, the results used longest ago are deleted, and computed again if needed.",
+        bounds=(0, 1_000_000),
+    )
+    scheduler: str | None = setting(
+        str, None, "Dask scheduler", "Run on the Dask cluster at this address."
+    )
+
+    @classmethod
+    def from_environment(cls, **given: Any) -> Self:
+        """What is `given`, and not None, goes before the environment."""
+        found = {
+            name: declared.check(variable(name), os.environ.get(variable(name)) or None)
+            for name, declared in cls.declared().items()
+        }
+        return cls(**found | {name: value for name, value in given.items() if value is not None})
+
+    @property
+    def memory_bytes(self) -> float:
+        return self.job_memory_gb * GB if self.job_memory_gb else _usable_memory() / 2
+
+
+def _usable_memory() -> int:
+    limits = [psutil.virtual_memory().total]
+    for file in _CONTAINER_LIMITS:
+        with suppress(OSError, ValueError):  # it is absent, or says "max"
+            limits.append(int(Path(file).read_text()))
+    return min(limits)

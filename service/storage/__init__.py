@@ -1,0 +1,1 @@
+"""The data folder: datasets, saved work, cached results and the job table."""

@@ -1,0 +1,137 @@
+"""Pages are functions of the address, so most of their cases need no browser."""
+
+import json
+import random
+import re
+
+import plotly.graph_objects as go
+import pytest
+from plotly.io.json import to_json_plotly
+
+from ruleatlas.components import analysis, create_app
+from ruleatlas.components.analysis import Analysis
+from ruleatlas.components.figures.rules import plotted_rows, support_by_confidence
+from ruleatlas.components.pages import PAGES
+from ruleatlas.components.router import draw_page
+from ruleatlas.components.view import DECLARED, View
+from ruleatlas.core import mine, read, select
+from ruleatlas.service.storage.datasets import SAMPLES
+from ruleatlas.service.storage.job_table import OWN_FAULT
+from ruleatlas.service.store import Store
+from tests.processes import ROOT
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    store = Store(tmp_path_factory.mktemp("data"))
+    yield store
+    store.pool.close()
+
+
+@pytest.fixture
+def draw(store, monkeypatch):
+    monkeypatch.setattr(analysis, "_PATIENCE", 300)
+    return lambda address: to_json_plotly(
+        draw_page(Analysis(store, View.parse(address).usable()[0]))
+    )
+
+
+@pytest.mark.parametrize(
+    ("address", "words"),
+    [
+        ("nowhere", "no such page"),
+        ("rules", "No data yet"),
+        ("data?dataset=gone", "not here"),
+        ("clusters?dataset=penguins&min_support=0.9", "gives some"),
+        ("compare?dataset=penguins&search=walrus", "No rule passes"),
+        ("rules?dataset=penguins&max_rules=10", "fits"),
+        ("clusters?dataset=penguins&cluster=999", "Click a card"),
+        ("clusters?dataset=penguins&k=1&algorithm=single&cluster=1", "Most typical rule"),
+        ("clusters?dataset=grocery&k=5&similarity=items&cluster=0", "share nothing"),
+        ("clusters?dataset=penguins&labels=sahar", "(in "),
+        ("clusters?dataset=penguins&cluster=1&table_where=lfit>2", "Did you mean lift"),
+        ("clusters?dataset=penguins&k=5000", "k was lowered"),
+        ("measures?dataset=penguins&require_right=sex%3Dmale", "Undo: Right side has one of: sex"),
+        ("clusters?dataset=grocery", "grocery: baked bread"),
+        ("findings?dataset=grocery&level=department", "Undo: Items are replaced"),
+        ("findings?dataset=penguins&population=1", "Undo: Rules of object cluster 1"),
+        ("measures?dataset=penguins&over=99", "no cluster 99"),
+        ("measures?dataset=penguins&over=2&method=spearman", "measures fall into"),
+    ],
+)
+def test_states(draw, address, words):
+    assert words in draw(address)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_an_address_edited_by_hand_never_faults(draw, seed):
+    rng, query = random.Random(seed), {"dataset": ["penguins"]}
+    for name in rng.sample([name for name in DECLARED if name != "dataset"], 3):
+        declared = DECLARED[name]
+        fitting = {bool: ["true", "false"], int: ["1", "2", "3"], float: ["0.1", "0.3", "1"]}
+        choices = list(declared.choices or fitting.get(declared.kind, ["species", "sex=male"]))
+        query[name] = [rng.choice(choices if rng.random() < 0.85 else ["-1", "1e999", "<é>"])]
+    page = draw(View(rng.choice(list(PAGES)), query).link())
+    assert "H1" in page or "That did not work" in page
+    assert OWN_FAULT not in page
+
+
+def test_every_page_has_an_icon():
+    assert [key for key in PAGES if not (ROOT / f"assets/icons/{key}.svg").exists()] == []
+
+
+def test_a_page_names_no_filter_that_it_ignores(draw):
+    assert "Undo" not in draw("findings?dataset=penguins&search=gentoo")
+
+
+def test_a_thinned_scatter_keeps_the_extremes(shop_file):
+    rules = mine(read(shop_file))
+    rows = plotted_rows(rules)
+    assert len(rows) <= 1606 < len(rules)
+    for key in ("support", "confidence", "lift"):
+        drawn, everything = rules.measure(key, rows), rules.measure(key)
+        assert (drawn.min(), drawn.max()) == (everything.min(), everything.max())
+
+
+def test_the_download_is_the_views_rules(store, draw):
+    view = "dataset=penguins&rules=all&search=gentoo&columns=phi"
+    draw(f"rules?{view}")
+    client = create_app(store).server.test_client()
+    lines = client.get(f"/rules.csv?{view}").text.splitlines()
+    assert lines[0] == "antecedent,consequent,n,n_a,n_b,n_ab,phi"
+    assert len(lines) - 1 == len(select(mine(read(SAMPLES[2].path)), search="gentoo"))
+    assert client.get("/rules.csv").status_code == 404
+
+
+@pytest.mark.parametrize("threshold", [0.01, 0.85])
+def test_no_figure_of_a_million_rules_passes_a_megabyte(draw, threshold):
+    view = f"dataset=mushroom&rules=all&min_support=0.03&min_confidence=0&threshold={threshold}"
+    tabs = ("best&top=100&axes=others", "distributions", "matrix&pair=lift&pair=phi")
+    for address in [f"rules?{view}", *(f"measures?{view}&tab={tab}" for tab in tabs)]:
+        sizes = []
+        json.loads(draw(address), object_hook=lambda part, sizes=sizes: note_size(part, sizes))
+        assert 0 < max(sizes) < 1_000_000
+    assert re.search(r"1,\d{3},\d{3} rules", draw(f"rules?{view}"))
+
+
+def note_size(part, sizes):
+    if "figure" in part and "config" in part:
+        sizes.append(len(json.dumps(part["figure"])))
+    return part
+
+
+def test_bad_values_are_set_aside_one_by_one():
+    view, faults = View.parse("rules?k=many&where=lift>2&where=lfit>2&search=tea").usable()
+    assert view.options == {"where": ("lift>2",), "search": "tea"}
+    assert len(faults) == 2
+
+
+def test_a_clusters_number_does_not_outlive_its_page():
+    assert View.parse("measures?k=8&over=7&rule=3").on("clusters").link() == "clusters?k=8"
+
+
+def test_the_scatter_is_a_valid_figure_whose_names_stay_text():
+    rules = mine(read([["<b>tea</b>", "jam & rye"]] * 3 + [["oil"]]), min_support=0.5)
+    (points,) = go.Figure(support_by_confidence(rules)).data
+    assert points.text[0] == "&lt;b&gt;tea&lt;/b&gt;<br>⇒ jam &amp; rye<br>lift 1.33"
+    assert View.parse(f"rules?{points.customdata[0]}")["then"] == ("jam & rye",)

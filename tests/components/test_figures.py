@@ -1,0 +1,32 @@
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+
+from ruleatlas.components.figures.clusters import cluster_map
+from ruleatlas.components.figures.profile import item_bars, item_graph
+from ruleatlas.components.figures.style import wrapped
+from ruleatlas.core import themes
+from ruleatlas.core.clustering.profile import profile
+from tests.examples import as_data, shop
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("convenient breakfast/wholesome snacks", ["convenient", "breakfast/", "wholesome snacks"]),
+        ("surface_below_ring=scaly", ["surface_below_", "ring=scaly"]),
+        ("x" * 20 + " <b>", ["x" * 17, "xxx &lt;b&gt;"]),
+    ],
+)
+def test_a_name_is_broken_between_its_words(name, lines):
+    assert wrapped(name, 17).split("<br>") == lines
+
+
+def test_plotly_accepts_the_figures_that_skip_its_checks():
+    clusters, labels = themes(as_data(shop(0)))
+    items = profile(clusters.rules, np.flatnonzero(clusters.groups == 0))
+    assert [bars.type for bars in go.Figure(item_bars(items, "red")).data] == ["bar", "bar"]
+    assert len(go.Figure(item_graph(items, "red")).data[0].x) == 3
+    circles = go.Figure(cluster_map(clusters, labels, 1, {1}, {3: "<a>"}, {3, 1})).data[-1]
+    assert circles.customdata == ("cluster=2", "cluster=4")
+    assert circles.text[1] == "<b>4</b><br>&lt;a&gt;"

@@ -1,0 +1,101 @@
+import datetime
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+from ruleatlas.core.ground.errors import InputError, SettingError
+from ruleatlas.core.reading import read
+from tests.core.reading.writing import baskets_of, workbook
+
+BASKETS = [["tea", "jam"], ["tea"], ["jam", "rye", "tea"]]
+EXPECTED = [("jam", "rye", "tea"), ("jam", "tea"), ("tea",)]
+LONG = pd.DataFrame({"order": [1, 2, 3], "item": BASKETS}).explode("item")
+ONEHOT = pd.crosstab(LONG["order"].to_numpy(), LONG["item"].to_numpy())
+
+FRAMES = {
+    "padded": pd.DataFrame(dict(enumerate(basket)) for basket in BASKETS),
+    "long": LONG,
+    "long with the key as index": LONG.set_index("order"),
+    "categories": LONG.astype("category"),
+    "nullable": LONG.convert_dtypes(),
+    "counts": ONEHOT,
+    "booleans": ONEHOT > 0,
+    "gaps": ONEHOT.where(ONEHOT > 0),
+    "lists": pd.DataFrame({"items": BASKETS}),
+    "records": pd.DataFrame({"lines": [[{"sku": name} for name in b] for b in BASKETS]}),
+}
+SOURCES = FRAMES | {
+    "list": BASKETS,
+    "sets": [*map(set, BASKETS), set()],
+    "untidy": [[" tea", "jam", None], ("tea", "TEA", np.nan), np.array(["jam", "rye", "tea"])],
+    "series": pd.Series(BASKETS),
+    "dict": dict(enumerate(BASKETS)),
+    "dicts": LONG.to_dict("records"),
+    "sparse": (ONEHOT > 0).astype(pd.SparseDtype(bool, False)),
+    "sparse beside an id": ONEHOT.astype(pd.SparseDtype(int, 0)).assign(id=[7, 8, 9]),
+}
+
+
+@pytest.mark.parametrize("source", SOURCES.values(), ids=SOURCES)
+def test_python_sources(source):
+    assert baskets_of(read(source)) == EXPECTED
+
+
+@pytest.mark.parametrize("frame", FRAMES.values(), ids=FRAMES)
+def test_frames_saved_as_parquet(load, frame):
+    frame.rename(columns=str).to_parquet(file := io.BytesIO())
+    assert baskets_of(load(file.getvalue())) == EXPECTED
+
+
+def test_a_list_is_never_searched_for_headers_or_ids():
+    data = read(iter([["id", "item"], [1, "tea"], [2, "tea"]]))
+    assert data.items == ("1", "2", "id", "item", "tea")
+
+
+def test_a_sparse_frame_is_not_made_dense():
+    size = 100_000
+    matrix = sparse.csc_matrix(([1, 2, 1], ([0, 0, size - 1], [0, 2999, 0])), (size, 3000))
+    data = read(pd.DataFrame.sparse.from_spmatrix(matrix))
+    assert (data.layout, len(data), data.items) == ("onehot", size, ("0", "2999"))
+    assert data.transaction(size - 1) == ("0",)
+
+
+def test_ids_keep_their_digits(load):
+    big = 9_100_000_000_000_000_001
+    frame = pd.DataFrame({"order": [1.0, 1.0, 2.0], "sku": pd.array([big, big + 1, None])})
+    frame.to_parquet(file := io.BytesIO())
+    for data in (read(frame), load(file.getvalue()), load(frame.to_json(orient="records"))):
+        assert data.items == (str(big), str(big + 1))
+        assert data.attributes[0].values == ("", "1")
+
+
+def test_a_sheet_s_typed_cells_read_as_they_look(load):
+    day = datetime.datetime(2024, 5, 1)
+    rows = [
+        [None, "day", "member", "rooms", "view"],
+        [None, day, True, 1, "sea"],
+        [None, day, False, 2, "sea"],
+    ]
+    data = load(workbook(data=[[], *rows]))
+    assert data.items == ("member=False", "member=True", "rooms=1", "rooms=2", "view=sea")
+    assert data.attributes[0].values == ("", "2024-05-01")
+
+
+@pytest.mark.parametrize("source", [7, None, ["tea", "jam"], [[["tea"]]], [], [[]], pd.DataFrame()])
+def test_other_objects_are_refused(source):
+    with pytest.raises(InputError):
+        read(source)
+
+
+def test_a_list_has_no_columns_to_choose():
+    with pytest.raises(SettingError, match="basket layout"):
+        read(BASKETS, layout="long")
+
+
+@pytest.mark.parametrize("odd", ['"7 inch', "a\nb", "a\rb", "a\x1fb", "a,b", 'say "hi"'])
+def test_a_name_in_a_list_stays_whole(odd):
+    data = read([[odd, "tea"], [], ["tea", "jam"]])
+    assert [data.transaction(row) for row in range(len(data))] == [(odd, "tea"), ("jam", "tea")]

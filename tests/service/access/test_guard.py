@@ -1,0 +1,114 @@
+"""Flask's test client opens no socket: the names here are only header values."""
+
+import pytest
+
+from ruleatlas.components import create_app
+from ruleatlas.core import SettingError
+from ruleatlas.service.access import upload
+from ruleatlas.service.access.guard import Access
+
+
+@pytest.fixture(autouse=True)
+def no_job_processes(empty_store, monkeypatch):
+    monkeypatch.setattr(empty_store.pool, "revive", lambda: None)
+
+
+@pytest.fixture
+def client(empty_store):
+    return create_app(empty_store).server.test_client()
+
+
+@pytest.mark.parametrize("host", ["localhost:8050", "127.0.0.1", "[::1]:8050"])
+def test_this_computer_gets_in(client, host):
+    response = client.get("/", headers={"Host": host})
+    assert response.status_code == 200
+    assert "default-src 'self'" in response.headers["Content-Security-Policy"]
+
+
+def test_other_sites_and_computers_do_not(client, empty_store):
+    assert client.get("/", headers={"Host": "shop.example"}).status_code == 403
+    assert client.get("/", environ_base={"REMOTE_ADDR": "192.0.2.1"}).status_code == 403
+    assert (
+        client.put("/upload", data="a,b", headers={"Origin": "http://shop.example"}).status_code
+        == 403
+    )
+    assert empty_store.datasets.uploaded() == []
+    assert client.get("/healthz", headers={"Host": "shop.example"}).status_code == 200
+
+
+@pytest.mark.parametrize("header", ["X-Forwarded-For", "Forwarded"])
+def test_a_proxy_does_not_pass_for_this_computer(client, header):
+    assert "--url" in client.get("/", headers={header: "192.0.2.1"}).text
+    assert "--url" in client.get("/", environ_overrides={"SERVER_PROTOCOL": "HTTP/1.0"}).text
+
+
+@pytest.mark.parametrize(
+    ("method", "site", "destination", "status"),
+    [
+        ("GET", "cross-site", "document", 200),
+        ("GET", "cross-site", "script", 403),
+        ("GET", "same-site", "iframe", 403),
+        ("POST", "cross-site", "document", 403),
+        ("GET", "same-origin", "empty", 200),
+    ],
+)
+def test_other_sites_may_only_link(client, method, site, destination, status):
+    headers = {"Sec-Fetch-Site": site, "Sec-Fetch-Dest": destination}
+    assert client.open("/", method=method, headers=headers).status_code == status
+
+
+def test_a_token_is_traded_for_a_cookie(empty_store):
+    client = create_app(empty_store, Access("secret")).server.test_client()
+    for path in ("/", "/_dash-layout", "/?token=é", "/?token="):
+        assert client.get(path).status_code == 401
+    assert client.put("/upload", data="a,b").status_code == 401
+    cookie = client.get("/?token=secret").headers["Set-Cookie"]
+    assert ("HttpOnly" in cookie, "Secure" in cookie, "secret" in cookie) == (True, False, False)
+    assert client.get("/_dash-layout").status_code == 200
+    for origin in ("null", "http://localhost:1", "http://shop.example"):
+        assert client.put("/upload", data="a,b", headers={"Origin": origin}).status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("host", "status"),
+    [
+        ("atlas.example", 302),
+        ("192.0.2.1:80", 302),
+        ("[::1]", 302),
+        ("shop.example", 403),
+        ("[", 403),
+    ],
+)
+def test_with_a_token_the_host_must_still_be_the_servers(empty_store, host, status):
+    server = create_app(empty_store, Access("secret", "https://atlas.example/rules/")).server
+    client = server.test_client(use_cookies=False)
+    for path in ("/rules/", "/"):
+        response = client.get(f"{path}?token=secret", environ_overrides={"HTTP_HOST": host})
+        assert response.status_code == status
+        assert status == 403 or "Secure" in response.headers["Set-Cookie"]
+
+
+def test_the_token_is_made_once_and_kept_private(tmp_path, monkeypatch):
+    access = Access.by_token(tmp_path)
+    assert access == Access.by_token(tmp_path)
+    assert (tmp_path / "token").stat().st_mode & 0o077 == 0
+    assert access.greeting("::1", 80).endswith(f"http://[::1]:80/?token={access.token}")
+    with pytest.raises(SettingError, match="must look like"):
+        Access.by_token(tmp_path, "atlas.example")
+    monkeypatch.setenv("RULEATLAS_TOKEN", "short")
+    with pytest.raises(SettingError, match="16 characters"):
+        Access.by_token(tmp_path)
+
+
+def test_size_limits(client, monkeypatch):
+    large = b"a,b\n" * 2**21
+    assert client.put("/upload?name=large.csv", data=large).json["dataset"]
+    assert (
+        client.post(
+            "/_dash-update-component", data=large, content_type="application/json"
+        ).status_code
+        == 413
+    )
+    assert "empty" in client.put("/upload", data=b"").json["error"]
+    monkeypatch.setattr(upload, "MAX_UPLOAD_BYTES", 100)
+    assert "larger than" in client.put("/upload", data=large).json["error"]

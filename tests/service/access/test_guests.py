@@ -1,0 +1,215 @@
+"""What a stranger and the holder of a read-only link can reach. No socket is opened."""
+
+import io
+import re
+from types import SimpleNamespace
+
+import pytest
+
+from ruleatlas.components import create_app
+from ruleatlas.components.analysis import Analysis
+from ruleatlas.components.pages import PAGES
+from ruleatlas.components.view import View
+from ruleatlas.core import InputError
+from ruleatlas.core.pipeline import LABEL, MINE, READ, STEPS
+from ruleatlas.service.access.guard import Access
+from ruleatlas.service.access.guests import GuestStore, is_open_to_guests
+from ruleatlas.service.storage.cache import Request
+from ruleatlas.service.storage.job_table import OWN_FAULT
+from ruleatlas.service.store import Unfinished
+from tests.calling import BASKETS, CALLBACKS, DRAWING, add, save
+from tests.stalling import stalling_request
+
+pytestmark = pytest.mark.usefixtures("patient")
+
+TOKEN = "a-token-for-the-tests"
+SECRET = "classified"  # in every name that belongs to the other analysis
+
+
+@pytest.fixture(scope="module")
+def app(store):
+    app = create_app(store, Access(TOKEN))
+    app.server.test_client().get("/healthz")  # Dash finishes its set-up with the first request
+    return app
+
+
+@pytest.fixture(scope="module")
+def other(store):
+    dataset = add(store, f"{SECRET}.csv", BASKETS.replace(b"e", f"e{SECRET}".encode()))
+    store.notes.set(dataset, "star", "key", SECRET)
+    saved = save(store, SECRET, f"clusters?dataset={dataset}")
+    Analysis(store, View.parse(saved.address), patience=300).fetch(LABEL)  # ready to download
+    return saved
+
+
+@pytest.fixture
+def guest(store, app, request):
+    dataset = add(store, request.node.name)
+    saved = save(store, "Breakfast", f"clusters?dataset={dataset}&min_support=0.1&rules=all&k=2")
+    link, client = store.library.links.make(saved), app.server.test_client()
+    base = f"/shared/{link.secret}/"
+
+    def draw(address):
+        return client.post(base + DRAWING, json={"address": address}).text
+
+    return SimpleNamespace(saved=saved, secret=link.secret, base=base, client=client, draw=draw)
+
+
+def every_request(app, address):
+    """Each method of each route, and each callback, all aimed at one address."""
+    query, asking = address.partition("?")[2], {"address": address, "sort": "-lift", "start": 0}
+    for rule in app.server.url_map.iter_rules():
+        paths = [rule.rule.lstrip("/")]
+        for variable, choices in re.findall(r"(<any\((.*?)\):\w+>)", rule.rule):
+            paths = [paths[0].replace(variable, c.strip(" '\"")) for c in choices.split(",")]
+        for path in paths:
+            path = re.sub("<.*?>", "atlas.css", path)
+            for method in rule.methods if "component-suites" not in path else ():
+                handler = app.server.view_functions[rule.endpoint]
+                request = {"method": method, "path": f"{path}?{query}"}
+                yield (
+                    handler,
+                    request | ({"json": asking} if method == "POST" else {"data": BASKETS}),
+                )
+    for output, callback in app.callback_map.items():
+        if "callback" in callback:
+            yield (
+                callback["callback"],
+                {"method": "POST", "path": CALLBACKS, "json": aimed(output, callback, address)},
+            )
+
+
+def aimed(output, callback, address):
+    """A call in which every wildcard and every value is the address."""
+
+    def part(spelled, prop):
+        names = re.findall(r'"(\w+)":(?:\["\w+"\]|"(.*?)")', spelled)
+        name = {key: given or address for key, given in names} or spelled
+        one = {
+            "id": name,
+            "property": prop,
+            "value": name if prop == "id" else address,
+        }
+        return [one] if '"ALL"' in spelled else one
+
+    outputs = [part(*one.rsplit(".", 1)) for one in output.strip(".").split("...") if "." in one]
+    return {
+        "output": output,
+        "outputs": outputs if output.startswith("..") or not outputs else outputs[0],
+        **{
+            key: [part(p["id"], p["property"]) for p in callback[key]]
+            for key in ("inputs", "state")
+        },
+    }
+
+
+def everything_saved(store):
+    tables = ("analysis", "link", "note", "reading")
+    files = [*store.folder.path.glob("datasets/*"), *store.folder.path.glob("attachments/*")]
+    return [store.folder.database().run(f"SELECT * FROM {table}") for table in tables], set(files)
+
+
+@pytest.mark.parametrize(
+    ("base", "status"), [("/", 401), ("/shared/wrong/", 404), ("/shared//", 404)]
+)
+def test_nothing_answers_without_the_token_or_a_link(app, other, base, status):
+    client = app.server.test_client()
+    for _, request in every_request(app, other.address):
+        response = client.open(**{**request, "path": base + request["path"]})
+        assert response.status_code == status, request
+    assert client.get(f"{base}_dash-component-suites/dash/dcc/async-graph.js").status_code == status
+
+
+def test_the_same_walk_shows_the_other_analysis_to_the_token(app, other):
+    """Or the next test would pass only because its requests are malformed."""
+    client = app.server.test_client()
+    client.get(f"/?token={TOKEN}")
+    answers = [
+        client.open(**request).data
+        for handler, request in every_request(app, other.address)
+        if is_open_to_guests(handler)
+    ]
+    assert sum(SECRET.encode() in answer for answer in answers) >= 4
+
+
+@pytest.mark.parametrize("page", ["clusters", "rules"])
+def test_a_link_aimed_at_another_analysis_gets_and_changes_nothing(store, app, guest, other, page):
+    before = everything_saved(store)
+    address = f"{page}?dataset={other.dataset}&id={other.id}&snapshot={other.snapshot}&cluster=1"
+    for handler, request in every_request(app, address):
+        response = guest.client.open(**{**request, "path": guest.base + request["path"]})
+        assert SECRET.encode() not in response.data, request
+        is_ours = handler.__module__.startswith("ruleatlas") and request["method"] != "OPTIONS"
+        assert response.status_code < 500, request
+        assert not is_ours or (response.status_code == 403) != is_open_to_guests(handler), request
+    assert everything_saved(store) == before
+
+
+def test_every_page_is_the_shared_analysis_or_closed(guest, other):
+    for key, page in PAGES.items():
+        drawn = guest.draw(f"{key}?dataset={other.dataset}&manage={other.id}")
+        assert SECRET not in drawn
+        assert OWN_FAULT not in drawn
+        assert ("Not shared" in drawn) != page.for_guests
+    assert "lemon" in guest.draw(guest.saved.address)
+
+
+def test_the_link_opens_the_saved_view_until_it_is_revoked(store, guest):
+    assert guest.client.get(guest.base + "view").location == f"./{guest.saved.address}"
+    store.library.links.revoke(guest.secret)
+    assert "withdrawn" in guest.draw(guest.saved.address)
+
+
+def test_a_view_of_a_closed_page_opens_on_the_clusters(store, guest):
+    saved = save(store, "Data", f"data?dataset={guest.saved.dataset}")
+    link = f"/shared/{store.library.links.make(saved).secret}/view"
+    assert guest.client.get(link).location == f"./clusters?dataset={saved.dataset}"
+
+
+def test_a_guest_cannot_change_what_is_mined(store, guest):
+    drawn = guest.draw(f"rules?dataset={guest.saved.dataset}&min_support=0.4&drop_items=tea")
+    assert "min_support=0.1" in drawn
+    assert store.peek(Request(guest.saved.dataset, MINE, {"min_support": 0.4})) is None
+
+
+def test_rules_that_left_the_cache_are_not_mined_again(store, guest):
+    store._cache.forget(guest.saved.dataset)
+    assert "lemon" in guest.draw(guest.saved.address)
+    assert store.peek(Request(guest.saved.dataset, MINE, {"min_support": 0.1})) is None
+
+
+def test_guests_get_one_job_at_a_time(store, guest):
+    saved, options = guest.saved, View.parse(guest.saved.address).options
+    endless, asked = stalling_request(store), Request(saved.dataset, LABEL, options)
+    store.jobs.submit(endless.key, endless.to_json(), saved.id)
+    with pytest.raises(Unfinished):
+        GuestStore(store, saved, options).fetch(asked, 300)
+    assert store.jobs.get(asked.key) is None
+    store.library.delete_dataset(endless.dataset)
+    assert GuestStore(store, saved, options).fetch(asked, 300) is not None
+
+
+def test_a_guests_store_refuses_by_itself(store, guest, other):
+    """It does not count on the pages to ask for the right things."""
+    saved, options = guest.saved, View.parse(guest.saved.address).options
+    scoped = GuestStore(store, saved, options)
+    taxonomy = store.datasets.attach(saved.dataset, "t.csv", io.BytesIO(b"a,b"), 3).id
+    assert scoped.fetch(Request(saved.dataset, LABEL, {**options, "k": 1}), 300) is not None
+    store._cache.forget(saved.dataset)
+    refused = [
+        *(Request(other.dataset, step, options) for step in STEPS.values()),
+        Request(saved.dataset, MINE, {}),
+        Request(saved.dataset, LABEL, options),
+        Request(saved.dataset, READ, {**options, "layout": "table"}),
+        Request(saved.dataset, LABEL, {**options, "snapshot": other.snapshot}),
+    ]
+    for request in refused:
+        assert scoped.peek(request) is None
+        with pytest.raises(InputError, match="person who sent"):
+            scoped.fetch(request, 0)
+    for dataset in (other.dataset, other.snapshot, taxonomy, "penguins"):
+        with pytest.raises(InputError, match="read-only"):
+            scoped.datasets.get(dataset)
+    with pytest.raises(InputError, match="read-only"):
+        scoped.notes.set(saved.dataset, "star", "key", "text")
+    assert scoped.notes.all(other.dataset, "star") == {}
