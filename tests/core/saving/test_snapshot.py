@@ -4,7 +4,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from ruleatlas.core import InputError, mine
-from ruleatlas.core.pipeline import LABEL, Run, with_theme_defaults
+from ruleatlas.core.pipeline import LABEL, Run
 from ruleatlas.core.saving import snapshot
 from ruleatlas.core.saving.snapshot import restore, write_snapshot
 from tests.examples import as_data, plain, random_baskets, shop
@@ -37,7 +37,7 @@ def test_rules_come_back_with_every_measure(written, seed, monkeypatch):
 
 def test_they_give_the_same_themes(written):
     data = as_data(shop(0))
-    options = with_theme_defaults({}, data)
+    options = {"themes": True}
     *_, rules, _, clusters, labels = Run(data, options).results(LABEL)
     *_, clusters_again, labels_again = Run(data, {**options, "snapshot": written(rules)}).results(
         LABEL
