@@ -164,7 +164,12 @@
     },
 
     clicked() {
-      const target = dash_clientside.callback_context.triggered[0]?.value?.points[0].customdata;
+      const { triggered, triggered_id: id } = dash_clientside.callback_context;
+      const point = triggered[0]?.value?.points[0];
+      if (!point) return;
+      dash_clientside.set_props(id, { clickData: null }); // or the same point would click only once
+      const plot = document.getElementById(`figure-${id.figure}`).querySelector(".js-plotly-plot");
+      const target = point.customdata ?? plot.data[point.curveNumber].meta?.opens;
       if (!target) return;
       if (target.includes("?")) return go(target);
       const query = new URLSearchParams(target);

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from ..core.pipeline import CORRELATE
+from ..core.summaries.measures import summarise_measures
 from .options import command_for
 from .output import print_json, print_table
 from .steps import rule_summary, run_command
@@ -27,9 +28,8 @@ def measures(file: Path, as_json: bool, **options: Any) -> None:
                 "notices": notices,
             }
         )
-    click.echo(
-        f"{rule_summary(rules)} The {len(keys)} measures fall into {len(families)} families:"
-    )
+    summary = summarise_measures(correlation)
+    click.echo(f"{rule_summary(rules)} {summary.headline} {summary.advice}")
     rows = (
         [
             family.representative,

@@ -4,7 +4,7 @@ import time
 from typing import Any
 
 from ..core.clustering.algorithms import ALGORITHMS
-from ..core.pipeline import Options, Run, Step
+from ..core.pipeline import CLUSTER, LABEL, SELECT, Options, Run, Step
 from ..service.access.guests import FIXED
 from ..service.storage.cache import Request
 from ..service.store import Store, Unfinished
@@ -38,6 +38,12 @@ class Analysis(Run):
         if self._ready.get(step) is None:
             self._ready[step] = self.store.peek(self.request(step))
         return self._ready[step]
+
+    def unfiltered_view(self) -> View:
+        """The view of these same mined rules, with no filter and no themes."""
+        resolved = self.options_for(self.rules_step)
+        kept = {name: resolved.get(name) for name in self.rules_step.declared()}
+        return View.parse(self.view.without(SELECT, CLUSTER, LABEL).link(**kept, rules="all"))
 
     def request(self, step: Step, options: Options | None = None) -> Request:
         """What the store is asked for a step's result."""

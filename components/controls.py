@@ -67,15 +67,14 @@ def file_control(name: str, dataset: str, file_name: str | None, without: str) -
 
 def conditions(name: str, value: Sequence[str]) -> html.Div:
     """A control for conditions on measures. Typing part of a measure's name suggests one."""
-    examples = [
-        f"{key}{'<=' if m.lower_is_better else '>='}{_example(m)}" for key, m in MEASURES.items()
-    ]
+    examples = list(map(_example, MEASURES.values()))
     return control(name, value, suggestions=examples, placeholder="Such as lift>=2, then Enter")
 
 
-def _example(measure: Measure) -> float:
-    """A value in the measure's range, to start from."""
-    return 2 if measure.range[1] in ("∞", "n") else 0.1
+def _example(measure: Measure) -> str:
+    """A condition in the measure's range and units, to start from."""
+    value = "10%" if "%" in measure.format else "2" if measure.range[1] in ("∞", "n") else "0.1"
+    return f"{measure.label}{'<=' if measure.lower_is_better else '>='}{value}"
 
 
 def field(

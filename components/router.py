@@ -12,6 +12,7 @@ from . import rule_panel
 from .analysis import Analysis
 from .narrowing import narrowing
 from .navigation import navigation
+from .page_words import for_page
 from .pages import PAGES
 from .reopening import remember_reading, snapshot_notice
 from .request_fields import request_field
@@ -30,7 +31,9 @@ def register(app: Dash, store: Store) -> None:
         address = request_field("address", str)
         view, faults = View.parse(address).usable()
         analysis = Analysis(store, view)
-        ignored = ([f"Ignored: {text} ", html.A("Dismiss", href=view.link())] for text in faults)
+        ignored = (
+            [f"Ignored: {for_page(text)} ", html.A("Dismiss", href=view.link())] for text in faults
+        )
         page = [
             notices(ignored, kind="fault"),
             snapshot_notice(analysis),

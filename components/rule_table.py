@@ -51,7 +51,7 @@ def rule_table(analysis: Analysis) -> html.Div:
             "wrapHeaderText": True,
             "sortingOrder": ["asc", "desc"][:: 1 if MEASURES[key].lower_is_better else -1],
         }
-        for key in _measures(view)
+        for key in shown_measures(view)
     ]
     for column in columns:
         column["sort"] = {column["field"]: "asc", "-" + column["field"]: "desc"}.get(view["sort"])
@@ -77,7 +77,7 @@ def rule_table(analysis: Analysis) -> html.Div:
             "height": _ROW_HEIGHT * (min(max(count, 1), _PAGE) + 1) + (52 if count > _PAGE else 4)
         },
     )
-    rules = view.link(**dict.fromkeys(_PASSING), columns=_measures(view))
+    rules = view.link(**dict.fromkeys(_PASSING), columns=shown_measures(view))
     for_script: dict[str, Any] = {"data-rules": rules, "data-sort": view["sort"]}
     return html.Div(grid, id="table-rules", **for_script)  # table.js feeds it
 
@@ -86,7 +86,7 @@ def formatted(rules: Rules, key: str, rows: np.ndarray) -> list[str]:
     return [measure_text(key, value) for value in rules.measure(key, rows).tolist()]
 
 
-def _measures(view: View) -> list[str]:
+def shown_measures(view: View) -> list[str]:
     """The chosen columns, and the one that is sorted by."""
     keys = dict.fromkeys([*view["columns"], view["sort"].removeprefix("-")])
     return [key for key in keys if key in MEASURES]
@@ -104,7 +104,7 @@ def _count(analysis: Analysis) -> int:
 
 def _rows(analysis: Analysis) -> np.ndarray:
     view, rules = analysis.view, analysis.fetch(SELECT)
-    if view.page != "clusters":
+    if view.page != "clusters" or view["cluster"] is None:
         return ordered(rules, view["sort"])
     members = _members(analysis.fetch(CLUSTER), view["cluster"] - 1, view["sort"])
     return meeting(rules, members, view["table_where"])
@@ -119,7 +119,7 @@ def _members(clusters: Clusters, cluster: int, sort: str) -> np.ndarray:
 def _block(analysis: Analysis, start: int) -> dict[str, Any]:
     rules, everything = analysis.fetch(SELECT), _rows(analysis)
     rows = everything[start : start + _BLOCK]
-    columns = {key: formatted(rules, key, rows) for key in _measures(analysis.view)}
+    columns = {key: formatted(rules, key, rows) for key in shown_measures(analysis.view)}
     spelled = rules.spelled(rows)
     for side in ("antecedent", "consequent"):
         columns[side] = [JOINER.join(getattr(rule, side)) for rule in spelled]

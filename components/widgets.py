@@ -5,6 +5,8 @@ from typing import Any
 
 from dash import html
 
+from .page_words import for_page
+
 FIGURE_NAMES = {
     "precision": "Label fit (P)",
     "repetition_frequency": "No repeats (RF)",
@@ -32,14 +34,15 @@ def button_link(text: str, href: str, quiet: bool = False) -> html.A:
 
 def empty_state(title: str, text: str, *actions: Any, kind: str = "empty") -> html.Div:
     return html.Div(
-        [html.H2(title), html.P(text), html.Div(list(actions), className="row")],
+        [html.H2(title), html.P(for_page(text)), html.Div(list(actions), className="row")],
         className=f"state {kind}",
         role="alert" if kind == "failed" else "status",
     )
 
 
 def notices(texts: Iterable[Any], kind: str = "info") -> html.Ul:
-    return html.Ul([html.Li(text) for text in texts], className=f"notices {kind}")
+    lines = [html.Li(for_page(text) if isinstance(text, str) else text) for text in texts]
+    return html.Ul(lines, className=f"notices {kind}")
 
 
 def chips(items: Iterable[str], marked: Collection[str] = ()) -> html.Div:

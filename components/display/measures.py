@@ -7,7 +7,7 @@ _PAPER = titles(measure for measure in MEASURES.values() if measure.in_paper)
 
 POINTERS = ("over",)
 DISPLAY = {
-    "over": Setting(str, "mined", "Rules to study", "All candidates, the filtered, or a cluster."),
+    "over": Setting(str, "mined", "Rules to study", "All mined rules, the filtered, or a cluster."),
     "pair": Setting(tuple, (), "Pair", "The two measures of the scatter plot.", choices=_PAPER),
     "family": Setting(str, None, "Family", "Any measure of the open family.", choices=_PAPER),
     "tab": Setting(

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..compiled.kernels import in_threads
-from ..data.formulas.catalogue import PAPER
+from ..data.formulas.catalogue import MEASURES, PAPER
 from ..data.rules import Rules
 from ..ground.memo import remembered
 from ..ground.progress import report
@@ -176,7 +176,6 @@ def _notices(
             "Each pair of measures is compared on the rules that are left to both."
         )
     if constant:
-        notices.append(
-            f"A measure that does not vary on these rules stands alone: {', '.join(constant)}."
-        )
+        names = ", ".join(MEASURES[key].label for key in constant)
+        notices.append(f"A measure that does not vary on these rules stands alone: {names}.")
     return tuple(notices)

@@ -19,12 +19,17 @@ class Distribution:
     undefined: int
     edges: np.ndarray  # empty where no value is finite
     counts: np.ndarray  # per bin, from its lower edge up; the last includes its upper edge
-    at_least: np.ndarray  # per edge, the rules at or above it
+    at_least: np.ndarray  # per edge, the rules at or above it, infinite ones included
     minimum: float = nan
     maximum: float = nan
     mean: float = nan
     skewness: float = nan
     kurtosis: float = nan  # excess: 0 for a normal law
+
+    @property
+    def share_at_least(self) -> np.ndarray:
+        """`at_least`, as a share of the rules on which the measure is defined."""
+        return self.at_least / (self.finite + self.infinite)
 
 
 def describe(tally: Tally, rule_count: int) -> Distribution:
@@ -39,6 +44,7 @@ def describe(tally: Tally, rule_count: int) -> Distribution:
     edges = _edges(low, high)
     at_least = finite - np.append(0, counts.cumsum())[np.searchsorted(values, edges)]
     histogram = -np.diff(at_least[:-1], append=0)
+    at_least += tally.counts[tally.levels == np.inf].sum()
     shape = _moments(values, counts / finite) if low < high else (low, nan, nan)
     return Distribution(*totals, edges, histogram, at_least, low, high, *shape)
 

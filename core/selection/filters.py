@@ -3,37 +3,55 @@
 import operator
 import re
 from collections.abc import Iterable
+from contextlib import suppress
+from decimal import Decimal, InvalidOperation
 from typing import NamedTuple
 
 import numpy as np
 
-from ..data.formulas.catalogue import checked
+from ..data.formulas.catalogue import MEASURES, checked
 from ..data.rules import Rules
 from ..ground.errors import SettingError
 from .values import shared_values
 
 COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
-_CONDITION = re.compile(r"\s*(\w+)\s*([<>]=?)\s*(-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*", re.I)
+_FILTER = re.compile(r"(.+?)([<>]=?)\s*(-?(?:\d[\d,]*\.?\d*|[.,]\d+)(?:e[-+]?\d+)?)\s*(%?)")
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+_KEYS = {measure.label.casefold(): key for key, measure in MEASURES.items()}
 
 
-class Condition(NamedTuple):
+class Filter(NamedTuple):
     measure: str
     comparison: str
     value: float
 
     @classmethod
-    def parse(cls, text: str) -> "Condition":
-        match = _CONDITION.fullmatch(text)
-        if not match:
-            raise SettingError(
-                f"A filter compares a measure with a number, as in lift>=2, not {text!r}."
-            )
-        return cls(checked(match[1].lower()), match[2], float(match[3]))
+    def parse(cls, text: str) -> "Filter":
+        """Read a measure's key or label, and a number as a table shows it: 60%, 2,5 or 1,000."""
+        typed = text.strip().casefold().replace("≥", ">=").replace("≤", "<=")
+        if match := _FILTER.fullmatch(typed):
+            name, comparison, number, percent = match.groups()
+            key = _KEYS.get(name.strip()) or checked(name.strip())
+            with suppress(InvalidOperation):
+                value = Decimal(_without_commas(number, key))  # so that 7% is exactly 0.07
+                return cls(key, comparison, float(value / 100 if percent else value))
+        raise SettingError(
+            f"A filter compares a measure with a number, as in lift>=2, not {text!r}."
+        )
+
+
+def _without_commas(number: str, measure: str) -> str:
+    if not _GROUPED.fullmatch(number):
+        return number.replace(",", ".")
+    if measure != "count" and number.count(",") == 1 and "." not in number:
+        one, other = number.replace(",", ""), number.replace(",", ".")
+        raise SettingError(f"In a filter, {number} could be {one} or {other}. Write one of those.")
+    return number.replace(",", "")
 
 
 def meeting(rules: Rules, rows: np.ndarray, conditions: Iterable[str]) -> np.ndarray:
     """The rows whose rules meet every condition, in the order given."""
-    for measure, comparison, value in map(Condition.parse, conditions):
+    for measure, comparison, value in map(Filter.parse, conditions):
         values, of_rule = shared_values(rules, measure)
         rows = rows[COMPARISONS[comparison](values, value)[of_rule[rows]]]
     return rows

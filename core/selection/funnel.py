@@ -9,7 +9,7 @@ from ..ground.notices import NothingBeatsChance, WhyEmpty
 from ..ground.settings import Settings, setting
 from ..ground.signatures import takes
 from ..statistics.soundness import Evidence, evidence, is_sound
-from .filters import Condition, meeting, mentions
+from .filters import Filter, meeting, mentions
 from .variety import BEST_PER_ITEM, MOST_SHOWN, one_per_itemset, varied
 
 
@@ -47,7 +47,7 @@ class SelectionSettings(Settings):
     def __post_init__(self) -> None:
         super().__post_init__()
         for condition in self.where:
-            Condition.parse(condition)
+            Filter.parse(condition)
 
 
 @takes(SelectionSettings)

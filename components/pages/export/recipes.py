@@ -8,7 +8,6 @@ from ....core.pipeline.findings import FINDINGS
 from ...analysis import Analysis
 from ...controls import control
 from ...report.viewed import origin_of, with_file_names
-from ...view import View
 from ...widgets import panel
 
 _STEPS = {"mine": SELECT, "cluster": LABEL, "findings": FINDINGS, "measures": CORRELATE}
@@ -18,7 +17,7 @@ def recipes(analysis: Analysis) -> tuple[str, str]:
     view = analysis.view
     command = view["recipe"]
     if command == "measures":  # that page studies the rules before any filter
-        analysis = Analysis(analysis.store, View.parse(view.without(SELECT).link(rules="all")))
+        analysis = Analysis(analysis.store, analysis.unfiltered_view())
     origin, step = origin_of(analysis), _STEPS[command]
     is_sample = analysis.store.datasets.get(view["dataset"]).is_sample
     file = str(origin.file) if is_sample else origin.file_name

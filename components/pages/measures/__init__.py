@@ -6,11 +6,12 @@ from dash import html
 
 from ....core import Clusters, Labels, Rules, SettingError
 from ....core.data.formulas.catalogue import MEASURES
-from ....core.ground.phrases import counted, listed
+from ....core.ground.phrases import counted
 from ....core.measures.correlation import Correlation, MeasureCluster, Pair
 from ....core.measures.graph_layout import graph_positions
 from ....core.measures.study import Study
 from ....core.pipeline import CLUSTER, LABEL, SELECT, STUDY, STUDY_CLUSTER, STUDY_MINED
+from ....core.summaries.measures import summarise_measures
 from ...analysis import Analysis
 from ...controls import control
 from ...figures import graph
@@ -22,8 +23,7 @@ from ...view import View
 from ...widgets import button_link, heading, notices, panel
 from .family import family_detail
 
-_MOST_NAMED, _MOST_PAIRS = 3, 40
-_LOOSE = 0.4
+_MOST_PAIRS = 40
 
 
 def draw(analysis: Analysis) -> list[Any]:
@@ -44,7 +44,7 @@ def draw(analysis: Analysis) -> list[Any]:
 def _scopes(analysis: Analysis) -> dict[str, str]:
     """Clusters are offered once the Clusters page has made them."""
     labels: Labels | None = analysis.peek(LABEL)
-    scopes = {"mined": "All candidates", "filtered": "The filtered rules"}
+    scopes = {"mined": "All mined rules", "filtered": "The filtered rules"}
     for number, label in enumerate(labels or (), 1):
         scopes[str(number)] = f"Cluster {number}: {', '.join(label.leading[:2])}"
     scopes.setdefault(analysis.view["over"], f"Cluster {analysis.view['over']}")
@@ -81,7 +81,7 @@ def _results(analysis: Analysis) -> Any:
     return [
         warnings(rules),
         html.Section(
-            [*_reading(view, correlation), html.P(" ".join(study.notices), className="note")],
+            [*_reading(analysis, correlation), html.P(" ".join(study.notices), className="note")],
             className="panel stack",
         ),
         html.Div(
@@ -110,41 +110,22 @@ def _results(analysis: Analysis) -> Any:
     ]
 
 
-def _reading(view: View, correlation: Correlation) -> list[Any]:
-    families, rules = correlation.clusters, counted(correlation.rule_count, "rule")
-    groups = [family for family in families if len(family.measures) > 1]
-    if not groups:
-        return [
-            html.H2(
-                f"On {rules}, no two of the {len(correlation.keys)} measures can be said to agree."
-            )
-        ]
-    advice = [
-        f"{MEASURES[family.representative].label} (it speaks for {len(family.measures)})"
-        for family in groups[:_MOST_NAMED]
-    ]
-    rest = [
-        MEASURES[f.representative].label
-        for f in families
-        if f not in groups[:_MOST_NAMED] and not f.constant
-    ]
-    text = f"Rank by {listed(advice)}."
-    if rest:
-        text += f" {listed(rest)} {'each tell' if len(rest) > 1 else 'tells'} a different story."
-    if (weakest := groups[0].weakest) and weakest.r < _LOOSE:
-        text += (
-            f" The largest family is a loose chain, whose ends correlate at {weakest.r:.2f}: "
-            "raise the threshold to split it."
-        )
-    keys = [family.representative for family in groups[:_MOST_NAMED]]
-    ranked = view.on("rules").link(
-        columns=list(dict.fromkeys(["count", *keys])), sort=f"-{keys[0]}"
-    )
-    count = f"{len(families)} {'family' if len(families) == 1 else 'families'}"
-    return [
-        html.H2(f"On these {rules}, the {len(correlation.keys)} measures fall into {count}."),
-        html.P([text, " ", html.A("Rank the rules this way", href=ranked)]),
-    ]
+def _reading(analysis: Analysis, correlation: Correlation) -> list[Any]:
+    summary = summarise_measures(correlation)
+    if not summary.rank_by:
+        return [html.H2(summary.headline)]
+    columns = list(dict.fromkeys(["count", *summary.rank_by]))
+    ranked = _studied_view(analysis).link(columns=columns, sort=f"-{summary.rank_by[0]}")
+    link = html.A("Rank the rules this way", href=ranked)
+    return [html.H2(summary.headline), html.P([summary.advice, " ", link])]
+
+
+def _studied_view(analysis: Analysis) -> View:
+    """The view whose table holds the very rules that were studied."""
+    view, over = analysis.view, analysis.view["over"]
+    if over.isdecimal():
+        return View.parse(view.on("clusters").link(cluster=over))
+    return (analysis.unfiltered_view() if over == "mined" else view).on("rules")
 
 
 def _family_link(
@@ -166,6 +147,7 @@ def _pair_panel(view: View, study: Study, rules: Rules) -> html.Section:
     note = f"{r_text(pair.r)}, on the {used} where both have a usable value."
     if len(study.sample.rows) < len(rules):
         note += f" A sample of {len(study.sample.rows):,} rules is drawn, with the extremes kept."
+    note += " Click a point to open its rule."
     scatter = graph("pair", pair_scatter(study, rules, pair.first, pair.second), "Scatter plot")
     close = button_link("Close", view.link(pair=None), quiet=True)
     return panel(

@@ -93,5 +93,7 @@ def _listing(view: View, rules: Rules, best: BestRules, rows: np.ndarray) -> htm
         for row, votes, cells in zip(rows.tolist(), best.votes, values, strict=False)
     )
     return table(
-        ["Rule", "Chosen by", *(MEASURES[key].label for key in USUAL)], body, "statistics long"
+        ["Rule", "Chosen by", *(MEASURES[key].label for key in USUAL)],
+        body,
+        "statistics long linked",
     )

@@ -95,7 +95,10 @@ def test_distributions_match_naive(rules, values):
         assert_allclose(statistics, (min(finite), max(finite), *naive.shape(finite)), 1e-9, 1e-9)
         assert_array_equal(found.counts, np.histogram(finite, found.edges)[0])
         assert found.counts.sum() == len(finite)
-        assert found.at_least.tolist() == [sum(x >= edge for x in finite) for edge in found.edges]
+        defined = [x for x in values[key] if not isnan(x)]
+        at_least = [sum(x >= edge for x in defined) for edge in found.edges]
+        assert found.at_least.tolist() == at_least
+        assert_allclose(found.share_at_least, np.divide(at_least, len(defined)))
 
 
 def test_few_rules_are_all_in_the_sample(rules, values):

@@ -5,6 +5,7 @@ from scipy.stats import false_discovery_control, poisson
 from ruleatlas.core import SettingError, mine, select, themes
 from ruleatlas.core.data.redundancy import best_shorter_confidence
 from ruleatlas.core.selection import variety
+from ruleatlas.core.selection.filters import Filter
 from ruleatlas.core.selection.ordering import ordered
 from ruleatlas.core.statistics import soundness
 from tests import naive
@@ -175,3 +176,28 @@ def test_a_bad_condition_shows_a_good_one(condition):
 def test_themes_refuses_unknown_settings():
     with pytest.raises(SettingError, match="no setting suport"):
         themes(as_data(shop(0, 50)), suport=0.1)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("confidence>=60%", ("confidence", ">=", 0.6)),
+        ("Support ≥ 7 %", ("support", ">=", 0.07)),
+        ("lift>=2,5", ("lift", ">=", 2.5)),
+        ("lift<0,125", ("lift", "<", 0.125)),
+        ("count>1,000", ("count", ">", 1000)),
+        ("chi_squared>1,234.5", ("chi_squared", ">", 1234.5)),
+        ("Entropic implication intensity (α=1)>=.5", ("eii_1", ">=", 0.5)),
+        ("fisher_p<1E-3", ("fisher_p", "<", 0.001)),
+    ],
+)
+def test_a_filter_takes_the_names_and_units_that_tables_show(text, expected):
+    assert Filter.parse(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("lift>=1,500", "1500 or 1.500"), ("lift>=1,2,3", "as in lift>=2")]
+)
+def test_a_filter_with_an_unclear_number_is_refused(text, cause):
+    with pytest.raises(SettingError, match=cause):
+        Filter.parse(text)
