@@ -8,8 +8,9 @@ import numpy as np
 
 from .itemsets import tally
 
-# Rows whose sizes vary by less than this share of their mean count as a table's.
-_EVEN_SPREAD = 0.1
+_EVEN_SPREAD = 0.1  # of the mean size
+_LEAST_EXPECTED = 3  # meetings of two items, for their never meeting to mean something
+_MOST_UNFILLED = 0.2  # rows with no value in an item's column, for each row with the item
 
 # Ends each of several packed texts. UTF-8 never uses this byte.
 TEXT_END = b"\xff"
@@ -69,17 +70,48 @@ class Account:
         for name, role in self.columns.items():
             groups.setdefault(role, []).append(name)
         return {
-            role: ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+            role: ", ".join(names[:most])
+            + (f" and {len(names) - most:,} more" if len(names) > most else "")
             for role, names in groups.items()
         }
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Transactions:
-    """Transaction t holds the items `codes[offsets[t]:offsets[t + 1]]`.
+    """Baskets, or the rows of a table, as `read` gives them.
 
-    `items` is in code-point order and each of them occurs. A transaction has no item twice;
-    the order of its codes means nothing.
+    Attributes
+    ----------
+    items : tuple of str
+        The names of the items, in code-point order. Each of them occurs.
+    offsets, codes : numpy.ndarray
+        Transaction t holds the items `codes[offsets[t]:offsets[t + 1]]`, each once and in no
+        particular order.
+    layout : str
+        How the source held the transactions: basket, long, onehot or table.
+    notices : tuple of str
+        Everything that was left out, merged or assumed.
+    account : Account
+        Each column's role, the settings in force, and other plausible readings.
+    attributes : tuple of Attribute
+        The columns that describe transactions but gave no items.
+    customers, places : Attribute or None
+        Who made each transaction, and where.
+    amounts, times : Series or None
+        What each transaction is worth (nan where unknown), and when it began (NaT where unknown).
+    categories : tuple of Attribute
+        The columns that group the items, the finest first. They have one code per item.
+    stock_codes : Attribute or None
+        Each item's stock code, where a column beside the names has them.
+    item_amounts : numpy.ndarray or None
+        What each item's own lines earned, where the lines have values of their own.
+
+    Examples
+    --------
+    >>> from ruleatlas.core import read
+    >>> data = read([["tea", "jam"], ["tea", "rye", "jam"], ["rye"]])
+    >>> len(data), data.items, data.transaction(0)
+    (3, ('jam', 'rye', 'tea'), ('jam', 'tea'))
     """
 
     items: tuple[str, ...]
@@ -89,13 +121,17 @@ class Transactions:
     notices: tuple[str, ...] = ()
     account: Account = field(default_factory=Account)
     attributes: tuple[Attribute, ...] = ()
-    categories: tuple[Attribute, ...] = ()  # columns with one value per item, so a code per item
-    amounts: Series | None = None  # float64, what each transaction is worth; nan where unknown
-    times: Series | None = None  # datetime64[s], when each happened; NaT where unknown
+    categories: tuple[Attribute, ...] = ()
+    amounts: Series | None = None  # float64
+    times: Series | None = None  # datetime64[s]
     # int32 rows of two item codes that never meet in a rule, since it would hold by construction.
     conflicts: np.ndarray = field(default_factory=lambda: np.empty((0, 2), np.int32))
     # int32 codes of the items that were added as categories of others.
     added: np.ndarray = field(default_factory=lambda: np.empty(0, np.int32))
+    customers: Attribute | None = None
+    places: Attribute | None = None
+    stock_codes: Attribute | None = None
+    item_amounts: np.ndarray | None = None  # float64
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -120,10 +156,28 @@ class Transactions:
         return tally(self.codes, len(self.items))
 
     @cached_property
+    def has_even_sizes(self) -> bool:
+        return bool(len(self) and self.own_sizes.std() < _EVEN_SPREAD * self.own_sizes.mean())
+
+    @cached_property
     def is_tabular(self) -> bool:
-        """Whether this is a table, or baskets of nearly equal length as a table would give."""
-        is_even = len(self) and self.own_sizes.std() < _EVEN_SPREAD * self.own_sizes.mean()
-        return self.layout == "table" or bool(is_even)
+        """Whether this is a table, or one that was saved as baskets with an item for each cell."""
+        if self.layout == "table" or not self.has_even_sizes:
+            return self.layout == "table"
+        probes = np.argsort(np.abs(self.item_counts - len(self) / 2), kind="stable")[:3]
+        return sum(map(self._is_value_of_a_column, probes.tolist())) >= 2
+
+    def _is_value_of_a_column(self, item: int) -> bool:
+        """Whether the rows without an item hold another in its place, which it never meets."""
+        count = self.item_counts[item]
+        meetings = tally(
+            self.codes[np.repeat(self.holding(np.r_[item]), self.sizes)], len(self.items)
+        )
+        fills_column = (meetings == 0) & (count * self.item_counts >= _LEAST_EXPECTED * len(self))
+        fills_column[item] = True
+        filled = np.diff(np.append(0, np.cumsum(fills_column[self.codes]))[self.offsets])
+        unfilled = len(self) - np.count_nonzero(filled)
+        return bool(count < len(self) and unfilled <= _MOST_UNFILLED * count)
 
     def names(self, codes: np.ndarray) -> tuple[str, ...]:
         """The names of some items; the padding code -1 is skipped."""

@@ -22,7 +22,25 @@ __all__ = ["ROLES", "ReadSettings", "read"]
 
 @takes(ReadSettings)
 def read(source: Any, settings: ReadSettings) -> Transactions:
-    """Read a path, a DataFrame or a list of baskets. The result's `account` says how."""
+    """Read baskets, order lines, one-hot columns or a table. What is not set is detected.
+
+    Parameters
+    ----------
+    source : path, DataFrame or list
+        A file in any known format, a frame, a list of baskets or a list of dicts.
+
+    Returns
+    -------
+    Transactions
+        Its `account` says how the source was read, and its `notices` what was left out.
+
+    Examples
+    --------
+    >>> lines = [(1, "tea"), (1, "jam"), (2, "tea"), (2, "rye")]
+    >>> data = read([{"order": order, "product": product} for order, product in lines])
+    >>> data.account.summary
+    'long layout, grouped by order; 2 transactions'
+    """
     notes = ReadingLog()
     try:
         table = find_table(read_cells(source, settings, notes), settings, notes)

@@ -85,6 +85,12 @@ class ReadSettings(Settings):
     na_is_missing: bool | None = setting(
         bool, None, "NA means missing", "Treat NA, N/A, NaN, null and ? as empty cells."
     )
+    customer_column: str | None = setting(
+        str, None, "Customer", "Who made each transaction; none if no column says."
+    )
+    place_column: str | None = setting(
+        str, None, "Place", "Each transaction's store, country or the like; none if no column says."
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -55,10 +55,15 @@ def assemble(table: Table, plan: Plan, settings: ReadSettings, notes: ReadingLog
     beside = Companions(gatherer, kept)
     companions: dict[str, Any] = {
         "amounts": beside.amounts(),
+        "item_amounts": beside.item_amounts(recode, len(items)),
         "times": beside.times(),
+        "stock_codes": beside.stock_codes(recode, len(items)),
         "categories": beside.categories(recode, len(items)),
         "attributes": beside.attributes(),
     }
+    companions["customers"], companions["places"] = beside.customers_and_places(
+        companions["attributes"]
+    )
     grouping = f", grouped by {' and '.join(key.name for key in plan.keys)}" * (layout == "long")
     size = counted(len(offsets) - 1, "transaction")
     account = Account(

@@ -10,7 +10,7 @@ from ...ground.errors import SettingError
 from ...ground.phrases import counted, quoted
 from ..arrays import first_filled
 from ..detection.table import Column
-from ..detection.titles import CATEGORY, ID, NOT_VALUE, PRICE, TOTAL
+from ..detection.titles import CATEGORY, ID, NOT_VALUE, PERSON, PLACE, PRICE, REGION, TOTAL
 from ..kinds import Kind
 from ..numbers import without_units
 from ..times import parse_times
@@ -31,6 +31,7 @@ class Companions:
         self.table, self.plan, self.settings = gatherer.table, gatherer.plan, gatherer.settings
         self.notes, self.roles = gatherer.notes, gatherer.roles
         ignored = self.table.named(self.settings.ignore_columns)
+        self._line_values: np.ndarray | None = None
         self._spare = [
             column
             for column in self.table.columns
@@ -61,11 +62,94 @@ class Companions:
         sold = (
             np.isfinite(values) if quantities is None else np.isfinite(values) & ~(quantities <= 0)
         )
+        self._line_values = np.where(sold & self.kept[key.owners], values, 0)
         owners = key.owners[sold]
         sums = np.bincount(owners, values[sold], len(self.kept))
         sums[tally(owners, len(self.kept)) == 0] = np.nan
         self.notes.say(f"Took each transaction's value as the sum of {name} over its lines.")
         return Series(name, sums[self.kept])
+
+    def item_amounts(self, recode: np.ndarray, item_count: int) -> np.ndarray | None:
+        """What each item's own lines earned."""
+        if self._line_values is None or (items := self._line_items(recode)) is None:
+            return None
+        return np.bincount(items, self._line_values, item_count + 1)[1:]
+
+    def _line_items(self, recode: np.ndarray) -> np.ndarray | None:
+        """Each line's item, from 1, where a line has one item."""
+        if self.plan.grouping is None or len(self.plan.items) != 1 or self.plan.lists:
+            return None
+        return (recode + np.int32(1))[self.plan.items[0].codes]
+
+    def stock_codes(self, recode: np.ndarray, item_count: int) -> Attribute | None:
+        """The column of codes that has about one value for each item."""
+        for column in self._spare:
+            is_code = column.kind in (Kind.CODE, Kind.NUMBER) and column.is_whole
+            if column in self.roles or not is_code or column.says(PRICE | TOTAL):
+                continue
+            if not 0.8 * item_count <= column.distinct <= 1.25 * item_count:
+                continue
+            if (items := self._line_items(recode)) is None:
+                return None
+            if (codes := _usual_values(items, item_count + 1, column)) is not None:
+                self.roles[column] = "code"
+                return self._attribute(column, codes[1:])
+        return None
+
+    def customers_and_places(
+        self, attributes: tuple[Attribute, ...]
+    ) -> tuple[Attribute | None, Attribute | None]:
+        by_column = {self.table.named([one.name])[0]: one for one in attributes}
+        count = np.count_nonzero(self.kept)
+        free = [
+            column
+            for column in by_column
+            if column in self._spare
+            and self.roles[column] in ("key", "attribute")
+            and 1 < column.distinct < count
+            and not (column.is_time or column.is_flag or column.says(CATEGORY - {"class"}))
+            and (column.kind is not Kind.NUMBER or column.is_whole)
+        ]
+        people = [c for c in free if c.says(PERSON)] or [
+            c
+            for c in free
+            if c.distinct >= max(30, count / 100)
+            and not c.says(PLACE | REGION)
+            and (c.kind is not Kind.NUMBER or c.says(ID) or min(map(len, c.sample)) > 3)
+        ]
+        customers = self._chosen("customer", people, by_column)
+        free = [column for column in free if by_column[column] is not customers]
+        places = (
+            [c for c in free if c.says(PLACE)]
+            or [c for c in free if c.says(REGION)]
+            or [
+                c
+                for c in free
+                if customers
+                and 2 < c.distinct <= count / 20
+                and _stays_with(customers, by_column[c])
+            ]
+        )
+        return customers, self._chosen("place", places, by_column)
+
+    def _chosen(
+        self, role: str, found: list[Column], attributes: dict[Column, Attribute]
+    ) -> Attribute | None:
+        setting = f"{role}_column"
+        if given := getattr(self.settings, setting):
+            found = [] if given == "none" else self.table.named([given])
+        if not found:
+            return None
+        column = max(found, key=lambda column: column.distinct)
+        if column not in attributes:
+            raise SettingError(
+                f"The column “{column.name}” has no single value for each transaction. "
+                f"Set {setting} to another, or to none."
+            )
+        self.notes.detected[setting] = column.name
+        if self.roles[column] == "attribute":
+            self.roles[column] = role
+        return attributes[column]
 
     def _amount_column(self) -> Column | None:
         if given := self.settings.amount_column:
@@ -159,6 +243,14 @@ class Companions:
         used[0] = True
         packed = self.table.rows.cells.texts.pack(column.text_codes[used])
         return Attribute(column.name, (np.cumsum(used) - 1).astype(np.int32)[codes], packed)
+
+
+def _stays_with(customers: Attribute, other: Attribute) -> bool:
+    """Whether customers come back to one value far more often than chance would have it."""
+    known, size = np.count_nonzero(customers.codes), int(customers.codes.max())
+    _, unlike = first_filled(customers.codes, other.codes, size + 1, known)
+    by_chance = 1 - np.square(np.bincount(other.codes) / len(other.codes)).sum()
+    return bool(unlike < 0.5 * by_chance * (known - size))
 
 
 def _amount_rank(column: Column) -> tuple[bool, bool, int, str]:

@@ -11,8 +11,11 @@ ORDER = word_set(
     "transaction trans txn trx tx tid order invoice basket bill receipt ticket cart session visit "
     "sale purchase bon beleg bestellung rechnung commande facture panier pedido factura transaksi"
 )
-PERSON = word_set("customer cust member user client shopper buyer patient student kunde cliente")
+PERSON = word_set(
+    "customer cust member user client shopper buyer household patient student kunde cliente"
+)
 PLACE = word_set("store shop branch outlet till register terminal filiale magasin tienda")
+REGION = word_set("country region state city market location land pays pais")
 TIME = word_set("date day time timestamp datetime datum fecha tanggal")
 ITEM = word_set(
     "item product prod sku article description good stock upc ean barcode movie title itemset "

@@ -133,3 +133,35 @@ def test_a_value_that_nearly_every_line_has_is_no_category(tmp_path):
     (tmp_path / "orders.csv").write_text("\n".join(["invoice,product,aisle,wrapping", *lines]))
     data = read(tmp_path / "orders.csv", key_columns="invoice", item_columns="product")
     assert [category.name for category in data.categories] == ["aisle"]
+
+
+def test_items_own_amounts_add_up_to_the_total(load):
+    data = load(text("order,product,category,quantity,UnitPrice,date", LINES))
+    own = dict(zip(data.items, data.item_amounts, strict=True))
+    assert own == {"brie": 4.0, "milk": 4.5, "pear": 0.25, "plum": 2.5}
+    assert data.item_amounts.sum() == data.amounts.values.sum()
+
+
+def test_customers_places_and_stock_codes_are_told_from_the_cells(load):
+    chance = random.Random(0)
+    rows = []
+    for order in range(400):
+        person, payment = chance.randrange(60), chance.choice(["cash", "card", "cheque"])
+        for item in chance.sample(range(12), 3):
+            town = ["Aston", "Brill", "Cowes"][person % 3]
+            rows.append((order, payment, town, f"P{person}", f"X{item}", "abcdefghijkl"[item] * 3))
+    content = text("order,zz,yy,xx,ww,product", rows)
+    data = load(content)
+    assert (data.customers.name, data.places.name) == ("xx", "yy")
+    assert data.stock_codes.values[data.stock_codes.codes[data.items.index("ccc")]] == "X2"
+    data = load(content, customer_column="none", place_column="zz")
+    assert (data.customers, data.places.name) == (None, "zz")
+
+
+def test_baskets_of_one_size_are_no_table_but_coded_rows_are():
+    chance = random.Random(0)
+    themes = [[f"{theme}.{item}" for item in range(8)] for theme in range(3)]
+    baskets = read([chance.sample(chance.choice(themes), 5) for _ in range(600)])
+    coded = read([list(map(chance.choice, (theme[:3] for theme in themes))) for _ in range(600)])
+    assert baskets.has_even_sizes
+    assert (baskets.is_tabular, coded.is_tabular) == (False, True)
