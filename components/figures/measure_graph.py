@@ -14,6 +14,7 @@ WIDTH, HEIGHT = 660, 680
 _NAME_WIDTH, _CHARACTER, _LINE = 17, 6.3, 14  # characters; pixels; pixels
 _LABEL = complex(24, 12)
 _BESIDE = np.array([12j, -12j, 18j, -18j])  # for an edge too short to carry its label
+_ACROSS_NAME = np.linspace(-0.4, 0.4, 5)
 _ALONG = np.linspace(0, 1, 41)
 _FROM_MIDDLE = np.argsort(abs(_ALONG - 0.5), kind="stable")
 
@@ -65,21 +66,25 @@ def measure_graph(correlation: Correlation, seats: np.ndarray) -> go.Figure:
         mode="markers+text",
         marker={"size": 16, "opacity": 0},
         text=[
-            f"{edge.r:.2f}".lstrip("0") * free for edge, free in zip(edges, is_free, strict=True)
+            f"{edge.r:.2f}".lstrip("0") if free else ""
+            for edge, free in zip(edges, is_free, strict=True)
         ],
         textfont={"size": 10},
         hovertext=[_pair_text(correlation, edge.first, edge.second) for edge in edges],
         hoverinfo="text",
         customdata=[pair_change(edge.first, edge.second) for edge in edges],
     )
+    # A name is wider than a marker, so several lie along it.
+    targets = (places[:, None] + np.outer(np.real(boxes), _ACROSS_NAME)).ravel().round(1)
+    of_target = np.repeat(keys, len(_ACROSS_NAME)).tolist()
     nodes = go.Scatter(
-        x=places.real,
-        y=places.imag,
+        x=targets.real,
+        y=targets.imag,
         mode="markers",
-        marker={"size": 34, "opacity": 0},
-        hovertext=[wrapped(MEASURES[key].help, 44) for key in keys],
+        marker={"size": 30, "opacity": 0},
+        hovertext=[wrapped(MEASURES[key].help, 44) for key in of_target],
         hoverinfo="text",
-        customdata=[f"family={key}" for key in keys],
+        customdata=[f"family={key}" for key in of_target],
     )
     pills = [
         {"x": place.real, "y": place.imag, "text": name, "bgcolor": colours[key], "borderpad": 2}

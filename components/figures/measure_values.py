@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 from ...core import Rules
 from ...core.data.formulas.catalogue import MEASURES
 from ...core.measures.study import Study
+from ..rule_panel.links import rule_change
 from .measure_graph import pair_change
 from .style import ACCENT, MARKS, MUTED, axis, figure, name_axis, wrapped
 
@@ -25,12 +26,14 @@ def _finite_pair(study: Study, first: str, second: str) -> tuple[np.ndarray, ...
 
 def pair_scatter(study: Study, rules: Rules, first: str, second: str) -> go.Figure:
     x, y, rows = _finite_pair(study, first, second)
+    spelled = rules.spelled(rows)
     points = go.Scatter(
         x=x.astype(np.float32),
         y=y.astype(np.float32),
         mode="markers",
         marker={"size": 6, "opacity": 0.55, "color": ACCENT},
-        hovertext=[wrapped(str(rules[row]), most_lines=3) for row in rows],
+        hovertext=[wrapped(str(rule), most_lines=3) for rule in spelled],
+        customdata=list(map(rule_change, spelled)),
         hoverinfo="text",
     )
     return figure(
@@ -126,7 +129,7 @@ def distributions(study: Study, keys: Sequence[str]) -> go.Figure:
             ),
             go.Scatter(
                 x=found.edges,
-                y=found.at_least / study.correlation.rule_count,
+                y=found.share_at_least,
                 name="Share of rules at or above the value",
                 mode="lines",
                 line_color=MARKS[3],
