@@ -11,6 +11,7 @@ from ..clustering.labels import Labels
 from ..data.formulas.catalogue import USUAL, checked
 from ..data.rules import Rules
 from ..ground.errors import InputError
+from ..selection.ordering import ordered
 from ..taxonomy.topics import topics
 from .files import RULE_FORMATS, FileName, format_of, save, table_blocks
 from .pmml import pmml_blocks
@@ -52,12 +53,13 @@ def _belong(labels: Labels, clusters: Clusters) -> bool:
 
 
 def rule_blocks(
-    rules: Rules, ending: str, measures: Iterable[str], more: Columns
+    rules: Rules, ending: str, measures: Iterable[str], more: Columns, sort: str | None = None
 ) -> Iterator[bytes]:
-    """PMML has no place for chosen measures or more columns."""
+    """PMML has no place for chosen measures, more columns or an order."""
     if ending == "pmml":
         return pmml_blocks(rules)
-    return table_blocks(rule_table(rules, measures, more), ending)
+    table = rule_table(rules, measures, more)
+    return table_blocks(table.in_order(ordered(rules, sort)) if sort else table, ending)
 
 
 def rule_table(rules: Rules, measures: Iterable[str], more: Columns) -> Table:

@@ -11,7 +11,7 @@ import numpy as np
 class Column:
     """Numbers; or with `names`, a code per row, or rows of codes padded with -1 for lists."""
 
-    read: Callable[[slice], np.ndarray]
+    read: Callable[[slice | np.ndarray], np.ndarray]
     names: Sequence[str] | None = None
 
     @classmethod
@@ -37,3 +37,12 @@ class Table:
     def of(cls, title: str, columns: Mapping[str, Sequence[Any]]) -> "Table":
         (row_count,) = set(map(len, columns.values()))
         return cls(title, row_count, {name: Column.of(cells) for name, cells in columns.items()})
+
+    def in_order(self, rows: np.ndarray) -> "Table":
+        """The same table, with these rows in this order."""
+
+        def moved(column: Column) -> Column:
+            return Column(lambda part: column.read(rows[part]), column.names)
+
+        columns = {name: moved(column) for name, column in self.columns.items()}
+        return Table(self.title, len(rows), columns)
