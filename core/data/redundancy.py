@@ -21,16 +21,14 @@ def best_shorter_confidence(
     item_keys = scramble(int(itemsets.max(initial=0)) + 1)[itemsets[antecedent[starts[:-1]]]]
     slots = np.zeros((2 << len(item_keys).bit_length(), 2), np.uint64)
     _enter(item_keys.sum(axis=1), slots)
-    rights, best = used_items(consequent, len(itemsets)), np.zeros(len(antecedent))
-    right = renumbering(rights, len(itemsets))[consequent]
+    right = renumbering(used_items(consequent, len(itemsets)), len(itemsets))[consequent]
+    best = np.zeros(len(antecedent))
 
     def compare(part: slice) -> None:
-        rules = (starts, right, confidence, np.zeros(len(rights)), best)
-        _best_shorter(item_keys, slots, part.start, part.stop, *rules)
+        _best_shorter(item_keys, slots, part.start, part.stop, starts, right, confidence, best)
 
-    list(
-        in_threads(compare, spans(len(item_keys), _SIDES_PER_TASK), "Comparing with shorter rules")
-    )
+    parts = spans(len(item_keys), _SIDES_PER_TASK)
+    list(in_threads(compare, parts, "Comparing with shorter rules"))
     return best
 
 
@@ -59,43 +57,57 @@ def _best_shorter(
     starts: np.ndarray,
     right: np.ndarray,
     confidence: np.ndarray,
-    best_for: np.ndarray,
     best: np.ndarray,
 ) -> None:
     """For each left side, note the best confidence per right side over its proper subsets."""
+    subsets, best_for = np.empty(len(item_keys), np.int64), np.empty(len(right))
     for side in range(first_side, last_side):
-        own, length, key = range(starts[side], starts[side + 1]), 0, np.uint64(0)
-        while item_keys[side, length]:
-            length += 1
+        own = range(starts[side], starts[side + 1])
         for rule in own:
             best_for[right[rule]] = 0
-        # A long side, as an import may have, has more subsets than there are sides to go through.
-        by_subsets = length < 32 and 1 << length <= 2 * len(item_keys)
-        for step in range(1, 1 << length) if by_subsets else range(len(item_keys)):
-            if by_subsets:  # in Gray's order, which changes one item at a time
-                subset, at = step ^ step >> 1, popcount(np.uint64(~step & step - 1))
-                key = key + item_keys[side, at] if subset >> at & 1 else key - item_keys[side, at]
-                slot = _slot(slots, key)
-                shorter = np.int64(slots[slot, 1]) if slots[slot, 0] else side
-            else:
-                at = 0
-                for column in range(length):
-                    at += item_keys[step, at] == item_keys[side, column]
-                shorter = side if item_keys[step, at] else step
-            if shorter == side:
-                continue
-            first, count = starts[shorter], starts[shorter + 1] - starts[shorter]
-            if count <= _WORTH_BISECTING * len(own):
-                for other in range(first, first + count):
+        for shorter in subsets[: _find_subsets(item_keys, slots, side, subsets)]:
+            others = range(starts[shorter], starts[shorter + 1])
+            if len(others) <= _WORTH_BISECTING * len(own):
+                for other in others:
                     item = np.uint32(right[np.uint64(other)])
                     best_for[item] = max(best_for[item], confidence[np.uint64(other)])
                 continue
             for rule in own:
-                other, span, item = first, count, right[rule]
-                while span > 1:
-                    half = span >> 1
-                    other, span = other + half * (right[other + half] <= item), span - half
-                if right[other] == item:
-                    best_for[item] = max(best_for[item], confidence[other])
+                other = _bisect(right, others.start, len(others), right[rule])
+                if right[other] == right[rule]:
+                    best_for[right[rule]] = max(best_for[right[rule]], confidence[other])
         for rule in own:
             best[rule] = best_for[right[rule]]
+
+
+@kernel
+def _find_subsets(item_keys: np.ndarray, slots: np.ndarray, side: int, found: np.ndarray) -> int:
+    """Put the left sides that are proper subsets of `side` into `found`, and count them."""
+    count, length, key = 0, 0, np.uint64(0)
+    while item_keys[side, length]:
+        length += 1
+    if length < 32 and 1 << length <= 2 * len(item_keys):
+        for step in range(1, 1 << length):  # in Gray's order, which changes one item at a time
+            subset, at = step ^ step >> 1, popcount(np.uint64(~step & step - 1))
+            key = key + item_keys[side, at] if subset >> at & 1 else key - item_keys[side, at]
+            slot = _slot(slots, key)
+            if slots[slot, 0] and np.int64(slots[slot, 1]) != side:
+                found[count], count = slots[slot, 1], count + 1
+        return count
+    # A long side, as an import may have, has more subsets than there are sides to go through.
+    for other in range(len(item_keys)):
+        matched = 0
+        for column in range(length):
+            matched += item_keys[other, matched] == item_keys[side, column]
+        if other != side and not item_keys[other, matched]:
+            found[count], count = other, count + 1
+    return count
+
+
+@kernel
+def _bisect(values: np.ndarray, first: int, span: int, wanted: int) -> int:
+    """The last place in an ascending run whose value is at most `wanted`, or else its first."""
+    while span > 1:
+        half = span >> 1
+        first, span = first + half * (values[first + half] <= wanted), span - half
+    return first

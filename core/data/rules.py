@@ -87,10 +87,33 @@ class DistinctItemsets(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Rules:
-    """Rules in canonical order: by the text of the antecedent, then of the consequent.
+    """Association rules, ordered by the text of the antecedent, then of the consequent.
 
-    `antecedent`, `consequent` and `itemset` (both sides together) are row numbers in `itemsets`,
-    whose rows are in text order.
+    Iterating, or indexing by a number, gives single rules. A mask or a slice gives `Rules`.
+
+    Attributes
+    ----------
+    data : Transactions
+        What the rules were counted on.
+    n : int
+        The number of transactions.
+    n_a, n_b, n_ab : arrays
+        Per rule, the transactions that hold its left side, its right side, and both.
+    thresholds : Thresholds
+        The support, confidence and length that the rules were mined at.
+    notices : tuple of str
+        What was chosen or left out on the way.
+    itemsets : array
+        Rows of item codes in text order, padded with -1.
+    antecedent, consequent, itemset : arrays
+        Per rule, the row in `itemsets` of its left side, its right side, and both together.
+
+    Examples
+    --------
+    >>> from ruleatlas.core import mine, read
+    >>> rules = mine(read([["tea", "jam"], ["tea", "jam"], ["tea"]]), min_support=0.5)
+    >>> [str(rule) for rule in rules[rules.measure("confidence") > 0.9]]
+    ['jam ⇒ tea']
     """
 
     data: Transactions
@@ -177,6 +200,7 @@ class Rules:
         return Counts(self.n, *columns, *limits, lambda: self.shorter_confidence[rows])
 
     def measure(self, key: str, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """One measure's value for each rule, as in `rules.measure("lift")`."""
         return evaluate(checked(key), self.counts(rows))
 
     def measures(self, keys: Iterable[str] = MEASURES) -> "pd.DataFrame":

@@ -47,15 +47,15 @@ def write(table: Table, path: FileName) -> None:
 def save(blocks: Iterable[bytes], path: FileName) -> None:
     """An earlier file of that name stays as it is until the new one is whole."""
     target = Path(path).resolve()
-    draft = target.with_name(f".{secrets.token_hex(8)}.part")
+    partial = target.with_name(f".{secrets.token_hex(8)}.part")
     try:
-        with draft.open("xb") as written:
+        with partial.open("xb") as written:
             if target.exists():
-                draft.chmod(target.stat().st_mode)
+                partial.chmod(target.stat().st_mode)
             written.writelines(blocks)
-        draft.replace(target)
+        partial.replace(target)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
     finally:
-        if draft.exists():
-            draft.unlink()
+        if partial.exists():
+            partial.unlink()

@@ -26,7 +26,27 @@ def write_rules(
     measures: Iterable[str] = USUAL,
     labels: Labels | None = None,
 ) -> None:
-    """Write rules as .csv, .xlsx, .parquet or .pmml. Clusters add each rule's cluster and label."""
+    """Write rules to a file for other programs.
+
+    Parameters
+    ----------
+    source : Rules or Clusters
+        Clusters add each rule's cluster and its label.
+    path : path
+        Its ending chooses the format: .csv, .xlsx, .parquet or .pmml.
+    measures : names of measures, optional
+        The columns that follow the counts.
+    labels : Labels, optional
+        The clusters' labels, if not the default ones.
+
+    Examples
+    --------
+    >>> from tempfile import mkdtemp
+    >>> from ruleatlas.core import mine, read
+    >>> write_rules(mine(read([["tea", "jam"]])), path := mkdtemp() + "/rules.csv", ["lift"])
+    >>> open(path).read().split()[:2]
+    ['antecedent,consequent,n,n_a,n_b,n_ab,lift', '"jam","tea",1,1,1,1,1']
+    """
     ending = format_of(path, RULE_FORMATS)
     if isinstance(source, Rules):
         return save(rule_blocks(source, ending, measures, {}), path)

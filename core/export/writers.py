@@ -41,7 +41,7 @@ def csv_blocks(table: Table) -> Iterator[bytes]:
 def parquet_blocks(table: Table) -> Iterator[bytes]:
     from pyarrow import parquet
 
-    parts, written = batches(table, keep_lists=True), _Outbox()
+    parts, written = batches(table, keep_lists=True), _DrainedFile()
     first = next(parts)
     with parquet.ParquetWriter(written, first.schema) as writer:
         writer.write_batch(first)
@@ -78,16 +78,15 @@ def _write_cell(sheet: Any, row: int, place: int, value: str | float) -> None:
     """Text is never a formula or a link. An undefined number is an empty cell."""
     if isinstance(value, str):
         # The library would copy <r>…</r> into the file as markup.
-        sheet.write_string(
-            row, place, shortened(value + " " * value.endswith("</r>"), _CELL_LENGTH)
-        )
+        text = f"{value} " if value.endswith("</r>") else value
+        sheet.write_string(row, place, shortened(text, _CELL_LENGTH))
     elif math.isfinite(value):
         sheet.write_number(row, place, value)
     elif math.isinf(value):
         sheet.write_string(row, place, str(value))
 
 
-class _Outbox(io.RawIOBase):
+class _DrainedFile(io.RawIOBase):
     """A file whose bytes are taken away while it is still being written."""
 
     def __init__(self) -> None:

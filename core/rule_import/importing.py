@@ -4,7 +4,6 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -19,17 +18,17 @@ from ..ground.errors import InputError
 from ..ground.phrases import counted, quoted
 from ..ground.progress import report
 from ..ground.settings import Settings, setting
-from ..ground.signatures import takes
+from ..ground.signatures import accepts, takes
 from ..mining.thresholds import support_for
 from ..reading.formats.sources import read_cells
-from ..reading.formats.streams import as_utf8, unpacked
+from ..reading.formats.streams import PARQUET, WORKBOOK, unpacked
 from ..reading.log import ReadingLog
 from ..reading.settings import ReadSettings
 from .arranging import Arranged, arrange
 from .counting import stated_counts
 from .listing import Listing
 from .pmml import from_pmml
-from .recognition import HEAD, PARQUET, PMML, WORKBOOK
+from .recognition import PMML
 from .tables import from_cells, text_cells
 
 
@@ -60,10 +59,26 @@ class RecountSettings(Settings):
     )
 
 
+@accepts(RulesFileSettings)
 def read_rules(source: Any, data: Transactions | None = None, **settings: Any) -> Rules:
-    """Rules from a path or a DataFrame. With `data` they are counted afresh on it.
+    """Read rules that arules, mlxtend, a PMML producer or Rule Atlas wrote.
 
-    It takes `transaction_count`, and the settings of `read` that say how a file is spelled.
+    Parameters
+    ----------
+    source : path or data frame
+        The rules.
+    data : Transactions, optional
+        Count the rules afresh on these. Otherwise they keep the file's figures.
+
+    Returns
+    -------
+    Rules
+
+    Examples
+    --------
+    >>> listed = [{"lhs": "tea", "rhs": "jam", "support": 0.4, "confidence": 0.8, "lift": 1.6}]
+    >>> read_rules(listed, transaction_count=10)[0]
+    Rule(antecedent=('tea',), consequent=('jam',), n=10, n_a=5, n_b=5, n_ab=4)
     """
     checked, notes = RulesFileSettings(**settings), ReadingLog()
     if data is not None and not isinstance(data, Transactions):
@@ -77,6 +92,25 @@ def read_rules(source: Any, data: Transactions | None = None, **settings: Any) -
 
 @takes(RecountSettings)
 def recount(data: Transactions, settings: RecountSettings) -> Rules:
+    """Count the rules in the file `rules_from` on these transactions, in place of mining.
+
+    Parameters
+    ----------
+    data : Transactions
+        The transactions to count on.
+
+    Returns
+    -------
+    Rules
+
+    Examples
+    --------
+    >>> from tempfile import mkdtemp
+    >>> from ruleatlas.core import mine, read, write_rules
+    >>> write_rules(mine(read([["tea", "jam"]])), path := mkdtemp() + "/rules.csv")
+    >>> recount(read([["tea", "jam"], ["tea"], ["tea"]]), rules_from=path)[1]
+    Rule(antecedent=('tea',), consequent=('jam',), n=3, n_a=3, n_b=1, n_ab=1)
+    """
     return read_rules(settings.rules_from, data)
 
 
@@ -86,9 +120,7 @@ def _listing(
     if isinstance(source, str | os.PathLike):
         with unpacked(Path(source), settings.sheet, notes) as content:
             if not content.starts_with(WORKBOOK, PARQUET):
-                rest = as_utf8(content.blocks(), settings.encoding, notes)
-                first = next(rest, b"")
-                blocks, head = chain([first], rest), first[:HEAD].decode(errors="ignore")
+                blocks, head = content.text(settings.encoding, notes)
                 if PMML.match(head):
                     notes.format = "PMML"
                     if settings.encoding:
@@ -150,8 +182,8 @@ def _recounted(listing: Listing, data: Transactions, notes: ReadingLog) -> Rules
     itemsets = arranged.itemsets
     bits = GroupBits(data, used_items(itemsets, len(data.items)), [np.arange(len(data))])
     tasks = np.array_split(itemsets, thread_count())
-    holders = np.concatenate(list(in_threads(bits.count_by_group, tasks, "Counting the rules")))
-    counts = holders[:, 0].astype(np.int64)[arranged.sides]
+    by_itemset = np.concatenate(list(in_threads(bits.count_by_group, tasks, "Counting the rules")))
+    counts = by_itemset[:, 0].astype(np.int64)[arranged.sides]
     notes.say(f"Imported the rules{_from(listing)}, and counted them on these transactions.")
     return _rules(data, arranged, counts, len(data), notes)
 

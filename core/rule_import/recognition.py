@@ -6,11 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..ground.errors import AtlasError
-from ..reading.formats.streams import Content, as_utf8, open_entry, unpacked, zip_errors
+from ..reading.formats import streams
+from ..reading.formats.streams import HEAD, PARQUET, WORKBOOK, Content, open_entry, unpacked
 from ..reading.log import ReadingLog
-
-HEAD = 1 << 14
-WORKBOOK, PARQUET = b"PK\x03\x04", b"PAR1\x15"
 
 # Column titles, in lower case and without separators, and what they mean here.
 ROLES = {
@@ -52,7 +50,7 @@ def holds_rules(path: Path) -> bool:
 
 def _head(content: Content) -> str:
     if content.starts_with(WORKBOOK):
-        with zip_errors():
+        with streams.zip_errors():
             book = zipfile.ZipFile(content.seekable())
             parts = (entry for entry in book.infolist() if entry.filename in _SHEET_PARTS)
             texts = sorted((part.filename, open_entry(book, part).read(HEAD)) for part in parts)
@@ -63,4 +61,4 @@ def _head(content: Content) -> str:
         with suppress(ArrowException, OSError, ValueError):
             return ",".join(parquet.read_schema(content.seekable()).names)
         return ""
-    return next(as_utf8(content.blocks(), None, ReadingLog()), b"")[:HEAD].decode(errors="ignore")
+    return content.text(None, ReadingLog())[1]

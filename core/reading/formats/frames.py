@@ -97,9 +97,9 @@ def _is_sparse_flag(dtype: Any) -> bool:
 def _from_sparse(frame: pd.DataFrame) -> Cells:
     """Each row as the titles of its positive cells, so that no zero is ever stored."""
     arrays: list[Any] = [column.array for _, column in frame.items()]
-    holders = [array.sp_index.indices[array.sp_values > 0] for array in arrays]
-    rows = np.concatenate(holders)
-    columns = np.repeat(np.arange(len(holders), dtype=np.int32), list(map(len, holders)))
+    filled_rows = [array.sp_index.indices[array.sp_values > 0] for array in arrays]
+    rows = np.concatenate(filled_rows)
+    columns = np.repeat(np.arange(len(arrays), dtype=np.int32), list(map(len, filled_rows)))
     offsets = np.append(0, np.cumsum(np.bincount(rows, minlength=len(frame))))
     titles = (_title(label) or f"column {place + 1}" for place, label in enumerate(frame.columns))
     return Cells.from_codes(titles, columns[rows.argsort(kind="stable")], offsets, layout="onehot")

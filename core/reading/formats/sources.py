@@ -3,7 +3,6 @@
 import os
 import re
 import sys
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +14,10 @@ from .arff import read_arff
 from .delimited import read_delimited
 from .json_records import read_json
 from .python_lists import from_baskets
-from .streams import Content, as_utf8, unpacked
+from .streams import PARQUET, WORKBOOK, Content, unpacked
 from .workbook import read_workbook
 from .xml_records import read_xml
 
-_HEAD = 1 << 14
 _ARFF = re.compile(r"(?>(?:\s|%.*+)*)@(?:relation|attribute)\s", re.IGNORECASE)
 _XML = re.compile(r"\s*(?:<\?xml|<!|<[^\W\d][^<>]*>\s*<)")
 # A basket may open with a bracket too, as in `{gift} box` or `[0,10)`.
@@ -45,10 +43,10 @@ def read_cells(source: Any, settings: ReadSettings, notes: ReadingLog) -> Cells:
 
 
 def _read_file(content: Content, settings: ReadSettings, notes: ReadingLog) -> Cells:
-    if content.starts_with(b"PK\x03\x04"):
+    if content.starts_with(WORKBOOK):
         notes.format = "xlsx"
         return read_workbook(content.seekable(), settings.sheet, notes)
-    if content.starts_with(b"PAR1\x15"):
+    if content.starts_with(PARQUET):
         from .frames import read_parquet
 
         notes.format = "Parquet"
@@ -58,9 +56,7 @@ def _read_file(content: Content, settings: ReadSettings, notes: ReadingLog) -> C
             "This is an old xls workbook, or one with a password. Save it as plain xlsx or CSV."
         )
 
-    rest = as_utf8(content.blocks(), settings.encoding, notes)
-    first = next(rest, b"")
-    blocks, head = chain([first], rest), first[:_HEAD].decode(errors="ignore")
+    blocks, head = content.text(settings.encoding, notes)
     if _ARFF.match(head):
         notes.format = "ARFF"
         return read_arff(blocks)

@@ -33,6 +33,7 @@ _DAMAGE: tuple[Any, ...] = (
 )
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference
 _WORKBOOK_PART = "xl/workbook.xml"
+HEAD, WORKBOOK, PARQUET = 1 << 14, b"PK\x03\x04", b"PAR1\x15"
 
 
 @dataclass(frozen=True)
@@ -63,21 +64,26 @@ class Content:
             report("Reading the file", self.file.tell() / self.file_size)
             yield block
 
+    def text(self, encoding: str | None, notes: ReadingLog) -> tuple[Iterator[bytes], str]:
+        """Blocks of UTF-8, and the first few kilobytes, by which a format is recognised."""
+        first = next(rest := as_utf8(self.blocks(), encoding, notes), b"")
+        return chain([first], rest), first[:HEAD].decode(errors="ignore")
+
     def seekable(self) -> IO[bytes]:
         """The content, for a library that jumps about in it."""
         return self.file if self.stream is self.file else io.BytesIO(whole(self.blocks()))
 
 
-class _Sips(io.RawIOBase):
+class _SmallReads(io.RawIOBase):
     """Hands a file out in small reads, so that its position shows how much has been unpacked."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
 
     def readinto(self, buffer: Any) -> int:
-        sip = self._file.read(min(len(buffer), 1 << 15))
-        buffer[: len(sip)] = sip
-        return len(sip)
+        data = self._file.read(min(len(buffer), 1 << 15))
+        buffer[: len(data)] = data
+        return len(data)
 
     def seekable(self) -> bool:
         return True
@@ -127,7 +133,7 @@ def unpacked(path: Path, member: str | None, notes: ReadingLog) -> Iterator[Cont
 
 def _inside(content: Content, member: str | None, notes: ReadingLog) -> IO[bytes] | None:
     if content.starts_with(b"\x1f\x8b"):
-        return igzip.open(_Sips(content.stream))
+        return igzip.open(_SmallReads(content.stream))
     if not content.starts_with(b"PK\x03\x04", b"PK\x05\x06"):
         return None
     with zip_errors():
