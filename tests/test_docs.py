@@ -9,6 +9,11 @@ from tests.processes import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 MANUAL = "\n".join(page.read_text() for page in PAGES)
+EXAMPLES = "\n".join([MANUAL, *(file.read_text() for file in ROOT.glob("tests/released/*.md"))])
+
+
+def examples(pattern):
+    return list(dict.fromkeys(re.findall(pattern, EXAMPLES)))
 
 
 def test_every_command_setting_and_choice_is_in_the_manual():
@@ -18,9 +23,7 @@ def test_every_command_setting_and_choice_is_in_the_manual():
     assert {name for name in names if not re.search(rf"`{name}[` ]", MANUAL)} == set()
 
 
-@pytest.mark.parametrize(
-    "code", re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL), ids=lambda _: ""
-)
+@pytest.mark.parametrize("code", examples(r"(?s)```python\n(.*?)```"), ids=lambda _: "")
 def test_python_examples_run(code, monkeypatch):
     monkeypatch.chdir(ROOT)
     names = {}
@@ -28,7 +31,7 @@ def test_python_examples_run(code, monkeypatch):
     assert len(names.get("rules") or names["data"]) > 0
 
 
-@pytest.mark.parametrize("line", re.findall(r"^ruleatlas (.*)", MANUAL, re.MULTILINE))
+@pytest.mark.parametrize("line", examples(r"(?m)^ruleatlas (.*)"))
 def test_command_examples_run(line, monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
     main(shlex.split(line))

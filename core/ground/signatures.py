@@ -2,8 +2,10 @@
 
 import inspect
 import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
+from os import PathLike
+from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast, get_args
 
 from .errors import InputError, SettingError
@@ -15,6 +17,7 @@ S = TypeVar("S")
 Input = TypeVar("Input")
 Result = TypeVar("Result")
 
+_ACCEPTED: dict[type, Any] = {tuple: str | Sequence[str], Path: str | PathLike[str]}
 _RETURNS = "\nReturns\n-------\n"
 
 
@@ -69,7 +72,8 @@ def _described(
     """Add the settings to a function's signature, and to the Parameters of its docstring."""
     declared = {name: entry for group in groups for name, entry in group.declared().items()}
     added = [
-        inspect.Parameter(name, kind, default=entry.default) for name, entry in declared.items()
+        inspect.Parameter(name, kind, default=entry.default, annotation=_annotation(entry))
+        for name, entry in declared.items()
     ]
     function.__signature__ = inspect.signature(function).replace(parameters=[*own, *added])
     start, returns, end = inspect.cleandoc(function.__doc__ or "").partition(_RETURNS)
@@ -77,6 +81,11 @@ def _described(
         entries = "".join(_entry(*pair) for pair in declared.items())
         function.__doc__ = start + entries + returns + end
     return function
+
+
+def _annotation(setting: Setting) -> Any:
+    kind = _ACCEPTED.get(setting.kind, setting.kind)
+    return kind | None if setting.default is None else kind
 
 
 def _entry(name: str, setting: Setting) -> str:

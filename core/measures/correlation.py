@@ -36,9 +36,25 @@ class MeasureCluster:
     constant: bool
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Correlation:
-    """The correlation of every pair of measures, and its reading at one threshold."""
+    """The correlation of every pair of measures, and its reading at one threshold.
+
+    Attributes
+    ----------
+    keys, r : tuple of str, array
+        The measures, and the correlation of each with each. `pair` looks one up.
+    clusters : tuple of MeasureCluster
+        The families, largest first, each with its `measures` and its `representative`.
+    threshold : float
+        The correlation that links two measures. `at` gives the families at another.
+
+    Examples
+    --------
+    >>> correlation = correlate(mine(read("assets/samples/mushroom.csv.gz"), min_support=0.4))
+    >>> len(correlation.at(0.99).clusters) > len(correlation.clusters)
+    True
+    """
 
     keys: tuple[str, ...]
     r: np.ndarray  # nan where too few rules or a constant measure leave it undefined
@@ -50,6 +66,9 @@ class Correlation:
     method: str
     threshold: float
     notices: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        return f"<Correlation: {len(self.keys)} measures in {len(self.clusters)} families>"
 
     @remembered
     def at(self, threshold: float) -> "Correlation":
@@ -112,7 +131,24 @@ class Correlation:
 
 @takes(CorrelationSettings)
 def correlate(rules: Rules, settings: CorrelationSettings) -> Correlation:
-    """Correlate the paper's 34 measures over the rules, and cluster those that agree."""
+    """Correlate the paper's 34 measures over the rules, and group those that agree into families.
+
+    Parameters
+    ----------
+    rules : Rules
+        The rules on which the measures are compared.
+
+    Returns
+    -------
+    Correlation
+        Every pair's correlation, and the families as `clusters`.
+
+    Examples
+    --------
+    >>> rules = mine(read("assets/samples/mushroom.csv.gz"), min_support=0.4)
+    >>> correlate(rules).pair("yule_q", "yule_y").r > 0.9
+    True
+    """
     return correlate_scores(Scores.of(rules.counts()), settings)
 
 

@@ -16,7 +16,26 @@ from .settings import MiningSettings
 
 @takes(MiningSettings)
 def mine(data: Transactions, settings: MiningSettings) -> Rules:
-    """Every rule that meets the thresholds. Those left out are chosen from the data."""
+    """Find every rule that meets the thresholds.
+
+    A threshold that is not given is chosen from the data.
+
+    Parameters
+    ----------
+    data : Transactions
+        The result of `read` or `regroup`.
+
+    Returns
+    -------
+    Rules
+        In the order of their text. If there are none, `notices` says what would give some.
+
+    Examples
+    --------
+    >>> data = read([["tea", "milk"], ["tea", "milk"], ["tea", "jam"], ["bread"]])
+    >>> [str(rule) for rule in mine(data, min_support=0.5, min_confidence=0.9)]
+    ['milk ⇒ tea']
+    """
     return mine_by(Search, data, settings)
 
 

@@ -52,7 +52,24 @@ class SelectionSettings(Settings):
 
 @takes(SelectionSettings)
 def select(rules: Rules, settings: SelectionSettings) -> Rules:
-    """Filter rules, and record in `funnel` how many each filter left."""
+    """Keep the rules that pass some filters.
+
+    Parameters
+    ----------
+    rules : Rules
+        The result of `mine` or `read_rules`.
+
+    Returns
+    -------
+    Rules
+        Those that are left. `funnel` says how many each filter kept.
+
+    Examples
+    --------
+    >>> rules = mine(read([["tea", "milk"], ["tea", "milk"], ["tea"], ["jam"]]), min_support=0.5)
+    >>> [str(rule) for rule in select(rules, where="confidence>=90%")]
+    ['milk ⇒ tea']
+    """
     if not len(rules) or settings == SelectionSettings():
         return rules
     rows, funnel = np.arange(len(rules)), list(rules.funnel)
