@@ -24,7 +24,9 @@ class Unfinished(Exception):
 
 
 class Store:
-    shared: SavedAnalysis | None = None  # for a guest, the one analysis that is open
+    # These two tell it from the `GuestStore`, which pages get under a read-only link.
+    shared: SavedAnalysis | None = None
+    read_only = False
 
     def __init__(self, path: Path, job_settings: JobSettings | None = None) -> None:
         self.folder = DataFolder(path.resolve())
@@ -34,10 +36,6 @@ class Store:
         self.pool = Pool(self.folder, job_settings)
         self._cache = self.folder.cache(in_memory=48)
         self.library = Library(self.folder.database(), self.datasets, self.jobs, self._cache)
-
-    @property
-    def read_only(self) -> bool:
-        return self.shared is not None
 
     def peek(self, request: Request) -> Any | None:
         """The result if it is ready. This starts nothing."""

@@ -1,6 +1,6 @@
 """Keys that name a rule or a cluster by its content, and so stay true under other settings.
 
-ReadingLog are saved under these keys: a change to them would orphan every note.
+Notes are saved under these keys: a change to them would orphan every note.
 """
 
 import json

@@ -108,7 +108,7 @@ def restore(source: Transactions | PopulationRows, settings: SnapshotSettings) -
         **{key: column(key) for key in _COUNTS},  # type: ignore[arg-type]
         thresholds=Thresholds(**about["thresholds"]),
         funnel=tuple(Stage(**stage) for stage in about["funnel"]),
-        notices=(_AS_SAVED, *[why] * (not is_same), *about["notices"]),
+        notices=(_AS_SAVED, *([] if is_same else [why]), *about["notices"]),
         stated_n=None if is_same else about["n"],
         stated_shorter=column(_SHORTER) if _SHORTER in table.column_names else None,
         population=about.get("population", population),

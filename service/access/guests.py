@@ -43,10 +43,10 @@ def is_fixed_for_caller(setting: str) -> bool:
     return setting in FIXED and has_request_context() and guest_secret() is not None
 
 
-class GuestStore(Store):
-    """One saved analysis and what follows from its rules. It has no jobs, pool or library."""
+class GuestStore:
+    """What pages get in place of the `Store`: one saved analysis, and no jobs, pool or library."""
 
-    shared: SavedAnalysis
+    read_only = True
 
     def __init__(self, store: Store, shared: SavedAnalysis, options: Options) -> None:
         self._store, self.shared, self.fixed = store, shared, _fixed(options)
@@ -57,7 +57,7 @@ class GuestStore(Store):
     def peek(self, request: Request) -> Any | None:
         return self._store.peek(request) if self._includes(request) else None
 
-    def fetch(self, request: Request, patience: float, guest: str = "") -> Any:
+    def fetch(self, request: Request, patience: float) -> Any:
         if not self._includes(request):
             raise InputError(CLOSED)
         source = Request(request.dataset, RULES.taken(self.fixed), self.fixed)
@@ -80,7 +80,7 @@ def _fixed(options: Options) -> dict[str, Any]:
     return {name: value for name, value in given.items() if value != SETTINGS[name].default}
 
 
-class _GuestDatasets(Datasets):
+class _GuestDatasets:
     def __init__(self, datasets: Datasets, ids: set[str]) -> None:
         self._all, self._ids = datasets, ids
 
@@ -90,7 +90,7 @@ class _GuestDatasets(Datasets):
         return self._all.get(dataset_id)
 
 
-class _GuestNotes(Notes):
+class _GuestNotes:
     def __init__(self, notes: Notes, shared: SavedAnalysis) -> None:
         self._all, self._dataset = notes, shared.dataset
 
