@@ -8,9 +8,10 @@ import click
 
 from ..core.clustering.comparison import FACTORS, FIGURES
 from ..core.pipeline import COMPARE
+from ..core.summaries.rules import rule_summary
 from .options import command_for
 from .output import print_json, print_table
-from .steps import rule_summary, run_command
+from .steps import run_command
 
 
 @command_for(COMPARE, offers_themes=True)

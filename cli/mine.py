@@ -12,10 +12,11 @@ from ..core.data.formulas.catalogue import MEASURES
 from ..core.export import RULE_FORMATS, write_rules
 from ..core.pipeline import SELECT
 from ..core.selection.ordering import ordered
+from ..core.summaries.rules import rule_summary
 from .exporting import measure_option, output_option
 from .options import command_for
 from .output import print_json, print_table
-from .steps import ROWS_SHOWN, rule_summary, run_command
+from .steps import ROWS_SHOWN, run_command
 
 
 @command_for(SELECT)

@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from ..core import Rules, Transactions
+from ..core import Transactions
 from ..core.export.recipes import spelled
-from ..core.ground.phrases import counted
 from ..core.pipeline import SELECT, Run, Step
 from ..core.pipeline.imported import READ_RULES
 from ..core.rule_import import holds_rules
+from ..core.summaries.rules import rule_summary as rule_summary
 from ..service.jobs.dask_cluster import on_cluster
 from .options import given
 from .output import print_notices, progress_bar
@@ -37,10 +37,3 @@ def run_command(last: Step, file: Path, options: dict[str, Any]) -> tuple[list[A
         notices.append(_RULES_NOTICE)
     print_notices(notices)
     return results, notices
-
-
-def rule_summary(rules: Rules) -> str:
-    stages = " → ".join(f"{stage.count:,} {stage.name}" for stage in rules.funnel)
-    return f"{counted(len(rules), 'rule')} from {counted(rules.n, 'transaction')}" + (
-        f" ({stages})." if len(rules.funnel) > 1 else "."
-    )

@@ -1,5 +1,6 @@
 """The menu, the chip that says which dataset is open, and the way to save."""
 
+from contextlib import suppress
 from itertools import groupby
 from typing import Any
 
@@ -21,13 +22,27 @@ def navigation(analysis: Analysis) -> list[Any]:
     view, page = analysis.view, PAGES.get(analysis.view.page)
     if shared := analysis.store.shared:
         return [
-            _menu(view, [key for key in PAGES if PAGES[key].for_guests]),
+            _menu(view, [key for key in _pages(analysis) if PAGES[key].for_guests]),
             html.A(html.B(shared.name), href=shared.address, className="dataset"),
             html.Span("Read-only", className="read-only"),
         ]
     dataset = _dataset(analysis)
     can_save = dataset is not None and page is not None and page.group != "Server"
-    return [_menu(view, list(PAGES)), dataset, save_button(analysis) if can_save else None]
+    return [_menu(view, _pages(analysis)), dataset, save_button(analysis) if can_save else None]
+
+
+def _pages(analysis: Analysis) -> list[str]:
+    """The open page, and those that have something to show of the dataset."""
+    view, data = analysis.view, None
+    with suppress(AtlasError):
+        data = _as_read(analysis) if view["dataset"] else None
+
+    def is_offered(key: str) -> bool:
+        if not view["dataset"]:
+            return not PAGES[key].needs_data
+        return data is None or PAGES[key].applies(data)
+
+    return [key for key in PAGES if key == view.page or is_offered(key)]
 
 
 def _menu(view: View, pages: list[str]) -> html.Nav:

@@ -5,30 +5,21 @@ from dash import html
 from ..core import Rules
 from ..core.ground.notices import Caution, of_type, why_empty
 from ..core.pipeline import CLUSTER, LABEL, MINE, SELECT
+from ..core.summaries.rules import stages
 from .analysis import Analysis
 from .controls import control
-from .view import DECLARED
 from .widgets import button_link, empty_state, notices
 
 # What each mode chooses for itself, and so what switching the mode forgets.
 _MODE_SETTINGS = ("sound", "merge_mirrors", "variety", *CLUSTER.settings.declared(), "labels")
-_STAGE_HELP = {
-    "candidates": "Rules that meet the thresholds.",
-    "sound": DECLARED["sound"].help,
-    "not redundant": DECLARED["hide_redundant"].help,
-    "distinct": DECLARED["merge_mirrors"].help,
-    "varied": DECLARED["variety"].help,
-}
 
 
 def scope_bar(analysis: Analysis) -> html.Div:
     view, rules = analysis.view, analysis.peek(SELECT)
     rules = analysis.peek(analysis.rules_step) if rules is None else rules
     mode = control("rules", view["rules"], segmented=True, also=dict.fromkeys(_MODE_SETTINGS))
-    stages = [
-        html.Li([html.B(f"{stage.count:,}"), f" {stage.name}"], title=_STAGE_HELP.get(stage.name))
-        for stage in (rules.funnel if rules is not None else ())
-    ]
+    counts = stages(rules) if rules is not None else []
+    funnel = [html.Li([html.B(count), f" {words}"]) for count, words in counts]
     links = []
     if view.page != "rules":
         links.append(html.A("Choose rules", href=view.on("rules").link()))
@@ -38,7 +29,7 @@ def scope_bar(analysis: Analysis) -> html.Div:
     if is_table and view.page != "rules" and not analysis.store.read_only:
         onward = view.on("objects").link(stage="clusters")
         links.append(html.A("Find object clusters", href=onward))
-    return html.Div([mode, html.Ol(stages, className="funnel"), *links], className="scope")
+    return html.Div([mode, html.Ol(funnel, className="funnel"), *links], className="scope")
 
 
 def no_rules(analysis: Analysis, rules: Rules) -> html.Div:

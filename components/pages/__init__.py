@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from dash import Dash
 
+from ...core import Transactions
 from ...core.pipeline import SELECT, Step
 from ...core.pipeline.findings import FINDINGS
 from ...service.store import Store
@@ -33,6 +34,20 @@ class Page(NamedTuple):
     shows: Step | None = SELECT  # what narrows this step is named above the page
     needs_data: bool = True
     for_guests: bool = True  # whether a read-only link may open it
+    applies: Callable[[Transactions], bool] = lambda _data: True  # or the menu leaves it out
+
+
+def _has_transactions(data: Transactions) -> bool:
+    return len(data) > 0
+
+
+def _has_columns(data: Transactions) -> bool:
+    """Whether rows are described by columns, as a table's or a nested log's are."""
+    return data.layout in ("table", "onehot") or data.account.format.startswith(("JSON", "XML"))
+
+
+def _can_be_split(data: Transactions) -> bool:
+    return bool(data.attributes or data.times or data.is_tabular or data.layout == "onehot")
 
 
 _OWN: dict[str, Any] = {"shows": None, "for_guests": False}
@@ -41,11 +56,15 @@ _ALWAYS: dict[str, Any] = _OWN | {"needs_data": False}
 PAGES = {
     "data": Page("Data", "Prepare", data.draw, **_ALWAYS),
     "rules": Page("Rules", "Prepare", rules.draw),
-    "objects": Page("Objects", "Prepare", objects.draw, objects.register, **_OWN),
+    "objects": Page(
+        "Objects", "Prepare", objects.draw, objects.register, applies=_has_columns, **_OWN
+    ),
     "clusters": Page("Clusters", "Explain", clusters.draw),
-    "findings": Page("Findings", "Explain", findings.draw, shows=FINDINGS),
+    "findings": Page(
+        "Findings", "Explain", findings.draw, shows=FINDINGS, applies=_has_transactions
+    ),
     "items": Page("Items", "Explain", items.draw),
-    "segments": Page("Segments", "Explain", segments.draw),
+    "segments": Page("Segments", "Explain", segments.draw, applies=_can_be_split),
     "export": Page("Export", "Explain", export.draw),
     "measures": Page("Measures", "Study", measures.draw),
     "compare": Page("Compare", "Study", compare.draw),

@@ -64,7 +64,7 @@ def test_from_the_graph_to_the_best_rules(page, request, source):
 
     family, lines = page.locator("#opened-family"), page.locator("#figure-ranks .trace")
     expect(family).to_contain_text("50 rules made the best 10")
-    expect(lines.first.locator(".point")).to_have_count(15)
+    expect(lines.last.locator(".point")).to_have_count(15)
     click_text(page, "axes", "By the other measures")
     expect(page.locator("#figure-ranks .xtick")).to_have_count(19)
     click_text(page, "best", "Chosen by all")
@@ -136,3 +136,33 @@ def test_only_the_clusters_with_the_best_rules_can_be_kept(page):
     summary.click()
     page.get_by_role("switch", name="Keep only these").click()
     expect(page.locator("a.cluster")).to_have_count(starred)
+
+
+def click_at(page, x, y):
+    page.mouse.move(x, y)
+    expect(page.locator(".hovertext").first).to_be_visible()
+    page.mouse.click(x, y)
+
+
+def test_every_mark_opens_what_it_stands_for(page):
+    page.goto("measures?dataset=penguins&pair=lift&pair=phi&top=1&axes=others")
+    name = page.locator("#figure-measures .annotation", has_text="Descriptive").first
+    name.scroll_into_view_if_needed()
+    box = name.bounding_box()
+    click_at(page, box["x"] + 3, box["y"] + box["height"] / 2)
+    page.wait_for_url(re.compile("family=descriptive"))
+
+    for _again in range(2):
+        click_mark(page, "#figure-pair .point")
+        expect(page.get_by_role("dialog")).to_be_visible()
+        press(page, "Escape")
+        expect(page.get_by_role("dialog")).to_have_count(0)
+
+    page.goto("measures?dataset=penguins&family=lift&top=1")
+    points = page.locator("#figure-ranks .trace").last.locator(".point")
+    points.first.scroll_into_view_if_needed()
+    one, two = (points.nth(at).bounding_box() for at in (0, 1))
+    click_at(
+        page, (one["x"] + two["x"] + one["width"]) / 2, (one["y"] + two["y"] + one["height"]) / 2
+    )
+    expect(page.get_by_role("dialog")).to_be_visible()

@@ -1,0 +1,32 @@
+"""How a set of rules came about, in words."""
+
+from ..data.rules import Rules
+from ..ground.phrases import counted
+
+_STAGES = {
+    "candidates": "rules found",
+    "imported": "rules imported",
+    "sound": "beat chance",
+    "matching": "pass the filters",
+    "not redundant": "improve on a shorter rule",
+    "distinct": "without mirror images",
+    "varied": "kept for variety",
+    "across the views": "join both views",
+}
+
+
+def stages(rules: Rules) -> list[tuple[str, str]]:
+    """Each stage's count and what it counts, such as ("1,204", "beat chance")."""
+    return [(f"{stage.count:,}", _STAGES.get(stage.name, stage.name)) for stage in rules.funnel]
+
+
+def funnel_text(rules: Rules) -> str:
+    """The stages on one line: "32,514 rules found, 1,204 beat chance"."""
+    return ", ".join(map(" ".join, stages(rules)))
+
+
+def rule_summary(rules: Rules) -> str:
+    """A sentence on how many rules there are, and from what."""
+    noun = "row" if rules.data.layout == "table" else "transaction"
+    text = f"{counted(len(rules), 'rule')} from {counted(rules.n, noun)}"
+    return f"{text} ({funnel_text(rules)})." if len(rules.funnel) > 1 else f"{text}."
