@@ -3,9 +3,11 @@
 from ..mining.miner import mine
 from ..mining.settings import MiningSettings
 from ..reading import ReadSettings, read
+from ..screening import ScreenStepSettings, screen_if_asked
 from ..taxonomy.regrouping import RegroupSettings, regroup
 from .step import Step
 
 READ = Step("read", None, ReadSettings, read)
 REGROUP = Step("regroup", READ, RegroupSettings, regroup)
-MINE = Step("mine", REGROUP, MiningSettings, mine, lambda rules: vars(rules.thresholds))
+SCREEN = Step("screen", REGROUP, ScreenStepSettings, screen_if_asked)
+MINE = Step("mine", SCREEN, MiningSettings, mine, lambda rules: vars(rules.thresholds))

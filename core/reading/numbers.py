@@ -3,12 +3,19 @@
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from ..data.columns import TableColumn
+from ..data.columns import are_whole as are_whole
+from ..data.columns import range_names as range_names
+from ..data.conditions import number_text as number_text
+from ..ground.errors import SettingError
+
 FEW_NUMBERS = 12  # distinct numbers that need no ranges
+MOST_RANGES = 100
+EACH = "each"  # in place of cuts: every number is an item
 
 _SIGNS = str.maketrans("−–", "--", "$€£¥%'’")
 _SPACING = re.compile(r"(?<=\d) (?=\d{3}(?!\d))|(?<!\d) | (?!\d)")
@@ -25,6 +32,7 @@ _BARE_LINES = {
     mark: re.compile(rf"{_BARE}(?:\n{_BARE})*".replace("D", sign))
     for mark, sign in (("point", r"\."), ("comma", ","))
 }
+_BETWEEN_CUTS = re.compile(r"\s*(?:;|,\s|,$)\s*")
 _BATCH = 256
 _PLAIN = {"point": str.maketrans("", "", ","), "comma": str.maketrans(",", ".", ".")}
 
@@ -73,42 +81,61 @@ def decimal_marks(texts: Sequence[str]) -> list[str]:
     return [mark for mark in fits if fits[mark] == best] if best else ["point"]
 
 
-def number_text(number: float) -> str:
-    return f"{number + 0.0:.15g}"
+def given_cuts(ranges: Sequence[str]) -> dict[str, tuple[float, ...] | None]:
+    """The `ranges` setting as a column's name → its cuts, or None for an item per number."""
+    given = {}
+    for text in ranges:
+        name, _, cuts = (part.strip() for part in text.rpartition(":"))
+        if not name:
+            raise SettingError(
+                f"Write ranges as a column and its cuts, “age: 30, 45”, not “{text}”."
+            )
+        given[name] = None if cuts.lower() == EACH else parse_cuts(cuts)
+    return given
 
 
-def named_ranges(
-    numbers: np.ndarray, weights: np.ndarray, bins: int
-) -> tuple[np.ndarray, list[str]]:
-    """Cut finite numbers into at most `bins` ranges of similar weight, at round values.
-
-    Returns each number's range and the ranges' names, lowest first.
-    """
-    values, places = np.unique(numbers, return_inverse=True)
-    cuts = round_cuts(values, np.bincount(places, weights), bins)
-    return np.searchsorted(cuts, numbers, "right"), range_names(values, cuts)
-
-
-def range_names(values: np.ndarray, cuts: Sequence[float]) -> list[str]:
-    """The names of the ranges that ascending cuts make of sorted distinct values."""
-    edges = [0, *np.searchsorted(values, cuts).tolist(), len(values)]
-    whole = are_whole(values) and are_whole(np.array(cuts))
-    names = []
-    for index, (start, stop) in enumerate(pairwise(edges)):
-        if stop - start == 1:
-            names.append(number_text(values[start]))
-        elif index == len(cuts):
-            names.append(f"{number_text(cuts[-1] if cuts else values[0])} or more")
-        elif index == 0:
-            names.append(f"under {number_text(cuts[0])}")
-        else:
-            high = number_text(cuts[index] - 1) if whole else f"under {number_text(cuts[index])}"
-            names.append(f"{number_text(cuts[index - 1])} to {high}")
-    return names
+def parse_cuts(text: str) -> tuple[float, ...]:
+    """Numbers as a person lists them. "20,000" is one number, and "10,20,30" is three."""
+    cuts = set()
+    for part in filter(None, _BETWEEN_CUTS.split(text.strip())):
+        is_one = not math.isnan(parse_number(part, "point"))
+        if not is_one and re.fullmatch(r"-?\d+,\d+", part):
+            raise SettingError(
+                f"“{part}” could be one number or two. "
+                f"Write {part.replace(',', '.')} or {part.replace(',', ', ')}."
+            )
+        for word in [part] if is_one else part.split() if " " in part else part.split(","):
+            if math.isnan(cut := parse_number(word, "point")):
+                raise SettingError(f"“{word}” is no number. List cuts like 0.5, 30, 20,000.")
+            cuts.add(cut)
+    if not 0 < len(cuts) < MOST_RANGES:
+        raise SettingError(f"A column takes 1 to {MOST_RANGES - 1} cuts, such as 30, 45.")
+    return tuple(sorted(cuts))
 
 
-def are_whole(numbers: np.ndarray) -> bool:
-    return bool((numbers == np.floor(numbers)).all())
+def ranges_text(name: str, cuts: Sequence[float] | None) -> str:
+    """One entry of the `ranges` setting."""
+    listed = EACH if cuts is None else ", ".join(repr(cut).removesuffix(".0") for cut in cuts)
+    return f"{name}: {listed}"
+
+
+def pinned_ranges(columns: Sequence[TableColumn]) -> tuple[str, ...]:
+    """The `ranges` setting that cuts other rows of a table where these columns are cut."""
+    return tuple(ranges_text(c.name, c.cuts) for c in columns if len(c.numbers) and c.cuts != ())
+
+
+def with_ranges(
+    column: TableColumn, given: Mapping[str, Sequence[float] | None], bins: int
+) -> TableColumn:
+    """Cut a column's numbers as given, or else into ranges of similar size at round values."""
+    if not len(numbers := column.numbers):
+        return column
+    for name, cuts in given.items():
+        if name.casefold() == column.name.casefold():
+            return column.cut(cuts)
+    if len(numbers) <= max(FEW_NUMBERS, bins):
+        return column.cut(None)
+    return column.cut(round_cuts(numbers, column.counts[: len(numbers)], bins))
 
 
 def round_cuts(values: np.ndarray, weights: np.ndarray, bins: int) -> list[float]:
@@ -144,3 +171,11 @@ def roundest(above: float, at_most: float, ideal: float) -> float:
             ]:
                 return min(fits, key=lambda cut: abs(cut - ideal))
     return ideal
+
+
+def named_ranges(
+    numbers: np.ndarray, weights: np.ndarray, bins: int
+) -> tuple[np.ndarray, list[str]]:
+    values, places = np.unique(numbers, return_inverse=True)
+    cuts = round_cuts(values, np.bincount(places, weights), bins)
+    return np.searchsorted(cuts, numbers, "right"), range_names(values, cuts)

@@ -1,0 +1,101 @@
+"""One type for "this column has these values", and one way to write it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ..ground.phrases import listed
+
+_YEARS = range(1_000, 2_200)
+
+
+@dataclass(frozen=True, repr=False)
+class Condition:
+    """A column with a set of values, or with a lower bound, an upper bound or both.
+
+    Attributes
+    ----------
+    column : str
+        The column's name.
+    values : tuple of str or None
+        The cells' texts, with "" for an empty cell. None where the condition has bounds.
+    at_least, below : float or None
+        The bounds of a number. A cell that holds no number meets neither.
+    whole : bool
+        Whether the column holds whole numbers, so that 30 to under 45 is written "30 to 44".
+    others : tuple of str
+        The column's other values, where "is not" with those is shorter.
+    only : float or None
+        The one number that the column has within the bounds, which is then written alone.
+
+    Examples
+    --------
+    >>> str(Condition("contract", ("month-to-month",)))
+    'contract is month-to-month'
+    >>> str(Condition("age", at_least=28))
+    'age 28 or more'
+    """
+
+    column: str
+    values: tuple[str, ...] | None = None
+    at_least: float | None = None
+    below: float | None = None
+    whole: bool = field(default=False, compare=False)
+    others: tuple[str, ...] = field(default=(), compare=False)
+    only: float | None = field(default=None, compare=False)
+
+    def __repr__(self) -> str:
+        return f"<Condition: {self}>"
+
+    def __str__(self) -> str:
+        return f"{self.column} {self.predicate}"
+
+    @property
+    def predicate(self) -> str:
+        """What follows the column's name: "is not Sales", "30 to 44"."""
+        if self.only is not None:
+            return f"is {readable_number(self.only)}"
+        if self.values is not None:
+            return f"is not {_either(self.others)}" if self.others else f"is {_either(self.values)}"
+        low, high = self.at_least, self.below
+        if low is None:
+            return "is a number" if high is None else f"under {readable_number(high)}"
+        if high is None:
+            return f"{readable_number(low)} or more"
+        if self.whole and low % 1 == high % 1 == 0:
+            return f"{readable_number(low)} to {readable_number(high - 1)}"
+        return f"{readable_number(low)} to under {readable_number(high)}"
+
+    def to_dict(self) -> dict[str, Any]:
+        """The condition as JSON gives it: `values`, or else `at_least` and `below`."""
+        if self.values is not None:
+            return {"column": self.column, "values": list(self.values)}
+        return {"column": self.column, "at_least": self.at_least, "below": self.below}
+
+    def met_by_numbers(self, numbers: np.ndarray) -> np.ndarray:
+        """Which numbers lie within the bounds."""
+        low = -math.inf if self.at_least is None else self.at_least
+        return (numbers >= low) & (numbers < (math.inf if self.below is None else self.below))
+
+
+def all_of(conditions: Sequence[Condition]) -> str:
+    """Conditions that hold together: "contract is month-to-month and tenure under 6"."""
+    return listed([str(condition) for condition in conditions])
+
+
+def number_text(number: float) -> str:
+    """A number as it stands in an item's name."""
+    return f"{number + 0.0:.15g}"
+
+
+def readable_number(number: float) -> str:
+    """A number for a sentence. Thousands are grouped, unless it could be a year."""
+    return number_text(number) if number in _YEARS else f"{number + 0.0:,.15g}"
+
+
+def _either(values: Sequence[str]) -> str:
+    *first, last = (value or "empty" for value in values)
+    return f"{', '.join(first)} or {last}" if first else last

@@ -1,0 +1,87 @@
+"""Set aside the items that would only crowd out results. Rows and item codes stay the same."""
+
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from ..data.set_aside import SetAside
+from ..data.transactions import Transactions
+from ..ground.settings import Settings, setting
+from ..ground.signatures import takes
+from .idle import idle_columns
+
+
+@dataclass(frozen=True)
+class ScreenSettings(Settings):
+    keep_restating: bool = setting(
+        bool,
+        False,
+        "Keep columns that restate each other",
+        "Let themes and findings use columns that say the same as another.",
+    )
+
+
+@dataclass(frozen=True)
+class ScreenStepSettings(ScreenSettings):
+    screen: bool = setting(
+        bool,
+        False,
+        "Set aside what says nothing",
+        "Mine without fees, and without a table's restating and idle columns. Themes do so.",
+    )
+
+
+@takes(ScreenSettings)
+def screen(data: Transactions, settings: ScreenSettings) -> Transactions:
+    """Set aside what would crowd out results: fees, and a table's restating and idle columns.
+
+    Parameters
+    ----------
+    data : Transactions
+        What `read` gives. Data that is screened already is returned as it is.
+
+    Returns
+    -------
+    Transactions
+        The same rows and items. No rule is mined with the items in its `aside`, and its
+        `screening` says why.
+
+    Examples
+    --------
+    >>> from ruleatlas.core import read
+    >>> rows = [["land", "plan"]] + [["UK", "basic"], ["UK", "plus"]] * 20
+    >>> data = screen(read(rows, layout="table", header=True))
+    >>> data.names(data.aside)
+    ('land=UK',)
+    """
+    if data.screening is not None:
+        return data
+    found = idle_columns(data)
+    return _applied(data, found)
+
+
+def screen_if_asked(data: Transactions, **settings: Any) -> Transactions:
+    """The step before mining, which does nothing unless `screen` is set."""
+    return screen(data, **settings) if settings.pop("screen") else data
+
+
+def _applied(data: Transactions, found: list[SetAside]) -> Transactions:
+    code = {item: place for place, item in enumerate(data.items)} if found else {}
+    codes_of = {c.name: [code[item] for item in c.items if item in code] for c in data.columns}
+    aside = {code[item] for one in found for item in one.items if item in code}
+    pairs = [
+        pair
+        for one in found
+        if one.apart
+        for pair in product(*map(codes_of.__getitem__, one.apart))
+    ]
+    conflicts = np.sort(np.array(pairs, np.int32).reshape(-1, 2))
+    return replace(
+        data,
+        aside=np.array(sorted(aside), np.int32),
+        conflicts=np.vstack([data.conflicts, conflicts]),
+        screening=tuple(found),
+        notices=(*data.notices, *(one.sentence for one in found)),
+    )
