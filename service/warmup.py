@@ -3,11 +3,8 @@
 `python -m ruleatlas.service.warmup` does it ahead of time, as the Docker image does.
 """
 
-import fcntl
-import hashlib
-import sys
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -41,7 +38,7 @@ def progress(work: Path) -> float | None:
 
 
 def is_done() -> bool:
-    return _stamp().exists()
+    return any(stamp.exists() for stamp in _stamps())
 
 
 def load_usual_kernels() -> None:
@@ -69,7 +66,8 @@ def compile_kernels() -> None:
         report("Compiling", 0.5 + 0.5 * done / len(trials))
         with listening(None), suppress(AtlasError):  # not every step suits every sample
             run.fetch(step, **options)
-    _stamp().touch()
+    with suppress(OSError):  # a full or read-only disk
+        _stamps()[-1].touch()
 
 
 def _some_rules() -> Rules:
@@ -96,17 +94,16 @@ def _trials() -> Iterator[tuple[Run, Step, Options]]:
 
 
 @cache
-def _stamp() -> Path:
-    """It lies among the compiled kernels, so it goes when they go."""
-    import numba
+def _stamps() -> list[Path]:
+    """A stamp lies among the compiled kernels, so it goes when they go."""
     from numba.core.registry import cpu_target
 
-    target = cpu_target.target_context.codegen().magic_tuple()
+    from ..core.compiled.kernel_cache import compiled_for, digest, folders
+
     sources = (file.read_bytes() for file in sorted(Path(core.__file__).parent.rglob("*.py")))
     kernels = [text for text in sources if b"@kernel" in text or b"@intrinsic" in text]
-    setting = repr((kernels, sys.version, numba.__version__, target))
-    folder = numba.njit(cache=True)(report).stats.cache_path  # where numba keeps the core's
-    return Path(folder) / f"warm-{hashlib.sha256(setting.encode()).hexdigest()[:16]}"
+    name = f"warm-{digest([kernels, compiled_for(cpu_target.target_context.codegen())])}"
+    return [folder / name for folder in folders()]
 
 
 class SharedCompiler:
@@ -116,6 +113,8 @@ class SharedCompiler:
     """
 
     def __init__(self) -> None:
+        import fcntl  # here, since Windows has none and can still warm up
+
         from numba.core.compiler_lock import global_compiler_lock
         from numba.core.dispatcher import Dispatcher
 
@@ -126,10 +125,12 @@ class SharedCompiler:
                 return compile_alone(kernel, signature)
             name = f"{kernel.py_func.__module__}.{kernel.py_func.__qualname__}.lock"
             # numba's lock comes first, or two threads could each hold what the other needs.
-            with global_compiler_lock, Path(kernel.stats.cache_path, name).open("w") as lock:
+            with global_compiler_lock, ExitStack() as stack:
                 self._depth += 1
                 try:
-                    fcntl.flock(lock, fcntl.LOCK_EX)
+                    with suppress(OSError):  # in a folder that cannot be written, none shares
+                        lock = stack.enter_context(Path(kernel.stats.cache_path, name).open("w"))
+                        fcntl.flock(lock, fcntl.LOCK_EX)
                     return compile_alone(kernel, signature)
                 finally:
                     self._depth -= 1

@@ -5,21 +5,9 @@ from typing import Any
 
 import numba
 from numba.core import event
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
 
 from ..ground.progress import COMPILING, report
-
-
-class _QuickCache(FunctionCache):
-    """numba sets up its whole compiler before it loads machine code, which needs only the runtime.
-
-    That would be a third of a short command. Compiling does the set-up itself.
-    """
-
-    def load_overload(self, signature: Any, target: Any) -> Any:
-        rtsys.initialize(target)
-        return self._load_overload(signature, target)
+from .kernel_cache import OPTIONS, KernelCache
 
 
 class _CompileNotice(event.Listener):
@@ -37,8 +25,8 @@ event.register("numba:compile", _CompileNotice())
 
 
 def as_kernel(function: Callable[..., Any]) -> Any:
-    made = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
-    made._cache = _QuickCache(function)
+    made = numba.njit(**OPTIONS)(function)
+    made._cache = KernelCache(function)
     return made
 
 

@@ -1,7 +1,4 @@
-"""What kernels need of the processor and the system, and numba does not offer.
-
-numba's cache does not see a change here, so clear it after one.
-"""
+"""What kernels need of the processor and the system, and numba does not offer."""
 
 import mmap
 from typing import Any

@@ -1,9 +1,9 @@
 """How kernels are compiled and spread over threads.
 
 Kernels release the GIL and run in a plain thread pool, because numba's own parallel layers
-abort after a fork or when two threads call them. numba's cache misses a change to a callee in
-another file, so a kernel calls only kernels of its own file, and intrinsics. It sums by a plain
-loop: loading one that uses NumPy's arithmetic would import SciPy.
+abort after a fork or when two threads call them. A kernel sums by a plain loop: loading one that
+uses NumPy's arithmetic would import SciPy. It imports a callee or a constant by its name, not by
+its module, so that the cache sees a change to it.
 numba takes long to import, so that waits until the first kernel is called.
 """
 
@@ -27,7 +27,8 @@ _LEAST_SHARE = 1 << 15  # light work on fewer rows is over before a thread has w
 _MOST_SHARES = 8  # and it waits for memory, so more threads gain nothing
 _handing_over = threading.Lock()
 _resting: defaultdict[int, list[ThreadPoolExecutor]] = defaultdict(list)  # by number of threads
-os.register_at_fork(after_in_child=_resting.clear)  # threads do not survive a fork
+if hasattr(os, "register_at_fork"):  # Windows has no fork
+    os.register_at_fork(after_in_child=_resting.clear)  # threads do not survive a fork
 
 
 class _Deferred:
