@@ -9,11 +9,10 @@ if __name__ == "__main__":
     main(["serve", *sys.argv[1:]])
 else:
     from ruleatlas.components import create_app
-    from ruleatlas.service.access.guard import Access, listening_address
+    from ruleatlas.service.access.token import Access, listening_address
     from ruleatlas.service.storage.folder import default_folder
     from ruleatlas.service.store import Store
 
-    # A proxy may stand before gunicorn, wherever that listens, so the token is always needed.
     store = Store(default_folder())
     access = Access.by_token(store.folder.path, os.environ.get("RULEATLAS_URL", ""))
     server = create_app(store, access).server

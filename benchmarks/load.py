@@ -23,6 +23,8 @@ from typing import Any
 
 import numpy as np
 
+from tests.processes import SIGNED_IN, TOKEN
+
 from .harness import Bench
 
 USERS = 20
@@ -37,7 +39,7 @@ class Browser:
 
     def send(self, method: str, path: str, body: str) -> Any:
         with closing(http.client.HTTPConnection("127.0.0.1", self._port, timeout=120)) as link:
-            link.request(method, path, body, {"Content-Type": "application/json"})
+            link.request(method, path, body, {"Content-Type": "application/json", **SIGNED_IN})
             response = link.getresponse()
             assert response.status in (200, 201), f"{path} gave {response.status}"
             return json.load(response)
@@ -92,8 +94,8 @@ class User(Browser):
 def server(folder: Path, **variables: str) -> Iterator[int]:
     """Start a server on loopback as the Docker image does, and give its port."""
     command = [Path(sys.executable).with_name("ruleatlas"), "serve", "--host", "127.0.0.1"]
-    command += ["--port", "0", "--workers", "2", "--data-dir", folder]
-    environment = os.environ | variables
+    command += ["--port", "0", "--workers", "2", "--no-browser", "--data-dir", folder]
+    environment = os.environ | variables | {"RULEATLAS_TOKEN": TOKEN}
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
         try:
             yield int(re.search(r":(\d+)/", process.stdout.readline())[1])

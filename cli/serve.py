@@ -2,12 +2,14 @@
 
 import os
 import socket
+import tempfile
 from pathlib import Path
 from typing import Any
 
 import click
 
 from ..core import SettingError
+from ..service.jobs.settings import JobSettings, refuse_windows
 
 
 @click.command
@@ -15,7 +17,7 @@ from ..core import SettingError
     "--host",
     default="127.0.0.1",
     envvar="RULEATLAS_HOST",
-    help="Any address but loopback needs the printed link.",
+    help="Where to listen. 0.0.0.0 opens the server to the network.",
 )
 @click.option(
     "--port",
@@ -47,24 +49,43 @@ from ..core import SettingError
     metavar="ADDRESS",
     help="Run jobs on this Dask cluster. Default: $RULEATLAS_SCHEDULER.",
 )
+@click.option(
+    "--browser/--no-browser",
+    default=True,
+    envvar="RULEATLAS_BROWSER",
+    help="Open the printed link, where there is a desktop.",
+)
 def serve(
-    host: str, port: int, url: str, workers: int, data_dir: Path | None, scheduler: str | None
+    host: str,
+    port: int,
+    url: str,
+    workers: int,
+    data_dir: Path | None,
+    scheduler: str | None,
+    browser: bool,
 ) -> None:
-    """Start the dashboard, by default at http://127.0.0.1:8050."""
+    """Start the dashboard, and print the link that signs you in."""
+    refuse_windows()
     # Imported here so that the other commands start without Dash.
     from gunicorn.app.base import BaseApplication
 
     from ..components import create_app
-    from ..service.access.guard import Access, is_loopback
-    from ..service.jobs.settings import JobSettings
+    from ..service.access.token import Access, open_in_browser
     from ..service.storage.folder import default_folder
     from ..service.store import Store
 
     listener = _listen(host, port)
+    port = listener.getsockname()[1]
     store = Store(data_dir or default_folder(), JobSettings.from_environment(scheduler=scheduler))
-    is_private = is_loopback(host) and not (url or os.environ.get("RULEATLAS_TOKEN"))
-    access = Access() if is_private else Access.by_token(store.folder.path, url)
-    greeting = f"{access.greeting(host, listener.getsockname()[1])} (Ctrl-C stops it)"
+    access = Access.by_token(store.folder.path, url)
+    _find_temporary_folder(store.folder.work)
+
+    def announce(worker: Any) -> None:
+        if worker.age == 1:
+            click.echo(f"{access.greeting(host, port)} (Ctrl-C stops it)")
+            if browser:
+                open_in_browser(access.link(host, port), store.folder.work)
+
     config = {
         "bind": f"fd://{listener.detach()}",
         "workers": workers,
@@ -73,7 +94,7 @@ def serve(
         "loglevel": "warning",
         "graceful_timeout": 2,
         "control_socket_disable": True,
-        "post_worker_init": lambda worker: click.echo(greeting) if worker.age == 1 else None,
+        "post_worker_init": announce,
     }
 
     class Server(BaseApplication):
@@ -85,6 +106,14 @@ def serve(
             return create_app(store, access).server
 
     Server().run()
+
+
+def _find_temporary_folder(work: Path) -> None:
+    """gunicorn needs one to start, and a read-only or full root has none that Python accepts."""
+    try:
+        tempfile.gettempdir()
+    except FileNotFoundError:
+        os.environ["TMPDIR"] = tempfile.tempdir = str(work)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -8,8 +8,9 @@ from dash import Dash
 from flask import Flask
 
 from .. import assets
-from ..service.access.guard import Access, guard
+from ..service.access.guard import guard
 from ..service.access.mounting import mounted
+from ..service.access.token import Access
 from ..service.access.upload import register_upload
 from ..service.store import Store
 from . import controls, figures, notes, router, rule_table, shell, status
@@ -19,8 +20,8 @@ from .pages import PAGES
 
 
 def create_app(whole_store: Store, access: Access | None = None) -> Dash:
-    """By default the app answers only on this computer."""
-    access = access or Access()
+    """By default the token is the data folder's."""
+    access = access or Access.by_token(whole_store.folder.path)
     app = Dash(
         __name__,
         server=False,

@@ -3,13 +3,34 @@
 import io
 import json
 
+import pytest
+from flask import Flask
+from flask.testing import FlaskClient
+
 from ruleatlas.components.analysis import Analysis
 from ruleatlas.components.pages.library.forms import form_part
 from ruleatlas.components.reopening import rules_request
 from ruleatlas.components.view import View
+from tests.processes import COOKIE, TOKEN
 
 CALLBACKS, DRAWING = "_dash-update-component", "drawing"
 BASKETS = b"bread,butter\n" * 12 + b"tea,lemon,honey\n" * 9 + b"tea,lemon\nbread,butter,jam\n" * 5
+
+
+class SignedInClient(FlaskClient):
+    def __init__(self, *arguments, use_cookies=True, **named):
+        super().__init__(*arguments, use_cookies=use_cookies, **named)
+        if use_cookies:
+            self.set_cookie(*COOKIE)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def signed_in():
+    """Test clients are signed in to every app that was not given a token of its own."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RULEATLAS_TOKEN", TOKEN)
+        patch.setattr(Flask, "test_client_class", SignedInClient)
+        yield
 
 
 def pressing(action, target, text=""):

@@ -8,6 +8,12 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from ruleatlas.service.access.sign_in import cookie_for
+
+# Every server of the tests has this token. A request with these headers is signed in.
+TOKEN = "the-token-of-the-tests"
+COOKIE = cookie_for(TOKEN)
+SIGNED_IN = {"Cookie": "=".join(COOKIE)}
 ROOT = Path(__file__).parents[1]
 COMMAND = Path(sys.executable).with_name("ruleatlas")
 
@@ -25,7 +31,12 @@ def running(command, folder, cwd=None):
     """Start a server on a data folder, and give its process and the address that it prints."""
     log = folder / "server.log"
     with log.open("w") as output:
-        environment = {**os.environ, "RULEATLAS_DATA_DIR": str(folder / "data")}
+        environment = {
+            "RULEATLAS_TOKEN": TOKEN,
+            "RULEATLAS_BROWSER": "no",
+            **os.environ,
+            "RULEATLAS_DATA_DIR": str(folder / "data"),
+        }
         server = subprocess.Popen(
             command, stdout=output, stderr=output, cwd=cwd or folder, env=environment
         )
@@ -43,6 +54,6 @@ def running(command, folder, cwd=None):
 
 
 def printed_link(folder):
-    """The link in a running server's log, with its token if it has one."""
+    """The link in a running server's log, which signs a browser in."""
     log = folder / "server.log"
     return wait_for(lambda: re.search(r"Rule Atlas is at (\S+)\s", log.read_text()))[1]

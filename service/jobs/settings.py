@@ -1,6 +1,7 @@
 """What jobs may use. Each setting has an environment variable."""
 
 import os
+import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,10 +9,17 @@ from typing import Any, Self
 
 import psutil
 
+from ...core import SettingError
 from ...core.ground.settings import Settings, setting
 
 GB = 10**9
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+
+def refuse_windows() -> None:
+    """Jobs rely on file locks, inherited pipes and process groups."""
+    if sys.platform == "win32":
+        raise SettingError("The dashboard does not run on Windows itself: use Docker or WSL.")
 
 
 def variable(name: str) -> str:

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.processes import COMMAND, running
+from tests.processes import COMMAND, COOKIE, running
 
 PATIENCE_MS = 120_000  # the first job may have to compile the kernels
 expect.set_options(timeout=PATIENCE_MS)
@@ -32,6 +32,7 @@ def browser():
 @pytest.fixture
 def page(browser, address):
     context = browser.new_context(base_url=address + "/", viewport={"width": 1366, "height": 768})
+    context.add_cookies([{"name": COOKIE[0], "value": COOKIE[1], "url": address}])
     page, problems = context.new_page(), []
     page.set_default_timeout(PATIENCE_MS)
     page.on("console", lambda message: message.type == "error" and problems.append(message.text))

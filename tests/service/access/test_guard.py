@@ -1,11 +1,14 @@
 """Flask's test client opens no socket: the names here are only header values."""
 
+import webbrowser
+
 import pytest
 
 from ruleatlas.components import create_app
 from ruleatlas.core import SettingError
 from ruleatlas.service.access import upload
-from ruleatlas.service.access.guard import Access
+from ruleatlas.service.access.token import Access, open_in_browser
+from tests.processes import wait_for
 
 
 @pytest.fixture(autouse=True)
@@ -19,15 +22,23 @@ def client(empty_store):
 
 
 @pytest.mark.parametrize("host", ["localhost:8050", "127.0.0.1", "[::1]:8050"])
-def test_this_computer_gets_in(client, host):
-    response = client.get("/", headers={"Host": host})
+def test_this_computer_too_needs_the_token(empty_store, monkeypatch, host):
+    monkeypatch.delenv("RULEATLAS_TOKEN")
+    client, root = create_app(empty_store).server.test_client(), f"http://{host}"
+    for path in ("/", "/library", "/_dash-layout"):
+        response = client.get(path, base_url=root)
+        assert (response.status_code, "Sign in" in response.text) == (401, True)
+    assert client.post("/drawing", base_url=root, json={"address": "library"}).status_code == 401
+    token = (empty_store.folder.path / "token").read_text()
+    assert token not in response.text
+    client.get(f"/?token={token}", base_url=root)
+    response = client.get("/", base_url=root)
     assert response.status_code == 200
     assert "default-src 'self'" in response.headers["Content-Security-Policy"]
 
 
-def test_other_sites_and_computers_do_not(client, empty_store):
+def test_other_sites_do_not_get_in(client, empty_store):
     assert client.get("/", headers={"Host": "shop.example"}).status_code == 403
-    assert client.get("/", environ_base={"REMOTE_ADDR": "192.0.2.1"}).status_code == 403
     assert (
         client.put("/upload", data="a,b", headers={"Origin": "http://shop.example"}).status_code
         == 403
@@ -36,10 +47,16 @@ def test_other_sites_and_computers_do_not(client, empty_store):
     assert client.get("/healthz", headers={"Host": "shop.example"}).status_code == 200
 
 
-@pytest.mark.parametrize("header", ["X-Forwarded-For", "Forwarded"])
-def test_a_proxy_does_not_pass_for_this_computer(client, header):
-    assert "--url" in client.get("/", headers={header: "192.0.2.1"}).text
-    assert "--url" in client.get("/", environ_overrides={"SERVER_PROTOCOL": "HTTP/1.0"}).text
+def test_signing_in_leads_to_the_view_that_was_asked_for(empty_store):
+    server, view = create_app(empty_store, Access("secret")).server, "rules?when=a+b&when=c"
+    link = Access("secret").link("localhost", 80, view)
+    assert server.test_client().get(link).location == f"./{view}"
+
+    client = server.test_client()
+    assert "not this server's token" in client.post(view, data={"token": "wrong"}).text
+    assert client.get(view).status_code == 401
+    assert client.post(view, data={"token": "secret "}).location == f"./{view}"
+    assert client.get(view).status_code == 200
 
 
 @pytest.mark.parametrize(
@@ -89,6 +106,8 @@ def test_with_a_token_the_host_must_still_be_the_servers(empty_store, host, stat
 
 
 def test_the_token_is_made_once_and_kept_private(tmp_path, monkeypatch):
+    monkeypatch.delenv("RULEATLAS_TOKEN")
+    (tmp_path / "token").touch()  # as a power cut may leave it
     access = Access.by_token(tmp_path)
     assert access == Access.by_token(tmp_path)
     assert (tmp_path / "token").stat().st_mode & 0o077 == 0
@@ -98,6 +117,16 @@ def test_the_token_is_made_once_and_kept_private(tmp_path, monkeypatch):
     monkeypatch.setenv("RULEATLAS_TOKEN", "short")
     with pytest.raises(SettingError, match="16 characters"):
         Access.by_token(tmp_path)
+
+
+def test_the_browser_gets_a_private_file_and_not_the_token(tmp_path, monkeypatch):
+    opened, file = [], tmp_path / "open.html"
+    monkeypatch.setattr(webbrowser, "open", opened.append)
+    monkeypatch.setenv("DISPLAY", ":0")
+    open_in_browser("http://localhost/rules?k=2&token=secret", tmp_path)
+    assert wait_for(lambda: opened) == [file.as_uri()]
+    assert "url=http://localhost/rules?k=2&amp;token=secret" in file.read_text()
+    assert file.stat().st_mode & 0o077 == 0
 
 
 def test_size_limits(client, monkeypatch):
