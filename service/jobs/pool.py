@@ -4,7 +4,6 @@ Every web process has a thread that waits for one file lock, and the holder runs
 that process ends, for whatever reason, its job processes end too and the next thread takes over.
 """
 
-import fcntl
 import logging
 import threading
 from contextlib import closing
@@ -35,6 +34,8 @@ class Pool:
             self._thread.join()
 
     def _serve(self) -> None:
+        import fcntl  # here, since Windows has none and the report imports this module
+
         with (self._folder.work / "pool.lock").open("w") as lock:
             while not self._closed.is_set():
                 try:
