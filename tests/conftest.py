@@ -8,6 +8,7 @@ from ruleatlas.components.analysis import Analysis
 from ruleatlas.components.router import draw_page
 from ruleatlas.components.view import View
 from ruleatlas.service.store import Store
+from tests.calling import signed_in  # noqa: F401  (a fixture that every test uses)
 from tests.examples import shop, write_baskets
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
