@@ -18,6 +18,7 @@ from .pipeline.object_rules import mine_objects
 from .pipeline.themes import themes
 from .reading import read
 from .rule_import import read_rules, recount
+from .screening import screen
 from .segment_comparison.comparing import Segments, segments
 from .selection.funnel import select
 from .summaries.clusters import overview
@@ -49,6 +50,7 @@ __all__ = [
     "read_rules",
     "recount",
     "regroup",
+    "screen",
     "segments",
     "select",
     "suggest",

@@ -6,10 +6,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from ..pipeline import REGROUP, RULES, SELECT, Options, Step
+from ..pipeline import REGROUP, RULES, SCREEN, SELECT, Options, Step
+from ..screening import screen
 
 _PUBLIC, _LINE_WIDTH = "ruleatlas.core", 88
-_VARIABLES = {"read": "data", "regroup": "data", "cluster": "clusters", "label": "labels"}
+_VARIABLES = {
+    "read": "data",
+    "regroup": "data",
+    "screen": "data",
+    "cluster": "clusters",
+    "label": "labels",
+}
 
 
 def flag(name: str) -> str:
@@ -51,10 +58,15 @@ def as_python(last: Step, file: str, options: Options) -> str:
         arguments = [f"{name}={given[name]!r}" for name in names]
         if step in (REGROUP, SELECT) and not arguments:
             continue
-        function = step.function.__name__
-        if function == step.function.__qualname__:
-            is_public = getattr(sys.modules[_PUBLIC], function, None) is step.function
-            imports[_PUBLIC if is_public else step.function.__module__].append(function)
+        called = step.function
+        if step is SCREEN:
+            if not given.get("screen"):
+                continue
+            called, arguments = screen, [one for one in arguments if one != "screen=True"]
+        function = called.__name__
+        if function == called.__qualname__:
+            is_public = getattr(sys.modules[_PUBLIC], function, None) is called
+            imports[_PUBLIC if is_public else called.__module__].append(function)
             arguments.insert(0, source)
         else:
             function = f"{source}.{function}"

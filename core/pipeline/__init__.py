@@ -13,7 +13,7 @@ from .analysis import (
     STUDY_CLUSTER,
     STUDY_MINED,
 )
-from .mining import MINE, READ, REGROUP
+from .mining import MINE, READ, REGROUP, SCREEN
 from .run import Run
 from .step import Options, Step
 
@@ -26,6 +26,7 @@ __all__ = [
     "READ",
     "REGROUP",
     "RULES",
+    "SCREEN",
     "SELECT",
     "SETTINGS",
     "STEPS",
