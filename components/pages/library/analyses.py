@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 
 from ....core import InputError
 from ....core.ground.phrases import counted
-from ....service.access.guard import current_access, plain
+from ....service.access.guard import current_access, is_only_local, plain
 from ....service.access.mounting import guest_path
 from ....service.storage.links import Link
 from ....service.storage.saved import SavedAnalysis
@@ -56,7 +56,7 @@ def _details(saved: SavedAnalysis, links: list[Link]) -> list[Any]:
             "and see nothing else.",
             className="note",
         ),
-        notices([local] if links and not current_access().token else [], kind="warning"),
+        notices([local] if links and is_only_local() else [], kind="warning"),
         *map(_link, links),
         form("share", saved.id, "Make a link", "Who is it for? (optional)", kind="primary"),
     ]

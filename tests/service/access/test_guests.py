@@ -12,8 +12,8 @@ from ruleatlas.components.pages import PAGES
 from ruleatlas.components.view import View
 from ruleatlas.core import InputError
 from ruleatlas.core.pipeline import LABEL, MINE, READ, STEPS
-from ruleatlas.service.access.guard import Access
 from ruleatlas.service.access.guests import GuestStore, is_open_to_guests
+from ruleatlas.service.access.token import Access
 from ruleatlas.service.storage.cache import Request
 from ruleatlas.service.storage.job_table import OWN_FAULT
 from ruleatlas.service.store import Unfinished

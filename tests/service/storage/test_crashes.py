@@ -12,7 +12,7 @@ import pytest
 
 from ruleatlas.service.store import Store
 from tests.calling import BASKETS, CALLBACKS, DRAWING, pressing
-from tests.processes import COMMAND, running, wait_for
+from tests.processes import COMMAND, SIGNED_IN, running, wait_for
 
 pytestmark = pytest.mark.usefixtures("patient")
 
@@ -25,7 +25,7 @@ class Server:
     def begin(self, method, path, body, headers=None):
         connection = http.client.HTTPConnection(self._host, timeout=300)
         connection.request(
-            method, path, body, {"Content-Type": "application/json", **(headers or {})}
+            method, path, body, {"Content-Type": "application/json", **SIGNED_IN, **(headers or {})}
         )
         return connection
 
