@@ -22,5 +22,8 @@ DISPLAY = {
     "leaf": Setting(int, 1, "Page", "Of the open rule's transactions.", bounds=(1, 10**9)),
     "item": Setting(str, "", "Item", "The item whose rules are listed."),
     "basket": Setting(tuple, (), "Basket", "Items to get suggestions for."),
+    "untested": Setting(
+        bool, False, "Other rules too", "On Items, draw on every mined rule, sound or not."
+    ),
     "listed": Setting(int, 6, "Listed", "How many of each kind are listed.", bounds=(1, 1000)),
 }

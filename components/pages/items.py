@@ -46,9 +46,10 @@ def draw(analysis: Analysis) -> list[Any]:
 
 def _results(analysis: Analysis) -> Any:
     view = analysis.view
-    rules: Rules = analysis.fetch(SELECT, **UNTHINNED, search="", where=())
+    scope = UNTHINNED | ({"sound": False} if view["untested"] else {})
+    rules: Rules = analysis.fetch(SELECT, **scope, search="", where=())
     if rules.beat_chance is False:
-        anyway = button_link("Use the rules anyway", view.link(sound=False), quiet=True)
+        anyway = button_link("Use the rules anyway", view.link(untested=True), quiet=True)
         return empty_state("No rules to draw on", why_empty(rules.notices), anyway)
     if not len(rules):
         return no_rules(analysis, rules)
@@ -58,9 +59,9 @@ def _results(analysis: Analysis) -> Any:
         html.A("Change the thresholds", href=view.on("rules").link()),
     ]
     if rules.beat_chance:
-        source += [" or ", html.A("use the other rules too", href=view.link(sound=False))]
-    elif "sound" in view.query:
-        source += [" or ", html.A("use only those that beat chance", href=view.link(sound=True))]
+        source += [" or ", html.A("use the other rules too", href=view.link(untested=True))]
+    elif view["untested"]:
+        source += [" or ", html.A("use only those that beat chance", href=view.link(untested=None))]
     if view["basket"]:
         shown = [_suggestions(view, rules, view["basket"], "Suggested for this basket")]
     elif view["item"]:
@@ -124,7 +125,7 @@ def _suggestions(view: View, rules: Rules, basket: tuple[str, ...], title: str) 
 def _nothing(view: View, rules: Rules, title: str, what: str) -> html.Section:
     if rules.beat_chance:
         note = f"No rule that beats chance {what}."
-        wider = button_link("Use the other rules too", view.link(sound=False), quiet=True)
+        wider = button_link("Use the other rules too", view.link(untested=True), quiet=True)
     else:
         note = f"No rule at these thresholds {what}."
         wider = button_link("Lower the thresholds", view.on("rules").link(), quiet=True)

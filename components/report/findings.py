@@ -1,5 +1,6 @@
 """The report's findings, each a sentence and a picture."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -7,9 +8,9 @@ from dash import html
 
 from ...core.data.lookup import item_codes
 from ...core.evidence.witnesses import described
-from ...core.finding_search.finding import Finding, FindingList
-from ...core.finding_search.related_cluster import containing_cluster, nearest_cluster
+from ...core.finding_search.finding import Finding
 from ...core.ground.phrases import counted
+from ...core.summaries.findings import FindingSummary, finding_sections
 from ..figures.findings import observed_and_expected
 from .clusters import cluster_link
 from .markup import section
@@ -24,61 +25,36 @@ def findings_sections(material: Material) -> list[html.Section]:
     if found is None:
         why = "Testing against chance needs the transactions, and these rules came without them."
         return [section("findings", "What goes together", why)]
-    lead = found.summary
-    if len(found.together) > _MOST_FINDINGS:
-        lead += f" These {_MOST_FINDINGS} are the clearest."
     caution = html.P(
         f"Each pair of bars sets the {nouns} that were seen against those that chance would give; "
         "the thin line is the range that the true figure very likely lies in. "
         "That two items go together does not show that one leads to the other.",
         className="note",
     )
-    main = [_entries(material, found.together[:_MOST_FINDINGS]), caution]
-    sections = [section("findings", "What goes together", lead, *main * bool(len(found.together)))]
-    others = {
-        "substitutes": (
-            "What is seldom together",
-            "Common items that avoid each other. One may stand in for the other.",
-            found.substitutes,
-        ),
-        "dependencies": (
-            "What nearly always holds",
-            "Such rules often follow from how the data was recorded.",
-            found.dependencies,
-        ),
-    }
-    for key, (title, text, entries) in others.items():
-        if len(entries) > _MOST_OTHERS:
-            text += f" These are the first {_MOST_OTHERS} of {len(entries):,}."
-        if len(entries):
-            sections.append(section(key, title, text, _entries(material, entries[:_MOST_OTHERS])))
+    main, *others = finding_sections(found, _MOST_FINDINGS, material.clusters).values()
+    entries = [finding_entries(material, main.entries), caution] if main.total else []
+    sections = [section("findings", "What goes together", found.summary, *entries)]
+    for kind in others:
+        shown, lead = kind.entries[:_MOST_OTHERS], kind.note
+        if kind.total > len(shown):
+            lead += f" These are the first {len(shown)} of {kind.total:,}."
+        if shown:
+            sections.append(section(kind.key, kind.title, lead, finding_entries(material, shown)))
     return sections
 
 
-def _entries(material: Material, findings: FindingList) -> html.Ol:
-    return html.Ol([_entry(material, finding) for finding in findings], className="entries")
+def finding_entries(material: Material, findings: Iterable[FindingSummary]) -> html.Ol:
+    return html.Ol([_entry(material, one) for one in findings], className="entries")
 
 
-def _entry(material: Material, finding: Finding) -> html.Li:
-    is_together = finding.ratio > 1
-    words = [
-        html.H3(finding.title),
-        html.P(finding.sentence),
-        _home(material, finding) if is_together else None,
-    ]
+def _entry(material: Material, one: FindingSummary) -> html.Li:
+    finding = one.finding
+    link = None if one.cluster is None else cluster_link(material, one.cluster)
+    words = [html.H3(finding.title), html.P(finding.sentence), link]
     parts: list[Any] = [html.Div(words), observed_and_expected(finding)]
-    if material.settings.with_transactions and is_together:
+    if material.settings.with_transactions and finding.ratio > 1:
         parts.append(_examples(material, finding))
     return html.Li(parts)
-
-
-def _home(material: Material, finding: Finding) -> Any:
-    if (home := containing_cluster(material.clusters, finding)) is not None:
-        return cluster_link(material, home)
-    if nearest := nearest_cluster(material.clusters, finding):
-        words = nearest.words.replace("cluster", material.group)
-        return html.Div([words, cluster_link(material, nearest.cluster)], className="note")
-    return None
 
 
 def _examples(material: Material, finding: Finding) -> html.Ul:

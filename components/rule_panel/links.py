@@ -23,7 +23,7 @@ def rule_link(view: View, rule: Sides) -> str:
 
 
 def rule_anchor(view: View, rule: Sides, text: Any = None) -> html.A:
-    marked = "open" * is_open(view, rule)
+    marked = "open" if is_open(view, rule) else ""
     return html.A(text or str(rule), href=rule_link(view, rule), className=marked)
 
 

@@ -56,6 +56,6 @@ def _entry(witness: Witness, rule: Rule) -> html.Li:
         html.P(f"Also: {', '.join(few)}" if few else "Nothing else.", className="note"),
     ]
     if rest:
-        text = ", ".join(rest[:_MOST_ITEMS]) + ", …" * (len(rest) > _MOST_ITEMS)
+        text = ", ".join(rest[:_MOST_ITEMS]) + (", …" if len(rest) > _MOST_ITEMS else "")
         parts.append(html.Details([html.Summary(f"{len(rest):,} more"), text], className="note"))
     return html.Li(parts)

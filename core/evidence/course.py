@@ -23,7 +23,7 @@ def periods(times: np.ndarray) -> Periods:
     is_known = ~np.isnat(times)
     moments, of_known = np.unique(times[is_known], return_inverse=True)
     for code in _UNITS:
-        shift = _TO_MONDAY * (code == "W")
+        shift = _TO_MONDAY if code == "W" else np.timedelta64(0, "D")
         starts, period = np.unique((moments + shift).astype(f"M8[{code}]"), return_inverse=True)
         is_dates_only = code == "h" and (starts == starts.astype("M8[D]")).all()
         if len(starts) <= _MOST_PERIODS and not is_dates_only:

@@ -23,7 +23,29 @@ class Suggestion(NamedTuple):
 
 
 def suggest(rules: Rules, basket: str | Iterable[str], top: int = 10) -> list[Suggestion]:
-    """The items that rules lead to from a basket, the most reliable first."""
+    """The items that rules lead to from a basket, the most reliable first.
+
+    Parameters
+    ----------
+    rules : Rules
+        The rules to draw on. Only those with a lift above 1 count.
+    basket : text, or several texts
+        The items that are in the basket.
+    top : int, default 10
+        The most suggestions to give.
+
+    Returns
+    -------
+    list of Suggestion
+        Each has the `item`, the most reliable `rule` that leads to it, and the number of rules
+        `agreeing`.
+
+    Examples
+    --------
+    >>> rules = mine(read([["tea", "milk"]] * 3 + [["beer", "nuts"]] * 3), min_support=0.1)
+    >>> [one.item for one in suggest(rules, ["tea"])]
+    ['milk']
+    """
     if not isinstance(rules, Rules):
         raise InputError(f"suggest takes Rules, not {type(rules).__name__}. Start with mine.")
     names = [basket] if isinstance(basket, str) else list(map(str, basket))

@@ -10,7 +10,7 @@ import numpy as np
 from ..data.rules import Rules
 from ..data.transactions import Transactions
 from ..finding_search.finding import Finding, FindingList
-from ..finding_search.substitutes import avoidance
+from ..statistics.avoidance import avoidance
 from ..statistics.chance import moments, upper_tail
 
 

@@ -33,9 +33,9 @@ def leading_candidates(data: Transactions, item: int, most: int) -> Rules:
     """The rules from one or two items to `item`, sought only in the transactions that hold it."""
     rivals = data.conflicts[(data.conflicts == item).any(axis=1)]
     others = np.setdiff1d(np.arange(len(data.items)), [item, *rivals.ravel()])
-    holders = restricted(data, data.holding(np.array([item])), others)
-    paired = candidates(holders, 2, 2 * most)  # each pair gives two rules there
-    singles = np.flatnonzero(holders.item_counts >= paired.thresholds.min_count)
+    with_item = restricted(data, data.holding(np.array([item])), others)
+    paired = candidates(with_item, 2, 2 * most)  # each pair gives two rules there
+    singles = np.flatnonzero(with_item.item_counts >= paired.thresholds.min_count)
     pairs = paired.itemsets[np.unique(paired.itemset)].reshape(-1, 2)
     lefts = np.vstack([np.column_stack([singles, np.full_like(singles, -1)]), pairs])
     return counted_rules(data, lefts, [item], paired.thresholds)

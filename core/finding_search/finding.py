@@ -12,7 +12,7 @@ from ..data.rules import Rule
 from ..data.sets.covers import Covers
 from ..data.transactions import Transactions
 from ..ground.phrases import counted, listed
-from ..statistics.chance import share_interval
+from ..statistics.chance import ratio_interval
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -71,7 +71,7 @@ class Finding(NamedTuple):
         """Counts first, and no claim of cause."""
         is_row, is_fewer = self.noun == "row", self.ratio < 1
         verb = (("hold", "holds"), ("have", "has"))[is_row][self.n_ab <= 1]
-        count = f"{'only ' * is_fewer}{self.n_ab:,} ({percent(self.n_ab / self.n_a)})"
+        count = f"{'only ' if is_fewer else ''}{self.n_ab:,} ({percent(self.n_ab / self.n_a)})"
         peers = "there would be" if is_row else "baskets of that size would"
         against = f"{times(self.ratio)} times as many as {peers} by chance"
         if is_fewer:
@@ -81,11 +81,8 @@ class Finding(NamedTuple):
             f"{count if self.n_ab else 'none'} also {verb} {listed(self.consequent)}: {against}."
         )
 
-
-def ratio_interval(n_a: Any, n_ab: Any, expected: Any) -> tuple[Any, Any]:
-    """The 95% interval of the confidence, as a multiple of the confidence that chance gives."""
-    low, high = share_interval(n_ab, n_a)
-    return low * n_a / expected, high * n_a / expected
+    def record(self) -> dict[str, Any]:
+        return {key: getattr(self, key) for key in FIELDS}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -131,13 +128,10 @@ class FindingList(Sequence[Finding]):
             itemsets
         )
 
-    def records(self) -> list[dict[str, Any]]:
-        return [{key: getattr(finding, key) for key in FIELDS} for finding in self]
-
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd
 
-        return pd.DataFrame(self.records(), columns=FIELDS)
+        return pd.DataFrame([one.record() for one in self], columns=FIELDS)
 
 
 FIELDS = [*(field for field in Finding._fields if field != "noun"), "sentence"]

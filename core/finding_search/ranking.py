@@ -3,7 +3,8 @@
 import numpy as np
 
 from ..data.itemsets import group_equal, lengths, scramble
-from .finding import FindingList, ratio_interval
+from ..statistics.chance import ratio_interval
+from .finding import FindingList
 
 _PLACES_PER_OVERLAP = 10
 _COST_OF_AN_ITEM = 0.99  # so that the shorter rule wins a near tie

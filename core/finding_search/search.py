@@ -30,14 +30,34 @@ class FindingSettings(Settings):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Findings:
-    """Each list is best first."""
+    """What holds beyond chance. Each list is best first, and has `to_frame()`.
+
+    Attributes
+    ----------
+    together : sequence of Finding
+        Items that go together.
+    substitutes : sequence of Finding
+        Items that avoid each other.
+    dependencies : sequence of Finding
+        Rules of a table that all but never fail.
+    about : str
+        The item that was asked about, as the data spells it.
+    examined, min_count : int
+        How many rules were tested, and the transactions that each of those is in at least.
+
+    Examples
+    --------
+    >>> baskets = [["tea", "milk"], ["beer", "nuts"], ["beer", "jam"], ["jam"]] * 40
+    >>> findings(read(baskets)).together[0].title
+    'milk with tea'
+    """
 
     together: FindingList
-    substitutes: FindingList  # common items that avoid each other
-    dependencies: FindingList  # rules of a table that all but never fail
-    about: str  # the item that was asked about, as the data spells it
-    examined: int  # rules
-    min_count: int  # the transactions that each of those is in
+    substitutes: FindingList
+    dependencies: FindingList
+    about: str
+    examined: int
+    min_count: int
     notices: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
@@ -66,7 +86,7 @@ class Findings:
             )
         return (
             f"We tested {examined}. Allowing for {allowing}, "
-            f"{counted(count, 'combination')} of items beat{'s' * (count == 1)} chance."
+            f"{counted(count, 'combination')} of items {'beats' if count == 1 else 'beat'} chance."
         )
 
 
@@ -79,7 +99,24 @@ def transactions_of(source: Transactions | Rules, purpose: str) -> Transactions:
 
 @takes(FindingSettings)
 def findings(source: Transactions | Rules, settings: FindingSettings) -> Findings:
-    """What holds beyond chance. It makes its own search, so of rules it takes only their data."""
+    """The few rules of two or three items that hold beyond chance.
+
+    Parameters
+    ----------
+    source : Transactions or Rules
+        The data. Findings make their own search, so of rules they take only the transactions.
+
+    Returns
+    -------
+    Findings
+        Lists of findings, each with its counts, its interval and a sentence.
+
+    Examples
+    --------
+    >>> found = findings(read("assets/samples/mushroom.csv.gz"), about="poisonous")
+    >>> found.together[0].n_ab
+    2160
+    """
     data = transactions_of(source, "Testing against chance")
     about = item_codes(data, (settings.about,))[0] if settings.about else None
     name = "" if about is None else data.items[about]

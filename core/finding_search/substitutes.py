@@ -1,15 +1,12 @@
-"""Common items that avoid each other.
-
-Among baskets of one size any two items seem to avoid each other, since one takes a place that the
-other could have had. So a basket's size is counted here without the first item of the pair.
-"""
+"""Common items that avoid each other."""
 
 import numpy as np
 
 from ..data.transactions import Transactions
-from ..statistics.chance import ERROR_RATE, Moments, shared_moments, upper_tail
+from ..statistics.avoidance import avoidance
+from ..statistics.chance import ERROR_RATE, ratio_interval
 from ..statistics.soundness import Strata
-from .finding import FindingList, ratio_interval
+from .finding import FindingList
 
 MOST_ITEMS = 100
 
@@ -27,34 +24,6 @@ def substitutes(data: Transactions, about: int | None) -> FindingList:
     return found[np.argsort(ceiling.round(9), kind="stable")]
 
 
-def avoidance(
-    sizes: np.ndarray,
-    taken: int,
-    totals: np.ndarray,
-    sides: np.ndarray,
-    left: np.ndarray,
-    right: np.ndarray,
-    n_ab: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray]:
-    """The expected joint counts, and the chance of ones so low.
-
-    Counts have a column per size. Each test names two rows of `sides`; its left has `taken` items.
-    """
-    strata = np.union1d(sizes, sizes - taken)
-
-    def placed(counts: np.ndarray, shift: int) -> np.ndarray:
-        is_size = np.isin(strata + shift, sizes)
-        columns = np.searchsorted(sizes, strata + shift)
-        return counts.astype(np.int32, copy=False).take(columns, axis=1, mode="clip") * is_size
-
-    lefts = placed(sides, taken)
-    everyone = placed(totals - sides, 0) + lefts
-    rights = placed(sides[right] - n_ab, 0) + placed(n_ab, taken)
-    chance = Moments(*shared_moments(everyone, left, lefts, left, rights, np.arange(len(left))))
-    n_a = sides.sum(axis=1)[left]
-    return chance.expected, upper_tail(n_a - n_ab.sum(axis=1), *chance.of_fewer(n_a))
-
-
 def _pairs(data: Transactions, about: int | None) -> tuple[np.ndarray, np.ndarray]:
     """The items used, in order, and their pairs with the rarer or the asked-for item first.
 
@@ -63,7 +32,7 @@ def _pairs(data: Transactions, about: int | None) -> tuple[np.ndarray, np.ndarra
     """
     common = np.argsort(-data.item_counts, kind="stable")
     has_pairs = not (data.is_tabular or about in data.added.tolist())
-    common = common[~np.isin(common, data.added)][: MOST_ITEMS * has_pairs]
+    common = common[~np.isin(common, data.added)][: MOST_ITEMS if has_pairs else 0]
     if about is None:
         pairs = common[np.column_stack(np.tril_indices(len(common), -1))]
     else:

@@ -4,7 +4,7 @@ In a stratum of n transactions, a with one and b with the other, the joint count
 The test sums over the strata (Cochran 1954; Mantel and Haenszel 1959).
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -103,3 +103,9 @@ def share_interval(count: np.ndarray, total: np.ndarray) -> tuple[np.ndarray, np
     reach = Z_95 * np.sqrt(count * ((total - count) / total) + Z_95**2 / 4)
     scale = total + Z_95**2
     return np.maximum((centre - reach) / scale, 0), np.minimum((centre + reach) / scale, 1)
+
+
+def ratio_interval(n_a: Any, n_ab: Any, expected: Any) -> tuple[Any, Any]:
+    """The 95% interval of the confidence, as a multiple of the confidence that chance gives."""
+    low, high = share_interval(n_ab, n_a)
+    return low * n_a / expected, high * n_a / expected

@@ -127,6 +127,7 @@ def test_from_an_item_to_a_basket(page, stores_file):
     expect(page.locator("#page")).to_contain_text("No rule that beats chance leads to it.")
     page.locator(".panel").get_by_role("link", name="Use the other rules too").first.click()
     expect(page.locator(".statements").first).to_contain_text("What leads to item 7")
+    assert "sound" not in page.url  # other pages keep their test against chance
 
 
 def test_two_stores_differ_and_two_periods_do_not(page, stores_file):

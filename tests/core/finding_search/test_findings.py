@@ -11,7 +11,6 @@ from ruleatlas.cli import main
 from ruleatlas.core import (
     InputError,
     SettingError,
-    cluster,
     findings,
     mine,
     mine_objects,
@@ -22,10 +21,10 @@ from ruleatlas.core.evidence.named import named_rule
 from ruleatlas.core.evidence.witnesses import Witnesses
 from ruleatlas.core.finding_search import search
 from ruleatlas.core.finding_search.candidates import leading_candidates
-from ruleatlas.core.finding_search.finding import Finding, percent
-from ruleatlas.core.finding_search.related_cluster import containing_cluster, nearest_cluster
+from ruleatlas.core.finding_search.finding import percent
 from ruleatlas.core.statistics.chance import normal_tail, share_interval
 from ruleatlas.core.statistics.soundness import evidence, evidence_below
+from ruleatlas.core.summaries.findings import summaries
 from tests.core.finding_search import naive
 from tests.core.finding_search.making import baskets_of, planted
 from tests.examples import BUNDLES, as_data, random_baskets, shop, shuffled
@@ -200,39 +199,15 @@ def test_a_share_reads_as_none_or_all_only_if_it_is():
     assert list(map(percent, shares)) == ["0%", "0.004%", "1.2%", "29%", "99.96%", "100%"]
 
 
-def test_a_finding_is_linked_to_the_theme_of_its_bundle():
-    data = as_data(shop(0))
-    (clusters, labels), found = themes(data), findings(data).together
-    for one, items in zip(found, itemsets(found), strict=True):
-        assert items <= set(labels[containing_cluster(clusters, one)].items)
-    stranger = found[0]._replace(antecedent=("item 1",), consequent=("item 2",))
-    assert containing_cluster(clusters, stranger) is None
-
-
-def test_a_rare_finding_has_a_nearest_theme_only_where_they_share_baskets_beyond_chance():
-    baskets = shop(0)
-    for basket in [basket for basket in baskets if BUNDLES[2] <= basket][:25]:
-        basket |= {"fork", "knife"}
-    for basket in sorted(baskets, key=len)[-300::12]:  # in many themes by size
-        basket |= {"sack", "trolley"}
-    data = as_data(baskets)
-    (clusters, labels), found = themes(data, min_support=0.012), findings(data).together
-    forks, sacks = (
-        found[itemsets(found).index(x)] for x in ({"fork", "knife"}, {"sack", "trolley"})
-    )
-    assert containing_cluster(clusters, forks) is None
-    nearest, words = nearest_cluster(clusters, forks)
-    assert set(labels[nearest].items) == BUNDLES[2]
-    assert "covers 25 of these 25 baskets" in words
-    assert nearest_cluster(clusters, sacks) is None
-
-
-def test_a_theme_that_covers_under_a_tenth_of_a_finding_is_not_near():
-    baskets = [{"a", "b", "c", "d"}] * 30 + [{"a", "b", "e", "f"}] * 300 + [set("ghij")] * 2000
-    data = as_data(baskets)
-    clusters = cluster(mine(data, 0.01, 1, max_length=2, require_right="d"), k=1)
-    assert str(clusters.rules[0]) == "c ⇒ d"
-    assert nearest_cluster(clusters, Finding(("a",), ("b",), *[1] * 7, "row")) is None
+def test_a_finding_is_linked_only_to_the_theme_of_its_bundle():
+    data = as_data(planted(shop(0), [{"fork", "tea a"}], 25))
+    run = themes(data, min_support=0.012)
+    found = summaries(findings(data).together, run.clusters)
+    for one, items in zip(found, itemsets(x.finding for x in found), strict=True):
+        if "fork" in items:
+            assert one.cluster is None
+        elif len(items) == 2:
+            assert items <= set(run.labels[one.cluster].items)
 
 
 def test_the_command_prints_and_writes_them(shop_file, tmp_path, capsys):
