@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from .columns import TableColumn
 from .itemsets import tally
+from .set_aside import SetAside
 
 _EVEN_SPREAD = 0.1  # of the mean size
 _LEAST_EXPECTED = 3  # meetings of two items, for their never meeting to mean something
@@ -105,6 +107,12 @@ class Transactions:
         Each item's stock code, where a column beside the names has them.
     item_amounts : numpy.ndarray or None
         What each item's own lines earned, where the lines have values of their own.
+    columns : tuple of TableColumn
+        Of a table, the columns that gave items, with their numbers uncut.
+    aside : numpy.ndarray
+        The codes of the items that `screen` set aside, which are in no rule.
+    screening : tuple of SetAside or None
+        What `screen` found. None until the data is screened.
 
     Examples
     --------
@@ -132,6 +140,9 @@ class Transactions:
     places: Attribute | None = None
     stock_codes: Attribute | None = None
     item_amounts: np.ndarray | None = None  # float64
+    columns: tuple[TableColumn, ...] = ()
+    aside: np.ndarray = field(default_factory=lambda: np.empty(0, np.int32))
+    screening: tuple[SetAside, ...] | None = None
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -145,10 +156,11 @@ class Transactions:
 
     @cached_property
     def own_sizes(self) -> np.ndarray:
-        """Sizes without the added categories, which take no place in a basket."""
-        if not len(self.added):
+        """Sizes without added categories and fees. A table's cells count even if set aside."""
+        uncounted = self.added if self.columns else np.append(self.added, self.aside)
+        if not len(uncounted):
             return self.sizes
-        is_own = np.isin(self.codes, self.added, invert=True, kind="table")
+        is_own = np.isin(self.codes, uncounted, invert=True, kind="table")
         return np.diff(np.append(0, np.cumsum(is_own))[self.offsets])
 
     @cached_property

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ..ground.errors import SettingError
 from ..ground.settings import Settings, setting
+from .numbers import given_cuts
 
 LAYOUTS = {
     "basket": "One basket per row",
@@ -73,6 +74,13 @@ class ReadSettings(Settings):
     bins: int = setting(
         int, 4, "Ranges", "The most ranges that a numeric column is cut into.", bounds=(2, 100)
     )
+    ranges: tuple[str, ...] = setting(
+        tuple,
+        (),
+        "Cuts",
+        "Where a numeric column's ranges begin, as in “age: 30, 45”. "
+        "“calls: each” keeps every number apart.",
+    )
     drop_items: tuple[str, ...] = setting(
         tuple, (), "Items to drop", "Items to leave out, such as postage or carrier bags."
     )
@@ -94,6 +102,7 @@ class ReadSettings(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        given_cuts(self.ranges)
         self._name_mark("separator", *SEPARATORS)
         self._name_mark("list_separator", *LIST_SEPARATORS, "none")
         try:

@@ -64,6 +64,10 @@ def assemble(table: Table, plan: Plan, settings: ReadSettings, notes: ReadingLog
     companions["customers"], companions["places"] = beside.customers_and_places(
         companions["attributes"]
     )
+    if layout == "table":
+        named = zip(entries.names, uses.tolist(), recode.tolist(), strict=True)
+        spelling = {name: items[code] for name, used, code in named if used and code >= 0}
+        companions["columns"] = tuple(c.take(kept).respelled(spelling) for c in gatherer.columns)
     grouping = f", grouped by {' and '.join(key.name for key in plan.keys)}" * (layout == "long")
     size = counted(len(offsets) - 1, "transaction")
     account = Account(

@@ -1,9 +1,11 @@
 """Follow a plan: turn a table's cells into entries, each one name in one transaction."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
+from ...data.columns import TableColumn
 from ...data.itemsets import tally
 from ...ground.phrases import counted, quoted
 from .. import limits
@@ -15,14 +17,7 @@ from ..detection.widths import check_widths
 from ..kinds import NA_WORDS, NO, NO_VALUE, Kind, common_kind, kind_of
 from ..lists import split_list
 from ..log import ReadingLog
-from ..numbers import (
-    FEW_NUMBERS,
-    decimal_marks,
-    named_ranges,
-    number_text,
-    parse_numbers,
-    without_units,
-)
+from ..numbers import decimal_marks, given_cuts, parse_numbers, with_ranges, without_units
 from ..settings import ReadSettings
 from .keys import Key
 
@@ -47,6 +42,7 @@ class Gatherer:
     roles: dict[Column, str] = field(default_factory=dict)
     na_cells: int = 0
     quantities: np.ndarray | None = None  # of each line
+    columns: list[TableColumn] = field(default_factory=list)  # those that gave column=value
 
     def gather(self) -> tuple[Entries, int]:
         """The entries, and a bound on the transactions' numbers."""
@@ -149,12 +145,13 @@ class Gatherer:
             codes = gather_runs(lists.codes, lists.offsets, codes)
             names = lists.texts.take(np.arange(len(lists.texts)))
             names = self.without_na(names, tally(codes, len(names)))
-        elif is_described and column.kind is Kind.NUMBER:
-            names = self._number_names(column)
+            if is_described:
+                names = [name and f"{column.name}={name}" for name in names]
+        elif is_described:
+            self.columns.append(kept_column := self._table_column(column))
+            names, codes = list(kept_column.items), kept_column.item_places[kept_column.codes]
         else:
             names = self.without_na(column.values, column.counts)
-        if is_described:
-            names = [name and f"{column.name}={name}" for name in names]
         return Entries(names, owners, codes)
 
     def _present(self, column: Column) -> np.ndarray:
@@ -185,7 +182,10 @@ class Gatherer:
             self.notes.offer(f"Read numbers with a decimal {marks[1]}", decimal_mark=marks[1])
         return parse_numbers(texts, marks[0])
 
-    def _number_names(self, column: Column) -> list[str]:
+    def _table_column(self, column: Column) -> TableColumn:
+        if column.kind is not Kind.NUMBER:
+            texts = self.without_na(column.values, column.counts)
+            return TableColumn.of(column.name, column.codes, texts)
         numbers = self.numbers(column)
         valid = np.isfinite(numbers)
         names = np.array(column.values, object)
@@ -193,12 +193,12 @@ class Gatherer:
         detail = f" in {column.name}: {quoted(names[missing])}"
         self.notes.left_out(column.counts[missing].sum(), "missing number", detail)
         names[missing] = ""
-        if len(np.unique(numbers[valid])) <= max(FEW_NUMBERS, self.settings.bins):
-            names[valid] = [number_text(number) for number in numbers[valid]]
-            return names.tolist()
+        uncut = TableColumn.of(column.name, column.codes, names.tolist(), numbers)
+        cut = with_ranges(uncut, self._given_cuts, self.settings.bins)
+        if not cut.cuts:
+            return cut
         self.roles[column] = "range"
-        ranges, labels = named_ranges(numbers[valid], column.counts[valid], self.settings.bins)
-        names[valid] = np.array(labels, object)[ranges]
+        labels = [item[len(column.name) + 1 :] for item in cut.items[: len(cut.cuts) + 1]]
         self.notes.say(
             f"Cut {column.name} into {counted(len(labels), 'range')}: {'; '.join(labels)}."
         )
@@ -207,7 +207,13 @@ class Gatherer:
             self.notes.say(
                 f"Kept {cells} of {column.name} as text, not numbers: {quoted(names[odd])}."
             )
-        return names.tolist()
+        return cut
+
+    @cached_property
+    def _given_cuts(self) -> dict[str, tuple[float, ...] | None]:
+        given = given_cuts(self.settings.ranges)
+        self.table.named(given)  # refuses a name that is no column's
+        return given
 
     def without_na(self, names: list[str], counts: np.ndarray, pads: bool = False) -> list[str]:
         """Blank out NA and its like if the user says so, or if it only `pads` short baskets."""
