@@ -1,6 +1,7 @@
 """A view's results, for the length of one request."""
 
 import time
+from pathlib import Path
 from typing import Any
 
 from ..core.clustering.algorithms import ALGORITHMS
@@ -27,6 +28,18 @@ class Analysis(Run):
         self.is_waiting = False  # for a job that is still at work
         self._ready: dict[Step, Any] = {}
         self._deadline = time.monotonic() + (patience or _PATIENCE)
+
+    @property
+    def files(self) -> list[tuple[str, Path]]:
+        dataset = self.store.datasets.get(self.view["dataset"])
+        return [(dataset.path.name if dataset.is_sample else dataset.name, dataset.path)]
+
+    @property
+    def name(self) -> str:
+        return self.store.datasets.get(self.view["dataset"]).name
+
+    def file_name(self, value: str) -> str:
+        return self.store.datasets.get(value).name
 
     def fetch(self, step: Step, **more: Any) -> Any:
         """A step's result. Raises `Unfinished` while its job runs, or if that stopped."""

@@ -46,6 +46,29 @@ class Run:
         """The step that gives the rules: mining, objects, an import or a snapshot."""
         return RULES.taken(self.given)
 
+    @property
+    def files(self) -> list[tuple[str, Path]]:
+        """Each file of the source: the name that its owner knows, and where it lies."""
+        return [(self.file.name, self.file)] if self.file else []
+
+    @property
+    def name(self) -> str:
+        """What the source is called."""
+        return self.files[-1][0] if self.files else "your data"
+
+    def file_name(self, value: str) -> str:
+        """The name of the second file, such as a taxonomy, that a setting's value stands for."""
+        return Path(value).name
+
+    def recipe(self, last: Step) -> dict[str, Any]:
+        """The settings in force, for use in a folder that holds the files."""
+        declared = last.declared()
+        return {
+            name: self.file_name(value) if declared[name].kind is Path else value
+            for name, value in self.in_force(last).items()
+            if name != "snapshot"  # its rules are those that mining gives
+        }
+
     @cached_property
     def data(self) -> Transactions:
         """What the rules are about. It has items but no rows where they came on their own."""

@@ -7,7 +7,6 @@ from ....core.pipeline import CORRELATE, LABEL, SELECT
 from ....core.pipeline.findings import FINDINGS
 from ...analysis import Analysis
 from ...controls import control
-from ...report.viewed import origin_of, with_file_names
 from ...widgets import panel
 
 _STEPS = {"mine": SELECT, "cluster": LABEL, "findings": FINDINGS, "measures": CORRELATE}
@@ -18,12 +17,12 @@ def recipes(analysis: Analysis) -> tuple[str, str]:
     command = view["recipe"]
     if command == "measures":  # that page studies the rules before any filter
         analysis = Analysis(analysis.store, analysis.unfiltered_view())
-    origin, step = origin_of(analysis), _STEPS[command]
-    is_sample = analysis.store.datasets.get(view["dataset"]).is_sample
-    file = str(origin.file) if is_sample else origin.file_name
+    (name, path), step = analysis.files[0], _STEPS[command]
+    file = str(path) if analysis.store.datasets.get(view["dataset"]).is_sample else name
+    options = analysis.recipe(step)
     return (
-        as_command(command, step, file, origin.options, origin.as_themes),
-        as_python(step, file, with_file_names(analysis, analysis.options)),
+        as_command(command, step, file, options, analysis.as_themes),
+        as_python(step, file, options),
     )
 
 
