@@ -1,12 +1,12 @@
 """The view: a page and its settings, as the address spells them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import parse_qs, urlencode
 
 from ..core import SettingError
-from ..core.pipeline import SETTINGS, STEPS, Step
+from ..core.pipeline import DATASET_SETTINGS, SETTINGS, STEPS, Step
 from .display import DISPLAY, POINTERS
 
 DECLARED = SETTINGS | DISPLAY
@@ -16,6 +16,8 @@ DECLARED = SETTINGS | DISPLAY
 class View:
     page: str
     query: Mapping[str, list[str]]
+    # The dataset's own settings. The query holds them too, and links leave them out.
+    kept: Mapping[str, list[str]] = field(default_factory=dict)
 
     @classmethod
     def parse(cls, address: str) -> "View":
@@ -44,7 +46,7 @@ class View:
                     faults.append(str(error))
                 else:
                     query.setdefault(name, []).append(text)
-        return View(self.page, query), faults
+        return replace(self, query=query), faults
 
     @property
     def options(self) -> dict[str, Any]:
@@ -57,16 +59,19 @@ class View:
 
     def link(self, **changes: Any) -> str:
         """The address of this view after some changes; None removes a setting."""
-        query = {
-            name: value for name, value in {**self.query, **changes}.items() if value is not None
-        }
+        own = {name: texts for name, texts in self.query.items() if texts != self.kept.get(name)}
+        query = {name: value for name, value in {**own, **changes}.items() if value is not None}
         return f"{self.page}?{urlencode(query, doseq=True)}".removesuffix("?")
+
+    def keeping(self, **changes: Any) -> str:
+        """A link that, when it is clicked, also stores its changes to the dataset's settings."""
+        return self.link(**changes, keep=sorted(DATASET_SETTINGS & changes.keys()))
 
     def on(self, page: str) -> "View":
         """The same settings on another page."""
-        return View(page, self.without().query)
+        return replace(self.without(), page=page)
 
     def without(self, *steps: Step) -> "View":
         """This view with the settings of some steps at their defaults, and nothing open."""
         dropped = set(POINTERS).union(*(step.settings.declared() for step in steps))
-        return View(self.page, {k: texts for k, texts in self.query.items() if k not in dropped})
+        return replace(self, query={k: v for k, v in self.query.items() if k not in dropped})

@@ -31,6 +31,7 @@ class Setting:
     help: str
     bounds: tuple[float, float] | None = None
     choices: Mapping[str, str] | None = None  # value → its name on the page
+    of_dataset: bool = False  # whether the dashboard keeps it with the dataset, for every view
 
     @property
     def is_share(self) -> bool:

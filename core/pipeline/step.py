@@ -9,6 +9,7 @@ from typing import Any
 from ..ground.settings import Setting, Settings
 
 Options = Mapping[str, Any]  # setting name → value, for any number of steps
+SAVED_CLUSTERS = "saved_clusters"  # the option that makes steps restore their results
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,8 @@ class Step:
     settings: type[Settings]
     function: Callable[..., Any]
     chosen: Callable[[Any], Options] = lambda _result: {}  # the settings that the step chose itself
+    # (source, file) → the result as it was saved, in place of `function`.
+    restore: Callable[[Any, str], Any] | None = None
 
     def chain(self, options: Options) -> "tuple[Step, ...]":
         """The steps that lead here under these options, and this one."""
@@ -51,7 +54,10 @@ class Step:
 
     def keys(self, options: Options) -> tuple[str, ...]:
         """A text for each step of the chain. Equal settings give an equal text, however spelled."""
-        return tuple(json.dumps([one.name, one.arguments(options)]) for one in self.chain(options))
+        return tuple(
+            json.dumps([one.name, one._saved_file(options) or one.arguments(options)])
+            for one in self.chain(options)
+        )
 
     def arguments(self, options: Options) -> dict[str, Any]:
         """This step's settings, checked, with defaults for those not among the options."""
@@ -59,7 +65,12 @@ class Step:
         return dict(vars(self.settings(**given)))
 
     def run(self, source: Any, options: Options) -> Any:
+        if self.restore and (file := self._saved_file(options)):
+            return self.restore(source, file)
         return self.function(source, **self.arguments(options))
+
+    def _saved_file(self, options: Options) -> str | None:
+        return options.get(SAVED_CLUSTERS) if self.restore else None
 
 
 def run_steps(
