@@ -7,10 +7,11 @@ import click
 
 from ..core import Clusters, Labels
 from ..core.clustering.comparison import FIGURES
-from ..core.clustering.worth import RANKINGS, Worth, ranked, worth
+from ..core.clustering.worth import RANKINGS
 from ..core.export import RULE_FORMATS, write_bundles, write_rules
+from ..core.ground.phrases import counted
 from ..core.pipeline import LABEL
-from ..core.summaries.clusters import described
+from ..core.summaries.clusters import ClusteringSummary, ClusterSummary, summarise
 from ..core.taxonomy.topics import topics
 from .exporting import measure_option, output_option
 from .options import command_for
@@ -39,16 +40,16 @@ def cluster(
 ) -> None:
     """Cluster the rules of FILE and label the clusters."""
     (*_, rules, clusters, labels), notices = run_command(LABEL, file, options)
-    values = worth(clusters) if rules.data.amounts else None
-    order = ranked(clusters, rank_by, values)
+    summary = summarise(clusters, labels)
+    ranked = summary.ranked(rank_by)
     if output:
         write_rules(clusters, output, measure_keys, labels)
     if bundles:
         write_bundles(clusters, bundles, labels)
-    cautions = [*clusters.cautions(), *(values.notices if values else ())]
+    doubts = (*summary.warnings, *(summary.worth.notices if summary.worth else ()))
+    cautions = [text for text in doubts if text not in notices]
     print_notices(cautions)
     if as_json:
-        facts = described(clusters, labels, values)
         return print_json(
             {
                 "rule_count": len(rules),
@@ -60,36 +61,37 @@ def cluster(
                 "cost": clusters.cost,
                 "silhouette": clusters.silhouette,
                 **{name: getattr(labels, name) for name in (*FIGURES, "weighted_identification")},
-                "clusters": [{"number": one + 1, **facts[one]} for one in order],
+                "clusters": [{"number": one.number, **one.fields()} for one in ranked],
+                "unrelated": summary.unrelated,
                 "levels": [
-                    level._asdict() | {"labels": [level.labels[one] for one in order]}
+                    level._asdict() | {"labels": [level.labels[one.index] for one in ranked]}
                     for level in topics(clusters, labels).levels
                 ],
                 "notices": notices + cautions,
             }
         )
     click.echo(rule_summary(rules))
-    if order:
-        _print_clusters(clusters, labels, values, order)
+    if ranked:
+        _print_clusters(summary, ranked)
+    if ranked and clusters.follows_paper:
         _print_quality(clusters, labels)
 
 
-def _print_clusters(
-    clusters: Clusters, labels: Labels, values: Worth | None, order: list[int]
-) -> None:
-    rules, topic = clusters.rules, topics(clusters, labels)
+def _print_clusters(summary: ClusteringSummary, ranked: list[ClusterSummary]) -> None:
     columns = {
-        "Cluster": [str(one + 1) for one in order],
-        "Rules": [f"{clusters.sizes[one]:,}" for one in order],
+        summary.noun.capitalize(): [str(one.number) for one in ranked],
+        "Rules": [f"{one.size:,}" for one in ranked],
     }
-    if rules.has_transactions:
-        columns["Transactions"] = [f"{clusters.coverage[one] / rules.n:.1%}" for one in order]
-    if values:
-        columns["Value"] = list(map(values.spelled, order))
-    columns["Topic: label" if any(topic) else "Label"] = [
-        f"{topic[one]}: " * bool(topic[one]) + ", ".join(labels[one].leading) for one in order
-    ]
+    if "transactions" in summary.rankings:
+        columns["Transactions"] = [f"{one.share:.1%}" for one in ranked]
+    if summary.worth:
+        values = summary.merits("value")
+        heading = "Own value" if "own_value" in ranked[0].details else "Value"
+        columns[heading] = [summary.worth.spelled(values[one.index]) for one in ranked]
+    columns["Title: label"] = [f"{one.title}: {', '.join(one.label.leading)}" for one in ranked]
     print_table(list(columns), zip(*columns.values(), strict=True), text_column=len(columns) - 1)
+    if summary.unrelated:
+        click.echo(f"In no {summary.noun}: {counted(summary.unrelated, 'rule')}.")
 
 
 def _print_quality(clusters: Clusters, labels: Labels) -> None:

@@ -22,7 +22,7 @@ _RING = np.exp(2j * np.pi * np.linspace(0, 1, 41))
 @remembered
 def _circles(clusters: Clusters, drawn: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
     similarity = clusters.mean_similarity[np.ix_(drawn, drawn)]
-    return circles(similarity, clusters.related_sizes[list(drawn)])
+    return circles(similarity, clusters.sizes[list(drawn)])
 
 
 def cluster_map(
@@ -101,7 +101,7 @@ def _fitted(item: str, width: int) -> str:
 
 def _hover(clusters: Clusters, labels: Labels, cluster: int) -> str:
     label = wrapped(", ".join(labels[cluster].leading), 44)
-    return f"<b>Cluster {cluster + 1}</b> · rules: {clusters.related_sizes[cluster]:,}<br>{label}"
+    return f"<b>Cluster {cluster + 1}</b> · rules: {clusters.sizes[cluster]:,}<br>{label}"
 
 
 def dendrogram(clusters: Clusters, labels: Labels) -> go.Figure:

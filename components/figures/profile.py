@@ -10,6 +10,7 @@ from .style import MUTED, axis, name_axis, wrapped
 
 _HEIGHT = 350
 _MOST_NODES, _MOST_ARROWS = 8, 10
+_ARROW_SIDES = {(True, True): "end+start", (True, False): "end", (False, True): "start"}
 _ARROW = {
     "axref": "x",
     "ayref": "y",
@@ -69,7 +70,7 @@ def item_graph(profile: Profile, colour: str) -> Sketch:
             "ay": places[a].imag,
             "x": places[c].real,
             "y": places[c].imag,
-            "arrowside": "+".join(["end"] * bool(links[a, c]) + ["start"] * bool(links[c, a])),
+            "arrowside": _ARROW_SIDES[bool(links[a, c]), bool(links[c, a])],
             "arrowwidth": 1.2 + 1.6 * both_ways[a, c] / both_ways.max(),
             "startstandoff": sizes[a] / 2 + 2,
             "standoff": sizes[c] / 2 + 2,

@@ -33,7 +33,7 @@ def taxonomy_panel(analysis: Analysis) -> html.Section:
     said = of_type(regrouped.notices, Regrouped) if regrouped is not None else ()
     return panel(
         "Group the items",
-        "Categories give each cluster a topic, and let you mine whole departments. Merging makes "
+        "Categories title the clusters, and let you mine whole departments. Merging makes "
         "one item of a product's colours and sizes.",
         html.Div(
             [html.Div(half, className="stack") for half in (categories, merging)],
@@ -53,7 +53,9 @@ def _file(analysis: Analysis) -> html.Div:
     without = view.without().link(taxonomy=None, **dict.fromkeys(_ON_LEVELS))
     upload = file_control("taxonomy", view["dataset"], view["taxonomy"] and name, without)
     shapes = "A column of items and one for each level of categories, or child and parent."
-    return html.Div([upload, html.P(shapes, className="note")])
+    # Another file has other levels, so upload.js drops the settings that name them.
+    resets: dict[str, Any] = {"data-resets": " ".join(_ON_LEVELS)}
+    return html.Div([upload, html.P(shapes, className="note")], **resets)
 
 
 def _levels(analysis: Analysis) -> list[Any]:

@@ -5,8 +5,9 @@ from typing import Any
 from dash import html
 
 from ...core.finding_search.finding import percent, rule_sentence
-from ...core.ground.notices import Caution, of_type, why_empty
+from ...core.ground.notices import why_empty
 from ...core.ground.phrases import counted
+from ...core.summaries.clusters import summarise
 from ..figures.clusters import cluster_map
 from ..figures.style import cluster_colour
 from ..widgets import chips, notices
@@ -31,17 +32,17 @@ def clusters_section(material: Material) -> html.Section:
         )
     if len(material.shown) < len(clusters):
         lead += f" Of the {len(clusters):,}, {len(material.shown)} are described in full."
-    doubts = [*of_type(rules.notices, Caution), *clusters.notices]
     mapped = [*material.shown, *material.rest][:_MOST_ON_MAP]
     titles = {one: material.remark(one).name or material.topics.caption(one) for one in mapped}
     drawn = cluster_map(clusters, labels, None, mapped, titles, mapped)
     caption = f"Each circle is a {group}. Near ones are alike, and a larger one has more rules."
-    caption += f" The first {len(mapped)} are drawn." * (len(mapped) < len(clusters))
+    if len(mapped) < len(clusters):
+        caption += f" The first {len(mapped)} are drawn."
     return section(
         "clusters",
         title + ("" if clusters.exact else " (approximate)"),
         lead,
-        notices([*doubts, *clusters.cautions()], kind="warning"),
+        notices(summarise(clusters, labels, material.worth).warnings, kind="warning"),
         plot(drawn, f"Map of the {group}s", caption) if len(clusters) > 1 else None,
         html.Div([_card(material, one) for one in material.shown], className="groups"),
         _others(material),
@@ -72,23 +73,22 @@ def remark(text: str) -> html.Blockquote | None:
 
 
 def _card(material: Material, cluster: int) -> html.Article:
-    clusters, worth = material.clusters, material.worth
-    rules, facts = clusters.rules, []
-    if rules.has_transactions:
-        covered = clusters.coverage[cluster]
-        facts.append(f"In {counted(covered, material.noun)} ({percent(covered / rules.n)})")
-    if worth:
-        facts.append(f"worth {worth.spelled(cluster)}")
-    facts.append(counted(clusters.related_sizes[cluster], "rule"))
+    one = summarise(material.clusters, material.labels, material.worth)[cluster]
+    facts = []
+    if one.transactions is not None and one.share is not None:
+        facts.append(f"In {counted(one.transactions, material.noun)} ({percent(one.share)})")
+    if material.worth and one.value is not None:
+        facts.append(f"worth {material.worth.spelled(one.value)}")
+    facts.append(counted(one.size, "rule"))
     title = material.title(cluster)
-    topic = material.topics[cluster] if material.topics.levels else ""
+    topic = one.category if material.topics.levels else ""
     return html.Article(
         [
             html.H3([badge(cluster), html.Span(title)]),
-            html.P("" if topic in title else f"Topic: {topic}", className="note kind"),
+            html.P("" if topic in title else f"Category: {topic}", className="note kind"),
             html.P(" · ".join(facts), className="note"),
-            chips(material.labels[cluster].leading),
-            html.P(rule_sentence(rules[material.labels[cluster].rule], material.noun)),
+            chips(one.label.leading),
+            html.P(rule_sentence(one.rule, material.noun)) if one.rule else None,
             remark(material.remark(cluster).note),
         ],
         id=f"cluster-{cluster + 1}",

@@ -35,6 +35,12 @@ class Itemsets:
         rows = column[distinct.items]
         return cls(distinct, column, rows, lengths(rows).astype(np.float32))
 
+    def take(self, kept: np.ndarray) -> "Itemsets":
+        items, of_rule, *columns = self.distinct
+        of_rule = renumbering(kept, len(items))[of_rule]
+        distinct = DistinctItemsets(items[kept], of_rule, *(column[kept] for column in columns))
+        return Itemsets(distinct, self.column, self.rows[kept], self.lengths[kept])
+
     @cached_property
     def by_place(self) -> np.ndarray:
         """`rows` transposed."""
@@ -49,7 +55,7 @@ def _itemsets(rules: Rules) -> Itemsets:
 @dataclass(frozen=True, eq=False)
 class ClusterRules:
     rules: Rules
-    assignments: np.ndarray
+    assignments: np.ndarray  # -1 leaves a rule out
 
     @cached_property
     def k(self) -> int:
@@ -63,12 +69,12 @@ class ClusterRules:
     def itemsets(self) -> Itemsets:
         """The distinct itemsets of each cluster."""
         rules, assignments = self.rules, self.assignments
-        if np.array_equal(
-            assignments[rules.distinct.first_rule][rules.distinct.of_rule], assignments
-        ):
-            return _itemsets(rules)
-        keys = rules.pattern * np.int64(assignments.max() + 1) + assignments
-        return Itemsets.of(rules, rules.grouped(keys))
+        distinct, whole = rules.distinct, _itemsets(rules)
+        if not np.array_equal(assignments[distinct.first_rule][distinct.of_rule], assignments):
+            keys = rules.pattern * np.int64(assignments.max() + 2) + assignments + 1
+            whole = Itemsets.of(rules, distinct := rules.grouped(keys))
+        kept = np.flatnonzero(assignments[distinct.first_rule] >= 0)
+        return whole if len(kept) == len(whole.rows) else whole.take(kept)
 
     @property
     def distinct(self) -> DistinctItemsets:

@@ -1,16 +1,18 @@
 """A clustering of rules, and what a reader should know about it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any, ClassVar
 
 import numpy as np
 
+from ..data.itemsets import renumbering
 from ..data.rules import Rules
 from ..ground.memo import remembered
 from ..ground.signatures import takes
 from .cluster_rules import ClusterRules
-from .labels import Labels, LabelSettings, label_members
+from .labels import Label, Labels, LabelSettings, Scored, label_members
 from .linkage import Dendrogram
 
 WEAK_SILHOUETTE = 0.15
@@ -20,21 +22,51 @@ MAX_FAR_SHARE = 0.1  # the share of rules that may have nothing in common with a
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Clusters:
-    """Clusters are numbered from 0, the one that covers the most transactions first."""
+    """Groups of rules, numbered from 0, the one that covers the most transactions first.
+
+    Attributes
+    ----------
+    rules : Rules
+        All the rules that were clustered.
+    assignments : numpy.ndarray
+        Each rule's cluster. As in the paper, an unrelated rule has one too.
+    groups : numpy.ndarray
+        The same as a reader sees it: an unrelated rule has -1.
+    sizes : numpy.ndarray
+        Each cluster's number of rules, without the unrelated ones.
+    medoids : numpy.ndarray
+        The row of each cluster's most typical rule, or -1 for a theme without rules.
+    coverage : numpy.ndarray
+        The number of transactions that hold one of a cluster's rules; 0 if unknown.
+    silhouette : float
+        How well the clusters are separated, from -1 to 1; nan where it does not apply.
+    exact : bool
+        False where a sample was clustered and the other rules were assigned.
+
+    Examples
+    --------
+    >>> from ruleatlas.core import cluster, mine, read
+    >>> cluster(mine(read([["tea", "milk"], ["nails", "saw"]] * 5)), k=2).sizes.tolist()
+    [2, 2]
+    """
+
+    # Whether the paper's figures of quality apply, which keep the unrelated rules in clusters.
+    follows_paper: ClassVar[bool] = True
+    noun: ClassVar[str] = "cluster"
 
     rules: Rules
     algorithm: str
     similarity: str
-    assignments: np.ndarray  # each rule's cluster
+    assignments: np.ndarray
     to_medoid: np.ndarray  # each rule's similarity to its cluster's medoid
-    unrelated: np.ndarray  # orphans: in a cluster, though they share nothing with any medoid
-    medoids: np.ndarray  # each cluster's most central rule
-    coverage: np.ndarray  # the transactions that hold one of a cluster's rules; 0 if unknown
-    silhouette: float  # the mean over rules; nan with fewer than two clusters
+    unrelated: np.ndarray  # a mask of the rules that share nothing with any medoid
+    medoids: np.ndarray
+    coverage: np.ndarray
+    silhouette: float
     mean_similarity: np.ndarray  # between the rules of each two clusters
     tree: Dendrogram | None = None  # how linkage would go on to merge the clusters
     resolution: float | None = None  # of communities
-    exact: bool = True  # False where a sample was clustered and the other rules were assigned
+    exact: bool = True
     notices: tuple[str, ...] = ()
 
     def __len__(self) -> int:
@@ -44,16 +76,11 @@ class Clusters:
         return f"<Clusters: {len(self)} of {len(self.rules):,} rules, by {self.algorithm}>"
 
     @cached_property
-    def sizes(self) -> np.ndarray:
-        return np.bincount(self.assignments, minlength=len(self))
-
-    @cached_property
     def groups(self) -> np.ndarray:
-        """`assignments` as a reader should see them, with the unrelated rules apart as -1."""
         return np.where(self.unrelated, -1, self.assignments)
 
     @cached_property
-    def related_sizes(self) -> np.ndarray:
+    def sizes(self) -> np.ndarray:
         return np.bincount(self.assignments[~self.unrelated], minlength=len(self))
 
     @property
@@ -66,24 +93,90 @@ class Clusters:
         """How many rules share nothing with the medoid of their own cluster."""
         return int(np.count_nonzero(self.to_medoid == 0))
 
+    @property
+    def choices(self) -> dict[str, Any]:
+        """The settings that give these clusters again."""
+        grain = {"resolution": self.resolution} if self.resolution else {"k": len(self) or None}
+        return {"algorithm": self.algorithm, "similarity": self.similarity, **grain}
+
+    @property
+    def own_titles(self) -> tuple[str, ...]:
+        """The titles that the algorithm gave. Without any, titles are made from the labels."""
+        return ()
+
     @remembered
     def members(self, cluster: int) -> Rules:
         """A cluster's rules, without the unrelated ones."""
         return self.rules.take(self.groups == cluster)
 
+    def item_codes(self, cluster: int) -> np.ndarray:
+        """The items of a cluster, the leading ones first: here, those in most of its rules."""
+        held = self.rules.itemsets[self.rules.itemset[self.groups == cluster]]
+        items, uses = np.unique(held[held >= 0], return_counts=True)
+        return items[np.argsort(-uses, kind="stable")]
+
+    def holding_rules(self, cluster: int) -> np.ndarray:
+        """A mask of the transactions that hold all items of one of a cluster's rules."""
+        distinct = self.rules.distinct
+        is_own = self.groups[distinct.first_rule] == cluster
+        return self.rules.covers.holding_any(distinct.patterns[is_own])
+
+    def covered(self, cluster: int) -> np.ndarray:
+        """A mask of the transactions that `coverage` counts."""
+        return self.holding_rules(cluster)
+
+    def details(self, cluster: int) -> dict[str, Any]:
+        """What else the algorithm knows of a cluster, as plain values for JSON and frames."""
+        return {}
+
     @takes(LabelSettings)
     def label(self, settings: LabelSettings) -> Labels:
-        """Name each cluster by a few items. By default the method is the one the paper advises."""
-        return label_members(self._members, settings)
+        """Name each cluster by a few items of its rules.
+
+        Parameters
+        ----------
+
+        Returns
+        -------
+        Labels
+            One label per cluster, and figures of their quality.
+
+        Examples
+        --------
+        >>> from ruleatlas.core import cluster, mine, read
+        >>> cluster(mine(read([["tea", "milk"]] * 5)), k=1).label("medoid")[0].items
+        ('milk', 'tea')
+        """
+        labels = label_members(self._shown, settings)
+        if self.follows_paper and self.unrelated.any():
+            whole = Scored.of(self._whole, labels.method, settings.label_size)
+            labels = replace(labels, **whole.figures, weighted_identification=whole.by_rules)
+        of_rules = iter(labels)
+        each = (
+            next(of_rules) if size else self._label_by_items(one, settings.label_size)
+            for one, size in enumerate(self.sizes)
+        )
+        return replace(labels, labels=tuple(each))
+
+    def _label_by_items(self, cluster: int, size: int) -> Label:
+        leading = self.rules.data.names(self.item_codes(cluster)[:size])
+        return Label(tuple(sorted(leading)), leading, np.nan, np.nan, None)
 
     @cached_property
-    def _members(self) -> ClusterRules:
+    def _shown(self) -> ClusterRules:
+        """The clusters that have rules, without the unrelated ones."""
+        number = renumbering(np.flatnonzero(self.sizes), len(self))
+        return ClusterRules(self.rules, number[self.groups].astype(np.int64))
+
+    @cached_property
+    def _whole(self) -> ClusterRules:
         return ClusterRules(self.rules, self.assignments)
 
     def cautions(self) -> Iterator[str]:
         """Say where the clusters deserve less trust than their labels suggest."""
         # A rule alone in its cluster scores 0, which says nothing against the others.
-        if self.silhouette * len(self.rules) < WEAK_SILHOUETTE * self.sizes[self.sizes > 1].sum():
+        assigned = np.bincount(self.assignments)
+        if self.silhouette * len(self.rules) < WEAK_SILHOUETTE * assigned[assigned > 1].sum():
             yield (
                 f"These clusters are weak (silhouette {self.silhouette:.2f}): many rules are "
                 "nearly as close to another cluster as to their own."

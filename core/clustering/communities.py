@@ -99,12 +99,12 @@ def _settle_by_table(links: Matrix, graph: _Graph, order: np.ndarray) -> np.ndar
     while moves > count // 100:
         moves, turn = 0, -1
         while True:
-            turn, home = _move_next(pulls, loops, order, turn + 1, *graph)
+            turn, current = _move_next(pulls, loops, order, turn + 1, *graph)
             if turn == count:
                 break
             node, moves = order[turn], moves + 1
             pull = links[order[turn : turn + 1]][0] * scale[node]
-            pulls[home] -= pull
+            pulls[current] -= pull
             pulls[community[node]] += pull
     return community
 
@@ -122,14 +122,16 @@ def _move_all(
 ) -> int:
     pull, moves = zeroed(np.empty(len(community_degree))), 0
     for index, node in enumerate(nodes):
-        row, home = values[at[index]], community[node]
+        row, current = values[at[index]], community[node]
         for choice in range(len(pull)):
             pull[choice] = 0
         for other in range(len(row)):
             pull[np.uint64(community[other])] += row[other] * scale[other]
-        pull[home] -= row[node] * scale[node]
-        community[node] = _choose(pull, home, degrees[node], scale[node], penalty, community_degree)
-        moves += community[node] != home
+        pull[current] -= row[node] * scale[node]
+        community[node] = _choose(
+            pull, current, degrees[node], scale[node], penalty, community_degree
+        )
+        moves += community[node] != current
     return moves
 
 
@@ -149,20 +151,22 @@ def _move_next(
     pull = zeroed(np.empty(len(pulls)))
     for turn in range(start, len(order)):
         node = order[turn]
-        home = community[node]
+        current = community[node]
         for choice in range(len(pull)):
             pull[choice] = pulls[choice, node]
-        pull[home] -= loops[node] * scale[node]
-        community[node] = _choose(pull, home, degrees[node], scale[node], penalty, community_degree)
-        if community[node] != home:
-            return turn, home
+        pull[current] -= loops[node] * scale[node]
+        community[node] = _choose(
+            pull, current, degrees[node], scale[node], penalty, community_degree
+        )
+        if community[node] != current:
+            return turn, current
     return len(order), -1
 
 
 @kernel
 def _choose(
     pull: np.ndarray,
-    home: int,
+    current: int,
     degree: float,
     scale: float,
     penalty: float,
@@ -170,8 +174,8 @@ def _choose(
 ) -> int:
     """A node's best community, given its summed similarity to each. Its degree moves there."""
     price, margin = penalty * degree / scale, _TIE * degree / scale
-    community_degree[home] -= degree
-    target, top = home, pull[home] - price * community_degree[home]
+    community_degree[current] -= degree
+    target, top = current, pull[current] - price * community_degree[current]
     for choice in range(len(pull)):
         value = pull[choice] - price * community_degree[choice]
         if value > top + margin and pull[choice] > margin:

@@ -37,7 +37,7 @@ class _Search:
         self._matches = Matches.of(members, held)
         self._worth = members.distinct.weights / members.sizes[members.cluster]
         by_place = members.itemsets.by_place
-        self._holders = lru_cache(_ITEMS_KEPT)(
+        self._holding = lru_cache(_ITEMS_KEPT)(
             lambda item: (by_place == item).any(axis=0).view(np.uint8)
         )
 
@@ -71,7 +71,7 @@ class _Search:
     def _label(self, cluster: int) -> tuple[np.ndarray, np.ndarray]:
         """A label's items, and how many of them each itemset holds."""
         label = self.held[:, cluster].nonzero()[0]
-        return label, reduce(np.add, map(self._holders, label.tolist()))
+        return label, reduce(np.add, map(self._holding, label.tolist()))
 
 
 @kernel

@@ -59,13 +59,36 @@ class Label:
     leading: tuple[str, ...]  # the same, those in most of the cluster's rules first
     precision: float  # the share of the cluster's rules that hold one of the items or more
     identification: float
-    rule: int  # the rule it was taken from, or else the cluster's rule that matches it best
+    rule: int | None  # the rule it was taken from, or else the cluster's that matches it best
     patterns: tuple[tuple[str, str, int], ...] = ()  # a ⇒ c pairs, with their number of rules
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Labels:
-    """One label per cluster. The figures are nan where there are no clusters."""
+    """One label per cluster, made from the rules that the cluster shows.
+
+    For the paper's algorithms the figures are the paper's: they keep the unrelated rules in their
+    clusters, and score the labels made that way. They are nan where there are no rules.
+
+    Attributes
+    ----------
+    method : str
+        How the labels were chosen.
+    labels : tuple of Label
+        Each has `items`, and the same as `leading`, those in the most rules first.
+    precision : float
+        The share of a cluster's rules with an item of its label; the mean over clusters.
+    repetition_frequency : float
+        The share of label items that are in only one label.
+    identification : float
+        The share of a cluster's rules that match its label best; the mean over clusters.
+
+    Examples
+    --------
+    >>> from ruleatlas.core import cluster, mine, read
+    >>> cluster(mine(read([["tea", "milk"]] * 5)), k=1).label("medoid")
+    <Labels: 1 by medoid>
+    """
 
     method: str
     labels: tuple[Label, ...] = ()
@@ -75,6 +98,9 @@ class Labels:
     identification: float = np.nan  # the mean over clusters
     weighted_identification: float = np.nan  # the mean over rules
     notices: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<Labels: {len(self)} by {self.method}>"
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -120,6 +146,11 @@ class Scored:
         }
 
     @property
+    def by_rules(self) -> float:
+        """Identification as a mean over rules."""
+        return float(np.average(self.identifications, weights=self.members.sizes))
+
+    @property
     def notices(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(draft.notice for draft in self.drafts if draft.notice))
 
@@ -146,7 +177,7 @@ def label_members(members: ClusterRules, settings: LabelSettings) -> Labels:
     rules = members.rules
     is_even = not rules.has_transactions or rules.data.is_tabular
     method = settings.labels or ("sahar" if is_even else "medoid")
-    if not len(rules):
+    if members.assignments.max(initial=-1) < 0:
         return Labels(method)
     report("Labelling clusters")
     scored = Scored.of(members, method, settings.label_size)
@@ -154,7 +185,7 @@ def label_members(members: ClusterRules, settings: LabelSettings) -> Labels:
         method,
         tuple(map(scored.label, range(members.k))),
         repeated=rules.data.names(rules.used_items[scored.uses > 1]),
-        weighted_identification=float(np.average(scored.identifications, weights=members.sizes)),
+        weighted_identification=scored.by_rules,
         notices=scored.notices,
         **scored.figures,
     )

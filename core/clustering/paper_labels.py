@@ -71,12 +71,13 @@ def by_patterns(members: ClusterRules, _size: int) -> list[ChosenLabel]:
     """LM-S (Sahar): the items of the a ⇒ c pairs that the most rules of the cluster contain."""
     rules = members.rules
     rule, left, right, starts = _by_right_item(rules)
-    cluster = members.assignments[rule].astype(np.int64, copy=False)
-    counts, top = np.zeros(left.shape, np.int32), np.ones(members.k, np.int32)
-    scratch = np.zeros((members.k, len(rules.used_items) + 1), np.int32)
+    rows = members.k + 1  # the last is for the rules that are left out
+    cluster = members.assignments[rule].astype(np.int64, copy=False) % rows
+    counts, top = np.zeros(left.shape, np.int32), np.ones(rows, np.int32)
+    scratch = np.zeros((rows, len(rules.used_items) + 1), np.int32)
     _count_pairs(left, starts, cluster, scratch, counts, top)
     entry, at = np.divmod(np.flatnonzero(counts > 0), left.shape[1])
-    is_top = counts[entry, at] == top[cluster[entry]]
+    is_top = (counts[entry, at] == top[cluster[entry]]) & (cluster[entry] < members.k)
     entry, at = entry[is_top], at[is_top]
     lefts = rules.used_items[left[entry, at]]
     pairs = (cluster[entry], lefts, right[np.searchsorted(starts, entry, "right") - 1])
@@ -143,7 +144,7 @@ def by_frequency(members: ClusterRules, size: int) -> list[ChosenLabel]:
 
 def top_scoring(members: ClusterRules, size: int, eligible: np.ndarray) -> list[ChosenLabel]:
     """The eligible items of highest f²/F, in f of the cluster's rules and F of all."""
-    scores = members.frequency**2 / members.frequency.sum(axis=0) * eligible
+    scores = members.frequency**2 / members.frequency.sum(axis=0).clip(1) * eligible
     chosen = np.zeros_like(eligible)
     np.put_along_axis(chosen, np.argsort(-scores, kind="stable")[:, :size], True, axis=1)
     return [ChosenLabel(members.rules.used_items[own]) for own in chosen & eligible]

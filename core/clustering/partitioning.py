@@ -55,9 +55,8 @@ class ClusterSettings(Settings):
     )
 
 
-@takes(ClusterSettings)
-def cluster(rules: Rules, settings: ClusterSettings) -> Clusters:
-    """Cluster exactly the rules given."""
+def partition(rules: Rules, settings: ClusterSettings) -> Clusters:
+    """Cluster rules by their similarity to each other."""
     algorithm = ALGORITHMS[settings.algorithm]
     by_transactions = algorithm.takes_k and rules.has_transactions
     similarity = settings.similarity or ("transactions" if by_transactions else "items")
@@ -76,8 +75,8 @@ def cluster(rules: Rules, settings: ClusterSettings) -> Clusters:
         )
     chosen = _first_balanced(points, algorithm, grains)
     report("Describing clusters")
-    partition, medoids, sums = chosen.partition, chosen.medoids, chosen.sums
-    of_point, to_medoid, orphans = _assign(points, partition.cluster, medoids)
+    split, medoids, sums = chosen.partition, chosen.medoids, chosen.sums
+    of_point, to_medoid, orphans = _assign(points, split.cluster, medoids)
 
     # A community is held together by chains of rules, not by nearness to its medoid.
     unrelated = orphans & algorithm.takes_k
@@ -87,8 +86,8 @@ def cluster(rules: Rules, settings: ClusterSettings) -> Clusters:
         coverage, merit = np.zeros_like(medoids), np.bincount(of_point[points.of_rule])
     order = np.lexsort((medoids, -merit))
     number = np.argsort(order)
-    sizes = np.bincount(partition.cluster, points.weights)
-    tree = partition.tree
+    sizes = np.bincount(split.cluster, points.weights)
+    tree = split.tree
     return Clusters(
         rules,
         algorithm.key,
@@ -98,15 +97,16 @@ def cluster(rules: Rules, settings: ClusterSettings) -> Clusters:
         unrelated=unrelated[points.of_rule],
         medoids=points.first_rule[points.sample[medoids[order]]],
         coverage=coverage[order],
-        silhouette=silhouette(sums, points.weights, partition.cluster)
-        if len(order) > 1
-        else np.nan,
+        silhouette=silhouette(sums, points.weights, split.cluster) if len(order) > 1 else np.nan,
         mean_similarity=(sums.between / np.outer(sizes, sizes))[np.ix_(order, order)],
         tree=tree and replace(tree, pairs=number[tree.pairs]),
-        resolution=partition.resolution,
+        resolution=split.resolution,
         exact=points.exact,
         notices=tuple(notices),
     )
+
+
+cluster = takes(ClusterSettings)(partition)
 
 
 def _grains(

@@ -15,30 +15,47 @@ RANKINGS = {"transactions": "Transactions", "value": "Value", "rules": "Rules"}
 class Worth:
     """A transaction counts in full towards every cluster that covers it."""
 
+    MISSING = "The data has no column of amounts, so clusters have no value. Rank by transactions."
+
     column: str
     values: np.ndarray  # per cluster, the sum of the amounts of the transactions that it covers
     total: float  # of all transactions
     notices: tuple[str, ...] = ()
 
-    def spelled(self, cluster: int) -> str:
-        value = self.values[cluster]
+    def spelled(self, value: float) -> str:
         return f"{value:,.0f}" if abs(self.total) >= 10_000 else f"{value:,.2f}"
 
 
 def worth(clusters: Clusters) -> Worth:
-    rules, data = clusters.rules, clusters.rules.data
+    """What the transactions that hold a cluster's rules are worth, as a whole.
+
+    Parameters
+    ----------
+    clusters : Clusters
+        Of data with amounts.
+
+    Returns
+    -------
+    Worth
+        `values` has a sum per cluster, and `total` that of all transactions. Two clusters can
+        cover one transaction, so the values can add up to more than the total.
+
+    Examples
+    --------
+    >>> from ruleatlas.core import themes
+    >>> found = worth(themes("assets/samples/grocery.csv.gz").clusters)
+    >>> bool(found.values.max() < found.total)
+    True
+    """
+    data = clusters.rules.data
     if data.amounts is None:
-        raise SettingError(
-            "The data has no column of amounts, so clusters have no value. Rank by transactions."
-        )
+        raise SettingError(Worth.MISSING)
     is_known = ~np.isnan(data.amounts.values)
     amounts = np.where(is_known, data.amounts.values, 0)
-    group = clusters.groups[rules.distinct.first_rule]
     values = np.empty(len(clusters))
-    for cluster in range(len(clusters)):
+    for cluster, size in enumerate(clusters.sizes):
         report("Adding up the value of clusters", cluster / len(clusters))
-        is_covered = rules.covers.holding_any(rules.distinct.patterns[group == cluster])
-        values[cluster] = _sum(amounts[is_covered])
+        values[cluster] = _sum(amounts[clusters.holding_rules(cluster)]) if size else 0
     unknown = len(data) - np.count_nonzero(is_known)
     notice = (
         f"{unknown:,} of {len(data):,} transactions have no amount, and add nothing to a value."
@@ -58,15 +75,9 @@ def rankings(clusters: Clusters) -> list[str]:
     return [key for key in RANKINGS if has[key]]
 
 
-def merits(clusters: Clusters, by: str, values: Worth | None = None) -> np.ndarray:
-    if by not in RANKINGS:
-        raise SettingError(f"rank_by must be one of {', '.join(RANKINGS)}, not {by!r}.")
-    if by == "value":
-        return (values or worth(clusters)).values
-    by_size = by == "rules" or not clusters.rules.has_transactions
-    return clusters.related_sizes if by_size else clusters.coverage
-
-
 def ranked(clusters: Clusters, by: str, values: Worth | None = None) -> list[int]:
     """The clusters' numbers, the highest first. Without transactions, size stands in for them."""
-    return np.argsort(-merits(clusters, by, values), kind="stable").tolist()
+    merits = clusters.coverage if clusters.rules.has_transactions else clusters.sizes
+    if by != "transactions":
+        merits = (values or worth(clusters)).values if by == "value" else clusters.sizes
+    return np.argsort(-merits, kind="stable").tolist()

@@ -1,28 +1,80 @@
 """From rules, wherever they came from, to clusters and measures."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..clustering.algorithms import ALGORITHMS
 from ..clustering.clusters import Clusters
 from ..clustering.comparison import CompareSettings, compare
 from ..clustering.labels import LabelSettings
-from ..clustering.partitioning import ClusterSettings, cluster
+from ..clustering.partitioning import ClusterSettings, partition
+from ..data.rules import Rules
+from ..ground.settings import setting, titles
+from ..ground.signatures import takes
 from ..measures.correlation import correlate
 from ..measures.settings import ClusterStudySettings, CorrelationSettings, StudySettings
 from ..measures.study import study, study_cluster
 from ..selection.funnel import SelectionSettings, select
 from . import imported, objects, saved
 from .mining import MINE
-from .step import Fork, Options, Step
+from .step import Fork, Step
 
 
-def _cluster_choices(clusters: Clusters) -> Options:
-    grain = (
-        {"resolution": clusters.resolution} if clusters.resolution else {"k": len(clusters) or None}
+class Grouping(NamedTuple):
+    """An algorithm that groups the data first, and lets the rules follow."""
+
+    label: str
+    group: Callable[[Rules, "GroupingSettings"], Clusters]
+
+
+GROUPINGS: dict[str, Grouping] = {}
+ALGORITHM_NAMES = {key: one.label for key, one in GROUPINGS.items()} | titles(ALGORITHMS.values())
+
+
+@dataclass(frozen=True)
+class GroupingSettings(ClusterSettings):
+    algorithm: str = setting(
+        str,
+        "pam",
+        "Algorithm",
+        "How rules are grouped. Communities finds its own number of clusters.",
+        choices=ALGORITHM_NAMES,
     )
-    return {"algorithm": clusters.algorithm, "similarity": clusters.similarity, **grain}
+
+
+def takes_k(algorithm: str) -> bool:
+    return algorithm in GROUPINGS or ALGORITHMS[algorithm].takes_k
+
+
+@takes(GroupingSettings)
+def cluster(rules: Rules, settings: GroupingSettings) -> Clusters:
+    """Cluster exactly the rules given.
+
+    Parameters
+    ----------
+    rules : Rules
+        The result of `mine`, `select` or `read_rules`.
+
+    Returns
+    -------
+    Clusters
+        Each rule's cluster. Its `label` method names the clusters.
+
+    Examples
+    --------
+    >>> from ruleatlas.core import mine, read
+    >>> cluster(mine(read([["tea", "milk"], ["nails", "saw"]] * 5)), k=2)
+    <Clusters: 2 of 4 rules, by pam>
+    """
+    if settings.algorithm in GROUPINGS:
+        return GROUPINGS[settings.algorithm].group(rules, settings)
+    return partition(rules, settings)
 
 
 RULES = Fork(MINE, saved.RULE_SOURCES | objects.RULE_SOURCES | imported.RULE_SOURCES)
 SELECT = Step("select", RULES, SelectionSettings, select)
-CLUSTER = Step("cluster", SELECT, ClusterSettings, cluster, _cluster_choices)
+CLUSTER = Step("cluster", SELECT, GroupingSettings, cluster, lambda got: got.choices)
 LABEL = Step("label", CLUSTER, LabelSettings, Clusters.label, lambda got: {"labels": got.method})
 COMPARE = Step("compare", SELECT, CompareSettings, compare)
 CORRELATE = Step("correlate", SELECT, CorrelationSettings, correlate)

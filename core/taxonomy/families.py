@@ -40,7 +40,7 @@ class Merge(NamedTuple):
         places: Sequence[int] = range(len(keys))
         for word in self.words:
             stem = word.removesuffix("*")
-            whole = f"(?<!{_LETTER}){stem}" + f"(?!{_LETTER})" * (stem == word)
+            whole = f"(?<!{_LETTER}){stem}" + (f"(?!{_LETTER})" if stem == word else "")
             pattern = re.compile(stem if _UNSPACED.search(stem) else whole)
             places = [at for at in places if stem in keys[at] and pattern.search(keys[at])]
         return list(places)

@@ -68,7 +68,24 @@ class RegroupSettings(Settings):
 
 @takes(RegroupSettings)
 def regroup(data: Transactions, settings: RegroupSettings) -> Transactions:
-    """Give the items categories, merge them, or lift them. The transactions stay the same ones."""
+    """Give the items categories, merge them, or lift them. The transactions stay the same ones.
+
+    Parameters
+    ----------
+    data : Transactions
+        The result of `read`.
+
+    Returns
+    -------
+    Transactions
+        Ready for `mine` or `themes`.
+
+    Examples
+    --------
+    >>> from ruleatlas.core import read
+    >>> regroup(read([["red mug", "tea"], ["blue mug"]]), merge="mug").items
+    ('mug (any)', 'tea')
+    """
     if settings == RegroupSettings():
         return data
     if len(data.added):

@@ -63,7 +63,27 @@ def spoken(categories: Sequence[str]) -> str:
 
 @remembered
 def topics(clusters: Clusters, labels: Labels) -> Topics:
-    """For each cluster, the most specific categories that cover its label, three if possible."""
+    """For each cluster, the most specific categories that cover its label, three if possible.
+
+    Parameters
+    ----------
+    clusters : Clusters
+        Of data whose items have categories. Otherwise the words that a label shares are taken.
+    labels : Labels
+        Their labels.
+
+    Returns
+    -------
+    Topics
+        A text per cluster. Its `levels` have the labels, P and RF at each level of the taxonomy.
+
+    Examples
+    --------
+    >>> from ruleatlas.core import cluster, mine, read
+    >>> clusters = cluster(mine(read([["red mug", "blue mug"]] * 5)), k=1)
+    >>> list(topics(clusters, clusters.label()))
+    ['mug']
+    """
     data = clusters.rules.data
     levels = levels_of(data)
     if not (levels and len(clusters)):
@@ -101,6 +121,8 @@ def titles(clusters: Clusters, labels: Labels) -> tuple[str, ...]:
 
     A topic that several clusters have is told apart by the other words of the label's first item.
     """
+    if clusters.own_titles:
+        return clusters.own_titles
     found = topics(clusters, labels)
     uses = Counter(found)
 
@@ -142,5 +164,8 @@ def _quality(
     is_met = np.zeros(len(rules), bool)
     for items in rules.itemsets.T:
         is_met |= held[row[items][rules.itemset], clusters.assignments]
-    precision = np.bincount(clusters.assignments, is_met) / clusters.sizes
-    return float(precision.mean()), float(np.mean(held[:-1].sum(axis=1) == 1))
+    met = np.bincount(clusters.assignments, is_met & ~clusters.unrelated, len(clusters))
+    precision = met[clusters.sizes > 0] / clusters.sizes[clusters.sizes > 0]
+    return float(precision.mean()) if len(precision) else np.nan, float(
+        np.mean(held[:-1].sum(axis=1) == 1)
+    )

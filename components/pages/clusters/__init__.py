@@ -5,16 +5,16 @@ from typing import Any
 from dash import html
 
 from ....core import Clusters, Labels
-from ....core.clustering.algorithms import ALGORITHMS
 from ....core.ground.phrases import counted
 from ....core.pipeline import CLUSTER, LABEL, REGROUP
+from ....core.pipeline.analysis import takes_k
 from ...analysis import Analysis
 from ...controls import control
 from ...figures import graph
 from ...figures.clusters import MOST_ON_MAP, cluster_map, dendrogram
-from ...scope import no_rules, scope_bar, warnings
+from ...scope import no_rules, scope_bar
 from ...status import or_status
-from ...widgets import FIGURE_NAMES, button_link, figures_row, heading, panel
+from ...widgets import FIGURE_NAMES, button_link, figures_row, heading, notices, panel
 from ..taxonomy import can_regroup, taxonomy_panel
 from .best import best_clusters
 from .cards import cards
@@ -49,21 +49,21 @@ def draw(analysis: Analysis) -> list[Any]:
 def _controls(analysis: Analysis, clusters: Clusters | None) -> html.Div:
     chosen = CLUSTER.arguments(analysis.options)
     labels: Labels | None = analysis.peek(LABEL)
-    algorithm = ALGORITHMS[chosen["algorithm"]]
-    name = "k" if algorithm.takes_k else "resolution"
-    found = clusters and (len(clusters) if algorithm.takes_k else clusters.resolution)
+    algorithm = chosen["algorithm"]
+    name = "k" if takes_k(algorithm) else "resolution"
+    found = clusters and (len(clusters) if takes_k(algorithm) else clusters.resolution)
     # As a value, a suggestion that arrived late would replace what is being typed.
     suggestion = f"{found:g} (suggested)" if found and not chosen[name] else "Automatic"
     grain = control(
         name,
         chosen[name],
-        also={"algorithm": algorithm.key},
+        also={"algorithm": algorithm},
         placeholder=suggestion,
         **({"startValue": found} if found else {}),
     )
     return html.Div(
         [
-            control("algorithm", algorithm.key),
+            control("algorithm", algorithm),
             control(
                 "similarity", chosen["similarity"] if clusters is None else clusters.similarity
             ),
@@ -103,7 +103,7 @@ def _results(analysis: Analysis) -> Any:
         under, right, below = detail(facts, opened)
     left = html.Div([_map(facts, opened, best.kept), *under], className="stack")
     return [
-        warnings(clusters.rules, *clusters.notices, *labels.notices, *clusters.cautions()),
+        notices(facts.summary.warnings, kind="warning"),
         html.Div(
             [left, html.Div(right, className="stack", id="cluster-column")], className="atlas"
         ),
@@ -135,10 +135,15 @@ def _quality(clusters: Clusters, labels: Labels) -> html.Section:
     weighted = f"{labels.weighted_identification:.0%} of all rules"
     identified = f"of a cluster's rules match its label best; {weighted}"
     fit = "of a cluster's rules have an item of its label"
+    note = (
+        f"{clusters.far_from_medoid:,} of {len(clusters.rules):,} rules share no "
+        f"{clusters.similarity} with their medoid, the most typical rule of their cluster."
+    )
+    if clusters.unrelated.any():
+        note += " As in the paper, these figures count the unrelated rules in their clusters."
     return panel(
         "How far to trust them",
-        f"{clusters.far_from_medoid:,} of {len(clusters.rules):,} rules share no "
-        f"{clusters.similarity} with their medoid, the most typical rule of their cluster.",
+        note,
         figures_row(
             ("Separation (silhouette)", separation, "0 is blurred, 1 is sharp"),
             (FIGURE_NAMES["identification"], f"{labels.identification:.0%}", identified),

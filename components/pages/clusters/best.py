@@ -29,7 +29,7 @@ def best_clusters(analysis: Analysis, clusters: Clusters) -> Best:
         text = "Looking for the best rules…" if unfinished.job.is_active else unfinished.job.message
         return Best({}, everyone, html.Div(text, className="stars note"))
 
-    found = _holders(clusters, tuple(measures), view["top"])
+    found = _best_by_cluster(clusters, tuple(measures), view["top"])
     best = {group - 1: count for group, count in enumerate(found.best.tolist()) if count}
     marked = sum(group >= 0 for group in best)
     rules, judges = counted(sum(best.values()), "best rule"), counted(len(measures), "measure")
@@ -50,7 +50,7 @@ def best_clusters(analysis: Analysis, clusters: Clusters) -> Best:
 
 
 @remembered
-def _holders(clusters: Clusters, measures: tuple[str, ...], top: int) -> BestByCluster:
+def _best_by_cluster(clusters: Clusters, measures: tuple[str, ...], top: int) -> BestByCluster:
     return best_by_cluster(clusters.rules, clusters.groups + 1, measures, top)
 
 

@@ -4,7 +4,6 @@ from typing import Any
 
 from dash import html
 
-from ....core import Clusters, Labels
 from ....core.clustering.worth import RANKINGS
 from ....core.ground.phrases import counted, shortened
 from ...controls import control
@@ -21,7 +20,9 @@ def cards(facts: Facts, best: Best) -> list[Any]:
     view, kept = facts.view, set(best.kept)
     numbered = [one for one in facts.order if one >= 0 and one in kept]
     shown = min(view["shown"], len(numbered))
-    links = [_card(facts, one, best) for one in [*numbered[:shown], *[-1] * (-1 in kept)]]
+    links = [_card(facts, one, best) for one in numbered[:shown]]
+    if -1 in kept:
+        links.append(_card(facts, -1, best))
     footer: list[Any] = []
     if hidden := len(numbered) - shown:
         text = f"Show {min(hidden, _MORE)} more" + (f" of {hidden:,}" if hidden > _MORE else "")
@@ -36,7 +37,7 @@ def cards(facts: Facts, best: Best) -> list[Any]:
 
 
 def _ranking(facts: Facts) -> html.Div:
-    choices = {key: RANKINGS[key] for key in facts.rankings}
+    choices = {key: RANKINGS[key] for key in facts.summary.rankings}
     switch = control("rank_by", facts.rank_by, choices=choices, segmented=True, size="xs")
     naming = "" if facts.analysis.store.read_only else ", or to name it"
     lead = html.P(f"Click a card for its rules{naming}.", className="note")
@@ -52,13 +53,15 @@ def _legend(facts: Facts) -> list[str]:
             f"Their value is their whole “{facts.worth.column}”, so two clusters can share some."
         )
         parts += facts.worth.notices
-    return parts + ["A dashed item is in other labels too."] * bool(facts.labels.repeated)
+    if facts.labels.repeated:
+        parts.append("A dashed item is in other labels too.")
+    return parts
 
 
 def _card(facts: Facts, cluster: int, best: Best) -> html.A:
     parts = [
         summary(facts, cluster),
-        html.P(_behind(facts.clusters, facts.labels, cluster), className="note"),
+        html.P(_behind(facts, cluster), className="note"),
     ]
     if note := facts.remark(cluster).note:
         parts.append(html.P(shortened(note, _NOTE_LETTERS), className="remark"))
@@ -77,7 +80,9 @@ def summary(facts: Facts, cluster: int) -> html.Div:
     ]
     is_named = bool(facts.remark(cluster).name)
     if cluster < 0 or is_named or facts.topic(cluster):  # any other title would repeat the label
-        parts.append(html.Span(facts.title(cluster), className="topic" + " named" * is_named))
+        parts.append(
+            html.Span(facts.title(cluster), className="topic named" if is_named else "topic")
+        )
     if cluster >= 0:
         parts.append(chips(facts.labels[cluster].leading, facts.labels.repeated))
     return html.Div(parts, className="summary")
@@ -85,26 +90,26 @@ def summary(facts: Facts, cluster: int) -> html.Div:
 
 def reach(facts: Facts, cluster: int, best: int = 0) -> html.P:
     """A cluster's transactions, their value and its rules, over a bar of what it is ranked by."""
-    clusters, worth, text = facts.clusters, facts.worth, ""
-    if cluster >= 0 and clusters.rules.has_transactions:
-        covered = clusters.coverage[cluster]
-        text = f"{counted(covered, 'transaction')} ({covered / clusters.rules.n:.1%})"
-    if cluster >= 0 and worth:
-        text += f", worth {worth.spelled(cluster)}"
-        text += f" ({worth.values[cluster] / worth.total:.1%})" if worth.total > 0 else ""
-    marks = [f"★ {facts.stars[cluster]}"] * (cluster in facts.stars) + [f"{best} best"] * bool(best)
+    one, worth, text = facts.summary[cluster], facts.summary.worth, ""
+    if cluster >= 0 and one.transactions is not None:
+        text = f"{counted(one.transactions, 'transaction')} ({one.share:.1%})"
+    if cluster >= 0 and worth and one.value is not None:
+        text += f", worth {worth.spelled(one.value)}"
+        text += f" ({one.value / worth.total:.1%})" if worth.total > 0 else ""
+    marks = [f"★ {facts.stars[cluster]}"] if cluster in facts.stars else []
+    marks += [f"{best} best"] if best else []
     size = html.Span(" · ".join([counted(facts.size(cluster), "rule"), *marks]), className="size")
     length = facts.lengths[cluster] if cluster >= 0 else 0
     bar = {"--reach": f"{length:.1%}", "--fill": cluster_colour(cluster)}
     return html.P([text, size], className="reach", style=bar)
 
 
-def _behind(clusters: Clusters, labels: Labels, cluster: int) -> str:
+def _behind(facts: Facts, cluster: int) -> str:
     if cluster < 0:
         return UNRELATED
-    label = labels[cluster]
+    label = facts.summary[cluster].label
     if not label.patterns:
-        return str(clusters.rules[label.rule])
+        return str(facts.summary[cluster].rule or "")
     patterns = [f"{a} ⇒ {c}" for a, c, _ in label.patterns[:_MOST_PATTERNS]]
     if more := len(label.patterns) - len(patterns):
         patterns.append(f"and {more:,} more")

@@ -5,9 +5,9 @@ from collections import Counter
 import numpy as np
 
 from ....core import Clusters, Labels
-from ....core.clustering.worth import Worth, merits, ranked, rankings
 from ....core.pipeline.topics import WORTH
-from ....core.taxonomy.topics import spoken, titles, topics
+from ....core.summaries.clusters import summarise
+from ....core.taxonomy.topics import spoken, topics
 from ...analysis import Analysis
 from ...notes import ClusterRemark, cluster_remarks, rule_remarks
 
@@ -16,13 +16,10 @@ class Facts:
     """Cluster -1 is the unrelated rules."""
 
     def __init__(self, analysis: Analysis, clusters: Clusters, labels: Labels) -> None:
-        self.analysis, self.view, self.clusters, self.labels = (
-            analysis,
-            analysis.view,
-            clusters,
-            labels,
-        )
-        self.worth: Worth | None = analysis.fetch(WORTH) if clusters.rules.data.amounts else None
+        self.analysis, self.view = analysis, analysis.view
+        self.clusters, self.labels = clusters, labels
+        self.worth = analysis.fetch(WORTH) if clusters.rules.data.amounts else None
+        self.summary = summarise(clusters, labels, self.worth)
         self.topics = topics(clusters, labels)
         self.level = next(
             (level for level in self.topics.levels if level.name == self.view["topic_level"]), None
@@ -34,25 +31,25 @@ class Facts:
             if remark.is_starred
         )
 
-        self.rankings = rankings(clusters)
-        wanted = self.view["rank_by"]
-        self.rank_by = wanted if wanted in self.rankings else self.rankings[0]
-        self.order = ranked(clusters, self.rank_by, self.worth) + [-1] * bool(self.size(-1))
-        merit = np.maximum(merits(clusters, self.rank_by, self.worth), 0)
-        self.lengths = merit / (merit.max() or 1)
+        wanted, rankings = self.view["rank_by"], self.summary.rankings
+        self.rank_by = wanted if wanted in rankings else rankings[0]
+        self.order = [one.index for one in self.summary.ranked(self.rank_by)]
+        if self.summary.unrelated:
+            self.order.append(-1)
+        merits = np.maximum(self.summary.merits(self.rank_by), 0)
+        self.lengths = merits / (merits.max() or 1)
 
     def size(self, cluster: int) -> int:
-        sizes = self.clusters.related_sizes
-        return int(sizes[cluster] if cluster >= 0 else len(self.clusters.rules) - sizes.sum())
+        return self.summary[cluster].size if cluster >= 0 else self.summary.unrelated
 
     def remark(self, cluster: int) -> ClusterRemark:
         return self.remarks.get(cluster, ClusterRemark())
 
     def topic(self, cluster: int) -> str:
-        return spoken(self.level.labels[cluster]) if self.level else self.topics[cluster]
+        return spoken(self.level.labels[cluster]) if self.level else self.summary[cluster].category
 
     def title(self, cluster: int) -> str:
         if cluster < 0:
             return "Unrelated"
-        given = self.topic(cluster) if self.level else titles(self.clusters, self.labels)[cluster]
+        given = self.topic(cluster) if self.level else self.summary[cluster].title
         return self.remark(cluster).name or given

@@ -48,7 +48,7 @@ def test_from_upload_to_an_open_cluster(page, baskets_file):
     medoid = str(clusters.rules[clusters.medoids[1]])
     expect(page.locator(".opened")).to_contain_text(medoid)
     expect(page.locator("#cluster-rules .ag-row")).to_have_count(
-        min(int(clusters.related_sizes[1]), 10)
+        min(int(clusters.sizes[1]), 10)
     )
     expect(page.locator("#figure-profile .bars").first).to_be_visible()
 

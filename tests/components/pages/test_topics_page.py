@@ -41,7 +41,8 @@ def test_a_taxonomy_gives_topics_and_a_level_to_mine(page, own_shop, tmp_path):
 
     choose(page, "level", "By shelf")
     expect(page.locator(".regrouped")).to_contain_text("30 in place of 40")
-    choose(page, "level", "The items")
+    upload_taxonomy(page, tmp_path / "new.csv", "\n".join(["product;rack;floor", *rows]))
+    expect(page.get_by_role("row", name="rack")).to_be_visible()
     expect_title(page, "5 themes")
     page.get_by_role("switch", name="Mix in wider categories").click()
     expect(page.locator(".regrouped")).to_contain_text("Mixed in 7 wider categories")

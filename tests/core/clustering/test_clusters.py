@@ -61,7 +61,8 @@ def test_suggested_k_is_the_fewest_that_is_balanced():
     rules = mine(as_data(shop(0)), 0.005, 0.1, 2)
 
     def is_balanced(clusters):
-        return clusters.sizes.max() <= 0.25 * len(rules) and clusters.unrelated.mean() <= 0.1
+        largest = np.bincount(clusters.assignments).max()
+        return largest <= 0.25 * len(rules) and clusters.unrelated.mean() <= 0.1
 
     k = len(cluster(rules, "items"))
     assert k > 5
@@ -81,7 +82,7 @@ def test_k_is_lowered_to_the_distinguishable_rules():
 @pytest.mark.parametrize("count", [0, 1, 2])
 def test_hardly_any_rules(count, algorithm):
     clusters = cluster(random_rules(0)[1].take(np.arange(count)), algorithm=algorithm)
-    assert clusters.sizes.sum() == count
+    assert clusters.sizes.sum() + clusters.unrelated.sum() == count
     assert len(clusters.label("distinctive")) == len(clusters) <= count
     assert not any("weak" in text for text in clusters.cautions())
 
@@ -89,7 +90,9 @@ def test_hardly_any_rules(count, algorithm):
 def test_cautions():
     rules = mine(as_data(shop(0)), 0.01, 0.1, 3)
     cautions = " ".join(cluster(rules, "items", "single", k=5).cautions())
-    assert all(word in cautions for word in ("weak", "swallows", "share no items"))
+    assert all(word in cautions for word in ("weak", "share no items"))
+    hub = mine(as_data([{"hub", f"x{n}"} for n in range(9)] + [{"a", "b"}, {"c", "d"}]), 0, 0)
+    assert "swallows 82%" in " ".join(cluster(hub, "items", "single", k=3).cautions())
 
 
 @pytest.mark.parametrize("algorithm", ["pam", "average", "communities"])
@@ -105,7 +108,7 @@ def test_a_sample_is_clustered_past_the_exact_limit(algorithm, monkeypatch):
     assert not rough.exact
     assert "Approximate" in rough.notices[-1]
     assert "Approximate" in rough.label("medoid").notices[0]
-    assert rough.sizes.sum() == len(rules)
+    assert len(rough.assignments) == len(rules)
     if algorithm == "pam":
         assert rough.to_medoid.sum() > 0.9 * exact.to_medoid.sum()
 

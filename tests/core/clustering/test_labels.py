@@ -1,3 +1,5 @@
+from itertools import chain
+
 import numpy as np
 import pytest
 
@@ -15,7 +17,7 @@ def labelled(seed, method, **settings):
     clusters = cluster(
         rules, ("items", "transactions")[seed % 2], ("pam", "average")[seed // 2 % 2], 2 + seed % 5
     )
-    members = [plain(rules.take(clusters.assignments == one)) for one in range(len(clusters))]
+    members = [plain(rules.take(clusters.groups == one)) for one in range(len(clusters))]
     return baskets, clusters, members, clusters.label(method, **settings)
 
 
@@ -23,18 +25,23 @@ def labelled(seed, method, **settings):
 @pytest.mark.parametrize("seed", range(12))
 def test_paper_labels_and_figures_match_naive(seed, method):
     baskets, clusters, members, labels = labelled(seed, method, label_size=3)
-    names = [naive.label(method, baskets, own, plain(clusters.rules), 3) for own in members]
-    assert [set(label.items) for label in labels] == names
+    rules = clusters.rules
+    shown = [naive.label(method, baskets, own, list(chain(*members)), 3) for own in members]
+    assert [set(label.items) for label in labels] == shown
+
+    # The paper's figures keep the unrelated rules in their clusters.
+    members = [plain(rules.take(clusters.assignments == one)) for one in range(len(clusters))]
+    names = [naive.label(method, baskets, own, plain(rules), 3) for own in members]
     assert labels.precision == pytest.approx(naive.precision(members, names))
     assert labels.repetition_frequency == pytest.approx(naive.repetition_frequency(names))
     identified = naive.identification(members, names)
     assert labels.identification == pytest.approx(np.mean(identified))
     assert labels.weighted_identification == pytest.approx(
-        np.average(identified, weights=clusters.sizes)
+        np.average(identified, weights=list(map(len, members)))
     )
-    assert [clusters.assignments[label.rule] for label in labels] == list(range(len(clusters)))
+    assert [clusters.groups[label.rule] for label in labels] == list(range(len(clusters)))
     assert set(labels.repeated) == {
-        item for item in set().union(*names) if sum(item in n for n in names) > 1
+        item for item in set().union(*shown) if sum(item in n for n in shown) > 1
     }
 
 
@@ -44,7 +51,8 @@ def test_no_single_change_improves_distinctive_labels(seed):
     _, _, members, labels = labelled(seed, "distinctive", label_size=size)
     names = [set(label.items) for label in labels]
     assert len(set(map(frozenset, names))) == len(names)
-    assert labels.identification == pytest.approx(np.mean(naive.identification(members, names)))
+    identified = naive.identification(members, names)
+    assert [label.identification for label in labels] == pytest.approx(identified)
     for at, (own, name) in enumerate(zip(members, names, strict=True)):
         held = [item for rule in own for item in naive.items_of(rule)]
         eligible = {item for item in held if 10 * held.count(item) >= len(own)}
@@ -57,7 +65,7 @@ def test_no_single_change_improves_distinctive_labels(seed):
                     changed = [*names[:at], other, *names[at + 1 :]]
                     assert (
                         np.mean(naive.identification(members, changed))
-                        <= labels.identification + 1e-9
+                        <= np.mean(identified) + 1e-9
                     )
 
 
