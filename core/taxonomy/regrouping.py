@@ -170,7 +170,22 @@ def _renamed(data: Transactions, names: Sequence[str], columns: Columns) -> Tran
         return [one.pop() if len(one) == 1 else "" for one in known]
 
     categories = as_attributes({title: shared(column) for title, column in columns.items()})
-    return replace(data, items=items, offsets=offsets, codes=codes, categories=categories)
+    renamed = replace(data, items=items, offsets=offsets, codes=codes, categories=categories)
+    return _with_item_facts(renamed, recode)
+
+
+def _with_item_facts(data: Transactions, recode: np.ndarray) -> Transactions:
+    """Move the amounts and stock codes, which are still by old item, to the new items."""
+    kept, count = np.flatnonzero(recode >= 0), len(data.items)
+    amounts, stock = data.item_amounts, data.stock_codes
+    if amounts is not None:
+        amounts = np.bincount(recode[kept], amounts[kept], count)
+    if stock is not None:
+        codes = np.zeros(count, np.int32)
+        codes[recode[kept]] = stock.codes[kept]
+        codes[np.bincount(recode[kept], minlength=count) > 1] = 0
+        stock = replace(stock, codes=codes)
+    return replace(data, item_amounts=amounts, stock_codes=stock)
 
 
 def _with_ancestors(data: Transactions) -> Transactions:
@@ -215,6 +230,7 @@ def _with_ancestors(data: Transactions) -> Transactions:
         conflicts=np.array(sorted(pairs), np.int32).reshape(-1, 2),
         added=np.array(sorted(map(code.__getitem__, code.keys() - set(data.items))), np.int32),
     )
+    mixed = _with_item_facts(mixed, table[:, 0])
     return _noting(
         mixed, f"Mixed in {len(mixed.added):,} wider categories, each marked with its level."
     )

@@ -47,9 +47,7 @@ def test_from_upload_to_an_open_cluster(page, baskets_file):
     page.locator("a.cluster").nth(1).click()
     medoid = str(clusters.rules[clusters.medoids[1]])
     expect(page.locator(".opened")).to_contain_text(medoid)
-    expect(page.locator("#cluster-rules .ag-row")).to_have_count(
-        min(int(clusters.sizes[1]), 10)
-    )
+    expect(page.locator("#cluster-rules .ag-row")).to_have_count(min(int(clusters.sizes[1]), 10))
     expect(page.locator("#figure-profile .bars").first).to_be_visible()
 
     page.reload()
