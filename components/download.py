@@ -1,7 +1,6 @@
 """The routes that give a view's results as files."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
 from typing import Any, NamedTuple
 
 from flask import Flask, Response, request
@@ -11,13 +10,15 @@ from ..core.export import RULE_FORMATS, TABLE_FORMATS
 from ..core.export.bundles import bundle_table
 from ..core.export.files import table_blocks
 from ..core.export.rules import cluster_columns, rule_blocks
-from ..core.pipeline import CLUSTER, LABEL, SELECT, Step
+from ..core.pipeline import CLUSTER, LABEL, SELECT, Options, Step
 from ..core.pipeline.topics import WORTH
 from ..service.access.guests import open_to_guests
 from ..service.store import Store, Unfinished
 from .analysis import Analysis
 from .notes import ClusterRemark, cluster_remarks
-from .report import document, material_of
+from .report.document import document
+from .report.viewed import viewed_report
+from .rule_table import shown_measures
 from .view import View
 
 PAGE = "rules.csv"
@@ -29,11 +30,13 @@ class Download(NamedTuple):
     blocks: Callable[[Analysis, str], Iterable[bytes]]
 
 
-def ready(analysis: Analysis, step: Step) -> Any:
-    """A link on any site can lead to a download, so it starts no job."""
-    if (result := analysis.peek(step)) is None:
-        raise InputError("This file is not ready. Open the Export page, and download it there.")
-    return result
+class _Finished(Analysis):
+    """A link on any site can lead to a download, so this analysis starts no job."""
+
+    def compute(self, step: Step, options: Options) -> Any:
+        if (result := self.store.peek(self.request(step, options))) is None:
+            raise InputError("This file is not ready. Open the Export page, and download it there.")
+        return result
 
 
 def sheet_refusal(rule_count: int, measure_count: int) -> str | None:
@@ -47,20 +50,20 @@ def sheet_refusal(rule_count: int, measure_count: int) -> str | None:
 
 
 def _rules(analysis: Analysis, ending: str) -> Iterable[bytes]:
-    rules, measures = ready(analysis, SELECT), analysis.view["columns"]
+    rules, measures = analysis.fetch(SELECT), shown_measures(analysis.view)
     if ending == "xlsx" and (refusal := sheet_refusal(len(rules), len(measures))):
         raise LimitError(refusal)
     more = {}
     if analysis.view["with_clusters"]:
-        clusters = ready(analysis, CLUSTER)
+        clusters = analysis.fetch(CLUSTER)
         names, _ = _names_and_notes(analysis, clusters)
-        more = cluster_columns(clusters, ready(analysis, LABEL), names)
-    return rule_blocks(rules, ending, measures, more)
+        more = cluster_columns(clusters, analysis.fetch(LABEL), names)
+    return rule_blocks(rules, ending, measures, more, sort=analysis.view["sort"])
 
 
 def _bundles(analysis: Analysis, ending: str) -> Iterable[bytes]:
-    clusters, labels = ready(analysis, CLUSTER), ready(analysis, LABEL)
-    values = ready(analysis, WORTH) if clusters.rules.data.amounts else None
+    clusters, labels = analysis.fetch(CLUSTER), analysis.fetch(LABEL)
+    values = analysis.fetch(WORTH) if clusters.rules.data.amounts else None
     table = bundle_table(clusters, labels, values, *_names_and_notes(analysis, clusters))
     return table_blocks(table, ending)
 
@@ -72,7 +75,7 @@ def _names_and_notes(analysis: Analysis, clusters: Clusters) -> tuple[list[str],
 
 
 def _report(analysis: Analysis, _ending: str) -> Iterable[bytes]:
-    return [document(material_of(analysis, partial(ready, analysis))).encode()]
+    return [document(viewed_report(analysis)).encode()]
 
 
 DOWNLOADS = {
@@ -94,8 +97,7 @@ def register_download(server: Flask, store: Store) -> None:
     def download(name: str, ending: str) -> Response:
         view = View.parse(f"?{request.query_string.decode(errors='replace')}")
         try:
-            analysis = Analysis(store, view)
-            ready(analysis, analysis.rules_step)
+            analysis = _Finished(store, view)
             blocks = DOWNLOADS[name].blocks(analysis, ending)
         except (AtlasError, Unfinished) as error:
             return Response(f"{error}\n", 404, mimetype="text/plain")

@@ -15,9 +15,9 @@ from ...core.ground.phrases import counted, listed
 from ..widgets import figures_row
 from .appendix import measures_section, method_section
 from .clusters import clusters_section
+from .contents import Report, usual_title
 from .findings import findings_sections
 from .markup import markup
-from .material import Material
 from .rules import best_section, starred_section
 
 _HERE = Path(__file__).parent
@@ -40,18 +40,18 @@ style-src 'unsafe-inline'; script-src {hashes}">
 _MOST_NAMED = 3
 
 
-def document(material: Material) -> str:
-    title = material.settings.title or material.origin.usual_title
+def document(report: Report) -> str:
+    title = report.settings.title or usual_title(report.run)
     parts = [
-        *findings_sections(material),
-        clusters_section(material),
-        starred_section(material),
-        best_section(material),
-        measures_section(material),
-        method_section(material),
+        *findings_sections(report),
+        clusters_section(report),
+        starred_section(report),
+        best_section(report),
+        measures_section(report),
+        method_section(report),
     ]
     sections = [part for part in parts if part is not None]
-    body = markup(html.Main([_opening(material, title, sections), *sections]))
+    body = markup(html.Main([_opening(report, title, sections), *sections]))
     has_figures = ' data-figure="' in body
     scripts = [get_plotlyjs(), (_HERE / "report.js").read_text()] if has_figures else []
     return _FRAME.format(
@@ -67,7 +67,7 @@ def _hash(script: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
 
 
-def _opening(material: Material, title: str, sections: list[Any]) -> html.Header:
+def _opening(report: Report, title: str, sections: list[Any]) -> html.Header:
     contents = [
         html.A(part.children[0].children[0].children, href=f"#{part.id}") for part in sections
     ]
@@ -75,16 +75,16 @@ def _opening(material: Material, title: str, sections: list[Any]) -> html.Header
         [
             html.P(f"Rule Atlas report · {_day(date.today())}", className="eyebrow"),
             html.H1(title),
-            html.P(" ".join(_in_short(material)), className="in-short"),
-            figures_row(*_key_figures(material)),
+            html.P(" ".join(_in_short(report)), className="in-short"),
+            figures_row(*_key_figures(report)),
             html.Nav(contents),
         ]
     )
 
 
-def _in_short(material: Material) -> list[str]:
-    found, group, sentences = material.findings, material.group, []
-    if population := material.source.population:
+def _in_short(report: Report) -> list[str]:
+    found, group, sentences = report.findings, report.group, []
+    if population := report.source.population:
         sentences.append(f"Everything is counted among {population}.")
     if found is None:
         sentences.append("These rules were mined elsewhere, and are not tested against chance.")
@@ -92,31 +92,31 @@ def _in_short(material: Material) -> list[str]:
         sentences.append(f"The clearest pattern is {found.together[0].title}.")
     elif not len(found.dependencies):
         sentences.append("No single combination of items stands out from chance.")
-    if material.clusters.rules.beat_chance is not False and len(material.shown) > 1:
-        first = [f"“{material.title(one)}”" for one in material.shown[:_MOST_NAMED]]
-        count = counted(len(material.clusters), group)
+    if report.clusters.rules.beat_chance is not False and len(report.shown) > 1:
+        first = [f"“{report.title(one)}”" for one in report.shown[:_MOST_NAMED]]
+        count = counted(len(report.clusters), group)
         sentences.append(f"The rules fall into {count}, led by {listed(first)}.")
     return sentences
 
 
-def _key_figures(material: Material) -> list[tuple[str, str, str]]:
-    data, found = material.data, material.findings
+def _key_figures(report: Report) -> list[tuple[str, str, str]]:
+    data, found = report.data, report.findings
     figures = [
-        (f"{material.noun.capitalize()}s", f"{material.source.n:,}", _period(material)),
+        (f"{report.noun.capitalize()}s", f"{report.source.n:,}", _period(report)),
         ("Items", f"{len(data.items):,}", "different ones"),
     ]
     if found is not None:
         count = len(found.together) + len(found.dependencies)
         figures.append(("Findings", f"{count:,}", "that beat chance"))
-    rules = counted(len(material.clusters.rules), "rule")
+    rules = counted(len(report.clusters.rules), "rule")
     return [
         *figures,
-        (f"{material.group.capitalize()}s", f"{len(material.clusters):,}", f"of {rules}"),
+        (f"{report.group.capitalize()}s", f"{len(report.clusters):,}", f"of {rules}"),
     ]
 
 
-def _period(material: Material) -> str:
-    times = material.data.times
+def _period(report: Report) -> str:
+    times = report.data.times
     known = times.values[~np.isnat(times.values)] if times else np.empty(0)
     if not len(known):
         return "in the data"

@@ -8,25 +8,26 @@ from ...core.data.formulas.catalogue import MEASURES
 from ...core.data.itemsets import JOINER
 from ...core.finding_search.finding import rule_sentence
 from ...core.ground.phrases import counted
+from ...core.pipeline import STUDY
 from ..rule_table import formatted
 from ..widgets import table
 from .clusters import badge, remark
+from .contents import Report
 from .markup import section
-from .material import Material
 
 _MOST_BEST, _MOST_PER_CLUSTER = 10, 2
 _COLUMNS = ("count", "confidence", "lift")
 
 
-def starred_section(material: Material) -> html.Section | None:
+def starred_section(report: Report) -> html.Section | None:
     marked = sorted(
-        material.rule_remarks.items(), key=lambda entry: (not entry[1].is_starred, entry[0])
+        report.rule_remarks.items(), key=lambda entry: (not entry[1].is_starred, entry[0])
     )
     entries = [
         html.Li(
             [
-                html.H3("★ " * is_starred + str(material.source[row])),
-                html.P(rule_sentence(material.source[row], material.noun)),
+                html.H3(f"★ {report.source[row]}" if is_starred else str(report.source[row])),
+                html.P(rule_sentence(report.source[row], report.noun)),
                 remark(note),
             ]
         )
@@ -34,17 +35,17 @@ def starred_section(material: Material) -> html.Section | None:
     ]
     if not entries:
         return None
-    lead = f"Rules that the analyst starred or wrote about.{material.leeway}"
+    lead = f"Rules that the analyst starred or wrote about.{report.leeway}"
     return section("starred", "The analyst's picks", lead, html.Ul(entries, className="picks"))
 
 
-def best_section(material: Material) -> html.Section | None:
+def best_section(report: Report) -> html.Section | None:
     """One measure speaks for each family, so that no family outvotes the others."""
-    clusters, study = material.clusters, material.study
+    clusters, study = report.clusters, report.run.fetch(STUDY)
     rules = clusters.rules
     if not len(rules):
         return None
-    judges = study.correlation.at(material.settings.threshold).representatives
+    judges = study.correlation.at(report.settings.threshold).representatives
     best = _spread(study.best(judges).union, clusters)[:_MOST_BEST]
     figures = [formatted(rules, key, best) for key in _COLUMNS]
     rows = [
@@ -55,8 +56,8 @@ def best_section(material: Material) -> html.Section | None:
         ]
         for row, *numbers in zip(best.tolist(), *figures, strict=True)
     ]
-    nouns = f"{material.noun}s"
-    titles = [material.group.capitalize(), "With", "Also", nouns.capitalize()]
+    nouns = f"{report.noun}s"
+    titles = [report.group.capitalize(), "With", "Also", nouns.capitalize()]
     key = (
         f"{nouns.capitalize()} counts those with both sides. Confidence is their share of the "
         f"{nouns} with the left side. Lift is how many times more common the right side is there "
@@ -67,7 +68,7 @@ def best_section(material: Material) -> html.Section | None:
         "The best rules",
         f"Of the {counted(len(rules), 'rule')}, these were most often ranked near the top by "
         f"{counted(len(judges), 'measure')} of what makes a rule interesting. "
-        f"No {material.group} has more than {_MOST_PER_CLUSTER} in this list.{material.leeway}",
+        f"No {report.group} has more than {_MOST_PER_CLUSTER} in this list.{report.leeway}",
         table([*titles, *(MEASURES[key].label for key in _COLUMNS[1:])], rows, "numbers"),
         html.P(key, className="note"),
     )

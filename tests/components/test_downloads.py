@@ -44,8 +44,8 @@ def test_files_carry_the_analysts_names_and_notes(store, client, draw, analyse, 
 
     bundle = rows(f"/bundles.csv?{view}")[1]
     assert (bundle["name"], bundle["note"]) == ("'=Weekend <kit>", "Ask the buyer")
-    named = [row["name"] != "" for row in rows(f"/rules.csv?{view}&with_clusters=true")]
-    assert named == (clusters.groups == 1).tolist()
+    named = [row["cluster"] for row in rows(f"/rules.csv?{view}&with_clusters=true") if row["name"]]
+    assert named == ["2"] * (clusters.groups == 1).sum()
     report = client.get(f"/report.html?{view}")
     assert report.headers["Content-Disposition"] == "attachment"
     for words in ("=Weekend &lt;kit&gt;", "Ask the buyer", "Seen in May"):
@@ -132,3 +132,12 @@ def test_a_command_never_writes_over_its_input(rules_file, tmp_path, capsys):
         with pytest.raises(SystemExit, match="2"):
             main(["cluster", str(rules_file), *outputs])
         assert "would be lost" in capsys.readouterr().err
+
+
+def test_a_file_of_rules_has_the_tables_order_and_its_sort_column(client, draw):
+    view = "dataset=penguins&rules=all&min_support=0.2&columns=lift&sort=-phi"
+    draw(f"export?{view}")
+    rows = csv.DictReader(io.StringIO(client.get(f"/rules.csv?{view}").text))
+    scores = [float(row["phi"]) for row in rows]
+    assert scores == sorted(scores, reverse=True)
+    assert scores[0] > scores[-1]

@@ -10,10 +10,10 @@ import pytest
 
 from ruleatlas.cli import main
 from ruleatlas.components.notes import ClusterRemark
-from ruleatlas.components.report import document, write_report
-from ruleatlas.components.report.material import Material, Origin
+from ruleatlas.components.report import contents, write_report
+from ruleatlas.components.report.document import document
 from ruleatlas.core import SettingError, findings, mine, read, themes, worth
-from ruleatlas.core.pipeline import MINE
+from ruleatlas.core.pipeline import CLUSTER
 from ruleatlas.core.pipeline.report import ReportSettings
 from ruleatlas.core.pipeline.run import Run
 from ruleatlas.core.taxonomy.topics import titles
@@ -81,7 +81,10 @@ def test_its_own_command_makes_it_again(shop_file, tmp_path, monkeypatch, capsys
     monkeypatch.chdir(shop_file.parent)
     main([*shlex.split(command)[1:], "-o", str(second), "--json"])
     assert json.loads(capsys.readouterr().out)["report"] == str(second)
-    assert first.read_text() == second.read_text()
+    # Only the first has a notice that a threshold was chosen from the data.
+    before = [file.read_text().rpartition('<ul class="notices')[0] for file in (first, second)]
+    assert before[0] == before[1]
+    assert "--min-confidence 0.1" in command
 
 
 def test_it_holds_transactions_only_when_asked(report, tmp_path):
@@ -111,11 +114,11 @@ def test_examples_have_their_id_and_nothing_else_about_them(report, tmp_path):
 
 def test_the_best_rules_have_their_own_figures_and_no_cluster_fills_the_list(shop_file, tmp_path):
     run = Run(shop_file, {"min_support": 0.02, "k": 3})
-    clusters, expected = run.results[-2], set()
+    clusters, expected = run.fetch(CLUSTER), set()
     for rule, group in zip(clusters.rules, clusters.groups, strict=True):
         figures = (rule.n_ab, f"{rule.n_ab / rule.n_a:.1%}")
         expected.add(tuple(map(str, (group + 1 or "", *map(" &amp; ".join, rule[:2]), *figures))))
-    write_report(shop_file, tmp_path / "report.html", **run.options)
+    write_report(shop_file, tmp_path / "report.html", **run.given)
     body = (tmp_path / "report.html").read_text().partition("<tbody>")[2].partition("</tbody>")[0]
     rows = [
         re.sub("<.*?>", "", row.replace("</td>", "|")).split("|") for row in body.split("</tr>")
@@ -126,11 +129,10 @@ def test_the_best_rules_have_their_own_figures_and_no_cluster_fills_the_list(sho
 
 def test_a_cluster_that_the_analyst_named_is_described_however_low_it_ranks(shop_file):
     run = Run(shop_file, {"min_support": 0.015, "min_confidence": 0, "k": 15})
-    origin = Origin("shop", None, "shop", {}, False, MINE)
-    material = Material.gather(run.fetch, origin, ReportSettings())
-    last = material.order[-1]
-    assert f'id="cluster-{last + 1}"' not in document(material)
-    named = replace(material, cluster_remarks={last: ClusterRemark("Odds and ends")})
+    usual = contents.Report(run, ReportSettings())
+    last = usual.order[-1]
+    assert f'id="cluster-{last + 1}"' not in document(usual)
+    named = replace(usual, cluster_remarks={last: ClusterRemark("Odds and ends")})
     assert f'id="cluster-{last + 1}"' in document(named)
 
 

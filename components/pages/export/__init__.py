@@ -31,7 +31,7 @@ def _panels(analysis: Analysis) -> list[Any]:
     return [
         report_panel(analysis) if is_ready else unready,
         html.Div(tables, className="halves") if len(rules) else no_rules(analysis, rules),
-        None if analysis.store.read_only else recipes_panel(analysis),
+        None if analysis.store.read_only else or_status(analysis, recipes_panel),
         html.P("For a picture of any figure, point at it and choose PNG or SVG.", className="note"),
     ]
 

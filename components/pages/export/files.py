@@ -8,11 +8,12 @@ from dash import html
 from ....core import Labels
 from ....core.export import RULE_FORMATS, TABLE_FORMATS
 from ....core.ground.phrases import counted, listed
-from ....core.pipeline import LABEL, SELECT
+from ....core.pipeline import LABEL, SELECT, STUDY
 from ...analysis import Analysis
 from ...controls import control
 from ...download import sheet_refusal
-from ...report.viewed import material_of, origin_of
+from ...report.contents import subject_of, usual_title
+from ...report.viewed import viewed_report
 from ...status import or_status
 from ...widgets import panel
 
@@ -21,7 +22,7 @@ _WORDS_IN_NAME, _BUNDLES_SHOWN = 8, 3
 
 def report_panel(analysis: Analysis) -> html.Section:
     view = analysis.view
-    fields = [control("title", view["title"], placeholder=origin_of(analysis).usual_title)]
+    fields = [control("title", view["title"], placeholder=usual_title(analysis))]
     if len(analysis.data):
         fields.append(control("with_transactions", view["with_transactions"]))
     return panel(
@@ -33,11 +34,12 @@ def report_panel(analysis: Analysis) -> html.Section:
 
 
 def _report_button(analysis: Analysis) -> list[Any]:
-    material = material_of(analysis, analysis.fetch)
-    parts = ["the findings"] * (material.findings is not None)
-    if count := len(material.clusters):
-        parts += [counted(count, material.group), "the best rules"]
-    if remarks := len(material.cluster_remarks) + len(material.rule_remarks):
+    report = viewed_report(analysis)
+    analysis.fetch(STUDY)
+    parts = [] if report.findings is None else ["the findings"]
+    if count := len(report.clusters):
+        parts += [counted(count, report.group), "the best rules"]
+    if remarks := len(report.cluster_remarks) + len(report.rule_remarks):
         parts.append(f"your names, stars and notes ({remarks:,})")
     button = _button(analysis, "report", "html", "Download the report", quiet=False)
     return [button, html.P(f"It has {listed([*parts, 'how it was made'])}.", className="note")]
@@ -66,7 +68,9 @@ def rules_panel(analysis: Analysis, with_clusters: bool) -> html.Section:
         for ending, text in RULE_FORMATS.items()
         if not (ending == "xlsx" and refusal)
     ]
-    columns = ["its counts", "these measures", *["its cluster", "its label"] * with_clusters]
+    columns = ["its counts", "these measures"]
+    if with_clusters:
+        columns += ["its cluster", "its label"]
     return panel(
         "Rules",
         f"A row for each rule, with {listed(columns)}. "
@@ -83,7 +87,7 @@ def _offer(parts: Any) -> html.Div:
 def _button(
     analysis: Analysis, name: str, ending: str, text: str, quiet: bool = True, **changes: Any
 ) -> html.A:
-    words = re.findall(r"\w+", origin_of(analysis).subject.lower())[:_WORDS_IN_NAME]
+    words = re.findall(r"\w+", subject_of(analysis).lower())[:_WORDS_IN_NAME]
     return html.A(
         text,
         href=analysis.view.on(f"{name}.{ending}").link(**changes),

@@ -1,0 +1,106 @@
+"""What a report is written from: a run, and what the analyst wrote about its results."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ...core import Clusters, Labels, Rules, Transactions
+from ...core.clustering.worth import Worth, ranked
+from ...core.finding_search.finding import noun_for
+from ...core.finding_search.search import Findings
+from ...core.pipeline import CLUSTER, LABEL, Run
+from ...core.pipeline.findings import FINDINGS
+from ...core.pipeline.report import ReportSettings
+from ...core.pipeline.topics import WORTH
+from ...core.taxonomy.topics import Topics, titles, topics
+from ..notes import ClusterRemark, RuleRemark
+
+_MOST_CLUSTERS = 12
+_ENDINGS = re.compile(r"(?<=.)(?:\.[A-Za-z]\w{0,7})+$")
+
+
+def subject_of(run: Run) -> str:
+    """The source's name without a file's endings."""
+    return _ENDINGS.sub("", run.name).replace("_", " ")
+
+
+def usual_title(run: Run) -> str:
+    subject = subject_of(run)
+    return f"{subject[:1].upper()}{subject[1:]}: what goes together"
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    """The same for the dashboard and the command. Results are fetched when first needed."""
+
+    run: Run
+    settings: ReportSettings
+    cluster_remarks: Mapping[int, ClusterRemark] = field(default_factory=dict)
+    rule_remarks: Mapping[int, RuleRemark] = field(default_factory=dict)  # by row of `source`
+
+    @cached_property
+    def source(self) -> Rules:
+        """The rules before any filter."""
+        return self.run.fetch(self.run.rules_step)
+
+    @cached_property
+    def clusters(self) -> Clusters:
+        return self.run.fetch(CLUSTER)
+
+    @cached_property
+    def labels(self) -> Labels:
+        return self.run.fetch(LABEL)
+
+    @cached_property
+    def worth(self) -> Worth | None:
+        return self.run.fetch(WORTH) if self.data.amounts else None
+
+    @cached_property
+    def findings(self) -> Findings | None:
+        return self.run.fetch(FINDINGS) if self.source.has_transactions else None
+
+    @property
+    def data(self) -> Transactions:
+        return self.source.data
+
+    @property
+    def noun(self) -> str:
+        return noun_for(self.data)
+
+    @property
+    def group(self) -> str:
+        """Only clusters of rules that beat chance are called themes."""
+        return "theme" if self.run.as_themes and self.clusters.rules.beat_chance else "cluster"
+
+    @property
+    def leeway(self) -> str:
+        """Follows a section's lead, since with a tolerance “rows with a and b” is not literal."""
+        text = f" A {self.noun} counts here even if it misses a little of a rule's left side."
+        return text if self.source.tolerance else ""
+
+    @cached_property
+    def order(self) -> list[int]:
+        return ranked(self.clusters, self.settings.rank_by, self.worth)
+
+    @cached_property
+    def shown(self) -> list[int]:
+        """The leading clusters, and any that the analyst wrote about."""
+        order = enumerate(self.order)
+        return [
+            one for place, one in order if place < _MOST_CLUSTERS or one in self.cluster_remarks
+        ]
+
+    @cached_property
+    def rest(self) -> list[int]:
+        return [one for one in self.order if one not in self.shown]
+
+    def remark(self, cluster: int) -> ClusterRemark:
+        return self.cluster_remarks.get(cluster, ClusterRemark())
+
+    @cached_property
+    def topics(self) -> Topics:
+        return topics(self.clusters, self.labels)
+
+    def title(self, cluster: int) -> str:
+        return self.remark(cluster).name or titles(self.clusters, self.labels)[cluster]
