@@ -4,8 +4,8 @@ import time
 from pathlib import Path
 from typing import Any
 
-from ..core.clustering.algorithms import ALGORITHMS
 from ..core.pipeline import CLUSTER, LABEL, SELECT, Options, Run, Step
+from ..core.pipeline.analysis import takes_k
 from ..service.access.guests import FIXED
 from ..service.storage.cache import Request
 from ..service.store import Store, Unfinished
@@ -22,7 +22,7 @@ class Analysis(Run):
         view = _pinned(view, View.parse(store.shared.address)) if store.shared else view
         self.store, self.view = store, as_detected(store, view)
         given = {**self.view.options, "themes": view["rules"] == "themes"}
-        if not ALGORITHMS[view["algorithm"]].takes_k:
+        if not takes_k(view["algorithm"]):
             given.pop("k", None)  # it stays in the address for the way back
         super().__init__(None, given)
         self.is_waiting = False  # for a job that is still at work

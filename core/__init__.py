@@ -3,7 +3,6 @@
 from .clustering.clusters import Clusters
 from .clustering.comparison import Comparison, compare
 from .clustering.labels import Labels
-from .clustering.partitioning import cluster
 from .clustering.worth import worth
 from .data.rules import Rules
 from .data.transactions import Transactions
@@ -14,6 +13,7 @@ from .ground.errors import AtlasError, InputError, LimitError, SettingError
 from .measures.correlation import Correlation, correlate
 from .mining.miner import mine
 from .objects.mining import ObjectRules
+from .pipeline.analysis import cluster
 from .pipeline.object_rules import mine_objects
 from .pipeline.themes import themes
 from .reading import read
