@@ -11,29 +11,29 @@ from ...core.summaries.clusters import summarise
 from ..figures.clusters import cluster_map
 from ..figures.style import cluster_colour
 from ..widgets import chips, notices
+from .contents import Report
 from .markup import plot, section
-from .material import Material
 
 _MOST_ON_MAP, _MOST_OTHERS = 24, 120
 
 
-def clusters_section(material: Material) -> html.Section:
-    clusters, labels, group = material.clusters, material.labels, material.group
+def clusters_section(report: Report) -> html.Section:
+    clusters, labels, group = report.clusters, report.labels, report.group
     rules, title = clusters.rules, f"The {group}s"
     if not len(clusters):
         return section(
             "clusters", title, ["There are no rules to group. ", why_empty(rules.notices)]
         )
-    lead = f"A {group} is a group of rules about the same few items.{material.leeway}"
-    if material.worth:
+    lead = f"A {group} is a group of rules about the same few items.{report.leeway}"
+    if report.worth:
         lead += (
-            f" Its value is the whole value of the {material.noun}s that it is in, so the values "
+            f" Its value is the whole value of the {report.noun}s that it is in, so the values "
             f"of {group}s overlap."
         )
-    if len(material.shown) < len(clusters):
-        lead += f" Of the {len(clusters):,}, {len(material.shown)} are described in full."
-    mapped = [*material.shown, *material.rest][:_MOST_ON_MAP]
-    titles = {one: material.remark(one).name or material.topics.caption(one) for one in mapped}
+    if len(report.shown) < len(clusters):
+        lead += f" Of the {len(clusters):,}, {len(report.shown)} are described in full."
+    mapped = [*report.shown, *report.rest][:_MOST_ON_MAP]
+    titles = {one: report.remark(one).name or report.topics.caption(one) for one in mapped}
     drawn = cluster_map(clusters, labels, None, mapped, titles, mapped)
     caption = f"Each circle is a {group}. Near ones are alike, and a larger one has more rules."
     if len(mapped) < len(clusters):
@@ -42,18 +42,18 @@ def clusters_section(material: Material) -> html.Section:
         "clusters",
         title + ("" if clusters.exact else " (approximate)"),
         lead,
-        notices(summarise(clusters, labels, material.worth).warnings, kind="warning"),
+        notices(summarise(clusters, labels, report.worth).warnings, kind="warning"),
         plot(drawn, f"Map of the {group}s", caption) if len(clusters) > 1 else None,
-        html.Div([_card(material, one) for one in material.shown], className="groups"),
-        _others(material),
+        html.Div([_card(report, one) for one in report.shown], className="groups"),
+        _others(report),
     )
 
 
-def _others(material: Material) -> html.Div | None:
-    rest = material.rest
-    lines = [html.Li([badge(one), html.Span(material.title(one))]) for one in rest[:_MOST_OTHERS]]
+def _others(report: Report) -> html.Div | None:
+    rest = report.rest
+    lines = [html.Li([badge(one), html.Span(report.title(one))]) for one in rest[:_MOST_OTHERS]]
     more = [html.Li(f"and {len(rest) - len(lines):,} more")] if len(rest) > len(lines) else []
-    parts = [html.H3(f"The other {material.group}s"), html.Ul(lines + more)]
+    parts = [html.H3(f"The other {report.group}s"), html.Ul(lines + more)]
     return html.Div(parts, className="others") if rest else None
 
 
@@ -61,9 +61,9 @@ def badge(cluster: int) -> html.Span:
     return html.Span(cluster + 1, className="badge", style={"background": cluster_colour(cluster)})
 
 
-def cluster_link(material: Material, cluster: int) -> Any:
-    text: list[Any] = [badge(cluster), material.title(cluster)]
-    if cluster in material.shown:
+def cluster_link(report: Report, cluster: int) -> Any:
+    text: list[Any] = [badge(cluster), report.title(cluster)]
+    if cluster in report.shown:
         return html.A(text, href=f"#cluster-{cluster + 1}", className="home")
     return html.Span(text, className="home")
 
@@ -72,24 +72,24 @@ def remark(text: str) -> html.Blockquote | None:
     return html.Blockquote(text) if text else None
 
 
-def _card(material: Material, cluster: int) -> html.Article:
-    one = summarise(material.clusters, material.labels, material.worth)[cluster]
+def _card(report: Report, cluster: int) -> html.Article:
+    one = summarise(report.clusters, report.labels, report.worth)[cluster]
     facts = []
     if one.transactions is not None and one.share is not None:
-        facts.append(f"In {counted(one.transactions, material.noun)} ({percent(one.share)})")
-    if material.worth and one.value is not None:
-        facts.append(f"worth {material.worth.spelled(one.value)}")
+        facts.append(f"In {counted(one.transactions, report.noun)} ({percent(one.share)})")
+    if report.worth and one.value is not None:
+        facts.append(f"worth {report.worth.spelled(one.value)}")
     facts.append(counted(one.size, "rule"))
-    title = material.title(cluster)
-    topic = one.category if material.topics.levels else ""
+    title = report.title(cluster)
+    topic = one.category if report.topics.levels else ""
     return html.Article(
         [
             html.H3([badge(cluster), html.Span(title)]),
             html.P("" if topic in title else f"Category: {topic}", className="note kind"),
             html.P(" · ".join(facts), className="note"),
             chips(one.label.leading),
-            html.P(rule_sentence(one.rule, material.noun)) if one.rule else None,
-            remark(material.remark(cluster).note),
+            html.P(rule_sentence(one.rule, report.noun)) if one.rule else None,
+            remark(report.remark(cluster).note),
         ],
         id=f"cluster-{cluster + 1}",
     )
