@@ -32,7 +32,9 @@
       const answer = request.response ?? {};
       if (request.status !== 200) return show(answer.error ?? `The server refused the file (${request.status}).`, "failed");
       show("", "info");
-      if (setting) dash_clientside.atlas.change({ [setting]: answer.file, snapshot: null });
+      const outdated = button.closest("[data-resets]")?.dataset.resets.split(" ") ?? [];
+      const resets = Object.fromEntries(outdated.map((name) => [name, null]));
+      if (setting) dash_clientside.atlas.change({ ...resets, [setting]: answer.file, snapshot: null });
       else dash_clientside.atlas.go(answer.address);
     };
     request.open("PUT", `upload?${new URLSearchParams({ name: file.name, ...(setting && { dataset }) })}`);
