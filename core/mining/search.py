@@ -56,8 +56,13 @@ class Search:
 
 
 def item_roles(data: Transactions, settings: MiningSettings) -> np.ndarray:
-    """Each item's flags. Where a side requires nothing, every item satisfies it."""
+    """Each item's flags. Where a side requires nothing, every item satisfies it.
+
+    An item that was set aside is barred, unless it is asked for.
+    """
     roles = np.zeros(len(data.items), np.int64)
+    required = item_codes(data, settings.require_left + settings.require_right)
+    roles[np.setdiff1d(data.aside, np.array(required, np.int32))] = BARRED_LEFT | BARRED_RIGHT
     roles[item_codes(data, settings.bar_left)] |= BARRED_LEFT
     roles[item_codes(data, settings.bar_right)] |= BARRED_RIGHT
     roles[item_codes(data, settings.require_left) or slice(None)] |= SATISFIES_LEFT
