@@ -12,7 +12,7 @@ from dash import Dash, Input, Output, html
 from playwright.sync_api import Page, sync_playwright
 from werkzeug.serving import make_server
 
-from tests.processes import COMMAND, running
+from tests.processes import COMMAND, SIGNED_IN, running
 
 from .harness import Bench
 
@@ -33,7 +33,8 @@ def run(bench: Bench) -> None:
         sync_playwright() as playwright,
     ):
         browser = playwright.chromium.launch(executable_path=chromium)
-        measure(bench, browser.new_page(), address, browser.new_page(), trivial)
+        ours = browser.new_page(extra_http_headers=SIGNED_IN)
+        measure(bench, ours, address, browser.new_page(), trivial)
 
 
 def measure(bench: Bench, page: Page, address: str, plain: Page, trivial: str) -> None:
