@@ -49,9 +49,8 @@ def objects(
 def _print_features(result: ObjectRules) -> None:
     def cell(counts: dict[str, int]) -> str:
         shown = [f"{name} ({count:,})" for name, count in list(counts.items())[:_VALUES_SHOWN]]
-        return "; ".join(shown) + f"; {len(counts) - len(shown):,} more" * (
-            len(counts) > len(shown)
-        )
+        rest = len(counts) - len(shown)
+        return "; ".join([*shown, f"{rest:,} more"] if rest else shown)
 
     size, features = len(result.found.described), result.features
     click.echo(f"{counted(size, 'object')} with {counted(len(features), 'feature')}.")

@@ -126,7 +126,7 @@ def value_clusters(feature: Feature, values: ValueClusters) -> go.Figure:
         | {"fillcolor": cluster_colour(at), "opacity": 0.22, "line_width": 0, "layer": "below"}
         for at, (start, stop) in enumerate(zip(starts, stops, strict=True))
     ]
-    title = plain(feature.name) + " (log scale)" * drawn.is_log
+    title = plain(f"{feature.name} (log scale)" if drawn.is_log else feature.name)
     ticks = {"tickvals": list(drawn.ticks), "ticktext": list(drawn.ticks.values())}
     labels = [f"{name} ({percent(share)})" for name, share in zip(names, shares, strict=True)]
     split = lanes / (lanes + 190)

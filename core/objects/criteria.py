@@ -12,15 +12,20 @@ from .table import Feature
 from .value_grouping import ValueGrouping
 
 
-def equal_clusters(feature: Feature, draft: ValueGrouping, settings: FeatureSettings) -> Relation:
+def equal_clusters(
+    feature: Feature, grouping: ValueGrouping, settings: FeatureSettings
+) -> Relation:
     """From each cluster to those that count it as equal, and so cover its objects too."""
-    count = len(draft.names)
+    count = len(grouping.names)
     if settings.criterion == "is-a":
-        lines, place = ancestries(settings, draft.names), {n: i for i, n in enumerate(draft.names)}
-        above = ((name, *lines.get(name, ())) for name in draft.names)
+        lines, place = (
+            ancestries(settings, grouping.names),
+            {n: i for i, n in enumerate(grouping.names)},
+        )
+        above = ((name, *lines.get(name, ())) for name in grouping.names)
         return Relation.of_lists([[place[n] for n in line if n in place] for line in above], count)
 
-    totals = draft.of_value.totals
+    totals = grouping.of_value.totals
     centroids = totals(feature.weights * feature.numbers) / totals(feature.weights)
     order = np.argsort(centroids, kind="stable")
     by_rank = Relation.one_each(order, count)

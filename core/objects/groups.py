@@ -76,14 +76,14 @@ def own_groups(feature: Feature, settings: FeatureSettings) -> ValueGrouping:
         raise SettingError("all_of is for sets. Use groups.")
     if feature.is_ordered:
         return _number_groups(feature, settings)
-    homes: list[list[str]] = [[] for _ in feature.texts]
+    names_of: list[list[str]] = [[] for _ in feature.texts]
     for name, texts in named_lists(settings.groups).items():
         for place in _places(feature, texts):
-            homes[place].append(name)
-    draft = _by_text(feature, [home or [t] for home, t in zip(homes, feature.texts, strict=True)])
+            names_of[place].append(name)
+    grouping = _by_text(feature, [names_of[at] or [text] for at, text in enumerate(feature.texts)])
     for name, texts in named_lists(settings.all_of).items():
-        draft = _with_all_of(draft, feature, name, _places(feature, texts))
-    return draft
+        grouping = _with_all_of(grouping, feature, name, _places(feature, texts))
+    return grouping
 
 
 def _places(feature: Feature, texts: Sequence[str]) -> np.ndarray:
@@ -96,19 +96,19 @@ def _places(feature: Feature, texts: Sequence[str]) -> np.ndarray:
 
 
 def _with_all_of(
-    draft: ValueGrouping, feature: Feature, name: str, needed: np.ndarray
+    grouping: ValueGrouping, feature: Feature, name: str, needed: np.ndarray
 ) -> ValueGrouping:
-    assert feature.members and draft.of_member
-    if name in draft.names:
+    assert feature.members and grouping.of_member
+    if name in grouping.names:
         raise SettingError(f"“{name}” names two value clusters. Rename the group.")
     held = feature.members.inverse.take(needed).totals(np.ones(len(needed)))
 
     def widened(links: Relation, sources: np.ndarray) -> Relation:
-        new = np.full(len(sources), len(draft.names))
-        return Relation.of_pairs(sources, new, len(links), len(draft.names) + 1) | links
+        new = np.full(len(sources), len(grouping.names))
+        return Relation.of_pairs(sources, new, len(links), len(grouping.names) + 1) | links
 
-    of_value = widened(draft.of_value, np.flatnonzero(held == len(needed)))
-    return ValueGrouping([*draft.names, name], of_value, widened(draft.of_member, needed))
+    of_value = widened(grouping.of_value, np.flatnonzero(held == len(needed)))
+    return ValueGrouping([*grouping.names, name], of_value, widened(grouping.of_member, needed))
 
 
 def _number_groups(feature: Feature, settings: FeatureSettings) -> ValueGrouping:
@@ -133,10 +133,10 @@ def _number_groups(feature: Feature, settings: FeatureSettings) -> ValueGrouping
     return ValueGrouping(list(clusters), of_value)
 
 
-def _by_text(feature: Feature, homes: Sequence[Sequence[str]]) -> ValueGrouping:
+def _by_text(feature: Feature, names_of: Sequence[Sequence[str]]) -> ValueGrouping:
     """From the clusters of each category, or of each member of a set."""
     clusters = numbering()
-    lists = [[clusters[name] for name in home] for home in homes]
+    lists = [[clusters[name] for name in names] for names in names_of]
     check_count(len(clusters))
     of_text = Relation.of_lists(lists, len(clusters))
     if feature.members:

@@ -32,6 +32,30 @@ class Population(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ObjectRules:
+    """The object clusters of a table, and the rules of each population.
+
+    `found["table"]`, `found[3]` and `found["3+5"]` give a population's `Rules`.
+
+    Attributes
+    ----------
+    features : dict
+        Per feature, its value clusters and the number of objects in each.
+    clusters : tuple
+        The object clusters. Each has a `number`, `features`, a `star`, a `size` and `traits`.
+    populations : tuple
+        What was mined. Each has a `name`, a `kind` and its `rules`.
+    notices : tuple of str
+        What was chosen or left out on the way.
+
+    Examples
+    --------
+    >>> found = mine_objects("assets/samples/penguins.csv.gz", view="species")
+    >>> [(str(cluster), cluster.size) for cluster in found.clusters]
+    [('species=Adelie', 152), ('species=Gentoo', 124), ('species=Chinstrap', 68)]
+    >>> found[2].n
+    124
+    """
+
     found: ObjectClusters
     populations: tuple[Population, ...]
 

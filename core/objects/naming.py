@@ -5,7 +5,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..reading.numbers import are_whole, number_text, roundest
+from ..data.columns import are_whole
+from ..data.conditions import number_text
+from ..reading.numbers import roundest
 
 HOUR, DAY = 3_600, 86_400
 

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from ..data.columns import are_whole, range_names
 from ..ground.errors import SettingError
-from ..reading.numbers import are_whole, range_names, round_cuts
+from ..reading.numbers import round_cuts
 from ..reading.times import parse_times
 from .feature_settings import FeatureSettings, named_lists
 from .modes import natural_ranges

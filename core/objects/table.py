@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..data.conditions import number_text
 from ..data.transactions import Attribute
 from ..ground.errors import InputError
 from ..ground.phrases import counted, quoted
@@ -23,7 +24,7 @@ from ..reading.formats.sources import read_cells
 from ..reading.kinds import NO_VALUE, Kind
 from ..reading.lists import split_list
 from ..reading.log import ReadingLog
-from ..reading.numbers import FEW_NUMBERS, number_text
+from ..reading.numbers import FEW_NUMBERS
 from ..reading.times import parse_times
 from .naming import value_texts
 from .relation import Relation

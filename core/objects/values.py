@@ -219,29 +219,29 @@ def _value_clusters(feature: Feature, settings: FeatureSettings) -> ValueCluster
                 f"a {feature.kind} cannot have the {key} {getattr(settings, key)}. "
                 f"Choose from {listed(allowed)}."
             )
-    draft = methods[str(settings.method)](feature, settings).without_empty()
-    if not draft.names:
+    grouping = methods[str(settings.method)](feature, settings).without_empty()
+    if not grouping.names:
         raise SettingError("no value is in any of its clusters. Widen them.")
-    wide = draft if settings.criterion == "strict" else _widened(feature, draft, settings)
+    wide = grouping if settings.criterion == "strict" else _widened(feature, grouping, settings)
 
     names, of_missing = wide.names, range(0)
     if feature.counts[-1] and settings.missing == "value":
         names, of_missing = [*names, MISSING], range(len(names), len(names) + 1)
     elif feature.counts[-1] and settings.missing == "everything":
         of_missing = range(len(names))
-    held, covering = (one.of_value.appended(of_missing, len(names)) for one in (draft, wide))
+    held, covering = (one.of_value.appended(of_missing, len(names)) for one in (grouping, wide))
     counts = covering.totals(feature.counts).astype(np.int64)
     conflicts = _conflicts(wide.of_member or covering)
     return ValueClusters(settings, tuple(names), counts, held, covering, conflicts)
 
 
-def _widened(feature: Feature, draft: ValueGrouping, settings: FeatureSettings) -> ValueGrouping:
-    equal, names = equal_clusters(feature, draft, settings), draft.names
+def _widened(feature: Feature, grouping: ValueGrouping, settings: FeatureSettings) -> ValueGrouping:
+    equal, names = equal_clusters(feature, grouping, settings), grouping.names
     if settings.criterion != "is-a":  # a range's name must not promise less than it covers
-        grown = (equal.inverse.sizes > 1).tolist()
-        names = [name + " or similar" * more for name, more in zip(names, grown, strict=True)]
+        has_grown = equal.inverse.sizes > 1
+        names = [f"{name} or similar" if has_grown[at] else name for at, name in enumerate(names)]
     return ValueGrouping(
-        names, draft.of_value.then(equal), draft.of_member and draft.of_member.then(equal)
+        names, grouping.of_value.then(equal), grouping.of_member and grouping.of_member.then(equal)
     )
 
 

@@ -13,10 +13,27 @@ from .run import Run
 
 @accepts(*(step.settings for step in POPULATION.lineage))
 def mine_objects(source: Any, **options: Any) -> ObjectRules:
-    """Value clusters, object clusters and their rules, of a path, a DataFrame or a list of dicts.
+    """Find a table's value clusters, its object clusters, and the rules in and between those.
 
-    It takes the settings of the reader and of the three steps. `features` may also be a dict
-    shaped like the TOML file.
+    The setting `features` may also be a dict shaped like the TOML file.
+
+    Parameters
+    ----------
+    source : path, DataFrame or list of dicts
+        A table or a collection of nested records.
+
+    Returns
+    -------
+    ObjectRules
+        The clusters, and the rules of every population or of the one that is named.
+
+    Examples
+    --------
+    >>> found = mine_objects("assets/samples/joblog.jsonl.gz", view="project", population="1")
+    >>> found.features["run.seconds"]["880–920"]
+    1848
+    >>> str(found.clusters[0])
+    'project=physics'
     """
     if isinstance(options.get("features"), Mapping):
         given = ValueSettings(feature=options.get("feature", ())).feature

@@ -105,13 +105,13 @@ class JobProcess:
         if self._progress is None:
             return job._replace(message="Starting")
         stage, share_done, is_compiling = self._progress
-        seconds = job.seconds + passed * (not is_compiling)
+        seconds = job.seconds if is_compiling else job.seconds + passed
         return job._replace(message=stage, share_done=share_done, seconds=seconds)
 
-    def rest(self) -> None:
+    def become_idle(self) -> None:
         self.job, self.is_warming_up, self.idle_since = None, False, time.monotonic()
 
-    def give_way(self) -> None:
+    def lower_priority(self) -> None:
         """Leave the processor to pages and short jobs first. This cannot be undone."""
         self.has_low_priority = True
         with suppress(OSError):  # it has died, or has a lower priority already

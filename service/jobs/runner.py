@@ -42,7 +42,7 @@ class Runner:
             if process.job and not (job and job.state == "running"):
                 self._withdraw(process, process.job.key)
             elif process.connection in heard:
-                self._hear(process)
+                self._receive_from(process)
         for process in self._processes.copy():
             if job := process.job and process.measured(process.job):
                 self._follow(process, job)
@@ -112,17 +112,17 @@ class Runner:
         if spare is None:
             self._add()
 
-    def _hear(self, process: JobProcess) -> None:
+    def _receive_from(self, process: JobProcess) -> None:
         news, job = process.receive(), process.job
         if process.is_warming_up:
             share_done = news.share_done if isinstance(news, Progress) else None
             warmup.note_progress(self._folder.work, share_done)
         if news is None:
-            self._bury(process)
+            self._report_death(process)
         elif isinstance(news, Outcome):
             if job:
                 self._jobs.end(job.key, *news)
-            process.rest()
+            process.become_idle()
             if job and process.memory() > self._max_memory / 2:
                 self._kill(process)  # what it keeps would come on top of the next job's
 
@@ -139,7 +139,7 @@ class Runner:
             self._kill(process)
             self._jobs.put_back(job.key)
         elif job.is_long and not process.has_low_priority:
-            process.give_way()
+            process.lower_priority()
 
     def _stop(self, process: JobProcess, job: Job, limit: str, setting: str) -> None:
         self._kill(process)
@@ -150,7 +150,7 @@ class Runner:
             f"or start the server with a higher {variable(setting)}.",
         )
 
-    def _bury(self, process: JobProcess) -> None:
+    def _report_death(self, process: JobProcess) -> None:
         was_killed = self._kill(process) in (-signal.SIGKILL, -signal.SIGTERM)
         cause = f"The job's process was killed, most likely for lack of memory. {_SMALLER}."
         if process.job:

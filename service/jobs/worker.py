@@ -28,6 +28,7 @@ from .process import REPORT_SECONDS, Order, Outcome, Progress
 from .settings import GB
 
 _TRIM_SECONDS = 30
+_DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, None)  # NumPy gives no number
 _OUTDATED = "Rule Atlas was updated while it was running. Restart the server."
 
 
@@ -40,21 +41,21 @@ class Worker:
         self._orders: SimpleQueue[Order] = SimpleQueue()
         self._progress: Progress | None = None  # None between orders
         self._expects_compiling, self._next_trim = False, 0.0
-        self._turnover = threading.Lock()
+        self._progress_lock = threading.Lock()
 
     def serve(self, warms_up: bool) -> None:
-        _beside(self._keep_in_touch)
+        _in_background(self._exchange_messages)
         if warms_up:
             self._carry_out(warmup.compile_kernels)
-        _beside(warmup.load_usual_kernels)
+        _in_background(warmup.load_usual_kernels)
         while True:
             order = self._orders.get()
             self._carry_out(partial(self._compute, order))
             if time.monotonic() > self._next_trim:
                 self._next_trim = time.monotonic() + _TRIM_SECONDS
-                _beside(self._cache.trim, order.settings.cache_gb * GB)
+                _in_background(self._cache.trim, order.settings.cache_gb * GB)
 
-    def _keep_in_touch(self) -> None:
+    def _exchange_messages(self) -> None:
         """Take orders and send progress until the pool is gone."""
         try:
             while True:
@@ -66,27 +67,25 @@ class Worker:
             os._exit(0)
 
     def _report(self) -> None:
-        with self._turnover:
+        with self._progress_lock:
             if progress := self._progress:
                 is_compiling = self._compiler.is_busy
                 stage = COMPILING if is_compiling and self._expects_compiling else progress.stage
                 self._pool.send(Progress(stage, progress.share_done, is_compiling))
 
     def _note(self, stage: str, share_done: float) -> None:
-        with self._turnover:
+        with self._progress_lock:
             if stage == COMPILING:
                 self._expects_compiling = True
             elif self._progress:
                 self._progress = Progress(stage, float(share_done))
 
     def _carry_out(self, work: Callable[[], None]) -> None:
-        self._progress, self._expects_compiling = (
-            Progress("Starting", 0.0),
-            not warmup.is_done(),
-        )
+        self._expects_compiling = not warmup.is_done()
+        self._progress = Progress("Starting", 0.0)
         with listening(self._note):
             outcome = _attempt(work)
-        with self._turnover, suppress(ConnectionError):
+        with self._progress_lock, suppress(ConnectionError):
             self._progress = None
             self._pool.send(outcome)
 
@@ -104,7 +103,7 @@ class Worker:
                 self._cache.put(request.keys[index], result, finished)
 
 
-def _beside(work: Callable[..., None], *arguments: Any) -> None:
+def _in_background(work: Callable[..., None], *arguments: Any) -> None:
     threading.Thread(target=work, args=arguments, daemon=True).start()
 
 
@@ -119,12 +118,7 @@ def _attempt(work: Callable[[], None]) -> Outcome:
         cause = "The job ran out of memory. Raise the minimum support or filter the rules."
         return Outcome("stopped", cause)
     except OSError as error:
-        is_full = error.errno in (
-            errno.ENOSPC,
-            errno.EDQUOT,
-            errno.EFBIG,
-            None,
-        )  # NumPy gives no number
+        is_full = error.errno in _DISK_FULL
         remedy = "Make room on its disk" if is_full else "Check that the server may write there"
         cause = f"The data folder could not be used: {error.strerror or 'it is full'}. {remedy}."
         return Outcome("stopped", cause)

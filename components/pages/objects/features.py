@@ -145,7 +145,7 @@ def _editor(feature: Feature, settings: FeatureSettings) -> list[Any]:
         return fields
     # A method's own setting keeps the method, which a default might otherwise change.
     own = {"method": settings.method}
-    hours = " (hours)" * (feature.kind == "time")
+    hours = " (hours)" if feature.kind == "time" else ""
     keys = _keys_of_method(feature, settings)
     for key in keys:
         if key == "split":
@@ -172,13 +172,13 @@ def _keys_of_method(feature: Feature, settings: FeatureSettings) -> list[str]:
         case "star":
             return ["jaccard" if is_set else "radius"]
         case "intervals" if settings.split in CALENDAR_SPLITS:
-            return ["split", *["cuts"] * (settings.split == "hour")]
+            return ["split", "cuts"] if settings.split == "hour" else ["split"]
         case "intervals":
-            return ["split", *["bins"] * (not settings.cuts), "cuts"]
+            return ["split", "cuts"] if settings.cuts else ["split", "bins", "cuts"]
         case "fuzzy":
-            return [*["bins"] * (not settings.shapes), "shapes", "membership"]
+            return ["shapes", "membership"] if settings.shapes else ["bins", "shapes", "membership"]
         case "groups":
-            return ["groups", *["all_of"] * is_set]
+            return ["groups", "all_of"] if is_set else ["groups"]
         case "taxonomy":
             return ["taxonomy"]
     return []
@@ -189,7 +189,7 @@ def _card(view: View, feature: Feature, values: ValueClusters | None, is_open: b
     if values and values.names:
         names = [values.names[at] for at in shown_clusters(feature, values)[:_NAMES_ON_CARD]]
         rest = len(values.names) - len(names)
-        more = [f"+{rest:,}"] * (rest > 0)
+        more = [f"+{rest:,}"] if rest else []
         parts += [
             _thumbnail(feature, values),
             html.Span(" · ".join(names + more), className="note"),
