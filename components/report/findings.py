@@ -13,15 +13,15 @@ from ...core.ground.phrases import counted
 from ...core.summaries.findings import FindingSummary, finding_sections
 from ..figures.findings import observed_and_expected
 from .clusters import cluster_link
+from .contents import Report
 from .markup import section
-from .material import Material
 
 _MOST_FINDINGS, _MOST_OTHERS = 8, 4
 _EXAMPLES, _MOST_ITEMS = 3, 8
 
 
-def findings_sections(material: Material) -> list[html.Section]:
-    found, nouns = material.findings, f"{material.noun}s"
+def findings_sections(report: Report) -> list[html.Section]:
+    found, nouns = report.findings, f"{report.noun}s"
     if found is None:
         why = "Testing against chance needs the transactions, and these rules came without them."
         return [section("findings", "What goes together", why)]
@@ -31,35 +31,35 @@ def findings_sections(material: Material) -> list[html.Section]:
         "That two items go together does not show that one leads to the other.",
         className="note",
     )
-    main, *others = finding_sections(found, _MOST_FINDINGS, material.clusters).values()
-    entries = [finding_entries(material, main.entries), caution] if main.total else []
+    main, *others = finding_sections(found, _MOST_FINDINGS, report.clusters).values()
+    entries = [finding_entries(report, main.entries), caution] if main.total else []
     sections = [section("findings", "What goes together", found.summary, *entries)]
     for kind in others:
         shown, lead = kind.entries[:_MOST_OTHERS], kind.note
         if kind.total > len(shown):
             lead += f" These are the first {len(shown)} of {kind.total:,}."
         if shown:
-            sections.append(section(kind.key, kind.title, lead, finding_entries(material, shown)))
+            sections.append(section(kind.key, kind.title, lead, finding_entries(report, shown)))
     return sections
 
 
-def finding_entries(material: Material, findings: Iterable[FindingSummary]) -> html.Ol:
-    return html.Ol([_entry(material, one) for one in findings], className="entries")
+def finding_entries(report: Report, findings: Iterable[FindingSummary]) -> html.Ol:
+    return html.Ol([_entry(report, one) for one in findings], className="entries")
 
 
-def _entry(material: Material, one: FindingSummary) -> html.Li:
+def _entry(report: Report, one: FindingSummary) -> html.Li:
     finding = one.finding
-    link = None if one.cluster is None else cluster_link(material, one.cluster)
+    link = None if one.cluster is None else cluster_link(report, one.cluster)
     words = [html.H3(finding.title), html.P(finding.sentence), link]
     parts: list[Any] = [html.Div(words), observed_and_expected(finding)]
-    if material.settings.with_transactions and finding.ratio > 1:
-        parts.append(_examples(material, finding))
+    if report.settings.with_transactions and finding.ratio > 1:
+        parts.append(_examples(report, finding))
     return html.Li(parts)
 
 
-def _examples(material: Material, finding: Finding) -> html.Ul:
+def _examples(report: Report, finding: Finding) -> html.Ul:
     """The smallest, since they are the easiest to read."""
-    data, own = material.data, finding.antecedent + finding.consequent
+    data, own = report.data, finding.antecedent + finding.consequent
     rows = np.flatnonzero(data.holding(np.array(item_codes(data, own))))
     smallest = rows[np.argsort(data.sizes[rows], kind="stable")[:_EXAMPLES]]
     lines = []
