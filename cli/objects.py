@@ -16,6 +16,7 @@ from ..core.objects.feature_settings import to_toml
 from ..core.objects.leading_rules import leading_rules
 from ..core.objects.mining import Population
 from ..core.pipeline.objects import POPULATION
+from ..core.summaries.objects import rule_rows
 from .exporting import output_option
 from .options import command_for, given
 from .output import print_json, print_notices, print_table, progress_bar
@@ -76,13 +77,11 @@ def _print_rules(result: ObjectRules) -> None:
     rules, whole = first.rules, first.rules.whole_table
     click.echo(f"{counted(len(rules), 'rule')} of {rules.population}.")
     best = leading_rules(rules, result.found, first.clusters)[:ROWS_SHOWN]
-    rows = []
-    for row in best:
-        rule = rules[row]
-        cells = [f"{rule.n_ab:,} of {rule.n_a:,}", percent(rule.n_ab / rule.n_a)]
-        overall = [percent(whole.n_ab[row] / whole.n_a[row])] if whole else []
-        rows.append([str(rule), *cells, *overall])
-    headings = ["Most telling rules", "Holds for", "Confidence", *["In the table"] * bool(whole)]
+    rows = [
+        [str(row.rule), row.figures[0].holds_for, *(percent(one.confidence) for one in row.figures)]
+        for row in rule_rows(rules, best, result.found, first.clusters)
+    ]
+    headings = ["Leading rules", "Holds for", "Confidence", *(["In the table"] if whole else [])]
     print_table(headings, rows, text_column=0)
     if len(rules) and not rows:
         click.echo("None of them stands clearly above chance.")

@@ -1,6 +1,5 @@
 """The few rules of a population that a reader should see first."""
 
-import math
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -9,8 +8,9 @@ import numpy as np
 from ..data.itemsets import group_equal, lengths
 from ..data.rules import Rules
 from ..ground.memo import remembered
-from ..statistics.chance import ERROR_RATE, Z_95
+from ..statistics.rule_search import beats_chance, margin_of_chance
 from .clusters import ObjectClusters
+from .whole_table import holds_in_whole_table
 
 _LEAST_PHI, _LEAST_IMPROVEMENT = 0.1, 0.05
 _BASE_GAIN = 0.02  # lets φ order the rules that gain nothing on the whole table
@@ -18,53 +18,86 @@ _BASE_GAIN = 0.02  # lets φ order the rules that gain nothing on the whole tabl
 
 @remembered
 def leading_rules(rules: Rules, found: ObjectClusters, numbers: tuple[int, ...]) -> np.ndarray:
-    """The rows of clear dependencies that no shorter rule explains, taking right sides in turn.
+    """The rows of the clear dependencies that no shorter rule explains, the best first.
 
-    In clusters, the rules that are more confident than in the whole table lead. One that predicts
-    what the members were picked by may only echo that, so it must hold in the whole table too.
+    `numbers` are the object clusters whose members the rules were mined on.
     """
-    described = found.described
-    names = [described.table.features[described.feature_of[item]].name for item in rules.data.items]
+    predicts_view = _predicts_view(rules, found, numbers)
+    phi, merit = _strength(rules, predicts_view)
+    rows = np.flatnonzero(_improves_on_shorter(rules) & (phi >= _LEAST_PHI))
+    rows = rows[_beats_chance(rules, rows)]
+    rows = rows[~selection_effects(rules.take(rows), found, numbers)]
 
-    def uses(side: np.ndarray, features: Collection[str]) -> np.ndarray:
-        is_theirs = np.array([name in features for name in names] + [False])
-        return is_theirs[rules.itemsets].sum(axis=1)[side] > 0
+    rows = rows[np.lexsort((-rules.measure("confidence", rows), -merit[rows].round(9)))]
+    _, best_of_each_itemset = group_equal(rules.itemset[rows])
+    rows = rows[best_of_each_itemset]
+    is_expected = predicts_view[rows] | _repeats_restatement(rules, rows, found, numbers)
+    unexpected, expected = rows[~is_expected], rows[is_expected]
+    return np.hstack([_right_sides_in_turn(rules, part) for part in (unexpected, expected)])
 
-    view = {name for number in numbers for name in found.clusters[number - 1].features}
-    predicts_view = uses(rules.consequent, view)
-    confidence = rules.measure("confidence")
-    score = phi = rules.measure("phi")
-    if whole := rules.whole_table:
-        overall = replace(rules, n_a=whole.n_a, n_b=whole.n_b, n_ab=whole.n_ab, stated_n=whole.n)
-        phi = np.where(predicts_view, np.minimum(phi, overall.measure("phi")), phi)
-        gain = np.maximum(confidence - overall.measure("confidence"), 0)
-        score = phi * (_BASE_GAIN + gain * ~predicts_view)
+
+def selection_effects(rules: Rules, found: ObjectClusters, numbers: tuple[int, ...]) -> np.ndarray:
+    """Which rules predict a feature that the members were picked by, and hold only among them.
+
+    Whoever is in one of two clusters and not in the first is in the second, so picking members
+    makes such rules true by itself (Berkson 1946).
+    """
+    is_effect = _predicts_view(rules, found, numbers)
+    is_effect[is_effect] = ~holds_in_whole_table(rules.take(is_effect), found.described)
+    return is_effect
+
+
+def _predicts_view(rules: Rules, found: ObjectClusters, numbers: tuple[int, ...]) -> np.ndarray:
+    view = {name for number in numbers for name in found.numbered(number).features}
+    return _uses(rules, rules.consequent, found, view)
+
+
+def _uses(
+    rules: Rules, itemsets: np.ndarray, found: ObjectClusters, features: Collection[str]
+) -> np.ndarray:
+    """Which of some of the rules' itemsets have an item of any of the features."""
+    is_theirs = [found.described.feature_name(item) in features for item in rules.data.items]
+    return np.array([*is_theirs, False])[rules.itemsets[itemsets]].any(axis=1)  # -1 pads
+
+
+def _strength(rules: Rules, predicts_view: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each rule's φ and its merit. In a cluster, merit is what a rule gains on the whole table."""
+    phi, whole = rules.measure("phi"), rules.whole_table
+    if whole is None:
+        return phi, phi
+    overall = replace(rules, n_a=whole.n_a, n_b=whole.n_b, n_ab=whole.n_ab, stated_n=whole.n)
+    phi = np.where(predicts_view, np.minimum(phi, overall.measure("phi")), phi)
+    gain = np.maximum(rules.measure("confidence") - overall.measure("confidence"), 0)
+    return phi, phi * (_BASE_GAIN + np.where(predicts_view, 0, gain))
+
+
+def _improves_on_shorter(rules: Rules) -> np.ndarray:
     shorter = rules.shorter_confidence
-    margin = np.maximum(_LEAST_IMPROVEMENT, Z_95 * np.sqrt(shorter * (1 - shorter) / rules.n_a))
-    rows = _beyond_chance(
-        rules, np.flatnonzero((confidence >= shorter + margin) & (phi >= _LEAST_PHI))
-    )
-    rows = rows[np.lexsort((-confidence[rows], -score[rows].round(9)))]
-    rows = rows[group_equal(rules.itemset[rows])[1]]
-
-    is_expected = predicts_view[rows]
-    for twins in found.restatements:  # one rule between twin features says it all
-        itemsets = rules.itemset[rows]
-        links = np.flatnonzero(uses(itemsets, twins[:1]) & uses(itemsets, twins[1:]))
-        is_expected[links[0 if numbers else 1 :]] = True
-    return rows[np.lexsort((_turns(2 * rules.consequent[rows] + is_expected), is_expected))]
+    margin = np.maximum(_LEAST_IMPROVEMENT, margin_of_chance(shorter, rules.n_a))
+    return rules.measure("confidence") >= shorter + margin
 
 
-def _beyond_chance(rules: Rules, rows: np.ndarray) -> np.ndarray:
-    """Fisher's test, with Bonferroni's allowance for every rule of that length that could be."""
-    items, sizes = len(rules.data.items), lengths(rules.itemsets)[rules.itemset[rows]]
-    tried = np.array([float(math.comb(items, size)) for size in range(sizes.max(initial=0) + 1)])
-    return rows[rules.measure("fisher_p", rows) * tried[sizes] <= ERROR_RATE]
+def _beats_chance(rules: Rules, rows: np.ndarray) -> np.ndarray:
+    sizes = lengths(rules.itemsets)[rules.itemset[rows]]
+    return beats_chance(rules.measure("fisher_p", rows), sizes, len(rules.data.items))
 
 
-def _turns(keys: np.ndarray) -> np.ndarray:
-    """How many equal keys come before each."""
-    order = np.argsort(keys, kind="stable")
-    turns = np.empty(len(keys), np.int64)
-    turns[order] = np.arange(len(keys)) - np.searchsorted(keys[order], keys[order])
-    return turns
+def _repeats_restatement(
+    rules: Rules, rows: np.ndarray, found: ObjectClusters, numbers: tuple[int, ...]
+) -> np.ndarray:
+    """Of the rules between two features that say the same, the table's best one says it all."""
+    repeats = np.zeros(len(rows), bool)
+    for twins in found.restatements:
+        has_one, has_other = (_uses(rules, rules.itemset[rows], found, [name]) for name in twins)
+        between = np.flatnonzero(has_one & has_other)
+        repeats[between if numbers else between[1:]] = True
+    return repeats
+
+
+def _right_sides_in_turn(rules: Rules, rows: np.ndarray) -> np.ndarray:
+    """Each right side's first rule, then each one's second, and so on."""
+    sides = rules.consequent[rows]
+    by_side = np.argsort(sides, kind="stable")
+    turns = np.empty(len(rows), np.int64)
+    turns[by_side] = np.arange(len(rows)) - np.searchsorted(sides[by_side], sides[by_side])
+    return rows[np.argsort(turns, kind="stable")]

@@ -7,14 +7,12 @@ from functools import partial
 
 import numpy as np
 
-from ..compiled.kernels import spans
-from ..data.itemsets import renumbering
-from ..data.rules import Rules, Stage, WholeTable
-from ..data.sets.covers import ItemBits
+from ..data.rules import Rules, Stage
 from ..data.sets.tolerance import Tolerance, exactly
 from ..data.transactions import Transactions
 from ..ground.errors import SettingError
-from ..ground.notices import WhyEmpty
+from ..ground.notices import Caution, WhyEmpty
+from ..ground.phrases import listed
 from ..ground.settings import setting
 from ..ground.signatures import takes
 from ..mining.miner import mine_by
@@ -24,11 +22,11 @@ from ..mining.thresholds import support_for
 from ..mining.tolerance import TolerantSearch
 from .clusters import ObjectClusters
 from .values import Descriptions, feature_named
+from .whole_table import whole_table
 
 TABLE = "table"
 _NUMBERS = re.compile(r"[0-9]{1,9}(\+[0-9]{1,9})?")
 _LOCAL_SUPPORT, _LOCAL_COUNT, _LOCAL_LENGTH = 0.02, 10, 3
-_WORDS_AT_ONCE = 1 << 19
 
 
 @dataclass(frozen=True)
@@ -88,7 +86,7 @@ class PopulationRows:
         """Rules on `data`, with all that they get from being this population's."""
         rules = replace(rules, population=self.name, tolerance=self.tolerance)
         if self.whole and not rules.whole_table:
-            return replace(rules, whole_table=_whole_table(rules, self.whole))
+            return replace(rules, whole_table=whole_table(rules, self.whole))
         return rules
 
 
@@ -127,6 +125,13 @@ def mine_population(found: ObjectClusters, settings: PopulationSettings) -> Rule
     rules = _mine(described, members, settings)
     if len(numbers) == 2:
         rules = _across(rules, _features_of(described, members.data), *_views(found, numbers))
+    if numbers:
+        picked_by = sorted({name for at in numbers for name in found.numbered(at).features})
+        caution = Caution(
+            f"The members were picked by {listed(picked_by)}, which alone can make a rule about "
+            "those true. Compare its figures in the whole table."
+        )
+        rules = replace(rules, notices=(*rules.notices, caution))
     return members.claim(rules)
 
 
@@ -183,20 +188,3 @@ def _across(rules: Rules, feature: np.ndarray, one: set[int], other: set[int]) -
     return replace(
         kept, funnel=(*rules.funnel, Stage("across the views", len(kept))), notices=notices
     )
-
-
-def _whole_table(rules: Rules, described: Descriptions) -> WholeTable:
-    names, words = rules.data.names(rules.used_items), -(-len(described) // 64)
-    rows = np.array(list(map(described.cover, names)), np.uint64).reshape(-1, words)
-    bits = ItemBits(
-        rows, renumbering(rules.used_items, len(rules.data.items)), np.array([0, words])
-    )
-    counts = np.empty((3, len(rules)), np.int64)
-    for part in spans(len(rules), _WORDS_AT_ONCE // words):
-        lefts, rights = (
-            rules.itemsets[side[part]] for side in (rules.antecedent, rules.consequent)
-        )
-        left = rules.tolerance.covers(bits, lefts) if rules.tolerance else bits.holding_all(lefts)
-        right = bits.holding_all(rights)
-        counts[:, part] = [np.bitwise_count(one).sum(axis=1) for one in (left, right, left & right)]
-    return WholeTable(len(described), *counts)

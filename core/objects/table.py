@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..data.conditions import number_text
-from ..data.transactions import Attribute
+from ..data.transactions import TEXT_END, Attribute
 from ..ground.errors import InputError
 from ..ground.phrases import counted, quoted
 from ..ground.progress import report
@@ -86,6 +86,16 @@ class ObjectTable:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @cached_property
+    def labels(self) -> tuple[Attribute, ...]:
+        """What leads from an object back to the file: its row number, and any id."""
+        numbers = np.strings.add((self.rows + 1).astype(bytes), TEXT_END)
+        packed = np.frombuffer(
+            bytearray(TEXT_END + numbers.tobytes().replace(b"\0", b"")), np.uint8
+        )
+        row = Attribute("Row", np.arange(1, len(self) + 1, dtype=np.int32), packed)
+        return (row, self.ids) if self.ids else (row,)
 
     def need_features(self) -> None:
         if self.layout == "long":

@@ -8,6 +8,7 @@ import numpy as np
 from ..data.sets.covers import ItemBits
 from ..data.sets.tolerance import shared_counts
 from ..ground.memo import remembered
+from ..statistics.rule_search import margin_of_chance
 from .values import Descriptions
 
 _MOST_TRAITS, _MOST_ITEMS = 8, 2_000
@@ -30,13 +31,13 @@ def traits(
     sizes = np.bitwise_count(member_bits).sum(axis=1, keepdims=True)
     overall = data.item_counts[items] / len(data)
     gains = counts / sizes - overall
-    is_clear = gains >= np.maximum(_LEAST_GAIN, _LEAST_Z * np.sqrt(overall * (1 - overall) / sizes))
+    is_clear = gains >= np.maximum(_LEAST_GAIN, margin_of_chance(overall, sizes, _LEAST_Z))
     found = []
     for own_counts, gain, clear in zip(counts, gains, is_clear, strict=True):
         best: dict[str, Trait] = {}
         for at in sorted(np.flatnonzero(clear), key=lambda at: -gain[at]):
             item = data.items[items[at]]
-            feature = described.table.features[described.feature_of[item]].name
+            feature = described.feature_name(item)
             if feature not in view:
                 trait = Trait(item, int(own_counts[at]), int(data.item_counts[items[at]]))
                 best.setdefault(feature, trait)

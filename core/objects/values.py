@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -105,6 +105,9 @@ class Descriptions:
     def feature_of(self) -> dict[str, int]:
         return {item: index for index in self.used for item in self.items_of(index)}
 
+    def feature_name(self, item: str) -> str:
+        return self.table.features[self.feature_of[item]].name
+
     @cached_property
     def data(self) -> Transactions:
         return self.transactions(self.used, slice(None))
@@ -136,7 +139,9 @@ class Descriptions:
         offsets, held, _ = group(np.hstack(owners), np.hstack(codes), recode, len(covering))
         pairs = recode[np.vstack(conflicts)]
         items = tuple(names[at] for at in order)
-        return Transactions(items, offsets, held, "table", conflicts=pairs[(pairs >= 0).all(1)])
+        labels = tuple(replace(one, codes=one.codes[objects]) for one in self.table.labels)
+        pairs = pairs[(pairs >= 0).all(1)]
+        return Transactions(items, offsets, held, "table", attributes=labels, conflicts=pairs)
 
 
 @takes(ValueSettings)

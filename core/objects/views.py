@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..ground.progress import report
+from ..statistics.rule_search import chance_information
 
 _MOST_FEATURES, _MOST_VIEWS, _LARGEST_VIEW = 40, 4, 4
 _MOST_STATES, _MOST_SUBDESCRIPTIONS = 200, 50_000
@@ -42,10 +43,9 @@ def propose_views(states: Mapping[str, np.ndarray], values: Mapping[str, np.ndar
         joint = np.bincount(states[one] * len(counts[other]) + states[other])
         shared = entropy[one] + entropy[other] - _entropy(joint)
         coarser, finer = sorted((other, one), key=entropy.__getitem__)
-        # Between independent features, this much is shared by chance (Miller 1955).
         freedom = (np.count_nonzero(counts[one]) - 1) * (np.count_nonzero(counts[other]) - 1)
-        chance = freedom / (2 * joint.sum())
-        if shared - chance >= _LEAST_Z * chance * math.sqrt(2 / freedom):
+        chance, deviation = chance_information(int(freedom), len(states[one]))
+        if shared - chance >= _LEAST_Z * deviation:
             seeds.append((one, other))
         strength = (shared - chance) / math.sqrt(entropy[one] * entropy[other])
         dependence[one, other] = dependence[other, one] = strength

@@ -1,0 +1,66 @@
+"""A population's rules among all the objects, where the choice of members cannot shape them."""
+
+import numpy as np
+
+from ..compiled.kernels import spans
+from ..data.itemsets import lengths, renumbering
+from ..data.rules import Rules, WholeTable
+from ..data.sets.covers import ItemBits
+from ..data.sets.tolerance import packed
+from ..statistics.rule_search import association_p, beats_chance
+from .values import Descriptions
+
+_WORDS_AT_ONCE = 1 << 19
+
+
+class _Counter:
+    """Counts sides that are spelled in a population's items."""
+
+    def __init__(self, rules: Rules, described: Descriptions) -> None:
+        self._tolerance, self._everyone = rules.tolerance, packed(np.ones(len(described), bool))
+        self._words, names = len(self._everyone), rules.data.names(rules.used_items)
+        rows = np.array(list(map(described.cover, names)), np.uint64).reshape(-1, self._words)
+        places = renumbering(rules.used_items, len(rules.data.items))
+        self._bits = ItemBits(rows, places, np.array([0, self._words]))
+
+    def counts(self, lefts: np.ndarray, rights: np.ndarray) -> np.ndarray:
+        """Three rows: the objects that meet each left side, each right side, and both."""
+        counts = np.empty((3, len(lefts)), np.int64)
+        for part in spans(len(lefts), _WORDS_AT_ONCE // self._words):
+            if self._tolerance:
+                left = self._tolerance.covers(self._bits, lefts[part]) & self._everyone
+            else:
+                left = self._bits.holding_all(lefts[part])
+            right = self._bits.holding_all(rights[part])
+            counts[:, part] = [np.bitwise_count(one).sum(1) for one in (left, right, left & right)]
+        return counts
+
+
+def whole_table(rules: Rules, described: Descriptions) -> WholeTable:
+    """The rules' counts among all the objects."""
+    return WholeTable(len(described), *_Counter(rules, described).counts(*_sides(rules)))
+
+
+def holds_in_whole_table(rules: Rules, described: Descriptions) -> np.ndarray:
+    """Whether each rule beats chance among all the objects, and needs each of its left items.
+
+    An item is needed if it raises the confidence among the objects that meet the other items.
+    """
+    if not len(rules):
+        return np.zeros(0, bool)
+    counter, (lefts, rights) = _Counter(rules, described), _sides(rules)
+    n_a, n_b, n_ab = counter.counts(lefts, rights)
+    p_values = association_p(np.full(len(rules), len(described)), n_a, n_b, n_ab)
+    left_lengths = lengths(lefts)
+    for column in range(left_lengths.max()):
+        if len(rows := np.flatnonzero(left_lengths > max(column, 1))):
+            others = np.ascontiguousarray(np.delete(lefts[rows], column, axis=1))
+            meeting, _, hits = counter.counts(others, rights[rows])
+            p_values[rows] = np.maximum(
+                p_values[rows], association_p(meeting, n_a[rows], hits, n_ab[rows])
+            )
+    return beats_chance(p_values, left_lengths + lengths(rights), len(rules.data.items))
+
+
+def _sides(rules: Rules) -> tuple[np.ndarray, np.ndarray]:
+    return rules.itemsets[rules.antecedent], rules.itemsets[rules.consequent]

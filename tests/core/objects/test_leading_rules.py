@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+
+from ruleatlas.core import mine_objects
+from ruleatlas.core.objects.leading_rules import leading_rules, selection_effects
+from ruleatlas.core.objects.whole_table import holds_in_whole_table
+from ruleatlas.core.summaries.objects import rule_rows, selection_verdict
+from tests.core.objects.making import random_records
+
+
+def two_views(seed, planted, count=3000):
+    """a and b go together, and so do c and d. Only `planted` ties one view to the other."""
+    rng = np.random.default_rng(seed)
+
+    def like(codes):
+        return np.where(rng.random(count) < 0.6, codes, rng.integers(3, size=count))
+
+    a, c = rng.integers(3, size=(2, count))
+    b, d = like(a), like(c)
+    d[(a == 0) & (rng.random(count) < planted)] = 0
+    rows = np.column_stack([a, b, c, d]).tolist()
+    return [{name: f"v{code}" for name, code in zip("abcd", row, strict=True)} for row in rows]
+
+
+def pair_of(records):
+    options = {"layout": "table", "view": ["a, b", "c, d"], "cluster_support": 0.02}
+    found = mine_objects(records, population="table", **options).found
+    pair = tuple(one.number for one in found.clusters if one.star.values == ("v0", "v0"))
+    name = "+".join(map(str, pair))
+    return mine_objects(records, population=name, **options)[name], found, pair
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_no_rule_leads_in_a_pair_of_independent_views(seed):
+    rules, found, pair = pair_of(two_views(seed, planted=0))
+    seemingly_sure = rules.take(rules.measure("fisher_p") < 1e-6)
+    assert len(seemingly_sure) > 20
+    assert selection_effects(seemingly_sure, found, pair).all()
+    assert "true by itself" in selection_verdict(seemingly_sure[:1], found, pair)
+    assert len(leading_rules(rules, found, pair)) == 0
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_only_a_planted_tie_survives_in_a_pair(seed):
+    rules, found, pair = pair_of(two_views(seed, planted=0.6))
+    rows = rule_rows(rules, np.arange(len(rules))[::-1], found, pair)
+    real = {str(row.rule) for row in rows if not row.is_selection_effect}
+    assert "a=v0 ⇒ d=v0" in real
+    assert all("d=" in text for text in real)
+    assert {str(rules[row]) for row in leading_rules(rules, found, pair)} <= real
+
+
+def test_the_whole_table_is_counted_under_a_tolerance():
+    """Without one of its two items, such a left side covers every object."""
+    found = mine_objects(
+        random_records(0, 150), layout="table", view="kept", tolerance=1, all_features=True
+    )
+    assert len(found[1]) > 5
+    assert not holds_in_whole_table(found[1], found.found.described).any()
