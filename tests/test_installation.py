@@ -97,8 +97,9 @@ def test_a_wheel_built_from_a_git_url_runs_outside_the_checkout(tmp_path):
     assert {path.name.split("-")[0] for path in packages.iterdir()} == {"ruleatlas"}
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     with running([python.with_name("ruleatlas"), "serve", "--port", "0"], tmp_path) as (_, address):
+        fetch(printed_link(tmp_path))
         assert runs_the_main_job(address)
-    assert list(packages.glob("ruleatlas/core/mining/__pycache__/*.nbi"))
+    assert list(packages.glob("ruleatlas/core/compiled/__pycache__/kernels/*.nbc"))
 
 
 def test_no_pattern_repeats_a_group_possessively():
