@@ -10,6 +10,7 @@ from ..core.pipeline import REGROUP, SETTINGS, Step
 from ..service.access.guests import is_fixed_for_caller
 from .analysis import Analysis
 from .controls import leaving_snapshot
+from .display.objects import leaving_population
 
 _FILTERS = (*ITEM_CONSTRAINTS, "search", "where")
 _GROUPINGS = {
@@ -48,7 +49,7 @@ def _population(analysis: Analysis) -> list[Any]:
         return []
     back = view.on("objects").link(stage="rules", rules_of=view["population"])
     return [
-        _pill(analysis, f"Rules of {rules.population}", ["population"]),
+        _pill(analysis, f"Rules of {rules.population}", list(leaving_population(view.query))),
         None if analysis.store.read_only else html.A("Back to Objects", href=back),
     ]
 

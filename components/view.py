@@ -8,6 +8,7 @@ from urllib.parse import parse_qs, urlencode
 from ..core import SettingError
 from ..core.pipeline import DATASET_SETTINGS, SETTINGS, STEPS, Step
 from .display import DISPLAY, POINTERS
+from .display.objects import population_query
 
 DECLARED = SETTINGS | DISPLAY
 
@@ -51,7 +52,13 @@ class View:
     @property
     def options(self) -> dict[str, Any]:
         """The settings of the steps that the address gives."""
-        return {name: self[name] for name in self.query if name in SETTINGS}
+        view = self.with_shown_rules()
+        return {name: view[name] for name in view.query if name in SETTINGS}
+
+    def with_shown_rules(self) -> "View":
+        """The view in which every page has this page's rules. Only Objects has rules of its own."""
+        is_own = self.page == "objects" and not self["rules_only"]
+        return replace(self, query=population_query(self.query)) if is_own else self
 
     def has(self, step: Step) -> bool:
         """Whether the address gives any setting of a step."""
