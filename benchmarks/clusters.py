@@ -77,7 +77,9 @@ def tuned_peer(path: Path, limits: Limits) -> Callable[[str], Any]:
 
 
 def agree(ours: Clusters, theirs: Any) -> bool:
-    return ours.cost <= 1.01 * theirs if ours.algorithm == "pam" else sorted(ours.sizes) == theirs
+    if ours.algorithm == "pam":
+        return ours.cost <= 1.01 * theirs
+    return sorted(np.bincount(ours.assignments)) == theirs
 
 
 def against_r(bench: Bench, name: str) -> None:

@@ -8,6 +8,7 @@ from dash import html
 from ...core import Comparison
 from ...core.clustering.comparison import FACTORS, FIGURES, Trial
 from ...core.pipeline import COMPARE, SELECT
+from ...core.summaries.comparison import SCORE_MEANING, advice
 from ..analysis import Analysis
 from ..controls import control
 from ..figures import graph
@@ -44,6 +45,11 @@ def _results(analysis: Analysis) -> Any:
     scatter = graph("trials", precision_by_repetition(comparison, link), "P against RF")
     return [
         warnings(rules, *comparison.notices),
+        panel(
+            "The best for each number of clusters",
+            f"{advice(comparison)} {SCORE_MEANING}",
+            _best(comparison, link),
+        ),
         html.Div(
             [
                 panel(
@@ -59,12 +65,6 @@ def _results(analysis: Analysis) -> Any:
                 ),
             ],
             className="halves",
-        ),
-        panel(
-            "The best for each number of clusters",
-            "By the sum of the three figures. Identification is the share of a cluster's rules "
-            "that match its own label best.",
-            _best(comparison, link),
         ),
     ]
 
@@ -88,13 +88,14 @@ def _means(comparison: Comparison, factor: str) -> html.Div:
 
 
 def _best(comparison: Comparison, link: Callable[[Trial], str]) -> html.Div:
-    ranked = sorted(comparison.rows, key=lambda trial: sum(getattr(trial, f) for f in FIGURES))
-    rows = (
-        [
-            html.A(f"Show {k} clusters", href=link(trial)),
+    def row(trial: Trial) -> list[Any]:
+        anchor = html.A(f"Show {trial.k} clusters", href=link(trial))
+        is_choice = trial == comparison.choice
+        return [
+            [anchor, html.Span(" ★ best overall", className="open")] if is_choice else anchor,
             *(FACTORS[factor][getattr(trial, factor)].label for factor in FACTORS),
-            *(f"{getattr(trial, figure):.1%}" for figure in FIGURES),
+            *(f"{getattr(trial, name):.0%}" for name in ("score", "largest_share", *FIGURES)),
         ]
-        for k, trial in sorted({trial.k: trial for trial in ranked}.items())
-    )
-    return table(["Apply", *_FACTOR_NAMES.values(), *_FIGURE_NAMES], rows, "numbers")
+
+    headings = ["Apply", *_FACTOR_NAMES.values(), "Score", "Largest cluster", *_FIGURE_NAMES]
+    return table(headings, map(row, comparison.best_by_k), "linked")

@@ -1,9 +1,11 @@
 """The paper's experiment: every algorithm, similarity, k and labelling method."""
 
 from dataclasses import dataclass
-from itertools import product
+from itertools import groupby, product
 from statistics import fmean
 from typing import Any
+
+import numpy as np
 
 from ..data.rules import Rules
 from ..ground.remote_tasks import spread
@@ -22,6 +24,8 @@ FACTORS: dict[str, dict[str, Any]] = {
     "algorithm": ALGORITHMS,
     "similarity": SIMILARITIES,
 }
+_MOST_CREDITED = 0.25  # a label says little of more rules than this share, however well it fits
+_PRICE = 0.01  # the score that a cluster must add to be worth reading
 _ITEMS_ONLY = "These rules came without transactions, so only items are compared."
 
 
@@ -45,12 +49,42 @@ class Trial:
     precision: float
     repetition_frequency: float
     identification: float
+    largest_share: float  # of the rules, in the largest cluster
+    score: float  # identification by rules, without unrelated ones and beyond `_MOST_CREDITED`
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Comparison:
+    """The figures of every algorithm, similarity, k and labelling method.
+
+    Attributes
+    ----------
+    rows : tuple of Trial
+        Each has its settings, the paper's figures, `largest_share` and a `score` by rules.
+    choice : Trial or None
+        The highest score, less one point for each cluster.
+
+    Examples
+    --------
+    >>> compare(mine(read([["tea", "milk"], ["nails", "saw"]] * 5))).choice.k
+    2
+    """
+
     rows: tuple[Trial, ...]
     notices: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<Comparison: {len(self.rows)} configurations>"
+
+    @property
+    def best_by_k(self) -> list[Trial]:
+        """The trial of highest score for each k, in rising order of k."""
+        ranked = sorted(self.rows, key=lambda trial: (trial.k, -trial.score))
+        return [next(trials) for _, trials in groupby(ranked, lambda trial: trial.k)]
+
+    @property
+    def choice(self) -> Trial | None:
+        return max(self.best_by_k, key=lambda one: one.score - _PRICE * one.k, default=None)
 
     def means(self, factor: str) -> dict[str, dict[str, float]]:
         """The mean figures of each labelling method, algorithm or similarity.
@@ -69,7 +103,24 @@ class Comparison:
 
 @takes(CompareSettings)
 def compare(rules: Rules, settings: CompareSettings) -> Comparison:
-    """Cluster the rules at k = 5, 10, …, 50 and score each way of labelling them."""
+    """Cluster the rules at k = 5, 10, …, 50 and score each way of labelling them.
+
+    Parameters
+    ----------
+    rules : Rules
+        The result of `mine`, `select` or `read_rules`.
+
+    Returns
+    -------
+    Comparison
+        A row for each configuration, their `means`, and one overall `choice`.
+
+    Examples
+    --------
+    >>> comparison = compare(mine(read([["tea", "milk"], ["nails", "saw"]] * 5)))
+    >>> comparison.means("algorithm")["pam"]["precision"]
+    1.0
+    """
     if not len(rules):
         return Comparison(())
     similarities = list(SIMILARITIES) if rules.has_transactions else ["items"]
@@ -91,8 +142,12 @@ def _try_labels(rules: Rules, run: tuple[str, str, int]) -> Comparison:
     algorithm, similarity, k = run
     clusters = cluster(rules, similarity=similarity, algorithm=algorithm, k=k)
     members, rows, notices = ClusterRules(rules, clusters.assignments), [], clusters.notices
+    shares = clusters.sizes / len(rules)
+    credited = np.minimum(shares, max(_MOST_CREDITED, 1 / k))
     for method in METHODS:
         scored = Scored.of(members, method, LabelSettings().label_size)
-        rows.append(Trial(algorithm, similarity, k, method, **scored.figures))
+        by_rules = {"largest_share": shares.max(), "score": credited @ scored.identifications}
+        figures = scored.figures | {name: float(value) for name, value in by_rules.items()}
+        rows.append(Trial(algorithm, similarity, k, method, **figures))
         notices += scored.notices
     return Comparison(tuple(rows), notices)

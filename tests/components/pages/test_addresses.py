@@ -8,29 +8,23 @@ import plotly.graph_objects as go
 import pytest
 from plotly.io.json import to_json_plotly
 
-from ruleatlas.components import analysis, create_app
+from ruleatlas.components import create_app
 from ruleatlas.components.analysis import Analysis
 from ruleatlas.components.figures.rules import plotted_rows, support_by_confidence
+from ruleatlas.components.navigation import navigation
+from ruleatlas.components.page_words import for_page
 from ruleatlas.components.pages import PAGES
 from ruleatlas.components.router import draw_page
 from ruleatlas.components.view import DECLARED, View
 from ruleatlas.core import mine, read, select
+from ruleatlas.core.data.formulas.catalogue import MEASURES
 from ruleatlas.service.storage.datasets import SAMPLES
 from ruleatlas.service.storage.job_table import OWN_FAULT
-from ruleatlas.service.store import Store
 from tests.processes import ROOT
 
 
-@pytest.fixture(scope="module")
-def store(tmp_path_factory):
-    store = Store(tmp_path_factory.mktemp("data"))
-    yield store
-    store.pool.close()
-
-
 @pytest.fixture
-def draw(store, monkeypatch):
-    monkeypatch.setattr(analysis, "_PATIENCE", 300)
+def draw(store, patient):
     return lambda address: to_json_plotly(
         draw_page(Analysis(store, View.parse(address).usable()[0]))
     )
@@ -98,7 +92,9 @@ def test_the_download_is_the_views_rules(store, draw):
     draw(f"rules?{view}")
     client = create_app(store).server.test_client()
     lines = client.get(f"/rules.csv?{view}").text.splitlines()
-    assert lines[0] == "antecedent,consequent,n,n_a,n_b,n_ab,phi"
+    assert (
+        lines[0] == "antecedent,consequent,n,n_a,n_b,n_ab,phi,lift"
+    )  # and the column it is sorted by
     assert len(lines) - 1 == len(select(mine(read(SAMPLES[2].path)), search="gentoo"))
     assert client.get("/rules.csv").status_code == 404
 
@@ -135,3 +131,57 @@ def test_the_scatter_is_a_valid_figure_whose_names_stay_text():
     (points,) = go.Figure(support_by_confidence(rules)).data
     assert points.text[0] == "&lt;b&gt;tea&lt;/b&gt;<br>⇒ jam &amp; rye<br>lift 1.33"
     assert View.parse(f"rules?{points.customdata[0]}")["then"] == ("jam & rye",)
+
+
+def links(page, text):
+    found = []
+    json.loads(page, object_hook=lambda part: found.append(part) or part)
+    return [part["href"] for part in found if part.get("children") == text and "href" in part]
+
+
+@pytest.mark.parametrize("over", ["mined", "filtered", "2"])
+def test_the_advice_on_measures_ranks_the_rules_that_were_studied(store, draw, over):
+    page = draw(f"measures?dataset=grocery&over={over}")
+    studied = int(re.search(r"On these ([\d,]+) rules", page)[1].replace(",", ""))
+    (address,) = links(page, "Rank the rules this way")
+    draw(address)
+    question = {"address": address, "sort": View.parse(address)["sort"], "start": 0}
+    rows = create_app(store).server.test_client().post("/rows", json=question).json
+    assert rows["count"] == studied
+
+
+def test_rows_need_no_cluster(store, draw):
+    draw("clusters?dataset=penguins")
+    question = {"address": "clusters?dataset=penguins", "sort": "-lift", "start": 0}
+    assert create_app(store).server.test_client().post("/rows", json=question).json["rows"]
+
+
+@pytest.mark.parametrize("page", ["rules", "clusters", "measures", "compare", "findings"])
+@pytest.mark.parametrize("settings", ["", "min_support=0.9", "max_rules=10", "min_confidence=1"])
+def test_pages_show_no_internal_name(draw, page, settings):
+    texts = []
+    json.loads(
+        draw(f"{page}?dataset=penguins&{settings}"),
+        object_hook=lambda part: texts.append(part.get("children")),
+    )
+    flat = [one for text in texts for one in (text if isinstance(text, list) else [text])]
+    words = {
+        word for text in flat if isinstance(text, str) for word in re.findall(r"\w+_\w+", text)
+    }
+    assert words & {*DECLARED, *MEASURES} == set()
+
+
+def test_a_message_names_settings_as_their_controls_do():
+    message = "min_support=0.025 fits “min_support”; raise max_rules=5,000, not my_item."
+    assert for_page(message) == (
+        "“Minimum support” at 2.5% fits “min_support”; raise “Rule limit” at 5,000, not my_item."
+    )
+
+
+@pytest.mark.parametrize(
+    ("dataset", "absent"), [("grocery", {"objects"}), ("penguins", set()), ("joblog", set())]
+)
+def test_the_menu_has_only_the_pages_that_apply(draw, analyse, dataset, absent):
+    draw(f"data?dataset={dataset}")
+    menu = to_json_plotly(navigation(analyse(f"data?dataset={dataset}")))
+    assert {key for key in PAGES if f"{key}.svg" not in menu} == absent
