@@ -67,9 +67,12 @@ def labels_for(clusters: Clusters, given: Labels | None) -> Labels:
 
 
 def _belong(labels: Labels, clusters: Clusters) -> bool:
-    """Each label names a rule of its own cluster."""
-    rows = [label.rule for label in labels if label.rule < len(clusters.rules)]
-    return np.array_equal(clusters.assignments[rows], range(len(clusters)))
+    """Each label names a rule of its own cluster, if that has any."""
+    groups = clusters.groups
+    return len(labels) == len(clusters) and all(
+        not size if label.rule is None else label.rule < len(groups) and groups[label.rule] == one
+        for one, (label, size) in enumerate(zip(labels, clusters.sizes, strict=True))
+    )
 
 
 def rule_blocks(
