@@ -4,7 +4,7 @@ import math
 from array import array
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
 from itertools import chain, count, islice
@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from ..data.itemsets import tally
 from ..data.transactions import TEXT_END, unpack_texts
 from . import limits
 from .arrays import gather_runs
@@ -36,6 +37,10 @@ class Texts:
     def __len__(self) -> int:
         return len(self.bounds) - 1
 
+    def __add__(self, more: "Texts") -> "Texts":
+        bounds = np.append(self.bounds, more.bounds[1:] + len(self.packed))
+        return Texts(np.append(self.packed, more.packed), bounds)
+
     def pack(self, codes: np.ndarray) -> np.ndarray:
         return gather_runs(self.packed, self.bounds, codes.astype(np.int32))
 
@@ -53,6 +58,9 @@ class Cells:
     titles: tuple[str, ...] | None = None  # where the format itself names the columns
     layout: str | None = None  # the source's own, where each row is known to be a list of items
     ends_mid_line: bool = False
+    nominal: frozenset[str] = frozenset()  # titles of the columns that are declared as categories
+    record_column: str | None = None  # where rows are the lines of nested records: their key
+    lists: "Cells | None" = None  # where the format has lists: row t holds the members of text t
 
     @classmethod
     def from_codes(
@@ -77,13 +85,27 @@ class Cells:
             limits.GRID_CELLS.check(len(codes))
         return cls.from_codes(values, np.frombuffer(codes, np.int32), np.cumsum(sizes), **known)
 
-    @classmethod
-    def from_grid(cls, values: Iterable[Any], grid: np.ndarray, titles: Sequence[str]) -> "Cells":
-        offsets = np.arange(len(grid) + 1) * len(titles)
-        return cls.from_codes(values, grid.ravel(), offsets, titles=tuple(titles))
-
     def __len__(self) -> int:
         return len(self.offsets) - 1
+
+    def row(self, row: int) -> list[str]:
+        return self.texts.take(self.codes[self.offsets[row] : self.offsets[row + 1]])
+
+    def grid(self, rows: np.ndarray, places: np.ndarray) -> np.ndarray:
+        """The codes at some places of some rows, with 0 beyond a row's end."""
+        at = self.offsets[rows, None] + places
+        return np.append(self.codes, np.int32(0))[
+            np.where(at < self.offsets[rows + 1, None], at, -1)
+        ]
+
+    def compacted(self) -> "Cells":
+        """The same rows, without the texts that none of them holds."""
+        is_used = tally(self.codes, len(self.texts)) > 0
+        is_used[0] = True
+        bounds = np.append(0, np.cumsum(np.diff(self.texts.bounds)[is_used]))
+        texts = Texts(self.texts.pack(np.flatnonzero(is_used)), bounds)
+        recode = np.cumsum(is_used, dtype=np.int32) - np.int32(1)
+        return replace(self, texts=texts, codes=recode[self.codes], lists=None)
 
 
 def numbering(*first: Any) -> defaultdict[Any, int]:
@@ -102,14 +124,30 @@ def cell_text(value: Any) -> str:
             return ""
         case int():
             return str(value)
+        case Decimal() if value.is_finite():
+            digits = f"{value:f}"  # databases pad ids and quantities with decimals
+            return digits.rstrip("0").removesuffix(".") if "." in digits else digits
         case float() | np.floating() | Decimal():
             # Spreadsheets and pandas hand whole numbers, ids included, over as floats.
             return "" if math.isnan(value) else str(value).removesuffix(".0")
         case datetime():
             return "" if value != value else str(value).removesuffix(" 00:00:00")
         case bytes():
-            return value.decode(errors="replace").strip()
+            return column_texts([value])[0]
     return "" if type(value).__name__ == "NAType" else str(value)
+
+
+def column_texts(values: Sequence[Any]) -> list[str]:
+    """The `cell_text` of each value. Bytes become hexadecimal, unless all of them are text."""
+    raw = b" ".join(value for value in values if isinstance(value, bytes))
+    is_text = raw.decode(errors="surrogateescape").isprintable()
+
+    def text(value: Any) -> str:
+        if isinstance(value, bytes):
+            return value.decode().strip() if is_text else value.hex()
+        return cell_text(value).encode(errors="replace").decode()
+
+    return list(map(text, values))
 
 
 def _list_text(values: Iterable[Any]) -> str:

@@ -6,6 +6,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 
+import numpy as np
+
+from .arrays import gather_runs
+from .cells import Cells
 from .settings import LIST_SEPARATORS, mark_of
 
 _BRACKETED = re.compile(r"\[.*\]|\{.*\}|c?\(\s*['\"].*\)", re.DOTALL)
@@ -13,6 +17,16 @@ _QUOTED_LIST = re.compile(r"(?:\[|\{|c?\()\s*['\"]")
 QUOTED_TEXT = r"""'(?>(?:[^'\\]++|\\.)*)'|"(?>(?:[^"\\]++|\\.)*)\""""
 _PLAIN_ENDS = ('[""]', "['']")
 _NUMBERS = re.compile(r"\d+(?: \d+)*")
+
+
+def split_lists(cells: Cells, text_codes: np.ndarray, separator: str) -> Cells:
+    """A row of members for each of some texts of `cells`. Its texts are those members alone."""
+    if cells.lists:
+        sizes = np.diff(cells.lists.offsets)[text_codes]
+        if np.array_equal(sizes > 0, text_codes > 0):
+            members = gather_runs(cells.lists.codes, cells.lists.offsets, text_codes)
+            return Cells(cells.texts, members, np.append(0, np.cumsum(sizes))).compacted()
+    return Cells.from_rows(split_list(text, separator) for text in cells.texts.take(text_codes))
 
 
 def split_list(text: str, separator: str) -> list[str]:

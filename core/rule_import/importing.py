@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -20,15 +20,16 @@ from ..ground.progress import report
 from ..ground.settings import Settings, setting
 from ..ground.signatures import accepts, takes
 from ..mining.thresholds import support_for
+from ..reading.formats.json_records import JSON
+from ..reading.formats.rule_signs import PMML
 from ..reading.formats.sources import read_cells
-from ..reading.formats.streams import PARQUET, WORKBOOK, unpacked
+from ..reading.formats.streams import OLD_WORKBOOK, PARQUET, WORKBOOK, unpacked
 from ..reading.log import ReadingLog
 from ..reading.settings import ReadSettings
 from .arranging import Arranged, arrange
 from .counting import stated_counts
 from .listing import Listing
 from .pmml import from_pmml
-from .recognition import PMML
 from .tables import from_cells, text_cells
 
 
@@ -83,7 +84,8 @@ def read_rules(source: Any, data: Transactions | None = None, **settings: Any) -
     checked, notes = RulesFileSettings(**settings), ReadingLog()
     if data is not None and not isinstance(data, Transactions):
         raise InputError(f"data must be the result of read, not {type(data).__name__}.")
-    listing = _listing(source, checked, () if data is None else data.items, notes)
+    known = () if data is None else data.items
+    listing = _listing(source, replace(checked, rules_only=False), known, notes)
     report("Sorting rules")
     if data is None:
         return _as_stated(listing, checked.transaction_count, notes)
@@ -119,15 +121,15 @@ def _listing(
 ) -> Listing:
     if isinstance(source, str | os.PathLike):
         with unpacked(Path(source), settings.sheet, notes) as content:
-            if not content.starts_with(WORKBOOK, PARQUET):
+            if not content.starts_with(WORKBOOK, OLD_WORKBOOK, PARQUET):
                 blocks, head = content.text(settings.encoding, notes)
                 if PMML.match(head):
                     notes.format = "PMML"
-                    if settings.encoding:
-                        return from_pmml(blocks, "utf-8")
-                    return from_pmml(content.blocks(), None)
-                notes.format = "text"
-                return from_cells(text_cells(blocks, head, settings, notes), settings, known, notes)
+                    return from_pmml(blocks)
+                if not JSON.match(head):
+                    notes.format = "text"
+                    cells = text_cells(blocks, head, settings, notes)
+                    return from_cells(cells, settings, known, notes)
     return from_cells(read_cells(source, settings, notes), settings, known, notes)
 
 

@@ -14,5 +14,5 @@ class Listing:
     sides: Sequence[Sequence[str]]
     left: np.ndarray  # each rule's place in `sides`
     right: np.ndarray
-    # A figure named as in `recognition.ROLES` for each rule, with nan where it is missing.
+    # A figure named as in `rule_signs.ROLES` for each rule, with nan where it is missing.
     figure: Callable[[str], np.ndarray | None]

@@ -50,9 +50,8 @@ class _Model:
                 self.n.append(fields.get("numberOfTransactions"))
 
 
-def from_pmml(blocks: Iterable[bytes], encoding: str | None) -> Listing:
-    """Without an `encoding`, the file declares its own."""
-    model = _parse(blocks, encoding)
+def from_pmml(blocks: Iterable[bytes]) -> Listing:
+    model = _parse(blocks)
     if len(model.n) != 1 or not model.rules:
         raise InputError(
             "The PMML file must hold one AssociationModel with rules in it. "
@@ -83,8 +82,8 @@ def _numbers(texts: Iterable[str | None]) -> np.ndarray:
         raise InputError(f"A figure in the PMML file is no number ({error}).") from None
 
 
-def _parse(blocks: Iterable[bytes], encoding: str | None) -> _Model:
-    model, parser = _Model(), expat.ParserCreate(encoding)
+def _parse(blocks: Iterable[bytes]) -> _Model:
+    model, parser = _Model(), expat.ParserCreate("utf-8")
 
     def start(tag: str, fields: dict[str, str]) -> None:
         try:

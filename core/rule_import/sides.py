@@ -13,7 +13,11 @@ from ..ground.phrases import counted, quoted
 from ..reading.lists import QUOTED_TEXT, split_list
 from ..reading.log import ReadingLog
 
-_PYTHON = re.compile(r"""frozenset\(.*\)|[\[{(]\s*['"].*['"][,\s]*[\]})]|\[\]""", re.DOTALL)
+_PYTHON = re.compile(
+    r"""frozenset\(.*\)|[\[{(]\s*(?:np\.\w+\()?['"].*['"]\)?[,\s]*[\]})]  # of names
+    |[\[(](?:np\.\w+\(\d+\)|[\d,\s])*+[\])]  # of numbers""",
+    re.DOTALL | re.VERBOSE,
+)
 _BRACED = re.compile(r"\{.*\}", re.DOTALL)
 _FROZEN = re.compile(r"frozenset\((.*)\)", re.DOTALL)
 _NUMPY = re.compile(rf"np\.\w+\(({QUOTED_TEXT}|\d+)\)")
@@ -63,7 +67,8 @@ def _are_all(form: re.Pattern[str], texts: Sequence[str]) -> bool:
 def python_members(text: str) -> list[str]:
     """Of `frozenset({'a', 'b'})`, `['a']` or `('a',)`."""
     frozen = _FROZEN.fullmatch(text)
-    return split_list(_NUMPY.sub(r"\1", frozen[1] if frozen else text), "")
+    inside = _NUMPY.sub(r"\1", frozen[1] if frozen else text)[1:-1]
+    return split_list(f"[{inside}]", "" if "," in inside or "'" in inside or '"' in inside else " ")
 
 
 def _joiner(texts: Sequence[str], candidates: Sequence[str], known: Sequence[str]) -> str:

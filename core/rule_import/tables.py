@@ -1,7 +1,7 @@
 """Rules from a table with a row for each: CSV, xlsx, Parquet or a DataFrame."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,16 +9,16 @@ import numpy as np
 from ..data.cell_text import members
 from ..ground.errors import InputError
 from ..ground.phrases import quoted
-from ..reading import limits
 from ..reading.cells import Cells, numbering
 from ..reading.detection.header import find_table
 from ..reading.detection.table import Column, Rows
 from ..reading.formats.delimited import read_delimited
+from ..reading.formats.rule_signs import ROLES, SPACED_TITLES, plain_title
+from ..reading.formats.streams import whole_lines
 from ..reading.log import ReadingLog
 from ..reading.numbers import decimal_marks, parse_numbers
 from ..reading.settings import ReadSettings
 from .listing import Listing
-from .recognition import ROLES, SPACED_TITLES, plain_title
 from .sides import are_python, python_members, split_sides
 
 _ARROW = re.compile(r"(.*?\})\s*=>\s*(\{.*)", re.DOTALL)
@@ -38,24 +38,15 @@ def text_cells(
     """R's `write.table` divides cells by spaces, and escapes quotes by backslashes or sets none."""
     separator = settings.separator or ("space" if SPACED_TITLES.match(head) else None)
     if '"{' in head:
-        blocks = (_ESCAPED_QUOTE.sub(b'""', lines) for lines in _whole_lines(blocks))
+        blocks = (_ESCAPED_QUOTE.sub(b'""', lines) for lines in whole_lines(blocks))
     elif "} => {" in head:
-        blocks = (_BARE_RULE.sub(_quoted, lines) for lines in _whole_lines(blocks))
+        blocks = (_BARE_RULE.sub(_quoted, lines) for lines in whole_lines(blocks))
         head = _BARE_RULE.sub(_quoted, head.encode()).decode()
     return read_delimited(blocks, head, separator, notes)
 
 
 def _quoted(rule: re.Match[bytes]) -> bytes:
     return b'"' + rule[0].replace(b'"', b'""') + b'"'
-
-
-def _whole_lines(blocks: Iterable[bytes]) -> Iterator[bytes]:
-    rest = b""
-    for block in blocks:
-        lines, end, rest = (rest + block).rpartition(b"\n")
-        limits.LINE_BYTES.check(len(rest), "A line")
-        yield lines + end
-    yield rest
 
 
 def from_cells(

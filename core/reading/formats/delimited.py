@@ -8,6 +8,8 @@ from ..cells import Cells
 from ..lists import mixes_freely
 from ..log import ReadingLog
 from ..settings import SEPARATORS, mark_of
+from .dialects import doubly_quoted, has_single_quotes
+from .streams import whole_lines
 from .tokenizer import tokenize
 
 _SAMPLE_LINES = 60
@@ -21,6 +23,9 @@ _EXCEL_HINT = re.compile(r'"?sep=([\t -!#-~])"?[\r\n]')
 def read_delimited(
     blocks: Iterable[bytes], head: str, given: str | None, notes: ReadingLog
 ) -> Cells:
+    if has_single_quotes(head):
+        blocks = (doubly_quoted(lines.decode()).encode() for lines in whole_lines(blocks))
+        head = doubly_quoted(head)
     separator = notes.detected["separator"] = given or find_separator(head, notes)
     return tokenize(blocks, mark_of(separator))
 

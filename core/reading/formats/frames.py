@@ -1,77 +1,78 @@
-"""pandas frames, dense or sparse, and Parquet files."""
+"""pandas frames, dense or sparse, and NumPy's and SciPy's matrices."""
 
-from collections.abc import Iterator
-from typing import IO, Any
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from ...ground.errors import AtlasError, InputError
 from .. import limits
-from ..cells import Cells, cell_text
-from .records import flatten
-
-
-def read_parquet(file: IO[bytes]) -> Cells:
-    import pyarrow
-    from pyarrow import parquet
-
-    try:
-        facts = parquet.read_metadata(file)
-        groups = [facts.row_group(index) for index in range(facts.num_row_groups)]
-        chunks = [group.column(index) for group in groups for index in range(group.num_columns)]
-        limits.ROWS.check(facts.num_rows)
-        limits.GRID_CELLS.check(sum(chunk.num_values for chunk in chunks))
-        limits.BYTES.check(sum(chunk.total_uncompressed_size for chunk in chunks))
-        # As dictionaries, repeated texts stay as small in memory as they are in the file.
-        paths = [column.path for column in facts.schema]
-        table = parquet.ParquetFile(file, read_dictionary=paths).read()
-        table.validate(full=True)
-        frame = table.to_pandas(integer_object_nulls=True, maps_as_pydicts="lossy")
-    except AtlasError:
-        raise
-    except (pyarrow.ArrowException, OSError, ValueError, KeyError, TypeError) as error:
-        cause = str(error).partition("\n")[0][:200]
-        raise InputError(
-            f"The Parquet file is cut off or damaged ({cause}). Export or copy it again."
-        ) from None
-    return from_frame(frame)
+from ..cells import Cells, cell_text, column_texts
+from .arrow_tables import from_columns
+from .records import columns_of
 
 
 def from_frame(frame: pd.DataFrame) -> Cells:
     if frame.shape[1] and all(map(_is_sparse_flag, frame.dtypes)):
-        return _from_sparse(frame)
+        arrays: list[Any] = [column.array for _, column in frame.items()]
+        rows = [array.sp_index.indices[array.sp_values > 0] for array in arrays]
+        columns = np.repeat(np.arange(len(rows)), list(map(len, rows)))
+        return _from_present(np.concatenate(rows), columns, len(frame), frame.columns)
     limits.COLUMNS.check(frame.shape[1])
     limits.GRID_CELLS.check(frame.size)
-    titles, columns = [], []
-    values: list[Any] = [None]
-    for title, column in _columns(frame):
-        try:
-            codes, distinct = pd.factorize(column)
-        except (TypeError, NotImplementedError):  # lists
-            codes, distinct = pd.factorize(np.array(list(map(cell_text, column)), object))
-        titles.append(title)
-        columns.append(np.where(codes < 0, 0, codes + len(values)).astype(np.int32))
-        is_short_float = distinct.dtype == np.float32  # which tolist would give false digits
-        values.extend(np.asarray(distinct) if is_short_float else distinct.tolist())
-    grid = np.column_stack(columns) if columns else np.zeros((0, 0), np.int32)
-    return Cells.from_grid(values, grid, titles)
+    kinds = frame.dtypes.items()
+    nominal = {_title(label) for label, kind in kinds if isinstance(kind, pd.CategoricalDtype)}
+    return from_columns((part for pair in _columns(frame) for part in _as_arrow(*pair)), nominal)
+
+
+def from_matrix(matrix: Any) -> Cells:
+    """A sparse matrix, or one of flags, has a column per item. Any other is read as a frame."""
+    if isinstance(matrix, np.ndarray):
+        matrix = np.asarray(matrix)
+        if not (matrix.dtype.kind in "biuf" and np.array_equal(matrix, matrix != 0)):
+            return from_frame(pd.DataFrame(matrix))
+    else:
+        matrix = matrix.tocsr()
+    rows, columns = (matrix > 0).nonzero()
+    return _from_present(rows, columns, matrix.shape[0], range(matrix.shape[1]))
+
+
+def _from_present(
+    rows: np.ndarray, columns: np.ndarray, row_count: int, labels: Iterable[Any]
+) -> Cells:
+    """Each row as the titles of its positive cells, so that no zero is ever stored."""
+    offsets = np.append(0, np.cumsum(np.bincount(rows, minlength=row_count)))
+    titles = (_title(label) or f"column {place + 1}" for place, label in enumerate(labels))
+    return Cells.from_codes(titles, columns[rows.argsort(kind="stable")], offsets, layout="onehot")
 
 
 def _columns(frame: pd.DataFrame) -> Iterator[tuple[str, Any]]:
-    """A frame's index, unless it only numbers the rows, and its columns, with records spread."""
+    """A frame's index, unless it only numbers the rows, and its columns."""
     for level, name in enumerate(frame.index.names):
         labels = frame.index.get_level_values(level)
         if name is not None or not pd.api.types.is_integer_dtype(labels):
             yield cell_text(name), labels
     for label, column in frame.items():
-        title = _title(label)
-        if not _holds_records(column):
-            yield title, column
-            continue
-        records = [flatten({title: value}) for value in column]
-        for path in dict.fromkeys(path for record in records for path in record):
-            yield path, np.array([cell_text(record.get(path)) for record in records], object)
+        yield _title(label), column
+
+
+def _as_arrow(title: str, column: Any) -> Iterable[tuple[str, Any]]:
+    """Arrow takes a column of one type as it is. Values of mixed types first become text."""
+    if isinstance(column.dtype, pd.SparseDtype):
+        column = pd.Series(np.asarray(column))
+    nested = list | tuple | set | frozenset | dict | np.ndarray
+    is_nested = column.dtype == object and any(
+        isinstance(value, nested) for value in column.dropna()[:100].tolist()
+    )
+    if column.dtype != object or is_nested or pd.api.types.infer_dtype(column) == "string":
+        with suppress(pa.ArrowException, OverflowError, UnicodeError):
+            return [(title, pa.array(column, from_pandas=True))]
+    if is_nested:
+        paths = columns_of({title: value} for value in column).items()
+        return [(path, pa.array(values)) for path, values in paths]
+    return [(title, pa.array(column_texts(column.tolist()), pa.large_string()))]
 
 
 def _title(label: Any) -> str:
@@ -79,27 +80,6 @@ def _title(label: Any) -> str:
     return " ".join(part for part in parts if part and not part.startswith("Unnamed: "))
 
 
-def _holds_records(column: pd.Series) -> bool:
-    if column.dtype.kind != "O" or isinstance(column.dtype, pd.CategoricalDtype | pd.StringDtype):
-        return False
-    for value in column.dropna()[:100].tolist():
-        members = value if isinstance(value, list | tuple | np.ndarray) else [value]
-        if any(isinstance(member, dict) for member in members):
-            return True
-    return False
-
-
 def _is_sparse_flag(dtype: Any) -> bool:
     is_sparse = isinstance(dtype, pd.SparseDtype) and dtype.kind in "biuf"
     return is_sparse and (pd.isna(dtype.fill_value) or not dtype.fill_value)
-
-
-def _from_sparse(frame: pd.DataFrame) -> Cells:
-    """Each row as the titles of its positive cells, so that no zero is ever stored."""
-    arrays: list[Any] = [column.array for _, column in frame.items()]
-    filled_rows = [array.sp_index.indices[array.sp_values > 0] for array in arrays]
-    rows = np.concatenate(filled_rows)
-    columns = np.repeat(np.arange(len(arrays), dtype=np.int32), list(map(len, filled_rows)))
-    offsets = np.append(0, np.cumsum(np.bincount(rows, minlength=len(frame))))
-    titles = (_title(label) or f"column {place + 1}" for place, label in enumerate(frame.columns))
-    return Cells.from_codes(titles, columns[rows.argsort(kind="stable")], offsets, layout="onehot")

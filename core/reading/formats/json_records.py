@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from ...ground.errors import InputError
@@ -11,18 +11,32 @@ from ..cells import Cells
 from .records import from_document, from_records
 from .streams import lines_of, whole
 
+# A basket may open with a bracket too, as in `{gift} box` or `[0,10)`.
+JSON = re.compile(
+    r"""(?>(?:\s|//.*+|```.*+)*)
+    (?: \{\s*["}] | \{\s*'[^'\n]*':
+      | \[\s*[\[{"\]] | \[\s*\Z | \[[-\d\s,.]*\][ \t]*(?:[\r\n]|\Z) )""",
+    re.VERBOSE,
+)
 # Numbers stay as written, so that long ids keep their digits.
 _DECODER = json.JSONDecoder(parse_int=str, parse_constant=lambda _: None)
+_WORTH_ARROW = 1 << 19  # bytes; Python reads fewer before Arrow is imported
 _SPACE = re.compile(r"\s*")
 _TWO_LINES = re.compile(r"\s*[\[{][^\r\n]*[\]}][ \t]*[\r\n]\s*[\[{]")
 
 
-def read_json(blocks: Iterable[bytes], head: str) -> Cells:
-    if _TWO_LINES.match(head):
-        lines = lines_of(blocks)
-        return from_records(value for number, line in lines for value in _values(line, number))
-    values = list(_values(whole(blocks).decode(), 1))
-    return from_document(values[0] if len(values) == 1 else values)
+def read_json(blocks: Callable[[], Iterable[bytes]], head: str, size: int) -> Cells:
+    """`blocks` gives the text from its start, each time that it is called."""
+    if not _TWO_LINES.match(head):
+        values = list(_values(whole(blocks()).decode(), 1))
+        return from_document(values[0] if len(values) == 1 else values)
+    if size > _WORTH_ARROW:
+        from .json_lines import read_regular_lines
+
+        if cells := read_regular_lines(blocks()):
+            return cells
+    lines = lines_of(blocks())
+    return from_records(value for number, line in lines for value in _values(line, number))
 
 
 def _values(text: str, first_line: int) -> Iterator[Any]:

@@ -1,6 +1,5 @@
-"""Nested records → a table. A nested field is named by its path, and a list stays in one cell."""
+"""Nested records → a table. A nested field is named by its path."""
 
-from array import array
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Any
@@ -9,7 +8,10 @@ import numpy as np
 
 from ...ground.errors import InputError
 from .. import limits
-from ..cells import Cells, cell_text, numbering
+from ..cells import Cells, Texts, cell_text, numbering
+from .fields import Field, from_fields
+
+_LIST = list | tuple | set | frozenset | np.ndarray
 
 
 def from_document(document: Any) -> Cells:
@@ -66,18 +68,39 @@ def from_records(records: Iterable[Any]) -> Cells:
     if not isinstance(first, Mapping):
         return Cells.from_rows(list(map(cell_text, _members(row, 0))) for row in records)
 
-    paths, texts = numbering(), numbering("")
-    sizes, columns, codes = array("i"), array("i"), array("i")
-    for record in records:
-        fields = flatten(record)
-        sizes.append(len(fields))
-        columns.extend(map(paths.__getitem__, fields))
-        codes.extend(map(texts.__getitem__, map(cell_text, fields.values())))
-        limits.COLUMNS.check(len(paths))
-        limits.GRID_CELLS.check(len(sizes) * len(paths))
-    grid = np.zeros((len(sizes), len(paths)), np.int32)
-    grid[np.repeat(np.arange(len(sizes)), sizes), columns] = codes
-    return Cells.from_grid(texts, grid, list(paths))
+    texts, fields = numbering(""), []
+    for path, values in columns_of(records).items():
+        offsets = None
+        if isinstance(values[0], list):
+            offsets = np.cumsum([0, *map(len, values)])
+            values = list(chain.from_iterable(values))
+        fields.append(Field(path, np.fromiter(map(texts.__getitem__, values), np.int32), offsets))
+    return from_fields(Texts.of(texts), fields)
+
+
+def columns_of(records: Iterable[Mapping[Any, Any]]) -> dict[str, list[Any]]:
+    """Each path's text in every record, or else its list of texts in every record."""
+    columns: dict[str, list[Any]] = {}
+    count = 0
+    for count, record in enumerate(records, 1):
+        for path, value in _flatten(record, "", 1).items():
+            column = columns.setdefault(path, [])
+            if len(column) < count - 1:
+                column += [""] * (count - 1 - len(column))
+            column.append(value)
+        limits.COLUMNS.check(len(columns))
+        limits.GRID_CELLS.check(count * len(columns))
+    for column in columns.values():
+        column += [""] * (count - len(column))
+        if list in set(map(type, column)):  # XML cannot tell a list of one from a single value
+            column[:] = map(_as_list, column)
+    return columns
+
+
+def _as_list(value: str | list[str]) -> list[str]:
+    if isinstance(value, list):
+        return value
+    return [value] if value else []
 
 
 def _alike(records: Iterator[Any], are_objects: bool) -> Iterator[Any]:
@@ -92,31 +115,33 @@ def _alike(records: Iterator[Any], are_objects: bool) -> Iterator[Any]:
         yield record
 
 
-def flatten(record: Mapping[Any, Any], prefix: str = "", depth: int = 1) -> dict[str, Any]:
-    """A record's fields by path. A list of objects gives one list for each of their fields."""
+def _flatten(record: Mapping[Any, Any], prefix: str, depth: int) -> dict[str, Any]:
+    """A record's texts by path. A list of objects gives one list for each of their fields."""
     limits.DEPTH.check(depth)
     fields: dict[str, Any] = {}
     for key, value in record.items():
         path = f"{prefix}{str(key).strip()}"
-        if isinstance(value, str | int | float) or _holds(str, value):
-            fields[path] = value
+        if isinstance(value, str):
+            fields[path] = value.strip()
+        elif _holds(str, value):
+            fields[path] = list(map(str.strip, value))
         elif isinstance(value, Mapping):
-            fields.update(flatten(value, f"{path}.", depth + 1))
-        elif isinstance(value, list | tuple | set | np.ndarray):
-            lists: dict[str, list[Any]] = {}
-            for member in _members(value, depth):
-                for inner, part in flatten({path: member}, "", depth + 1).items():
-                    lists.setdefault(inner, []).extend(part if isinstance(part, list) else [part])
-            fields.update(lists)
+            fields.update(_flatten(value, f"{path}.", depth + 1))
+        elif isinstance(value, _LIST):
+            members = [_flatten({path: one}, "", depth + 1) for one in _members(value, depth)]
+            for inner in dict.fromkeys(chain.from_iterable(members)):
+                # A member that lacks the field leaves a gap, so that the lists stay in step.
+                parts = (_as_list(member.get(inner, "")) or [""] for member in members)
+                fields[inner] = list(chain.from_iterable(parts))
         elif value is not None:
-            fields[path] = value
+            fields[path] = cell_text(value)
     return fields
 
 
 def _members(value: Any, depth: int) -> Iterator[Any]:
     """The members of a list and of the lists inside it."""
     limits.DEPTH.check(depth)
-    if not isinstance(value, list | tuple | set | np.ndarray):
+    if not isinstance(value, _LIST):
         yield value
         return
     for member in value:

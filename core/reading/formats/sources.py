@@ -1,8 +1,8 @@
 """Any source → rows of text cells. A file's format is told from its content, never its name."""
 
+import io
 import os
 import re
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -10,64 +10,95 @@ from ...ground.errors import InputError
 from ..cells import Cells
 from ..log import ReadingLog
 from ..settings import ReadSettings
-from .arff import read_arff
+from .arff import is_arff, read_arff
 from .delimited import read_delimited
-from .json_records import read_json
-from .python_lists import from_baskets
-from .streams import PARQUET, WORKBOOK, Content, unpacked
+from .dialects import is_spmf, read_spmf, without_orange_header
+from .json_records import JSON, read_json
+from .python_objects import from_object
+from .rule_signs import shows_rules
+from .streams import HEAD, OLD_WORKBOOK, PARQUET, WORKBOOK, Content, unpacked
 from .workbook import read_workbook
-from .xml_records import read_xml
+from .xml_records import XML, read_xml
 
-_ARFF = re.compile(r"(?>(?:\s|%.*+)*)@(?:relation|attribute)\s", re.IGNORECASE)
-_XML = re.compile(r"\s*(?:<\?xml|<!|<[^\W\d][^<>]*>\s*<)")
-# A basket may open with a bracket too, as in `{gift} box` or `[0,10)`.
-_JSON = re.compile(
-    r"""(?>(?:\s|//.*+|```.*+)*)
-    (?: \{\s*["}] | \{\s*'[^'\n]*':
-      | \[\s*[\[{"\]] | \[\s*\Z | \[[-\d\s,.]*\][ \t]*(?:[\r\n]|\Z) )""",
-    re.VERBOSE,
-)
+_EXPORT = "Export its data as CSV, xlsx or Parquet."
+# How a file of another kind begins → what it is, and what to do.
+_OTHER_KINDS = {
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0{4}"
+    rb"|....ftyp(?:hei[cx]|mif1|avif)|(?:<[?!][^>]*>\s*)*<svg\b": (
+        "an image. Choose the file that holds the data, such as a CSV or an Excel workbook."
+    ),
+    rb"%PDF-": f"a PDF document. {_EXPORT}",
+    rb"SQLite format 3\0|.{8}DUCK": f"a database. {_EXPORT}",
+    rb"\$FL[23]@|<stata_dta>|RD[XA][23]\n|X\n\0\0|\0{12}\xc2\xea\x81": (
+        f"a file of SPSS, Stata, R or SAS. {_EXPORT}"
+    ),
+    rb"7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY|\x28\xb5\x2f\xfd": (
+        "an archive other than zip or gzip. Unpack it first."
+    ),
+}
+_TOP_ROWS = 20
 
 
 def read_cells(source: Any, settings: ReadSettings, notes: ReadingLog) -> Cells:
+    """Rules are refused, unless `rules_only` is off."""
     if isinstance(source, str | os.PathLike):
         with unpacked(Path(source), settings.sheet, notes) as content:
-            return _read_file(content, settings, notes)
-    if "pandas" in sys.modules and isinstance(source, sys.modules["pandas"].DataFrame):
-        from .frames import from_frame
+            cells = _read_file(content, settings, notes)
+    elif isinstance(found := from_object(source, notes), Cells):
+        cells = found
+    else:
+        text = io.BytesIO(found)
+        cells = _read_text(Content(text, text, len(found) or 1), settings, notes)
+    if not cells.layout and notes.format != "text":
+        top = [cells.titles] if cells.titles else map(cells.row, range(min(len(cells), _TOP_ROWS)))
+        _refuse_rules("\n".join(map(",".join, top))[:HEAD], settings)
+    return cells
 
-        notes.format = "DataFrame"
-        return from_frame(source)
-    notes.format = "list"
-    return from_baskets(source)
+
+def _refuse_rules(head: str, settings: ReadSettings) -> None:
+    if getattr(settings, "rules_only", None) is not False and shows_rules(head):
+        raise InputError(
+            "This holds rules or itemsets, not transactions. To work on rules, turn rules_only on "
+            "(mine, cluster and report), or call read_rules. If these are transactions after all, "
+            "turn rules_only off."
+        )
+
+
+def _refuse_other_kinds(content: Content) -> None:
+    start = content.first_bytes()
+    for mark, kind in _OTHER_KINDS.items():
+        if re.match(mark, start, re.DOTALL):
+            raise InputError(f"This is {kind}")
 
 
 def _read_file(content: Content, settings: ReadSettings, notes: ReadingLog) -> Cells:
-    if content.starts_with(WORKBOOK):
-        notes.format = "xlsx"
-        return read_workbook(content.seekable(), settings.sheet, notes)
+    if content.starts_with(WORKBOOK, OLD_WORKBOOK):
+        cells = read_workbook(content.seekable(), settings.sheet, notes)
+        return without_orange_header(cells, notes)
     if content.starts_with(PARQUET):
-        from .frames import read_parquet
+        from .arrow_tables import read_parquet
 
         notes.format = "Parquet"
         return read_parquet(content.seekable())
-    if content.starts_with(b"\xd0\xcf\x11\xe0"):
-        raise InputError(
-            "This is an old xls workbook, or one with a password. Save it as plain xlsx or CSV."
-        )
+    _refuse_other_kinds(content)
+    return _read_text(content, settings, notes)
 
+
+def _read_text(content: Content, settings: ReadSettings, notes: ReadingLog) -> Cells:
     blocks, head = content.text(settings.encoding, notes)
-    if _ARFF.match(head):
+    _refuse_rules(head, settings)
+    if is_arff(head):
         notes.format = "ARFF"
         return read_arff(blocks)
-    if _XML.match(head):
+    if XML.match(head):
         notes.format = "XML"
-        if settings.encoding:
-            return read_xml(blocks, "utf-8")
-        del notes.detected["encoding"]  # XML declares its own
-        return read_xml(content.blocks(), None)
-    if _JSON.match(head) and not settings.separator:
+        return read_xml(blocks)
+    if JSON.match(head) and not settings.separator:
         notes.format = "JSON"
-        return read_json(blocks, head)
+        encoding = notes.detected["encoding"]
+        return read_json(lambda: content.text(encoding, notes)[0], head, content.file_size)
+    if is_spmf(head):
+        notes.format = "SPMF"
+        return read_spmf(blocks, notes)
     notes.format = "text"
-    return read_delimited(blocks, head, settings.separator, notes)
+    return without_orange_header(read_delimited(blocks, head, settings.separator, notes), notes)

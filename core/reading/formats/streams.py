@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -32,8 +33,10 @@ _DAMAGE: tuple[Any, ...] = (
     zlib.error,
 )
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference
+_XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["'](?!(?i:utf-?16))([\w.-]+)""")
 _WORKBOOK_PART = "xl/workbook.xml"
-HEAD, WORKBOOK, PARQUET = 1 << 14, b"PK\x03\x04", b"PAR1\x15"
+HEAD = 1 << 14
+WORKBOOK, OLD_WORKBOOK, PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1\x15"
 
 
 @dataclass(frozen=True)
@@ -44,11 +47,14 @@ class Content:
     file: IO[bytes]
     file_size: int
 
+    def first_bytes(self) -> bytes:
+        self.stream.seek(0)
+        head = self.stream.read(256)
+        self.stream.seek(0)
+        return head
+
     def starts_with(self, *marks: bytes) -> bool:
-        self.stream.seek(0)
-        head = self.stream.read(8)
-        self.stream.seek(0)
-        return head.startswith(marks)
+        return self.first_bytes().startswith(marks)
 
     def blocks(self) -> Iterator[bytes]:
         self.stream.seek(0)
@@ -66,6 +72,8 @@ class Content:
 
     def text(self, encoding: str | None, notes: ReadingLog) -> tuple[Iterator[bytes], str]:
         """Blocks of UTF-8, and the first few kilobytes, by which a format is recognised."""
+        if declared := not encoding and _XML_ENCODING.match(self.first_bytes()):
+            encoding = _known(declared[1].decode())
         first = next(rest := as_utf8(self.blocks(), encoding, notes), b"")
         return chain([first], rest), first[:HEAD].decode(errors="ignore")
 
@@ -138,10 +146,10 @@ def _inside(content: Content, member: str | None, notes: ReadingLog) -> IO[bytes
         return None
     with zip_errors():
         archive = zipfile.ZipFile(content.seekable())
-        if _WORKBOOK_PART in archive.namelist():
+        if _WORKBOOK_PART in archive.namelist() or is_ods(archive):
             return None
         if {"mimetype", "[Content_Types].xml"} & set(archive.namelist()):
-            raise InputError("This office document is not an xlsx workbook. Save as xlsx or CSV.")
+            raise InputError("This office document is not an xlsx or ods workbook. Save it as CSV.")
         sizes = {
             entry.filename: entry.file_size
             for entry in archive.infolist()
@@ -151,6 +159,12 @@ def _inside(content: Content, member: str | None, notes: ReadingLog) -> IO[bytes
         entry = archive.getinfo(choose_part(sizes, member if len(sizes) > 1 else None, notes))
         check_size(entry.file_size, entry.compress_size)
         return open_entry(archive, entry)
+
+
+def is_ods(archive: zipfile.ZipFile) -> bool:
+    if not {"mimetype", "content.xml"} <= set(archive.namelist()):
+        return False
+    return b"opendocument.spreadsheet" in open_entry(archive, archive.getinfo("mimetype")).read(99)
 
 
 def open_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
@@ -229,11 +243,31 @@ def _encoding_of(block: bytes, notes: ReadingLog) -> str:
     return codecs.lookup(match.encoding).name
 
 
+def _known(encoding: str) -> str:
+    try:
+        "a".encode(encoding)
+    except (LookupError, ValueError):
+        raise InputError(
+            f"The XML file's encoding {encoding} is not known. Set encoding."
+        ) from None
+    return encoding
+
+
 def _not_text(reason: str) -> InputError:
     return InputError(
         f"The file is binary, or text in an unusual encoding: {reason}. Set encoding, or save "
         "it as CSV, xlsx, Parquet, JSON, XML or ARFF."
     )
+
+
+def whole_lines(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    """The same bytes, in blocks that end with a line."""
+    rest = b""
+    for block in blocks:
+        lines, end, rest = (rest + block).rpartition(b"\n")
+        limits.LINE_BYTES.check(len(rest), "A line")
+        yield lines + end
+    yield rest
 
 
 def lines_of(blocks: Iterable[bytes]) -> Iterator[tuple[int, str]]:

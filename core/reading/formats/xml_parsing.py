@@ -3,7 +3,7 @@
 from typing import Any
 from xml.parsers import expat
 
-from ...ground.errors import AtlasError, InputError
+from ...ground.errors import InputError
 
 
 def run_parser(parser: expat.XMLParserType, data: bytearray) -> None:
@@ -22,7 +22,3 @@ def run_parser(parser: expat.XMLParserType, data: bytearray) -> None:
             f"Line {error.lineno:,} is not valid XML: {expat.ErrorString(error.code)}. Correct it "
             "or set encoding; if the file is cut off, export it again."
         ) from None
-    except AtlasError:
-        raise
-    except (LookupError, ValueError) as error:
-        raise InputError(f"The XML file's encoding is not known ({error}). Set encoding.") from None

@@ -1,5 +1,6 @@
 """XML records: the repeated elements under the root, with attributes and children as fields."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 from xml.parsers import expat
@@ -11,9 +12,11 @@ from .records import from_records
 from .streams import whole
 from .xml_parsing import run_parser
 
+XML = re.compile(r"\s*(?:<\?xml|<!|<[^\W\d][^<>]*>\s*<)")
 
-def read_xml(blocks: Iterable[bytes], encoding: str | None) -> Cells:
-    tag, node = next(iter(_parse(whole(blocks), encoding).items()))
+
+def read_xml(blocks: Iterable[bytes]) -> Cells:
+    tag, node = next(iter(_parse(whole(blocks)).items()))
     if tag.lower() == "html":
         raise InputError("This is a web page, not a data file. Download the file that it shows.")
     while isinstance(node, dict) and (
@@ -31,10 +34,10 @@ def _longest_list(node: Any) -> int:
     return len(node) if isinstance(node, list) else 0
 
 
-def _parse(data: bytearray, encoding: str | None) -> dict[str, Any]:
+def _parse(data: bytearray) -> dict[str, Any]:
     """The document as nested dicts, where a repeated child is a list and a leaf is its text."""
     stack: list[tuple[dict[str, Any], list[str]]] = [({}, [])]
-    parser = expat.ParserCreate(encoding)
+    parser = expat.ParserCreate("utf-8")
 
     def start(_tag: str, attributes: dict[str, str]) -> None:
         limits.DEPTH.check(len(stack), f"Line {parser.CurrentLineNumber:,}")

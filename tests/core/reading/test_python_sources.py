@@ -84,7 +84,9 @@ def test_a_sheet_s_typed_cells_read_as_they_look(load):
     assert data.attributes[0].values == ("", "2024-05-01")
 
 
-@pytest.mark.parametrize("source", [7, None, ["tea", "jam"], [[["tea"]]], [], [[]], pd.DataFrame()])
+@pytest.mark.parametrize(
+    "source", [7, None, ["tea", ["jam"]], [[["tea"]]], [], [[]], pd.DataFrame()]
+)
 def test_other_objects_are_refused(source):
     with pytest.raises(InputError):
         read(source)

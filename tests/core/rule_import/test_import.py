@@ -247,7 +247,7 @@ MODEL = '<PMML><AssociationModel numberOfTransactions="9">{}</AssociationModel><
     ("text", "words"),
     [
         ("tea,milk\ntea,cake\n", "No rules were found"),
-        ('[{"antecedents": ["a"], "consequents": ["b"]}]', "No rules were found"),
+        ('[{"antecedents": ["a"], "consequents": ["b"]}]', "need a support"),
         (HEADER, "lists no rules"),
         (f"{HEADER}tea -> milk,0.1,0.5,2,10\n", "is not a rule"),
         (f"{HEADER}{{a}} => {{b}},0.1,0.5,,10\n", "lacks some"),

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from ruleatlas.core import InputError
-from ruleatlas.core.reading.log import Notes
+from ruleatlas.core.reading.log import ReadingLog
 from ruleatlas.core.rule_import.counting import stated_counts
 
 
 def stated(**row):
     figures = {name: np.array([float(value)]) for name, value in row.items()}
-    return stated_counts(figures.get, None, Notes())[1].ravel().tolist()
+    return stated_counts(figures.get, None, ReadingLog())[1].ravel().tolist()
 
 
 def test_the_sides_may_cover_every_transaction_but_no_more():
