@@ -10,11 +10,19 @@ from ..data.set_aside import SetAside
 from ..data.transactions import Transactions
 from ..ground.settings import Settings, setting
 from ..ground.signatures import takes
+from .fees import fees
 from .idle import idle_columns
 
 
 @dataclass(frozen=True)
 class ScreenSettings(Settings):
+    keep_fees: bool = setting(
+        bool,
+        False,
+        "Count fees as products",
+        "Let themes and findings use postage, fees and discounts.",
+        of_dataset=True,
+    )
     keep_restating: bool = setting(
         bool,
         False,
@@ -59,6 +67,8 @@ def screen(data: Transactions, settings: ScreenSettings) -> Transactions:
     if data.screening is not None:
         return data
     found = idle_columns(data)
+    if not settings.keep_fees:
+        found += fees(data)
     return _applied(data, found)
 
 
