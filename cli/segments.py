@@ -1,12 +1,14 @@
 """The `segments` command."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import click
 
 from ..core.pipeline.findings import SEGMENTS
-from ..core.segment_comparison.comparing import KINDS
+from ..core.summaries.clusters import summarise
+from ..core.summaries.segments import DifferenceSection, segment_sections
 from .findings import top_option
 from .options import command_for
 from .output import print_json, print_table, printable
@@ -16,20 +18,24 @@ from .steps import run_command
 @command_for(SEGMENTS, offers_themes=True)
 @top_option
 def segments(file: Path, as_json: bool, top: int, **options: Any) -> None:
-    """Say which rules, clusters and items really differ between two segments of FILE."""
+    """Say which rules, themes and items really differ between two segments of FILE."""
     (*_, clusters, found), notices = run_command(SEGMENTS, file, options)
-    records = {kind: list(map(found.record, getattr(found, kind)[:top])) for kind in KINDS}
-    labels = clusters.label("distinctive") if found.clusters else ()
-    for record in records["clusters"]:
-        record["label"] = labels[record["cluster"]].leading
-        record["cluster"] += 1
-        record["sentence"] = f"{', '.join(record['label'])}: {record['sentence']}"
+    themes = summarise(clusters, clusters.label("distinctive")) if found.clusters else ()
+    sections = segment_sections(found, top, [theme.title for theme in themes])
     if as_json:
+        records = {part.key: [one.fields() for one in part.entries] for part in sections}
+        for record in records["clusters"]:
+            record["label"] = themes[record["cluster"] - 1].label.leading
         facts = ("by", "names", "sizes", "summary", "tested", "differing")
         return print_json(
             {**records, **{key: getattr(found, key) for key in facts}, "notices": notices}
         )
     click.echo(printable(found.summary))
-    for kind, listed in records.items():
-        heading = f"{kind.title()}: {len(listed):,} of {found.differing[kind]:,}"
-        print_table([heading], ([record["sentence"]] for record in listed), text_column=0)
+    print_sections(sections)
+
+
+def print_sections(sections: Iterable[DifferenceSection]) -> None:
+    for part in sections:
+        heading = f"{part.title}: {len(part.entries):,} of {part.total:,}"
+        lines = ([f"{one.title}: {one.fields()['sentence']}"] for one in part.entries)
+        print_table([heading], lines, text_column=0)

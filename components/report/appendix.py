@@ -6,12 +6,12 @@ from typing import Any
 
 from dash import html
 
-from ...core.clustering.algorithms import ALGORITHMS
 from ...core.clustering.labels import METHODS
 from ...core.export.recipes import as_command, spelled
 from ...core.ground.phrases import counted
 from ...core.measures.graph_layout import graph_positions
 from ...core.pipeline import LABEL, STUDY
+from ...core.pipeline.analysis import ALGORITHM_NAMES
 from ...core.pipeline.report import ReportSettings
 from ...core.summaries.measures import summarise_measures
 from ..figures.measure_graph import measure_graph
@@ -45,9 +45,9 @@ def method_section(report: Report) -> html.Section:
         "Rules": " → ".join(f"{stage.count:,} {stage.name}" for stage in rules.funnel),
     }
     if len(clusters):
-        facts["Clusters"] = (
-            f"{ALGORITHMS[clusters.algorithm].label}, by shared {clusters.similarity}"
-        )
+        facts["Clusters"] = ALGORITHM_NAMES[clusters.algorithm]
+    if len(clusters) and clusters.follows_paper:
+        facts["Clusters"] += f", by shared {clusters.similarity}"
         if len(clusters) > 1:
             facts["Clusters"] += f"; silhouette {clusters.silhouette:.2f}"
         labels = report.labels

@@ -1,11 +1,15 @@
-"""What a comparison of two segments gives."""
+"""What a comparison of two segments gives, in figures and in words."""
 
 import math
 from dataclasses import dataclass
 from typing import Any
 
+from ..data.transactions import Transactions
+from ..data.wording import item_words, items_words
 from ..finding_search.finding import percent, times
 from ..ground.phrases import counted, listed
+
+KINDS = ("rules", "clusters", "items")
 
 
 @dataclass(frozen=True)
@@ -17,18 +21,40 @@ class Difference:
     cluster: int | None  # numbered from 0
     hits: tuple[int, int]
     totals: tuple[int, int]
-    ratio: float  # of the first share to the second, at equal basket size
+    ratio: float  # of the first share to the second
     p_value: float  # before the correction for the number of tests
+    at_equal_size: bool  # whether the ratio is that among baskets of one size
 
     @property
     def shares(self) -> tuple[float, float]:
         return self.hits[0] / self.totals[0], self.hits[1] / self.totals[1]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Segments:
-    """Each kind of difference comes clearest first."""
+    """What differs between two segments. Each kind of difference comes clearest first.
 
+    Attributes
+    ----------
+    names, sizes : tuple
+        The two segments' names, and their numbers of transactions.
+    rules, clusters, items : tuple of Difference
+        What differs. Each has `hits` and `totals` for the two segments, and their `ratio`.
+    plain : tuple of Difference
+        Where the segments' basket sizes do not overlap, the gaps that size could explain.
+    tested, differing : dict
+        By kind, how many were tested and how many differ. At most 1,000 of a kind are listed.
+    summary : str
+        The result in a sentence or two.
+
+    Examples
+    --------
+    >>> found = segments(read("assets/samples/penguins.csv.gz"), by="species", segment="Gentoo")
+    >>> found.items[0].shares[0] > found.items[0].shares[1]
+    True
+    """
+
+    data: Transactions
     by: str
     names: tuple[str, str]
     sizes: tuple[int, int]
@@ -37,57 +63,94 @@ class Segments:
     rules: tuple[Difference, ...]
     clusters: tuple[Difference, ...]
     items: tuple[Difference, ...]
-    tested: dict[str, int]  # by kind
-    differing: dict[str, int]  # by kind, including those beyond the lists' limit
+    plain: tuple[Difference, ...]
+    tested: dict[str, int]
+    differing: dict[str, int]
+    group: str  # what the clusters are called
+    sizes_are_apart: bool
+    allows_for_customers: bool
     notices: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return f"<Segments: {self.summary}>"
 
     @property
+    def labels(self) -> tuple[str, ...]:
+        """The segments' names, in words."""
+        return items_words(self.data, self.names)
+
+    @property
     def summary(self) -> str:
-        sides = zip(self.names, self.sizes, strict=True)
-        first, second = (f"{name} ({counted(size, self.noun)})" for name, size in sides)
+        first, second = (
+            f"{name if name == label else f'“{label}”'} ({counted(size, self.noun)})"
+            for name, label, size in zip(self.names, self.labels, self.sizes, strict=True)
+        )
         tested = {kind: count for kind, count in self.tested.items() if count}
-        allowing = "basket size and for " * (self.noun == "basket") + "so many tests"
         if not tested:
             return f"Too few to compare: {first} and {second}."
-        if not any(self.differing.values()):
-            kinds = listed([counted(count, kind[:-1]) for kind, count in tested.items()])
-            return (
-                f"No difference shows between {first} and {second}. We tested {kinds}. "
-                f"Allowing for {allowing}, chance could explain every gap."
-            )
+        nouns = {"rules": "rule", "clusters": self.group, "items": "item"}
+        counts = {kind: counted(count, nouns[kind]) for kind, count in tested.items()}
         some = [
-            f"{self.differing[kind]:,} of {counted(count, kind[:-1])}"
-            for kind, count in tested.items()
-            if self.differing[kind]
+            f"{self.differing[kind]:,} of {counts[kind]}" for kind in tested if self.differing[kind]
         ]
-        none = [
-            counted(count, kind[:-1]) for kind, count in tested.items() if not self.differing[kind]
-        ]
-        return (
-            f"Allowing for {allowing}, {first} and {second} differ in {listed(some)}."
-            + f" Chance could explain the gaps in all {listed(none)}." * bool(none)
-        )
+        none = [counts[kind] for kind in tested if not self.differing[kind]]
+        if self.sizes_are_apart:
+            gaps = f"cannot explain the gaps in {listed(some)}" if some else "could explain any gap"
+            return (
+                f"The basket sizes of {first} and {second} overlap little or not at all, so "
+                f"baskets of equal size cannot be compared, and no rule was. Size {gaps}."
+            )
+        if not some:
+            return (
+                f"No difference shows between {first} and {second}. We tested {listed(none)}. "
+                f"Allowing for {self._allowed}, chance could explain every gap."
+            )
+        rest = f" Chance could explain the gaps in all {listed(none)}." if none else ""
+        return f"Allowing for {self._allowed}, {first} and {second} differ in {listed(some)}.{rest}"
+
+    @property
+    def _allowed(self) -> str:
+        allowed = {
+            "basket size": not self.data.is_tabular,
+            "regular customers": self.allows_for_customers,
+            "so many tests": True,
+        }
+        return listed([name for name, is_allowed in allowed.items() if is_allowed])
 
     def sentence(self, difference: Difference) -> str:
-        subject = listed(difference.consequent) or "a rule of this cluster"
-        among = f" with {listed(difference.antecedent)}" if difference.antecedent else ""
+        """The counts behind a difference."""
+        left, right = (
+            listed(items_words(self.data, side))
+            for side in (difference.antecedent, difference.consequent)
+        )
+        if self.data.layout == "table":
+            among, claim = left and f" where {left}", f"meet “{right}”"
+        else:
+            among, claim = left and f" with {left}", f"have {right}"
+        if difference.cluster is not None:
+            claim = "have a rule of this cluster"
+            claim = claim if self.group == "cluster" else f"are in this {self.group}"
         (hits, other_hits), (total, other_total) = difference.hits, difference.totals
+        first, second = (words[0].upper() + words[1:] for words in map(self._where, self.names))
         return (
-            f"In {self.names[0]}, {hits:,} of {counted(total, self.noun)}{among} "
-            f"({percent(hits / total)}) have {subject}. In {self.names[1]}, "
-            f"{other_hits:,} of {other_total:,} ({percent(other_hits / other_total)}) do."
+            f"{first}, {hits:,} of {counted(total, self.noun)}{among} ({percent(hits / total)}) "
+            f"{claim}. {second}, {other_hits:,} of {other_total:,} "
+            f"({percent(other_hits / other_total)}) do."
         )
 
     def verdict(self, difference: Difference) -> str:
+        """Where it is commoner, and by how much."""
         is_first = difference.ratio > 1
         ratio = difference.ratio if is_first else 1 / (difference.ratio or math.nan)
         how = f"{times(ratio)} times as often" if math.isfinite(ratio) else "only"
-        sizes = ", in baskets of equal size" * (self.noun == "basket")
-        return f"{how} in {self.names[not is_first]}{sizes}"
+        sizes = ", in baskets of equal size" if difference.at_equal_size else ""
+        return f"{how} {self._where(self.names[not is_first])}{sizes}"
 
     def record(self, difference: Difference) -> dict[str, Any]:
+        """A difference as plain values, with its sentence."""
         sentence = f"{self.sentence(difference)} That is {self.verdict(difference)}."
         return {**vars(difference), "sentence": sentence}
+
+    def _where(self, name: str) -> str:
+        words = item_words(self.data, name)
+        return f"in {name}" if words == name else f"where {words}"

@@ -49,7 +49,11 @@ class _ByAttribute(Split):
     def segment(self, value: str) -> tuple[str, np.ndarray]:
         values = self._attribute.values
         value = _spelled(value, values[1:], f"“{self.name}” has no value", self.offered)
-        return value, self._attribute.codes == values.index(value)
+        return self.title(value), self._attribute.codes == values.index(value)
+
+    def title(self, value: str) -> str:
+        """A bare number says nothing without its column."""
+        return value if any(map(str.isalpha, value)) else f"{self.name} {value}"
 
     def known(self) -> np.ndarray:
         return self._attribute.codes > 0

@@ -3,27 +3,96 @@
 Counts have the axes test, segment and band.
 """
 
+from typing import Any
+
 import numpy as np
 
 from .chance import ERROR_RATE, Moments, moments, upper_tail
 
 _ENOUGH_IN_BAND, _WIDEST_BAND = 200, 1.5
+_NEARLY_ALWAYS = 0.97
 _TINY = 1e-9
+
+Effect = np.ndarray | float  # each test's design effect: its counts are worth 1 / effect of theirs
 
 
 def size_bands(sizes: np.ndarray) -> np.ndarray:
     """Each transaction's band. Rare sizes join their neighbours, or they would have no peers."""
-    distinct, of_transaction, counts = np.unique(sizes, return_inverse=True, return_counts=True)
-    starts, smallest, held = [], 0, 0
-    for size, count in zip(distinct.tolist(), counts.tolist(), strict=True):
-        starts.append(not held or held >= _ENOUGH_IN_BAND or size > _WIDEST_BAND * smallest)
-        smallest, held = (size, count) if starts[-1] else (smallest, held + count)
-    return (np.cumsum(starts) - 1)[of_transaction]
+    counts = np.bincount(sizes)
+    is_start, smallest, held = np.zeros(len(counts), bool), 0, 0
+    for size in np.flatnonzero(counts).tolist():
+        is_start[size] = not held or held >= _ENOUGH_IN_BAND or size > _WIDEST_BAND * smallest
+        smallest, held = (size, counts[size]) if is_start[size] else (smallest, held + counts[size])
+    return (np.cumsum(is_start) - 1)[sizes]
 
 
-def share_test(hits: np.ndarray, totals: np.ndarray) -> np.ndarray:
-    """The two-sided p-value for hits / totals being the same in both segments."""
-    return np.minimum(2 * _tails(hits, _equal_shares(hits, totals)).min(axis=0), 1)
+def are_apart(sizes: np.ndarray, is_second: np.ndarray) -> bool:
+    """Whether of two transactions, one from each segment, the same one is nearly always larger."""
+    first, second = (
+        np.bincount(sizes[side], minlength=sizes.max() + 1) / side.sum()
+        for side in (~is_second, is_second)
+    )
+    larger = second @ (np.cumsum(first) - first / 2)
+    return bool(max(larger, 1 - larger) >= _NEARLY_ALWAYS)
+
+
+def pooled(counts: np.ndarray) -> np.ndarray:
+    """The counts with all sizes in one band."""
+    return counts.sum(axis=2, keepdims=True)
+
+
+def share_test(hits: np.ndarray, totals: np.ndarray, effect: Effect = 1) -> np.ndarray:
+    """The two-sided p-value for hits / totals being the same in both segments.
+
+    The shares must differ in one direction both at equal size and as they stand.
+    """
+    return _two_sided(_share_tails(hits, totals, effect))
+
+
+def beyond_size_test(
+    hits: np.ndarray, totals: np.ndarray, mean_sizes: np.ndarray, effect: Effect = 1
+) -> np.ndarray:
+    """The p-value for a gap that size cannot explain, where the segments have no size in common.
+
+    A larger basket is taken to hold an item at least as often as a smaller one, and at most as
+    much more often as the square of their sizes' ratio.
+    """
+    from scipy.special import betainc
+
+    small, large = np.argsort(mean_sizes)
+    hits, totals = pooled(hits), pooled(totals)
+    commoner_in_small = _tails(hits, _equal_shares(hits, totals), effect)[small]
+    growth = (mean_sizes[large] / max(mean_sizes[small], _TINY)) ** 2
+    least_part = totals[:, small, 0] / (totals[:, small, 0] + growth * totals[:, large, 0])
+    few, many = hits[:, small, 0] / effect, hits[:, large, 0] / effect
+    too_rare_in_small = np.where(many > 0, betainc(many, few + 1, 1 - least_part), 1)
+    return _two_sided(np.array([commoner_in_small, too_rare_in_small]))
+
+
+def design_effects(
+    hits: Any, trials: np.ndarray, units: np.ndarray, bands: np.ndarray, is_second: np.ndarray
+) -> np.ndarray:
+    """How many times the variance of each gap grows because a unit's transactions are alike.
+
+    `hits` is a sparse matrix with a row per transaction and a column per test, out of each
+    transaction's `trials`. A unit is a customer, numbered from 0. The effect is the sum of the
+    units' squared scores over that of the trials' own, and at least 1 (Rao and Scott 1992).
+    """
+    from scipy.sparse import csr_array
+
+    def sums(groups: np.ndarray, weights: np.ndarray) -> Any:
+        return csr_array((weights, (groups, np.arange(len(groups)))))
+
+    in_band = np.maximum(np.bincount(bands, trials), 1)
+    weights = is_second - (np.bincount(bands, trials * is_second) / in_band)[bands]
+    rates = (sums(bands, np.ones(len(bands))) @ hits).toarray() / in_band[:, None]
+    # A unit's score is `observed - exposure @ rates`. Its square is expanded to stay sparse.
+    observed, exposure = sums(units, weights) @ hits, csr_array((weights * trials, (units, bands)))
+    crossed = (exposure.T @ exposure) @ rates - 2 * (exposure.T @ observed).toarray()
+    by_unit = observed.power(2).sum(axis=0) + (rates * crossed).sum(axis=0)
+    squared = (sums(bands, weights**2) @ hits).toarray() * (1 - 2 * rates)
+    by_trial = squared.sum(axis=0) + np.bincount(bands, weights**2 * trials) @ rates**2
+    return np.maximum(by_unit / np.maximum(by_trial, _TINY), 1)
 
 
 def share_ratio(hits: np.ndarray, totals: np.ndarray) -> np.ndarray:
@@ -48,21 +117,24 @@ def log_odds_ratio(hits: np.ndarray, totals: np.ndarray) -> tuple[np.ndarray, np
     return np.log(sum_r / sum_s)[:, 0], variance
 
 
-def strength_test(n: np.ndarray, n_a: np.ndarray, n_b: np.ndarray, n_ab: np.ndarray) -> np.ndarray:
+def strength_test(
+    n: np.ndarray, n_a: np.ndarray, n_b: np.ndarray, n_ab: np.ndarray, effect: Effect = 1
+) -> np.ndarray:
     """The p-value for a rule being equally strong in both segments.
 
     Its confidence must differ, and by more than the right side differs where the left is absent.
     """
-    tails = _tails(n_ab, _equal_shares(n_ab, n_a))
+    tails = _share_tails(n_ab, n_a, effect)
     rows = np.flatnonzero(tails.min(axis=0) <= ERROR_RATE)
+    effects = np.broadcast_to(effect, len(n_ab))
     inside, outside = (n_ab[rows], n_a[rows]), ((n_b - n_ab)[rows], (n - n_a)[rows])
     # The larger group sets the odds ratio; the approximation fails if that is the vaguer one.
     is_small = (inside[0].sum(axis=(1, 2)) <= outside[0].sum(axis=(1, 2)))[:, None, None]
     tested = [np.where(is_small, *pair) for pair in zip(inside, outside, strict=True)]
     setting = [np.where(is_small, *pair) for pair in zip(outside, inside, strict=True)]
-    beyond = _beyond(tested[0], tested[1], *log_odds_ratio(*setting))
+    beyond = _beyond(tested[0], tested[1], *log_odds_ratio(*setting), effects[rows])
     tails[:, rows] = np.maximum(tails[:, rows], np.where(is_small[:, 0, 0], beyond, beyond[::-1]))
-    return np.minimum(2 * tails.min(axis=0), 1)
+    return _two_sided(tails)
 
 
 def tie(n: np.ndarray, n_a: np.ndarray, n_b: np.ndarray, n_ab: np.ndarray) -> np.ndarray:
@@ -83,12 +155,12 @@ def allowances(promise: np.ndarray) -> np.ndarray:
 
 
 def _beyond(
-    hits: np.ndarray, totals: np.ndarray, log_odds: np.ndarray, doubt: np.ndarray
+    hits: np.ndarray, totals: np.ndarray, log_odds: np.ndarray, doubt: np.ndarray, effect: Effect
 ) -> np.ndarray:
     """The tails at an odds ratio that is itself an estimate, with the variance `doubt`."""
     expected, variance, third = at_odds_ratio(hits, totals, np.exp(log_odds))
     widening = 1 + variance * doubt
-    return _tails(hits, Moments(expected, variance * widening, third * widening**2))
+    return _tails(hits, Moments(expected, variance * widening, third * widening**2), effect)
 
 
 def at_odds_ratio(hits: np.ndarray, totals: np.ndarray, odds: np.ndarray) -> Moments:
@@ -108,8 +180,19 @@ def _equal_shares(hits: np.ndarray, totals: np.ndarray) -> Moments:
     return moments(totals.sum(axis=1), hits.sum(axis=1), totals[:, 0])
 
 
-def _tails(hits: np.ndarray, chance: Moments) -> np.ndarray:
+def _share_tails(hits: np.ndarray, totals: np.ndarray, effect: Effect) -> np.ndarray:
+    """The heavier of the tails at equal size and of those with all sizes together."""
+    tables = (hits, totals), (pooled(hits), pooled(totals))
+    return np.maximum(*(_tails(table[0], _equal_shares(*table), effect) for table in tables))
+
+
+def _tails(hits: np.ndarray, chance: Moments, effect: Effect) -> np.ndarray:
     """Two rows: the chance of so many hits in the first segment, and of so few."""
-    observed, both = hits[:, 0].sum(axis=1), hits.sum(axis=(1, 2))
+    observed, both = hits[:, 0].sum(axis=1) / effect, hits.sum(axis=(1, 2)) / effect
+    chance = Moments(*(moment / effect for moment in chance))
     fewer = upper_tail(both - observed, *chance.of_fewer(both))
     return np.array([upper_tail(observed, *chance), fewer])
+
+
+def _two_sided(tails: np.ndarray) -> np.ndarray:
+    return np.minimum(2 * tails.min(axis=0), 1)
