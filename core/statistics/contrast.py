@@ -95,6 +95,17 @@ def design_effects(
     return np.maximum(by_unit / np.maximum(by_trial, _TINY), 1)
 
 
+def likelihood_gain(hits: np.ndarray, totals: np.ndarray) -> np.ndarray:
+    """The log likelihood ratio for a higher rate in the first of two parts (Kulldorff 1997).
+
+    The last axis holds the two parts.
+    """
+    from scipy.special import rel_entr
+
+    expected = hits.sum(axis=-1, keepdims=True) * (totals / totals.sum(axis=-1, keepdims=True))
+    return np.where(hits[..., 0] > expected[..., 0], rel_entr(hits, expected).sum(axis=-1), 0)
+
+
 def share_ratio(hits: np.ndarray, totals: np.ndarray) -> np.ndarray:
     """The first segment's share over the second's, at equal size (Greenland and Robins 1985)."""
     weights = totals[:, ::-1] / np.maximum(totals.sum(axis=1, keepdims=True), 1)

@@ -1,0 +1,1 @@
+"""What changes with time: seasons, and newer data against earlier."""

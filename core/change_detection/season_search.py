@@ -1,0 +1,157 @@
+"""Themes and items by month, and the part of the year in which each one peaks."""
+
+from typing import Any
+
+import numpy as np
+
+from ..clustering.clusters import Clusters
+from ..data.transactions import Transactions
+from ..finding_search.candidates import MIN_COUNT
+from ..finding_search.finding import noun_for
+from ..segment_comparison.shares import customer_numbers, line_matrix, mask_matrix, tally
+from ..statistics.chance import ERROR_RATE
+from ..statistics.contrast import design_effects, likelihood_gain, share_test
+from .season import Season, Seasons
+
+_LONGEST, _FEWEST_MONTHS = 6, 4
+_LEAST_RATIO = {"themes": 1.25, "items": 3.0}  # of the share in season to that outside
+_MOST_ITEMS = 200
+_HARDLY_ANY = 0.02  # of the share in season
+
+
+def seasons(source: Transactions | Clusters) -> Seasons:
+    """Give each theme's share month by month, and find the seasons of themes and items.
+
+    Parameters
+    ----------
+    source : Transactions or Clusters
+        Data with dates. Themes are included if their clusters are given.
+
+    Returns
+    -------
+    Seasons
+        It is empty for data without dates.
+
+    Examples
+    --------
+    >>> seasons(read([["tea", "milk"], ["tea"]])).months
+    ()
+    """
+    clusters = source if isinstance(source, Clusters) else None
+    data = source if isinstance(source, Transactions) else source.rules.data
+    group, noun = clusters.noun if clusters else "cluster", noun_for(data)
+    calendar = _Calendar(data)
+    if len(calendar.months) < 2:
+        return Seasons(data, (), np.empty((len(clusters or ()), 0)), (), (), group, noun, noun)
+    lines, once = line_matrix(data)[calendar.rows], np.ones(len(calendar.rows), int)
+    is_kept = np.isin(np.arange(len(data.items)), data.aside, invert=True)
+    sizes = once if data.is_tabular else lines @ is_kept
+    line_noun = noun if data.is_tabular else "order line"
+
+    held, trials, theme_noun = lines[:, :0], once, noun
+    if clusters and (item_themes := getattr(clusters, "item_themes", None)) is not None:
+        own = mask_matrix(item_themes == theme for theme in range(len(clusters)))
+        held, trials, theme_noun = lines @ own, sizes, line_noun
+    elif clusters:
+        held = mask_matrix(map(clusters.covered, range(len(clusters))))[calendar.rows]
+    hits, totals = calendar.counts(held, trials)
+    of_themes = calendar.seasons(held, trials, _LEAST_RATIO["themes"])
+
+    items = np.flatnonzero(is_kept & (data.item_counts >= MIN_COUNT))
+    of_items = calendar.seasons(lines[:, items], sizes, _LEAST_RATIO["items"])[:_MOST_ITEMS]
+    return Seasons(
+        data,
+        tuple(map(str, calendar.months)),
+        hits / np.maximum(totals, 1),
+        tuple(Season(theme, "", *found) for theme, found in of_themes),
+        tuple(Season(None, data.items[items[row]], *found) for row, found in of_items),
+        group,
+        theme_noun,
+        line_noun,
+    )
+
+
+class _Calendar:
+    """The months that have enough transactions, and the runs of them that could be a season."""
+
+    def __init__(self, data: Transactions) -> None:
+        times = data.times.values.astype("M8[M]") if data.times else np.empty(0, "M8[M]")
+        months, counts = np.unique(times[~np.isnat(times)], return_counts=True)
+        self.months = months[counts >= MIN_COUNT]
+        self.rows = np.flatnonzero(np.isin(times, self.months))
+        self.month = np.searchsorted(self.months, times[self.rows])
+        self.data, self.of_year = data, self.months.astype(int) % 12
+
+    def counts(self, held: Any, trials: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """By month, the hits of each column of the sparse matrix `held`, and all the trials."""
+        totals = np.bincount(self.month, trials, len(self.months)).astype(int)
+        return tally(held, self.month, len(self.months)), totals
+
+    def runs(self) -> list[tuple[int, ...]]:
+        """Up to half of the months seen, in a row; the year's end is no break, nor one gap."""
+        seen = set(self.of_year.tolist())
+        lengths = range(1, _LONGEST + 1) if len(seen) >= _FEWEST_MONTHS else ()
+        runs = (
+            tuple((start + at) % 12 for at in range(size)) for start in seen for size in lengths
+        )
+        return sorted(
+            run
+            for run in runs
+            if run[-1] in seen and len(run) - 1 <= len(seen.intersection(run)) <= len(seen) / 2
+        )
+
+    def seasons(self, held: Any, trials: np.ndarray, least_ratio: float) -> list[tuple[int, Any]]:
+        """Each column that has a season, with the fields of its `Season`, the weightiest first."""
+        if not ((runs := self.runs()) and held.shape[1]):
+            return []
+        hits, totals = self.counts(held, trials)
+        inside = np.array([np.isin(self.of_year, run) for run in runs])
+        sides = np.stack([inside, ~inside], axis=1)
+        run_hits, run_totals = np.einsum("cm,rsm->crs", hits, sides), sides @ totals
+        gains = likelihood_gain(run_hits, run_totals)
+        best, found = gains.argmax(axis=1), []
+        own_hits, own_totals = run_hits[np.arange(len(best)), best], run_totals[best]
+        shares = own_hits / np.maximum(own_totals, 1)
+        level = ERROR_RATE / len(_LEAST_RATIO) / gains.size
+        p_value = share_test(own_hits[..., None], own_totals[..., None])
+        is_open = (p_value <= level) & (shares[:, 0] >= least_ratio * shares[:, 1])
+        units, one_band = customer_numbers(self.data)[self.rows], np.zeros_like(self.month)
+        for run in np.unique(best[is_open]):
+            columns = np.flatnonzero(is_open & (best == run))
+            is_inside = inside[run][self.month]
+            effect = design_effects(held[:, columns], trials, units, one_band, is_inside)
+            table = own_hits[columns, :, None], own_totals[columns, :, None]
+            for column in columns[share_test(*table, effect) <= level].tolist():
+                raised = shares[column, 1] * least_ratio**0.5
+                if self._recurs(runs[run], hits[column], totals, raised):
+                    counts = tuple(own_hits[column].tolist()), tuple(own_totals[column].tolist())
+                    one_way = _one_way(hits[column] / np.maximum(totals, 1), shares[column, 0])
+                    months = tuple(month + 1 for month in runs[run])
+                    found.append((column, (months, self._latest(runs[run]), *counts, one_way)))
+        return sorted(found, key=lambda one: (bool(one[1][-1]), -gains[one[0]].max()))
+
+    def _occurrences(self, run: tuple[int, ...]) -> list[np.ndarray]:
+        """For each time that the data meets a run, the places of its months."""
+        places = np.flatnonzero(np.isin(self.of_year, run))
+        years = (self.months[places].astype(int) - run[0]) // 12
+        return [places[years == year] for year in np.unique(years)]
+
+    def _recurs(
+        self, run: tuple[int, ...], hits: np.ndarray, totals: np.ndarray, least: float
+    ) -> bool:
+        """Whether the share is above `least` every time that the data holds the whole run."""
+        whole = (places for places in self._occurrences(run) if len(places) == len(run))
+        return all(hits[places].sum() > least * totals[places].sum() for places in whole)
+
+    def _latest(self, run: tuple[int, ...]) -> str:
+        """The latest of a run's longest occurrences, as a period for `segments`."""
+        first, last = self.months[max(reversed(self._occurrences(run)), key=len)[[0, -1]]]
+        return str(first) if first == last else f"{first}..{last}"
+
+
+def _one_way(shares: np.ndarray, in_season: float) -> str:
+    """A peak at one end of the data, with next to nothing at the other, may be no season."""
+    first, last = shares[[0, -1]] / in_season
+    if first < _HARDLY_ANY and last > 0.5:
+        return "launch"
+    return "withdrawal" if last < _HARDLY_ANY and first > 0.5 else ""
