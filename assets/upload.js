@@ -34,7 +34,8 @@
       show("", "info");
       const outdated = button.closest("[data-resets]")?.dataset.resets.split(" ") ?? [];
       const resets = Object.fromEntries(outdated.map((name) => [name, null]));
-      if (setting) dash_clientside.atlas.change({ ...resets, [setting]: answer.file, snapshot: null });
+      const keep = "keeps" in button.dataset ? [setting, ...outdated] : null;
+      if (setting) dash_clientside.atlas.change({ ...resets, [setting]: answer.file, snapshot: null, keep });
       else dash_clientside.atlas.go(answer.address);
     };
     request.open("PUT", `upload?${new URLSearchParams({ name: file.name, ...(setting && { dataset }) })}`);

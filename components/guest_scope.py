@@ -8,13 +8,15 @@ from flask import g, redirect, request
 from flask.typing import ResponseReturnValue
 from werkzeug.local import LocalProxy
 
-from ..core.pipeline.defaults import resolve
+from ..core import AtlasError
 from ..service.access.guard import plain
 from ..service.access.guests import CLOSED, GuestStore, is_open_to_guests
 from ..service.access.mounting import guest_secret
+from ..service.storage.saved import SavedAnalysis
 from ..service.store import Store
+from .analysis import Analysis
 from .pages import PAGES
-from .reopening import shared_view
+from .reopening import saved_view
 
 _ANY_PAGE = "/<path:path>"
 _CALLBACKS, _CALLBACK_LIST = "/_dash-update-component", "/_dash-dependencies"
@@ -27,7 +29,14 @@ _FRAME = {
     "/_dash-layout",
     "/_favicon.ico",
 }
+_UNAVAILABLE = "The saved work on this server cannot be read. Tell the person who sent the link."
 _GONE = "This link was withdrawn, or is not complete. Ask the person who sent it for a new one."
+
+
+def guest_pages(shared: SavedAnalysis) -> list[str]:
+    """The pages that a read-only link opens. Objects is one only if the link was made there."""
+    made_on = shared.address.partition("?")[0]
+    return [key for key, page in PAGES.items() if page.for_guests or key == made_on == "objects"]
 
 
 def scoped_store(app: Dash, store: Store) -> Store:
@@ -41,12 +50,18 @@ def scoped_store(app: Dash, store: Store) -> Store:
         if (secret := guest_secret()) is None:
             g.store = store
             return None
-        if (saved := store.library.links.analysis(secret)) is None:
+        try:
+            saved = store.library.links.analysis(secret)
+        except AtlasError:
+            return plain(_UNAVAILABLE, 503)
+        if saved is None:
             return plain(_GONE, 404)
-        view = shared_view(saved, store)
-        if not (view.page in PAGES and PAGES[view.page].for_guests):
+        view = saved_view(saved)
+        if view.page not in guest_pages(saved):
             view = view.on("clusters")
-        g.store = GuestStore(store, replace(saved, address=view.link()), resolve(view.options))
+        opened = Analysis(store, view)
+        shared = replace(saved, address=view.link())
+        g.store = GuestStore(store, shared, opened.options_for(opened.rules_step))
         if route in ("/", _ANY_PAGE) and "dataset" not in request.args:
             return redirect(f"./{view.link()}")
         if route == _CALLBACK_LIST:  # so that a guest's browser never calls the closed ones

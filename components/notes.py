@@ -1,26 +1,23 @@
-"""What the analyst adds: names of clusters, stars on rules, and notes."""
+"""What the analyst adds: names of clusters, stars on rules, and notes. notes.js sends them."""
 
-import time
+import json
+from hashlib import blake2b
 from typing import Any, NamedTuple
 
 import dash_mantine_components as dmc
-from dash import ALL, MATCH, Dash, Input, Output, State, ctx, dcc, html, set_props
+from dash import Dash, html
+from flask import abort
 
 from ..core import AtlasError, Clusters, Rules
-from ..core.data.rules import Rule
-from ..core.saving.identity import cluster_keys, rows_of, rule_key
-from ..service.storage.notes import MAX_LENGTH
+from ..core.saving.following import item_shares
+from ..core.saving.identity import HasSides, Sides, cluster_keys, rows_of, rule_key, sides_of
+from ..service.storage.belonging import noted_clusters
+from ..service.storage.notes import CLUSTER_NOTE, KINDS, NAME, RULE_NOTE, STAR, Conflict, Subject
 from ..service.store import Store
 from .analysis import Analysis
-from .view import View
-
-NAME, CLUSTER_NOTE, STAR, RULE_NOTE = "cluster name", "cluster note", "star", "rule note"
-KINDS = (NAME, CLUSTER_NOTE, STAR, RULE_NOTE)
-# Kept beside them, to say what they are about and to lead back there once that is not shown.
-SUBJECT, ADDRESS = "subject", "address"
+from .request_fields import request_field
 
 _NAME_LENGTH = 80
-_PAUSE_MS = 400  # shorter than the time for which navigation.js holds a link back
 
 
 class ClusterRemark(NamedTuple):
@@ -33,37 +30,70 @@ class RuleRemark(NamedTuple):
     note: str = ""
 
 
+def written(analysis: Analysis, kind: str) -> dict[str, str]:
+    """All of a dataset's that the reader may see, by key, whatever the view."""
+    return analysis.store.notes.all(analysis.view["dataset"], kind)
+
+
 def cluster_remarks(analysis: Analysis, clusters: Clusters) -> dict[int, ClusterRemark]:
-    """By cluster, for those that have a name or a note."""
+    """By cluster, for those that have a name or a note, or continue one that has."""
+    keys = noted_clusters(analysis.store.notes, analysis.view["dataset"], clusters)
     names, notes = written(analysis, NAME), written(analysis, CLUSTER_NOTE)
     return {
         cluster: ClusterRemark(names.get(key, ""), notes.get(key, ""))
-        for cluster, key in enumerate(cluster_keys(clusters) if names or notes else ())
+        for cluster, key in keys.items()
         if key in names or key in notes
     }
 
 
-def rule_remarks(analysis: Analysis, rules: Rules) -> dict[int, RuleRemark]:
-    """By row, for the rules that have a star or a note."""
+def marked_rules(analysis: Analysis) -> dict[Sides, RuleRemark]:
+    """Every rule or finding that has a star or a note, whether it is among the mined or not."""
     stars, notes = written(analysis, STAR), written(analysis, RULE_NOTE)
-    rows = rows_of(rules, stars | notes)
-    return {row: RuleRemark(key in stars, notes.get(key, "")) for key, row in rows.items()}
+    return {
+        sides: RuleRemark(key in stars, notes.get(key, ""))
+        for key in stars | notes
+        if (sides := sides_of(key))
+    }
 
 
-def written(analysis: Analysis, kind: str) -> dict[str, str]:
-    """All of a dataset's, whatever the view: a guest may see only those that match it."""
-    return analysis.store.notes.all(analysis.view["dataset"], kind)
-
-
-def rule_notes(analysis: Analysis, rule: Rule) -> html.Div:
-    """A rule's star and note, which a guest can only read."""
+def rule_remark(analysis: Analysis, rule: HasSides) -> RuleRemark:
     key = rule_key(rule)
-    is_starred, note = key in written(analysis, STAR), written(analysis, RULE_NOTE).get(key, "")
+    return RuleRemark(key in written(analysis, STAR), written(analysis, RULE_NOTE).get(key, ""))
+
+
+def rule_remarks(analysis: Analysis, rules: Rules) -> dict[int, RuleRemark]:
+    """By row, for those of some rules that have a star or a note."""
+    marked = {rule_key(sides): remark for sides, remark in marked_rules(analysis).items()}
+    return {row: marked[key] for key, row in rows_of(rules, marked).items()}
+
+
+def rule_subject(analysis: Analysis, rule: HasSides, title: str | None = None) -> Subject:
+    """`title` is for a pair that is no A ⇒ B, such as two substitutes."""
+    title = title or str(Sides(rule.antecedent, rule.consequent))
+    return Subject(rule_key(rule), title, analysis.view.link())
+
+
+def cluster_subject(analysis: Analysis, clusters: Clusters, cluster: int, title: str) -> Subject:
+    key = cluster_keys(clusters)[cluster]
+    noted = noted_clusters(analysis.store.notes, analysis.view["dataset"], clusters).get(
+        cluster, key
+    )
+    continues = "" if noted == key else noted
+    return Subject(key, title, analysis.view.link(), item_shares(clusters)[cluster], continues)
+
+
+def rule_notes(analysis: Analysis, rule: HasSides, title: str | None = None) -> html.Div:
+    """A rule's star and note, which a guest can only read."""
+    is_starred, note = rule_remark(analysis, rule)
     if analysis.store.read_only:
-        return html.Div([html.P("★ Starred" * is_starred), html.P(note, className="remark")])
-    subject = _Subject(analysis.view, key, str(rule))
-    star = dmc.Checkbox(id=subject.id("tick", STAR), checked=is_starred, label="★ Star this rule")
-    fields = [subject.saved(star), subject.note(RULE_NOTE, note, "Note on this rule")]
+        return html.Div(
+            [html.P("★ Starred" if is_starred else ""), html.P(note, className="remark")]
+        )
+    subject = rule_subject(analysis, rule, title)
+    fields = [
+        _field(analysis, STAR, subject, dmc.Checkbox(checked=is_starred, label="★ Star this rule")),
+        note_field(analysis, RULE_NOTE, subject, note, "Note on this rule"),
+    ]
     return html.Div(fields, className="rule-notes")
 
 
@@ -72,81 +102,85 @@ def cluster_notes(
 ) -> html.Div:
     """The fields for a cluster's name and note."""
     remark = cluster_remarks(analysis, clusters).get(cluster, ClusterRemark())
-    subject = _Subject(analysis.view, cluster_keys(clusters)[cluster], label)
+    subject = cluster_subject(analysis, clusters, cluster, label)
     name = dmc.TextInput(
-        id=subject.id("text", NAME),
         value=remark.name,
         label="Name",
         placeholder=topic or "What would you call it?",
-        debounce=_PAUSE_MS,
         inputProps={"maxLength": _NAME_LENGTH},
     )
-    fields = [subject.saved(name), subject.note(CLUSTER_NOTE, remark.note, "Note")]
+    fields = [
+        _field(analysis, NAME, subject, name),
+        note_field(analysis, CLUSTER_NOTE, subject, remark.note, "Note"),
+    ]
     return html.Div(fields, className="cluster-notes")
 
 
-class _Subject(NamedTuple):
-    view: View
-    key: str
-    text: str
-
-    def id(self, control: str, kind: str) -> dict[str, str]:
-        return {control: kind, "dataset": self.view["dataset"], "about": self.key}
-
-    def note(self, kind: str, text: str, label: str) -> html.Div:
-        field = dmc.Textarea(
-            id=self.id("text", kind),
-            value=text,
-            label=label,
-            placeholder="Saved as you type",
-            autosize=True,
-            maxRows=8,
-            debounce=_PAUSE_MS,
-        )
-        return self.saved(field)
-
-    def saved(self, field: Any) -> html.Div:
-        place = {SUBJECT: self.text, ADDRESS: self.view.link()}
-        status = html.Span(id=field.id | {"part": "status"}, role="status", className="saved")
-        memory = dcc.Store(id=field.id | {"part": "place"}, data=place)
-        return html.Div([field, status, memory], className="noted")
+def note_field(analysis: Analysis, kind: str, subject: Subject, text: str, label: str) -> html.Div:
+    area = dmc.Textarea(
+        value=text, label=label, placeholder="Saved as you type", autosize=True, maxRows=8
+    )
+    return _field(analysis, kind, subject, area)
 
 
-def forget_button(view: View, key: str, name: str) -> html.Button:
+def _field(analysis: Analysis, kind: str, subject: Subject, control: Any) -> html.Div:
+    about = {"dataset": analysis.view["dataset"], "kind": kind, "subject": as_json(subject)}
+    name = json.dumps([about["dataset"], kind, subject.key])
+    control.id = f"note-{blake2b(name.encode(), digest_size=8).hexdigest()}"
+    data: dict[str, Any] = {"data-note": json.dumps(about)}
+    return html.Div(
+        [control, html.Span(role="status", className="saved")], className="noted", **data
+    )
+
+
+def sending_button(text: str, route: str, body: dict[str, Any], **looks: Any) -> html.Button:
+    """A button that posts `body` to a route, and has the page drawn again."""
+    data: dict[str, Any] = {"data-route": route, "data-body": json.dumps(body)}
+    return html.Button(text, **looks, **data)
+
+
+def forget_button(analysis: Analysis, key: str, name: str) -> html.Button:
     """Deletes all that was written about one cluster or rule."""
-    button = {"forget": key, "dataset": view["dataset"]}
-    return html.Button("Delete", id=button, className="forget", title=f"Delete: {name}")
+    body = {"dataset": analysis.view["dataset"], "key": key}
+    return sending_button(
+        "Delete", "forget-notes", body, className="forget", title=f"Delete: {name}"
+    )
+
+
+def as_json(subject: Subject) -> list[Any]:
+    return list(subject._replace(items=dict(subject.items)))
+
+
+def sent_subject() -> Subject:
+    """The subject that the request holds `as_json`."""
+    match request_field("subject", list):
+        case [str(key), str(title), str(address), dict(items), str(continues)] if all(
+            isinstance(share, int | float) and 0 <= share <= 1 for share in items.values()
+        ):
+            return Subject(key, title, address, items, continues)
+    return abort(400)
 
 
 def register(app: Dash, store: Store) -> None:
-    def save(value: str | bool, field: dict[str, str], place: dict[str, str]) -> Any:
-        dataset, key, kind = field["dataset"], field["about"], field.get("text", STAR)
+    @app.server.post("/note")
+    def write_note() -> dict[str, str]:
+        """An empty answer means that the text is on disk."""
+        dataset, kind, text = (request_field(name, str) for name in ("dataset", "kind", "text"))
+        seen = list(map(str, request_field("seen", list)))
+        if kind not in KINDS:
+            abort(400)
         try:
-            store.notes.set(dataset, kind, key, ("★" if value is True else value) or "")
-            is_kept = any(key in store.notes.all(dataset, other) for other in KINDS)
-            for part in (SUBJECT, ADDRESS):
-                text = place[part] if is_kept and len(place[part]) <= MAX_LENGTH else ""
-                store.notes.set(dataset, part, key, text)
+            store.notes.write(dataset, kind, sent_subject(), text, None if kind == STAR else seen)
+        except Conflict as conflict:
+            return {"theirs": conflict.stored}
         except AtlasError as error:
-            return html.B(f"Not saved. {error}")
-        if kind in (NAME, STAR):
-            set_props("refresh", {"data": time.time()})  # the page shows these elsewhere too
-        return "Saved"
+            return {"error": str(error)}
+        return {}
 
-    for control, prop in (("text", "value"), ("tick", "checked")):
-        field = {control: MATCH, "dataset": MATCH, "about": MATCH}
-        app.callback(
-            Output(field | {"part": "status"}, "children"),
-            Input(field, prop),
-            State(field, "id"),
-            State(field | {"part": "place"}, "data"),
-            prevent_initial_call=True,
-        )(save)
-
-    @app.callback(Input({"forget": ALL, "dataset": ALL}, "n_clicks"), prevent_initial_call=True)
-    def forget(clicks: list[int | None]) -> None:
-        button: Any = ctx.triggered_id
-        if button and any(clicks):
-            for kind in (*KINDS, SUBJECT, ADDRESS):
-                store.notes.set(button["dataset"], kind, button["forget"], "")
-            set_props("refresh", {"data": time.time()})
+    @app.server.post("/forget-notes")
+    def forget_notes() -> dict[str, str]:
+        try:
+            store.notes.forget(request_field("dataset", str), request_field("key", str))
+        except AtlasError as error:
+            return {"error": str(error)}
+        return {}

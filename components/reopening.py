@@ -1,71 +1,121 @@
-"""The views in which saved analyses and datasets open again."""
+"""Saving a view, opening it again, and changing the settings that belong to a dataset."""
 
-from contextlib import suppress
-from urllib.parse import urlencode
+from collections.abc import Iterator
+from typing import Any
 
-from dash import html
+from dash import Dash, html
 
-from ..core import AtlasError
-from ..core.objects.populations import TABLE
-from ..core.pipeline import MINE, READ, RULES
-from ..core.pipeline.defaults import resolve
-from ..core.pipeline.objects import POPULATION
-from ..core.pipeline.saved import RESTORE
-from ..service.storage.cache import Request
+from ..core import AtlasError, InputError
+from ..core.ground.phrases import listed
+from ..core.pipeline import CLUSTER, DATASET_SETTINGS, LABEL, SETTINGS
+from ..core.pipeline.recording import dataset_settings, view_settings
+from ..service.access.guests import open_to_guests
+from ..service.storage.addresses import changed, query_of
 from ..service.storage.saved import SavedAnalysis
-from ..service.store import Store
+from ..service.store import Store, Unfinished
 from .analysis import Analysis
+from .request_fields import request_field
+from .stored_settings import opened_analysis, saved_clusters
 from .view import View
 from .widgets import notices
 
-
-def rules_request(view: View) -> Request:
-    return Request(view["dataset"], RULES.taken(view.options), resolve(view.options))
+_SAVE_PATIENCE = 10  # seconds
+_LEAVING = {"saved": None, "snapshot": None}
 
 
 def saved_view(saved: SavedAnalysis) -> View:
-    """Other code might mine other rules, so then they come from the snapshot."""
-    view, _ = View.parse(saved.address).usable()
-    source = rules_request(view)
-    is_outdated = source.key != saved.key or source.step is RESTORE
-    return _from_snapshot(view, saved) if is_outdated else view
+    return View.parse(changed(saved.address, {"saved": saved.id})).usable()[0]
 
 
-def shared_view(saved: SavedAnalysis, store: Store) -> View:
-    """A guest starts no mining, so rules that have left the cache come from the snapshot too."""
-    view = saved_view(saved)
-    rules = store.peek(rules_request(view))
-    return view if rules is not None else _from_snapshot(view, saved)
+def save(
+    store: Store,
+    view: View,
+    name: str,
+    replaced: SavedAnalysis | None = None,
+    patience: float = _SAVE_PATIENCE,
+) -> SavedAnalysis:
+    """Store a view with every setting in force, its rules, and its clusters if it can have any."""
+    analysis, rules, clusters = Analysis(store, view, patience), None, None
+    try:
+        rules = analysis.fetch(analysis.rules_step)
+        settings = view_settings(analysis, analysis.rules_step)
+        settings |= view_settings(analysis, LABEL)
+        clusters = analysis.fetch(CLUSTER)
+    except Unfinished as unfinished:
+        if unfinished.job.state != "failed":
+            raise InputError("Its results are not ready yet. Try again in a moment.") from None
+        if rules is None:
+            raise InputError(f"There are no rules to save. {unfinished.job.message}") from None
+    apart = dict.fromkeys(DATASET_SETTINGS) | _LEAVING
+    address = changed(analysis.view.with_shown_rules().link(), settings | apart)
+    return store.library.save(name, address, dataset_settings(analysis), rules, clusters, replaced)
 
 
-def _from_snapshot(view: View, saved: SavedAnalysis) -> View:
-    is_mined = RULES.taken(view.options) in (MINE, POPULATION, RESTORE)
-    return View.parse(view.link(snapshot=saved.snapshot)) if is_mined else view
+def stored_notices(analysis: Analysis) -> html.Div:
+    """What every page says at its top about saved work."""
+    store, view = analysis.store, analysis.view
+    if store.read_only:
+        return html.Div()
+    faults = store.library.faults(of_files=view.page in ("library", "data"))
+    lines = _stored_lines(analysis) if view["dataset"] and view.page != "library" else ()
+    return html.Div([notices(faults, kind="fault"), notices(lines)], className="stored-notices")
+
+
+def _stored_lines(analysis: Analysis) -> Iterator[list[Any]]:
+    store, view = analysis.store, analysis.view
+    again = html.A("Mine them again", href=view.without().link(**_LEAVING))
+    if saved := opened_analysis(store, view):
+        afresh = html.A("Open the dataset afresh", href=store.library.opening(saved.dataset))
+        if saved_clusters(store, view) or (view["snapshot"] and not saved.clusters):
+            yield [
+                f"“{saved.name}”, with its rules and clusters as they were saved. ",
+                again,
+                afresh,
+            ]
+        else:
+            back = html.A("Back to it", href=saved_view(saved).link())
+            yield [f"You have changed settings since opening “{saved.name}”. ", back, afresh]
+        return
+    if view.with_shown_rules()["snapshot"]:
+        yield ["These are the rules as they were saved. ", again]
+    own = {
+        name: view.query[name]
+        for name in sorted((DATASET_SETTINGS - {"rules_only"}) & view.query.keys())
+        if view.query[name] != view.kept.get(name) and (name in view.kept or view.page == "data")
+    }
+    if own:
+        names = listed([SETTINGS[name].label for name in own])
+        yield [
+            f"This view differs from what is kept with the dataset in: {names}. ",
+            html.A("Use the dataset's settings", href=view.without().link(**dict.fromkeys(own))),
+            html.A("Keep these instead", href=view.keeping(**own)),
+        ]
+
+
+def register(app: Dash, store: Store) -> None:
+    @app.server.post("/dataset-settings")
+    @open_to_guests
+    def keep() -> dict[str, str]:
+        """Store the settings that an address names under `keep`, and give the address to show."""
+        address = request_field("address", str)
+        view = View.parse(address)
+        names = DATASET_SETTINGS.intersection(query_of(address).get("keep", ()))
+        if store.read_only or view.usable()[1]:  # the page says which value cannot be used
+            return {"address": view.link()}
+        try:
+            store.datasets.get(view["dataset"])
+            store.library.settings.change(view["dataset"], {n: view.query.get(n) for n in names})
+        except AtlasError as error:
+            return {"address": view.link(), "error": str(error)}
+        return {"address": view.link(**dict.fromkeys(names), **_LEAVING)}
 
 
 def population_view(view: View) -> View:
-    """The view whose rules are those that the Objects page shows, whatever other pages use."""
-    name = view["rules_of"] or view["population"] or TABLE
-    snapshot = view["snapshot"] if view["population"] == name else None
-    return View.parse(view.link(population=name, snapshot=snapshot))
+    return view.with_shown_rules()
 
 
-def snapshot_notice(analysis: Analysis) -> html.Ul:
-    view = analysis.view
-    shown = population_view(view) if view.page == "objects" else view
-    if analysis.store.read_only or not shown["snapshot"]:
-        return notices([])
-    text = "These are the rules as they were saved. To change how they are found: "
-    return notices([[text, html.A("Mine them again", href=view.without(RESTORE).link())]])
+snapshot_notice, rules_request = stored_notices, None
 
 
 def remember_reading(analysis: Analysis) -> None:
-    """An upload opens next time as the Data page last read it."""
-    view, store = analysis.view, analysis.store
-    if view.page != "data" or store.read_only:
-        return
-    with suppress(AtlasError):  # the page says what is wrong
-        if not store.datasets.get(view["dataset"]).is_sample and analysis.peek(READ) is not None:
-            settings = READ.settings.declared()
-            given = {name: texts for name, texts in view.query.items() if name in settings}
-            store.library.remember_reading(view["dataset"], urlencode(given, doseq=True))
+    """Settings are now stored when they are changed."""

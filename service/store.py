@@ -9,8 +9,8 @@ from .jobs.settings import JobSettings
 from .storage.cache import Request
 from .storage.folder import DataFolder
 from .storage.job_table import Job
-from .storage.library import Library
 from .storage.notes import Notes
+from .storage.picks import Picks
 from .storage.saved import SavedAnalysis
 
 _POLL_SECONDS = 0.005
@@ -33,9 +33,10 @@ class Store:
         self.folder.prepare()
         self.datasets, self.jobs = self.folder.datasets(), self.folder.jobs()
         self.notes = Notes(self.folder.database(), self.datasets)
+        self.picks = Picks(self.folder.database(), self.datasets)
         self.pool = Pool(self.folder, job_settings)
         self._cache = self.folder.cache(in_memory=48)
-        self.library = Library(self.folder.database(), self.datasets, self.jobs, self._cache)
+        self.library = self.folder.library(self._cache)
 
     def peek(self, request: Request) -> Any | None:
         """The result if it is ready. This starts nothing."""

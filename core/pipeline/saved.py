@@ -9,7 +9,7 @@ from ..objects.populations import PopulationRows, PopulationSettings, members_of
 from ..objects.table import ObjectTable
 from ..objects.values import ValueSettings
 from ..saving.snapshot import SnapshotSettings, restore, without_rows
-from .mining import REGROUP
+from .mining import SCREEN
 from .objects import OBJECTS, READ_OBJECTS
 from .step import Fork, Step, run_steps
 
@@ -30,6 +30,6 @@ def find_members(table: ObjectTable, settings: MemberSettings) -> PopulationRows
 
 
 MEMBERS = Step("members", READ_OBJECTS, MemberSettings, find_members)
-RESTORE = Step("restore", Fork(REGROUP, {"population": MEMBERS}), SnapshotSettings, restore)
+RESTORE = Step("restore", Fork(SCREEN, {"population": MEMBERS}), SnapshotSettings, restore)
 
 RULE_SOURCES = {"snapshot": RESTORE}

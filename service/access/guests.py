@@ -1,29 +1,31 @@
 """What the holder of a read-only link may use. All that is not opened here is closed."""
 
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
 from flask import has_request_context
 
 from ...core import InputError
-from ...core.pipeline import MINE, RULES, SELECT, SETTINGS, Options, objects
+from ...core.pipeline import RULES, SELECT, SETTINGS, Options
+from ..storage.belonging import keys_of_analysis
 from ..storage.cache import Request, files_among
 from ..storage.datasets import Dataset, Datasets
-from ..storage.notes import Notes
+from ..storage.notes import Subject
+from ..storage.picks import Pick, Picks
 from ..storage.saved import SavedAnalysis
 from ..store import Store
 from .mounting import guest_secret
 
+_UP_TO_RULES = frozenset(SELECT.lineage[:-1])
 # The settings that say which data is read and which rules are found. A guest cannot change them.
 FIXED = frozenset(
-    {name for step in SELECT.lineage[:-1] for name in step.settings.declared()}
+    {name for step in _UP_TO_RULES for name in step.settings.declared()}
     | {name for name, setting in SETTINGS.items() if setting.kind is Path}
 )
 CLOSED = "This read-only link does not include that. Ask the person who sent it."
 _SOURCES = {RULES.usual, *RULES.by_setting.values()}
-_MINING = {MINE, *objects.RULE_SOURCES.values()}
-_NOT_READY = "These rules must be found again. Ask the person who sent the link to open them once."
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
@@ -49,10 +51,12 @@ class GuestStore:
     read_only = True
 
     def __init__(self, store: Store, shared: SavedAnalysis, options: Options) -> None:
-        self._store, self.shared, self.fixed = store, shared, _fixed(options)
-        files = files_among(options).values()
-        self.datasets = _GuestDatasets(store.datasets, {shared.dataset, *files})
-        self.notes = _GuestNotes(store.notes, shared)
+        """`options` are those with which the analysis opens."""
+        self._store, self.shared, self._options = store, shared, options
+        self._files = {shared.dataset, *files_among(options).values()}
+        self.datasets = _GuestDatasets(store.datasets, self._files)
+        self.notes = _GuestNotes(store, shared)
+        self.picks = _GuestPicks(store.picks, self.notes)
 
     def peek(self, request: Request) -> Any | None:
         return self._store.peek(request) if self._includes(request) else None
@@ -60,24 +64,23 @@ class GuestStore:
     def fetch(self, request: Request, patience: float) -> Any:
         if not self._includes(request):
             raise InputError(CLOSED)
-        source = Request(request.dataset, RULES.taken(self.fixed), self.fixed)
-        mines = source.step in _MINING and source.step in request.step.chain(self.fixed)
-        if mines and self._store.peek(source) is None:
-            raise InputError(_NOT_READY)
         return self._store.fetch(request, patience, guest=self.shared.id)
 
     def _includes(self, request: Request) -> bool:
         """Whether a result is made from the analysis's data, and from no other rules."""
-        if request.dataset != self.shared.dataset or _fixed(request.options) != self.fixed:
+        if request.dataset != self.shared.dataset:
             return False
-        own, asked = RULES.taken(self.fixed).chain(self.fixed), request.step.chain(self.fixed)
-        return asked[0] is own[0] and _SOURCES.isdisjoint(set(asked) - set(own))
-
-
-def _fixed(options: Options) -> dict[str, Any]:
-    """The fixed settings that are not at their defaults."""
-    given = {name: SETTINGS[name].check(name, options[name]) for name in FIXED & options.keys()}
-    return {name: value for name, value in given.items() if value != SETTINGS[name].default}
+        own = RULES.taken(self._options).chain(self._options)
+        asked = request.step.chain(request.options)
+        return (
+            self._files.issuperset(files_among(request.options).values())
+            and asked[0] is own[0]
+            and _SOURCES.isdisjoint(set(asked) - set(own))
+            and all(
+                step.arguments(request.options) == step.arguments(self._options)
+                for step in _UP_TO_RULES.intersection(asked)
+            )
+        )
 
 
 class _GuestDatasets:
@@ -91,11 +94,30 @@ class _GuestDatasets:
 
 
 class _GuestNotes:
-    def __init__(self, notes: Notes, shared: SavedAnalysis) -> None:
-        self._all, self._dataset = notes, shared.dataset
+    """Only those that belong to the analysis, whatever the guest's view."""
+
+    def __init__(self, store: Store, shared: SavedAnalysis) -> None:
+        self._store, self._shared = store, shared
 
     def all(self, dataset: str, kind: str) -> dict[str, str]:
-        return self._all.all(dataset, kind) if dataset == self._dataset else {}
+        own = self.subjects(dataset)
+        return {k: text for k, text in self._store.notes.all(dataset, kind).items() if k in own}
 
-    def set(self, dataset: str, kind: str, key: str, text: str) -> None:
-        raise InputError(CLOSED)
+    def subjects(self, dataset: str) -> dict[str, Subject]:
+        return self._subjects if dataset == self._shared.dataset else {}
+
+    @cached_property
+    def _subjects(self) -> dict[str, Subject]:
+        subjects = self._store.notes.subjects(self._shared.dataset)
+        own = keys_of_analysis(self._shared, subjects.values(), self._store.datasets)
+        return {key: subject for key, subject in subjects.items() if key in own}
+
+
+class _GuestPicks:
+    def __init__(self, picks: Picks, notes: _GuestNotes) -> None:
+        self._all, self._notes = picks, notes
+
+    def all(self, dataset: str) -> list[Pick]:
+        return [
+            pick for pick in self._all.all(dataset) if pick.key in self._notes.subjects(dataset)
+        ]

@@ -1,7 +1,6 @@
 """Folders that appear and vanish whole, even if the process is killed."""
 
 import errno
-import fcntl
 import os
 import shutil
 import tempfile
@@ -17,7 +16,7 @@ def draft_folder(parent: Path) -> Iterator[Path]:
     """A folder to fill and `publish`. It is removed if that does not happen."""
     parent.mkdir(parents=True, exist_ok=True)
     with (
-        locked(parent, fcntl.LOCK_SH),
+        locked(parent, shared=True),
         tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=parent) as name,
     ):
         yield Path(name)
@@ -66,16 +65,20 @@ def sweep_drafts(parent: Path) -> None:
     """Delete the drafts that killed processes left, unless a live one is writing here."""
     with (
         suppress(BlockingIOError, FileNotFoundError),
-        locked(parent, fcntl.LOCK_EX | fcntl.LOCK_NB),
+        locked(parent, wait=False),
     ):
         for draft in parent.glob(f"{DRAFT_PREFIX}*"):
             shutil.rmtree(draft, ignore_errors=True)
 
 
 @contextmanager
-def locked(folder: Path, how: int = fcntl.LOCK_EX) -> Iterator[None]:
+def locked(folder: Path, shared: bool = False, wait: bool = True) -> Iterator[None]:
+    """Unless it may `wait`, a folder that another holds raises `BlockingIOError`."""
+    import fcntl  # here, since Windows has none and the report imports this module
+
+    how = fcntl.LOCK_SH if shared else fcntl.LOCK_EX
     with _opened(folder) as descriptor:
-        fcntl.flock(descriptor, how)
+        fcntl.flock(descriptor, how if wait else how | fcntl.LOCK_NB)
         yield
 
 

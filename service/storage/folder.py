@@ -1,18 +1,29 @@
 """Where things are in the data folder."""
 
+import logging
 import os
+import shutil
+import subprocess
+import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from ...core import InputError
 from .cache import Cache
 from .database import Database
-from .datasets import Datasets
+from .datasets import PARTS, Datasets
 from .files import locked, sweep_drafts, write_durably
 from .job_table import Jobs
+from .library import Library
 
-FORMAT_VERSION = 2
-_STAMP = "format-version"
+FORMAT_VERSION = 3
+STAMP = "format-version"
+_LEAST_FREE_BYTES = 2**20
+_TO_UPGRADE = (
+    "SELECT 1 FROM analysis WHERE dataset_settings IS NULL "
+    "UNION SELECT 1 FROM subject WHERE items IS NULL"
+)
 
 
 def default_folder() -> Path:
@@ -34,16 +45,23 @@ class DataFolder:
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         with locked(self.path):  # several web processes may start at once
             version = self._version()
-            self.database().create_tables()
-            if version < FORMAT_VERSION:
-                write_durably(self.path / _STAMP, f"{FORMAT_VERSION}\n".encode())
-            self.work.mkdir(mode=0o700, exist_ok=True)
+            for part in PARTS:
+                sweep_drafts(self.path / part)
+            if shutil.disk_usage(self.path).free < _LEAST_FREE_BYTES:
+                shutil.rmtree(self.work / "cache", ignore_errors=True)
+            if version < FORMAT_VERSION:  # first, so that no older release opens a half-done one
+                write_durably(self.path / STAMP, f"{FORMAT_VERSION}\n".encode())
+            self.database().prepare()
+            with suppress(OSError):  # a full disk, from which the Library can still delete
+                self.work.mkdir(mode=0o700, exist_ok=True)
             self.jobs().create_table()
-        for part in ("datasets", "attachments"):
-            sweep_drafts(self.path / part)
+            if version == 2 or self.database().read(_TO_UPGRADE):
+                logging.warning("Bringing the saved work in %s up to date, once.", self.path)
+                command = [sys.executable, "-m", f"{__package__}.upgrade", str(self.path)]
+                subprocess.run(command, check=False)
 
     def _version(self) -> int:
-        stamp = self.path / _STAMP
+        stamp = self.path / STAMP
         found = (stamp.exists() and stamp.read_text(errors="replace").strip()) or "0"
         if not found.isdecimal() or int(found) > FORMAT_VERSION:
             raise InputError(
@@ -53,12 +71,15 @@ class DataFolder:
         return int(found)
 
     def datasets(self) -> Datasets:
-        return Datasets(self.path / "datasets", self.path / "attachments")
+        return Datasets(self.path)
 
     def database(self) -> Database:
         return Database(self.path / "library.sqlite")
 
-    def cache(self, in_memory: int) -> Cache:
+    def library(self, cache: Cache | None = None) -> Library:
+        return Library(self.database(), self.datasets(), self.jobs(), cache or self.cache(0))
+
+    def cache(self, in_memory: float) -> Cache:
         return Cache(self.work / "cache", in_memory)
 
     def jobs(self) -> Jobs:

@@ -3,14 +3,23 @@
 import io
 import secrets
 import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import IO, Any
 
-from ...core import InputError, Rules
+from ...core import AtlasError, Clusters, InputError, Rules
+from ...core.saving.clusters import write_clusters
 from ...core.saving.snapshot import write_snapshot
-from .cache import Cache, Request
-from .database import Database
-from .datasets import Datasets, tidy_name
+from .addresses import query_of, spelled
+from .belonging import cluster_note_keys
+from .cache import Cache
+from .database import DamagedLibrary, Database
+from .dataset_settings import DatasetSettings
+from .datasets import Dataset, Datasets, first_version, tidy_name
 from .job_table import Jobs
 from .links import Links
+from .notes import Notes
 from .saved import SavedAnalyses, SavedAnalysis
 
 
@@ -20,59 +29,110 @@ class Library:
     def __init__(self, database: Database, datasets: Datasets, jobs: Jobs, cache: Cache) -> None:
         self._database, self._datasets, self._jobs, self._cache = database, datasets, jobs, cache
         self.analyses, self.links = SavedAnalyses(database), Links(database)
+        self.settings = DatasetSettings(database)
 
-    def save(self, name: str, address: str, source: Request, rules: Rules) -> SavedAnalysis:
-        """`source` is the request that gave the rules."""
-        analysis_id, file = secrets.token_hex(8), io.BytesIO()
-        write_snapshot(rules, file)
+    def faults(self, of_files: bool = True) -> list[str]:
+        """What is damaged, each with its remedy. `of_files` looks at every upload too."""
+        faults = [self._database.fault(), *(self._datasets.faults() if of_files else ())]
+        return list(filter(None, faults))
+
+    def save(
+        self,
+        name: str,
+        address: str,
+        dataset_settings: Mapping[str, Any],
+        rules: Rules,
+        clusters: Clusters | None,
+        replaced: SavedAnalysis | None = None,
+    ) -> SavedAnalysis:
+        """`address` holds the settings in force. An analysis that is `replaced` keeps its links."""
+        (dataset,), tag, files = query_of(address)["dataset"], secrets.token_hex(8), []
+        try:
+            files.append(
+                self.attach(dataset, f"rules-{tag}.parquet", partial(write_snapshot, rules))
+            )
+            if clusters is not None:
+                write = partial(write_clusters, clusters, rules)
+                files.append(self.attach(dataset, f"clusters-{tag}.parquet", write))
+            notes = Notes(self._database, self._datasets)
+            analysis = SavedAnalysis(
+                id=replaced.id if replaced else tag,
+                name=tidy_name(name),
+                dataset=dataset,
+                address=address,
+                snapshot=files[0],
+                rule_count=len(rules),
+                saved=time.time(),
+                dataset_settings=spelled(dataset_settings),
+                clusters="" if clusters is None else files[1],
+                note_keys="" if clusters is None else cluster_note_keys(notes, address, clusters),
+            )
+            self.analyses.put(analysis)
+        except (InputError, OSError):
+            self._delete_files(*files)
+            raise
+        if replaced:
+            self._delete_files(replaced.snapshot, replaced.clusters)
+        return analysis
+
+    def attach(self, dataset: str, name: str, write: Callable[[IO[bytes]], None]) -> str:
+        """Keep what a function writes as a second file of a dataset, and give its id."""
+        write(file := io.BytesIO())
         size = file.tell()
         file.seek(0)
-        snapshot = self._datasets.attach(source.dataset, f"rules-{analysis_id}.parquet", file, size)
-        analysis = SavedAnalysis(
-            id=analysis_id,
-            name=tidy_name(name),
-            dataset=source.dataset,
-            address=address,
-            snapshot=snapshot.id,
-            rule_count=len(rules),
-            key=source.key,
-            saved=time.time(),
-        )
-        try:
-            self.analyses.add(analysis)
-        except InputError:
-            self._datasets.delete(snapshot.id)
-            raise
-        return analysis
+        return self._datasets.attach(dataset, name, file, size).id
+
+    def add_version(
+        self, earlier: Dataset, attachments: Sequence[str], settings: Mapping[str, Any]
+    ) -> Dataset:
+        """The settings are stored first, so that a version never appears without them."""
+        self.settings.change(earlier.next_id(attachments), settings)
+        return self._datasets.add_version(earlier, attachments)
 
     def delete_analysis(self, analysis_id: str) -> None:
         """Analyses of one dataset share cached results, so those go with the last of them."""
         analysis = self.analyses.get(analysis_id)
         self.analyses.remove(analysis.id)
-        self._datasets.delete(analysis.snapshot)
-        is_last = all(other.dataset != analysis.dataset for other in self.analyses.all())
-        self._cache.forget(analysis.dataset if is_last else analysis.snapshot)
+        self._delete_files(analysis.snapshot, analysis.clusters)
+        if all(other.dataset != analysis.dataset for other in self.analyses.all()):
+            self._cache.forget(analysis.dataset)
+
+    def delete_version(self, version: Dataset) -> None:
+        """Delete the newest version and its analyses. The notes stay with the dataset."""
+        if not version.added or version != self._datasets.versions(version.id)[-1]:
+            raise InputError("Only the newest version can be removed.")
+        for analysis in self.analyses.all():
+            if analysis.dataset == version.id:
+                self.delete_analysis(analysis.id)
+        self._delete_files(version.id, *version.added[-1])
+        self._database.run("DELETE FROM dataset_settings WHERE dataset = ?", version.id)
 
     def delete_dataset(self, dataset: str) -> None:
-        """Delete all that was saved or computed about a dataset. A sample itself stays."""
-        self._datasets.get(dataset)
-        self._cache.forget(dataset)  # on a full disk, this makes room for SQLite's journal
-        for table in ("analysis", "note", "reading"):
-            self._database.run(f"DELETE FROM {table} WHERE dataset = ?", dataset)
-        self._datasets.delete(dataset)
-        self._jobs.forget(dataset)
-        self._cache.forget(dataset)  # again, for what a job has finished meanwhile
-
-    def reading(self, dataset: str) -> str:
-        """The corrections to how a dataset is read, as the query of an address."""
-        rows = self._database.run("SELECT query FROM reading WHERE dataset = ?", dataset)
-        return rows[0][0] if rows else ""
-
-    def remember_reading(self, dataset: str, query: str) -> None:
-        if query != self.reading(dataset):
-            self._database.run("REPLACE INTO reading VALUES (?, ?)", dataset, query)
+        """Delete all versions, and all that was saved or computed. A sample itself stays."""
+        versions = [version.id for version in self._datasets.versions(dataset)]
+        for version in versions:
+            self._cache.forget(version)
+        try:
+            self._delete_rows(dataset)
+        except InputError:  # on a full disk, the files must make room for SQLite's journal
+            self._datasets.delete(versions[0])
+            self._delete_rows(dataset)
+        self._delete_files(*versions)
 
     def opening(self, dataset: str) -> str:
-        """The address at which a dataset opens, read as it was last corrected."""
-        page = self._datasets.get(dataset).first_page
-        return f"{page}?dataset={dataset}&{self.reading(dataset)}".removesuffix("&")
+        """The address at which a dataset opens: that of its newest version."""
+        newest = self._datasets.versions(dataset)[-1]
+        return f"{newest.first_page}?dataset={newest.id}"
+
+    def _delete_rows(self, dataset: str) -> None:
+        with suppress(DamagedLibrary), self._database.transaction() as connection:
+            for table in ("analysis", "note", "subject", "pick", "dataset_settings"):
+                delete = f"DELETE FROM {table} WHERE dataset = ?1 OR dataset LIKE ?1 || '-%'"
+                connection.execute(delete, [first_version(dataset)])
+
+    def _delete_files(self, *files: str) -> None:
+        for file in filter(None, files):
+            self._datasets.delete(file)
+            with suppress(AtlasError):  # a full disk; a job without its file just fails
+                self._jobs.forget(file)
+            self._cache.forget(file)

@@ -21,7 +21,7 @@ class Links:
         self._database = database
 
     def all(self) -> list[Link]:
-        return [Link(*row) for row in self._database.run("SELECT * FROM link ORDER BY made")]
+        return [Link(*row) for row in self._database.read("SELECT * FROM link ORDER BY made")]
 
     def make(self, analysis: SavedAnalysis, reader: str = "") -> Link:
         link = Link(secrets.token_hex(16), analysis.id, reader.strip()[:MAX_NAME], time.time())

@@ -1,4 +1,4 @@
-"""Named analyses: a view's address, and a snapshot of its rules."""
+"""Named analyses: a view with every setting in force, its rules and its clusters."""
 
 from dataclasses import astuple, dataclass
 
@@ -11,12 +11,14 @@ from .datasets import tidy_name
 class SavedAnalysis:
     id: str
     name: str
-    dataset: str
-    address: str  # the page and its settings, as in the browser
+    dataset: str  # the version that it was made of
+    address: str  # the page and the settings in force, as in the browser
     snapshot: str  # the attachment that holds its rules
     rule_count: int
-    key: str  # their key in the cache, which changes with the code
     saved: float  # seconds since 1970
+    dataset_settings: str | None  # as a query, with the detected reading; None until upgraded
+    clusters: str  # the attachment that holds them, or "" if the rules could not be clustered
+    note_keys: str  # of the names and notes that belong to its clusters, with spaces between
 
 
 class SavedAnalyses:
@@ -25,17 +27,25 @@ class SavedAnalyses:
 
     def all(self) -> list[SavedAnalysis]:
         """Newest first."""
-        rows = self._database.run("SELECT * FROM analysis ORDER BY saved DESC")
+        rows = self._database.read("SELECT * FROM analysis ORDER BY saved DESC")
         return [SavedAnalysis(*row) for row in rows]
 
+    def find(self, analysis_id: str | None) -> SavedAnalysis | None:
+        rows = self._database.read("SELECT * FROM analysis WHERE id = ?", analysis_id)
+        return SavedAnalysis(*rows[0]) if rows else None
+
     def get(self, analysis_id: str) -> SavedAnalysis:
-        for row in self._database.run("SELECT * FROM analysis WHERE id = ?", analysis_id):
-            return SavedAnalysis(*row)
+        if analysis := self.find(analysis_id):
+            return analysis
         raise InputError("This analysis has been deleted.")
 
-    def add(self, analysis: SavedAnalysis) -> None:
+    def put(self, analysis: SavedAnalysis) -> None:
+        """Add an analysis, or replace the one with its id, whose links stay."""
+        columns = ", ".join(f"{name} = excluded.{name}" for name in vars(analysis) if name != "id")
         self._database.run(
-            "INSERT INTO analysis VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *astuple(analysis)
+            "INSERT INTO analysis VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
+            f"ON CONFLICT (id) DO UPDATE SET {columns}",
+            *astuple(analysis),
         )
 
     def rename(self, analysis_id: str, name: str) -> None:

@@ -5,10 +5,10 @@ from typing import Any
 from dash import html
 
 from ....core.ground.phrases import shortened
-from ....core.saving.identity import cluster_keys, rule_key
-from ... import notes
-from ...notes import forget_button, rule_remarks, written
-from ...rule_panel.links import rule_anchor
+from ....core.saving.identity import rule_key
+from ....service.storage.belonging import noted_clusters
+from ....service.storage.notes import CLUSTER_NOTE, NAME, Subject
+from ...notes import forget_button, marked_rules, written
 from ...view import View
 from ...widgets import panel
 from .facts import Facts
@@ -17,38 +17,38 @@ _NOTE_LETTERS = 200
 
 
 def notebook(facts: Facts) -> html.Section | None:
-    analysis, view, clusters = facts.analysis, facts.view, facts.clusters
-    shown, entries = set(), []
+    analysis, view, entries = facts.analysis, facts.view, []
+    subjects = analysis.store.notes.subjects(view["dataset"])
     for cluster, (name, note) in facts.remarks.items():
-        shown.add(cluster_keys(clusters)[cluster])
         text = f"{cluster + 1}. {name or ', '.join(facts.labels[cluster].leading)}"
         entries.append(_entry(html.A(text, href=view.link(cluster=cluster + 1)), note))
-    rules = analysis.fetch(analysis.rules_step)
-    for row, (is_starred, note) in rule_remarks(analysis, rules).items():
-        shown.add(rule_key(rule := rules[row]))
-        entries.append(_entry(rule_anchor(view, rule, f"{'★ ' * is_starred}{rule}"), note))
+    for rule, (is_starred, note) in marked_rules(analysis).items():
+        title = subjects[key := rule_key(rule)].title or str(rule)
+        opened = view.without().link(when=rule.antecedent, then=rule.consequent)
+        link = html.A(f"★ {title}" if is_starred else title, href=opened)
+        deletion = None if analysis.store.read_only else forget_button(analysis, key, title)
+        entries.append(_entry([link, deletion], note))
     parts: list[Any] = [html.Ul(entries, className="notebook")]
-    if not analysis.store.read_only and (others := _elsewhere(facts, shown)):
-        title = html.Summary(f"Written under other settings ({len(others):,})")
-        hint = "These clusters and rules are not in this view. Each link leads back to its own."
+    if not analysis.store.read_only and (others := _elsewhere(facts, subjects)):
+        summary = html.Summary(f"Written under other settings ({len(others):,})")
+        hint = "These clusters are not in this view. Each link leads back to its own."
         listing = [html.P(hint, className="note"), html.Ul(others, className="notebook")]
-        parts.append(html.Details([title, *listing], open=not entries))
+        parts.append(html.Details([summary, *listing], open=not entries))
     return panel("Your notes", "", *parts) if entries or len(parts) > 1 else None
 
 
-def _elsewhere(facts: Facts, shown: set[str]) -> list[html.Li]:
-    analysis = facts.analysis
-    names, on_clusters, stars, on_rules = (written(analysis, kind) for kind in notes.KINDS)
-    keys = [key for key in names | on_clusters | stars | on_rules if key not in shown]
-    if not keys:
-        return []
-    subjects, addresses = written(analysis, notes.SUBJECT), written(analysis, notes.ADDRESS)
-    entries = []
-    for key in keys:
-        title = "★ " * (key in stars) + names.get(key, subjects.get(key, "A cluster"))
-        link = html.A(title, href=View.parse(addresses[key]).link()) if key in addresses else title
-        note = on_clusters.get(key) or on_rules.get(key, "")
-        entries.append(_entry([link, forget_button(facts.view, key, title)], note))
+def _elsewhere(facts: Facts, subjects: dict[str, Subject]) -> list[html.Li]:
+    analysis, entries = facts.analysis, []
+    names, notes = written(analysis, NAME), written(analysis, CLUSTER_NOTE)
+    shown = set(
+        noted_clusters(analysis.store.notes, facts.view["dataset"], facts.clusters).values()
+    )
+    while earlier := {subjects[key].continues for key in shown & subjects.keys()} - shown:
+        shown |= earlier
+    for key in (key for key in names | notes if key not in shown):
+        title, address = names.get(key) or subjects[key].title or "A cluster", subjects[key].address
+        link = html.A(title, href=View.parse(address).link()) if address else title
+        entries.append(_entry([link, forget_button(analysis, key, title)], notes.get(key, "")))
     return entries
 
 

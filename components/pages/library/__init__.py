@@ -5,6 +5,7 @@ from typing import Any
 from dash import Dash
 
 from ....service.store import Store
+from ... import picks, reopening
 from ...analysis import Analysis
 from ...widgets import heading
 from . import actions, analyses, datasets, saving
@@ -20,5 +21,6 @@ def draw(analysis: Analysis) -> list[Any]:
 
 
 def register(app: Dash, store: Store) -> None:
-    actions.register(app, store)
+    for part in (actions, picks, reopening):
+        part.register(app, store)
     analyses.register_download(app.server, store)

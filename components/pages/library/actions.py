@@ -6,31 +6,29 @@ from typing import Any
 
 from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, no_update
 
-from ....core import AtlasError, InputError
-from ....service.store import Store, Unfinished
-from ...analysis import Analysis
-from ...reopening import population_view, rules_request
+from ....core import AtlasError
+from ....service.store import Store
+from ...reopening import save, saved_view
 from ...view import View
 from .forms import form_part
-
-_SAVE_PATIENCE = 10  # seconds
 
 
 def _save(store: Store, address: str, name: str) -> str:
     view, _ = View.parse(address).usable()
-    view = population_view(view) if view.page == "objects" else view
-    analysis = Analysis(store, view, _SAVE_PATIENCE)
-    view = analysis.view
-    try:
-        rules = analysis.fetch(analysis.rules_step)
-    except Unfinished as unfinished:
-        job = unfinished.job
-        wait = "The rules are still being found. Save again in a moment."
-        raise InputError(
-            wait if job.is_active else f"There are no rules to save. {job.message}"
-        ) from None
-    saved = store.library.save(name, view.link(), rules_request(view), rules)
-    return view.on("library").link(manage=saved.id)
+    return view.on("library").link(manage=save(store, view, name).id)
+
+
+def _move(store: Store, analysis_id: str, _text: str) -> None:
+    """The same view of the newest version, under that version's own settings."""
+    saved = store.library.analyses.get(analysis_id)
+    newest = store.datasets.versions(saved.dataset)[-1]
+    view = saved_view(saved)
+    save(store, View.parse(view.link(dataset=newest.id, saved=None)), saved.name, saved)
+
+
+def _delete_version(store: Store, version: str, _text: str) -> str:
+    store.library.delete_version(store.datasets.get(version))
+    return "library"
 
 
 def _share(store: Store, analysis_id: str, reader: str) -> None:
@@ -48,11 +46,13 @@ def _delete_dataset(store: Store, dataset: str, _text: str) -> str:
 
 _ACTIONS: dict[str, Callable[[Store, str, str], str | None]] = {
     "save": _save,
+    "move": _move,
     "share": _share,
     "revoke": lambda store, secret, _: store.library.links.revoke(secret),
     "rename analysis": lambda store, key, name: store.library.analyses.rename(key, name),
     "rename dataset": lambda store, key, name: store.datasets.rename(key, name),
     "delete analysis": _delete_analysis,
+    "delete version": _delete_version,
     "delete dataset": _delete_dataset,
 }
 

@@ -12,6 +12,7 @@ from ....core import InputError
 from ....core.ground.phrases import counted
 from ....service.access.guard import current_access, is_only_local, plain
 from ....service.access.mounting import guest_path
+from ....service.storage.datasets import Dataset
 from ....service.storage.links import Link
 from ....service.storage.saved import SavedAnalysis
 from ....service.store import Store
@@ -26,24 +27,39 @@ _DOWNLOAD = "saved-rules.parquet"
 def draw(analysis: Analysis) -> html.Section:
     library, rows = analysis.store.library, []
     all_links = library.links.all()
-    names = {dataset.id: dataset.name for dataset in analysis.store.datasets.all()}
     for saved in library.analyses.all():
         links = [link for link in all_links if link.analysis == saved.id]
+        versions = _versions(analysis.store, saved)
         facts = [
-            names.get(saved.dataset, "Its file is missing"),
+            _data_of(saved, versions),
             f"{counted(saved.rule_count, 'rule')} before filters",
             f"saved {day(saved.saved)}",
             counted(len(links), "read-only link") if links else "",
         ]
         title = html.A(saved.name, href=saved_view(saved).link())
-        more = partial(_details, saved, links)
+        more = partial(_details, saved, links, versions)
         rows.append(entry(analysis.view, saved.id, title, facts, "Share or edit", more))
     hint = "None yet. Open a dataset, and press “Save or share” at the top of any page."
     note = "Click a name to open it as it was saved." if rows else hint
     return panel("Saved analyses", note, html.Ul(rows, className="entries"))
 
 
-def _details(saved: SavedAnalysis, links: list[Link]) -> list[Any]:
+def _versions(store: Store, saved: SavedAnalysis) -> list[Dataset]:
+    try:
+        return store.datasets.versions(saved.dataset)
+    except InputError:
+        return []
+
+
+def _data_of(saved: SavedAnalysis, versions: list[Dataset]) -> str:
+    for version in versions:
+        if version.id == saved.dataset:
+            which = f", version {version.number} of {versions[-1].number}" if versions[1:] else ""
+            return version.name + which
+    return "Its file is missing"
+
+
+def _details(saved: SavedAnalysis, links: list[Link], versions: list[Dataset]) -> list[Any]:
     local = (
         "This server answers only on this computer, and so do its links. "
         "Start it with --host 0.0.0.0 to let others open them."
@@ -51,7 +67,7 @@ def _details(saved: SavedAnalysis, links: list[Link]) -> list[Any]:
     sharing = [
         html.H3("Read-only links"),
         html.P(
-            "Whoever has a link can browse this analysis, with its notes and the single "
+            "Whoever has a link can browse this analysis, with its own notes and the single "
             "transactions behind each rule, ids included. They can change nothing, "
             "and see nothing else.",
             className="note",
@@ -63,12 +79,19 @@ def _details(saved: SavedAnalysis, links: list[Link]) -> list[Any]:
     editing = [
         html.H3("This analysis"),
         form("rename analysis", saved.id, "Rename", "Name", saved.name),
+        _moving(saved) if versions and versions[-1].id != saved.dataset else None,
         html.A("Download its rules (Parquet)", href=f"{_DOWNLOAD}?id={saved.id}", download=""),
         deletion(
             "delete analysis", saved.id, "Delete", "Its links stop working. The dataset stays."
         ),
     ]
     return [html.Div(sharing, className="stack"), html.Div(editing, className="stack")]
+
+
+def _moving(saved: SavedAnalysis) -> html.Div:
+    effect = "Its rules and clusters are then those of the newer data, also under its links."
+    button = form("move", saved.id, "Move to the newest version")
+    return html.Div([button, html.P(effect, className="note")])
 
 
 def _link(link: Link) -> html.Div:

@@ -1,0 +1,170 @@
+"""What format 2 did not store, computed once: the settings in force, and the clusters.
+
+It runs as a process of its own, so that no analysis can keep the server from starting. Each
+result is stored as it comes, and the next start goes on with what is left.
+"""
+
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ...core import AtlasError, Clusters, Transactions
+from ...core.pipeline import CLUSTER, LABEL, MINE, READ, SETTINGS, Options, Run, Step
+from ...core.pipeline.imported import detected
+from ...core.pipeline.recording import dataset_settings, view_settings
+from ...core.reading.settings import LAYOUTS
+from ...core.saving.clusters import write_clusters
+from ...core.saving.following import item_shares
+from ...core.saving.identity import cluster_keys, is_cluster_key
+from .addresses import changed, options_of, query_of, spelled
+from .belonging import cluster_note_keys
+from .cache import files_among
+from .datasets import Datasets
+from .folder import DataFolder
+from .notes import Notes, Subject
+from .saved import SavedAnalysis
+
+# The defaults of version 1.0, as literals, since today's may be others.
+_USUAL = {
+    "screen": False,
+    "sound": False,
+    "hide_redundant": False,
+    "merge_mirrors": False,
+    "variety": False,
+    "algorithm": "pam",
+    "label_size": 5,
+}
+_OF_THEMES = {"merge_mirrors": True, "variety": True, "labels": "distinctive"}
+_THRESHOLDS = ("min_support", "min_confidence", "max_length")
+_FAILED = "Could not bring %s up to date: %s"
+
+
+class _FirstReleaseRun(Run):
+    """The run that version 1.0 made of an address."""
+
+    def __init__(self, datasets: Datasets, address: str) -> None:
+        query = query_of(address)
+        file, self._datasets = datasets.get(query["dataset"][-1]).path, datasets
+        self._asked = options_of(query)
+        self._asked |= detected(self._asked, file)
+        if query.keys() & {"population", "rules_of"} or address.startswith("objects?"):
+            self._asked.setdefault("cluster_support", 0.05)
+        self._wants_themes = query.get("rules", ["themes"])[-1] == "themes"
+        if self._asked.get("rules_only") or self._asked.get("rules_from"):
+            self._asked.pop("snapshot", None)  # imported rules are read from their own file
+        super().__init__(file, {**_USUAL, **self._asked, "themes": False})
+        if "snapshot" in self.given and "population" not in self.given:
+            self._read_as_before()
+        self.given |= self._defaults() | self._asked
+        if self.given["algorithm"] == "communities":
+            self.given.pop("k", None)
+
+    def compute(self, step: Step, options: Options) -> Any:
+        paths = {name: self._datasets.get(id).path for name, id in files_among(options).items()}
+        return super().compute(step, {**options, **paths})
+
+    def _defaults(self) -> dict[str, Any]:
+        """To 1.0, baskets of nearly one size were a table."""
+        data = self.data
+        is_table = data.layout == "table" or data.has_even_sizes
+        if self.rules_step is MINE and is_table != data.is_tabular:
+            rules = MINE.run(replace(data, layout="table"), self.given)
+        else:
+            rules = self.fetch(self.rules_step)
+        defaults = {"labels": "sahar" if is_table or not rules.has_transactions else "medoid"}
+        if self.rules_step is MINE or "snapshot" in self.given:
+            defaults |= {name: getattr(rules.thresholds, name) for name in _THRESHOLDS}
+        if not self._wants_themes:
+            return defaults
+        algorithm = "pam" if is_table or "k" in self._asked else "communities"
+        return defaults | _OF_THEMES | {"sound": rules.has_transactions, "algorithm": algorithm}
+
+    def _read_as_before(self) -> None:
+        """Detection has changed since. The saved count of each item shows which reading it was."""
+        for reading in self._readings():
+            with suppress(AtlasError):
+                if self.fetch(self.rules_step, **reading).has_transactions:
+                    self.given |= reading
+                    return
+
+    def _readings(self) -> Iterator[Options]:
+        yield {}
+        for layout in [{}, *({"layout": name} for name in LAYOUTS)]:
+            with suppress(AtlasError):
+                data: Transactions = self.fetch(READ, **layout)
+                yield layout
+                yield from (layout | other.settings for other in data.account.alternatives)
+
+
+class Upgrade:
+    def __init__(self, folder: DataFolder) -> None:
+        self._database, self._datasets = folder.database(), folder.datasets()
+        self._library, self._notes = folder.library(), Notes(self._database, self._datasets)
+
+    def carry_out(self) -> None:
+        self._datasets.note_lost_file_names()
+        for saved in self._library.analyses.all():
+            if saved.dataset_settings is None:
+                self._library.analyses.put(self._with_clusters(saved))
+        while waiting := self._database.run(
+            "SELECT dataset, key, address FROM subject WHERE items IS NULL"
+        ):
+            self._find_subjects(waiting)
+
+    def _with_clusters(self, saved: SavedAnalysis) -> SavedAnalysis:
+        """They are made of its snapshot, which holds the very rules that 1.0 mined."""
+        saved = replace(saved, dataset_settings="")
+        try:
+            address = changed(saved.address, {"snapshot": saved.snapshot})
+            run = _FirstReleaseRun(self._datasets, address)
+            address = changed(address, {"snapshot": None, **run.given, "themes": None})
+            own = dataset_settings(run)
+            address = changed(address, dict.fromkeys(own))
+            saved = replace(saved, address=address, dataset_settings=spelled(own))
+            clusters = run.fetch(CLUSTER)
+        except (AtlasError, MemoryError) as error:
+            logging.warning(_FAILED, f"the analysis “{saved.name}”", error)
+            return saved
+        address = changed(address, view_settings(run, LABEL))
+        write = partial(write_clusters, clusters, run.fetch(run.rules_step))
+        file = self._library.attach(saved.dataset, f"clusters-{saved.id}.parquet", write)
+        self._describe_clusters(saved.dataset, clusters, changed(address, {"saved": saved.id}))
+        keys = cluster_note_keys(self._notes, address, clusters)
+        return replace(saved, address=address, clusters=file, note_keys=keys)
+
+    def _find_subjects(self, waiting: list[tuple[str, str, str]]) -> None:
+        """Update the first of some subjects, and those that were written about in the same view."""
+        dataset, _, address = waiting[0]
+        alike = [row for row in waiting if row[0] == dataset and _view(row[2]) == _view(address)]
+        settings: dict[str, Any] = {}
+        try:
+            run = _FirstReleaseRun(self._datasets, changed(address, {"dataset": dataset}))
+            settings = {**run.given, "themes": None}
+            if any(is_cluster_key(key) for _, key, _ in alike):
+                settings |= view_settings(run, LABEL)
+                self._describe_clusters(dataset, run.fetch(CLUSTER), changed(address, settings))
+        except (AtlasError, MemoryError) as error:
+            logging.warning(_FAILED, f"the notes at {address}", error)
+        for _, key, own in alike:
+            self._notes.complete(dataset, Subject(key, "", own and changed(own, settings)))
+
+    def _describe_clusters(self, dataset: str, clusters: Clusters, address: str) -> None:
+        """With its items, a cluster's name can follow it into other settings."""
+        for one, key in enumerate(cluster_keys(clusters)):
+            opened = changed(address, {"cluster": one + 1})
+            self._notes.complete(dataset, Subject(key, "", opened, item_shares(clusters)[one]))
+
+
+def _view(address: str) -> dict[str, list[str]]:
+    return {
+        name: texts for name, texts in query_of(address).items() if name in {*SETTINGS, "rules"}
+    }
+
+
+if __name__ == "__main__":
+    Upgrade(DataFolder(Path(sys.argv[1]))).carry_out()
