@@ -3,7 +3,7 @@
   const POLL_MS = 150;
   const RETRY_MS = 2000;
   const SETTLE_MS = 600; // longer than any control's debounce
-  const address = () => location.pathname.split("/").pop() + location.search;
+  const address = (url = location) => url.pathname.split("/").pop() + url.search;
   const same = (a, b) => JSON.stringify(a ?? "") === JSON.stringify(b ?? "");
   const setBusy = (busy) => document.getElementById("page")?.setAttribute("aria-busy", busy);
   const say = (text) => dash_clientside.set_props("connection", { children: text });
@@ -87,7 +87,9 @@
   }
 
   function go(target) {
-    if (new URL(target, location).href === location.href) return;
+    const url = new URL(target, location);
+    if (url.searchParams.has("keep")) return dash_clientside.notes.keepSettings(address(url));
+    if (url.href === location.href) return;
     history.pushState(null, "", target);
     redraw();
   }

@@ -6,10 +6,10 @@ from typing import Any
 
 from ..core.pipeline import CLUSTER, LABEL, SELECT, Options, Run, Step
 from ..core.pipeline.analysis import takes_k
-from ..service.access.guests import FIXED
+from ..core.pipeline.step import SAVED_CLUSTERS
 from ..service.storage.cache import Request
 from ..service.store import Store, Unfinished
-from .importing import as_detected
+from .stored_settings import OF_CLUSTERS, completed, saved_clusters
 from .view import View
 
 _PATIENCE = 0.5  # seconds; most results come within it, and then no progress bar flashes
@@ -19,9 +19,9 @@ class Analysis(Run):
     """A run whose results are kept in the store, and computed by its jobs."""
 
     def __init__(self, store: Store, view: View, patience: float | None = None) -> None:
-        view = _pinned(view, View.parse(store.shared.address)) if store.shared else view
-        self.store, self.view = store, as_detected(store, view)
+        self.store, self.view = store, completed(store, view)
         given = {**self.view.options, "themes": view["rules"] == "themes"}
+        given[SAVED_CLUSTERS] = saved_clusters(store, self.view)
         if not takes_k(view["algorithm"]):
             given.pop("k", None)  # it stays in the address for the way back
         super().__init__(None, given)
@@ -32,18 +32,20 @@ class Analysis(Run):
     @property
     def files(self) -> list[tuple[str, Path]]:
         dataset = self.store.datasets.get(self.view["dataset"])
-        return [(dataset.path.name if dataset.is_sample else dataset.name, dataset.path)]
+        return [(file.name, file.path) for file in dataset.files]
 
     @property
     def name(self) -> str:
         return self.store.datasets.get(self.view["dataset"]).name
 
     def file_name(self, value: str) -> str:
-        return self.store.datasets.get(value).name
+        return self.store.datasets.get(value).file_name
 
     def fetch(self, step: Step, **more: Any) -> Any:
         """A step's result. Raises `Unfinished` while its job runs, or if that stopped."""
         result = None if more else self.peek(step)
+        if not OF_CLUSTERS.isdisjoint(more):
+            more[SAVED_CLUSTERS] = None
         return super().fetch(step, **more) if result is None else result
 
     def peek(self, step: Step) -> Any | None:
@@ -69,10 +71,3 @@ class Analysis(Run):
         except Unfinished as unfinished:
             self.is_waiting |= unfinished.job.is_active
             raise
-
-
-def _pinned(view: View, saved: View) -> View:
-    """A guest's view has the saved analysis's data and rules, whatever its address says."""
-    fixed = FIXED | {"dataset"}
-    own = {name: texts for name, texts in view.query.items() if name not in fixed}
-    return View(view.page, {name: saved.query[name] for name in saved.query if name in fixed} | own)

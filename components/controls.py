@@ -10,7 +10,7 @@ from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, dcc, htm
 from ..core.data.formulas.catalogue import MEASURES
 from ..core.data.formulas.measure import Measure
 from ..core.ground.settings import Setting
-from ..core.pipeline import LABEL
+from ..core.pipeline import DATASET_SETTINGS, LABEL
 from ..service.access.guests import FIXED, is_fixed_for_caller
 from .display import POINTERS
 from .view import DECLARED
@@ -44,6 +44,8 @@ def control(
         widget = field(setting, {kind: name}, value, **looks)
     also = {**(dict.fromkeys(POINTERS) if name in _CHANGE_RESULTS else {}), **(also or {})}
     also |= leaving_snapshot([name, *also])
+    if name in DATASET_SETTINGS:
+        also["keep"] = sorted(DATASET_SETTINGS & {name, *also})
     shown = {"name": name, "value": value, "scale": scale, "also": also}
     memory = dcc.Store(id={kind: name, "part": "shown"}, data=shown)
     return html.Div([widget, memory], title=setting.help, id=f"control-{name}")
@@ -56,6 +58,9 @@ def file_control(name: str, dataset: str, file_name: str | None, without: str) -
     if is_fixed_for_caller(name):
         return html.Div(file_name, className="note", id=f"control-{name}")
     data: dict[str, Any] = {"data-upload": name, "data-dataset": dataset}
+    if name in DATASET_SETTINGS:
+        data["data-keeps"] = ""
+        without += f"&keep={name}"
     text = f"Replace {file_name}" if file_name else f"{setting.label}…"
     parts = [
         html.Button(text, className="button quiet", **data),

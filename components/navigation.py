@@ -12,6 +12,7 @@ from ..core.pipeline import READ
 from ..core.pipeline.imported import READ_RULES
 from ..core.pipeline.objects import READ_OBJECTS
 from .analysis import Analysis
+from .guest_scope import guest_pages
 from .pages import PAGES
 from .pages.library.saving import save_button
 from .view import View
@@ -22,7 +23,7 @@ def navigation(analysis: Analysis) -> list[Any]:
     view, page = analysis.view, PAGES.get(analysis.view.page)
     if shared := analysis.store.shared:
         return [
-            _menu(view, [key for key in _pages(analysis) if PAGES[key].for_guests]),
+            _menu(view, [key for key in _pages(analysis) if key in guest_pages(shared)]),
             html.A(html.B(shared.name), href=shared.address, className="dataset"),
             html.Span("Read-only", className="read-only"),
         ]

@@ -10,11 +10,12 @@ from ..service.access.guests import CLOSED, open_to_guests
 from ..service.store import Store
 from . import rule_panel
 from .analysis import Analysis
+from .guest_scope import guest_pages
 from .narrowing import narrowing
 from .navigation import navigation
 from .page_words import for_page
 from .pages import PAGES
-from .reopening import remember_reading, snapshot_notice
+from .reopening import stored_notices
 from .request_fields import request_field
 from .status import or_status
 from .view import View
@@ -36,10 +37,9 @@ def register(app: Dash, store: Store) -> None:
         )
         page = [
             notices(ignored, kind="fault"),
-            snapshot_notice(analysis),
+            stored_notices(analysis),
             html.Div(draw_page(analysis)),
         ]
-        remember_reading(analysis)
         drawing = {
             "address": address,
             "navigation": navigation(analysis),
@@ -52,7 +52,7 @@ def register(app: Dash, store: Store) -> None:
 def draw_page(analysis: Analysis) -> Any:
     view = analysis.view
     page = PAGES.get(view.page)
-    if (shared := analysis.store.shared) and not (page and page.for_guests):
+    if (shared := analysis.store.shared) and view.page not in guest_pages(shared):
         return empty_state("Not shared", CLOSED, button_link("Open the analysis", shared.address))
     if page is None:
         return empty_state(

@@ -62,11 +62,14 @@ class Run:
 
     def recipe(self, last: Step) -> dict[str, Any]:
         """The settings in force, for use in a folder that holds the files."""
-        declared = last.declared()
+        declared, unsaved = last.declared(), {**self.given, "snapshot": None}
+        # A snapshot's rules are those that mining gives, at the thresholds saved with it.
+        names = (name for step in last.chain(unsaved) for name in step.settings.declared())
+        mining = {n: self.given[n] for n in names if n in self.given and "snapshot" in self.given}
         return {
             name: self.file_name(value) if declared[name].kind is Path else value
-            for name, value in self.in_force(last).items()
-            if name != "snapshot"  # its rules are those that mining gives
+            for name, value in (mining | self.in_force(last)).items()
+            if name != "snapshot"
         }
 
     @cached_property
