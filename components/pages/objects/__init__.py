@@ -11,7 +11,7 @@ from ....core.objects.table import ObjectTable
 from ....core.pipeline.objects import OBJECTS, READ_OBJECTS, VALUES
 from ....service.store import Store
 from ...analysis import Analysis
-from ...display.objects import STAGES
+from ...display.objects import OWN_NAMES, STAGES
 from ...view import View
 from ...widgets import button_link, empty_state, heading
 from . import clusters, features, fields, rules
@@ -39,9 +39,11 @@ def draw(analysis: Analysis) -> list[Any]:
         return [heading("Objects"), _not_a_table(view, table.layout)]
     lead = "Each row is an object, and each column one of its features."
     links = {stage: view.without().link(stage=stage) for stage in STAGES}
+    links["clusters"] = view.without().link(stage="clusters", **dict.fromkeys(OWN_NAMES.values()))
     stage_parts = _DRAW[view["stage"]](analysis, table)
     found = analysis.peek(OBJECTS) if view["stage"] == "clusters" else None
-    if found and (number := view["object_cluster"] or 1) <= len(found.clusters):
+    number = view["object_cluster"] or 1
+    if found and number <= len(found.clusters) and not analysis.store.read_only:
         links["rules"] = rules_link(view, [number])
     steps = [
         html.A(

@@ -16,9 +16,9 @@ from ...figures import graph
 from ...figures.objects import MOST_OVERLAPS, overlaps, star
 from ...status import or_status
 from ...view import View
-from ...widgets import button_link, notices, panel, table
-from .fields import STALE, view_field
-from .parts import badge, page_of, rules_link, short_name, trait_list
+from ...widgets import notices, panel, table
+from .fields import stale, view_field
+from .parts import badge, page_of, rules_anchor, short_name, trait_list
 
 _COMMONER = "More often than in the whole table"
 _MOST_CARDS, _MEMBERS_SHOWN, _MEMBER_FEATURES, _PAIRS_SHOWN = 30, 6, 30, 8
@@ -26,7 +26,8 @@ _MOST_CARDS, _MEMBERS_SHOWN, _MEMBER_FEATURES, _PAIRS_SHOWN = 30, 6, 30, 8
 
 def draw(analysis: Analysis, objects: ObjectTable) -> list[Any]:
     results = or_status(analysis, _results)
-    return [_settings(analysis, objects), html.Div(results, className="stack")]
+    settings = None if analysis.store.read_only else _settings(analysis, objects)
+    return [settings, html.Div(results, className="stack")]
 
 
 def _settings(analysis: Analysis, objects: ObjectTable) -> html.Details:
@@ -38,29 +39,37 @@ def _settings(analysis: Analysis, objects: ObjectTable) -> html.Details:
         control(
             "agreement",
             view["agreement"],
-            also=STALE | {"strict": None},
+            also=stale(view) | {"strict": None},
             placeholder="All but one",
         ),
-        control("cluster_support", view["cluster_support"], also=STALE),
-        control("strict", view["strict"], also=STALE | {"agreement": None}),
-        control("typical_stars", typical, also=STALE),
+        control("cluster_support", _smallest_share(analysis), also=stale(view)),
+        control("strict", view["strict"], also=stale(view) | {"agreement": None}),
+        control("typical_stars", typical, also=stale(view)),
     ]
     is_changed = view.has(OBJECTS)
     parts = [
         html.Summary("Choose the features to group by"),
-        html.Div([view_field(views, at, names) for at in range(len(views) + 1)], className="views"),
+        html.Div(
+            [view_field(view, views, at, names) for at in range(len(views) + 1)], className="views"
+        ),
         html.Div(similarity, className="fields"),
-        html.A("Undo my changes", href=view.without(OBJECTS).link(**STALE)) if is_changed else None,
+        html.A("Undo my changes", href=view.without(OBJECTS).link(**stale(view)))
+        if is_changed
+        else None,
     ]
     return html.Details(
         parts, className="panel", open=is_changed or bool(found and not found.views)
     )
 
 
+def _smallest_share(analysis: Analysis) -> float:
+    return OBJECTS.arguments(analysis.options_for(OBJECTS))["cluster_support"]
+
+
 def _results(analysis: Analysis) -> list[Any]:
     found: ObjectClusters = analysis.fetch(OBJECTS)
-    sections = [_view(analysis.view, found, one) for one in found.views if one.covered]
-    between = _overlaps(analysis.view, found) if len(found.clusters) > 1 else None
+    sections = [_view(analysis, found, one) for one in found.views if one.covered]
+    between = _overlaps(analysis, found) if len(found.clusters) > 1 else None
     lead = html.P(
         "An object cluster is one kind of row, named after its star, a real object. Beside each "
         "value stands the share of the members that have it. An object can be in several.",
@@ -69,8 +78,8 @@ def _results(analysis: Analysis) -> list[Any]:
     return [notices(found.notices, "warning"), lead if sections else None, *sections, between]
 
 
-def _view(view: View, found: ObjectClusters, one: ObjectView) -> html.Section:
-    size, number = len(found.described), view["object_cluster"] or 1
+def _view(analysis: Analysis, found: ObjectClusters, one: ObjectView) -> html.Section:
+    size, number = len(found.described), analysis.view["object_cluster"] or 1
     own = [cluster for cluster in found.clusters if cluster.features == one.features]
     note = (
         f"A member and its star {one.similarity}. "
@@ -78,19 +87,21 @@ def _view(view: View, found: ObjectClusters, one: ObjectView) -> html.Section:
     )
     if len(own) > _MOST_CARDS:
         note += f" The {_MOST_CARDS} largest are shown."
-    cards = [_card(view, cluster, size, cluster.number == number) for cluster in own[:_MOST_CARDS]]
+    cards = [
+        _card(analysis, cluster, size, cluster.number == number) for cluster in own[:_MOST_CARDS]
+    ]
     title = f"{counted(len(own), 'object cluster')} by {listed(one.features)}"
     return html.Section(
         [
             html.Div([html.H2(title), html.P(note, className="note")]),
             html.Div(cards, className="cards"),
-            *(_opened(view, found, cluster) for cluster in own if cluster.number == number),
+            *(_opened(analysis, found, cluster) for cluster in own if cluster.number == number),
         ],
         className="stack",
     )
 
 
-def _card(view: View, cluster: ObjectCluster, table_size: int, is_open: bool) -> html.Div:
+def _card(analysis: Analysis, cluster: ObjectCluster, table_size: int, is_open: bool) -> html.Div:
     size = f"{counted(cluster.size, 'object')} · {percent(cluster.size / table_size)} of all"
     agreeing = [
         html.Li(
@@ -102,8 +113,10 @@ def _card(view: View, cluster: ObjectCluster, table_size: int, is_open: bool) ->
         )
     ]
     links = [
-        html.A("Star and members", href=view.without().link(object_cluster=cluster.number)),
-        html.A("Its rules", href=rules_link(view, [cluster.number])),
+        html.A(
+            "Star and members", href=analysis.view.without().link(object_cluster=cluster.number)
+        ),
+        rules_anchor(analysis, [cluster.number], "Its rules"),
     ]
     parts = [
         html.Div([badge(cluster), html.Span(size, className="size")], className="row"),
@@ -116,7 +129,7 @@ def _card(view: View, cluster: ObjectCluster, table_size: int, is_open: bool) ->
     )
 
 
-def _opened(view: View, found: ObjectClusters, cluster: ObjectCluster) -> html.Section:
+def _opened(analysis: Analysis, found: ObjectClusters, cluster: ObjectCluster) -> html.Section:
     words = f"Just like the star: {counted(cluster.star.count, 'member')}."
     if cluster.satellites:
         nearest = cluster.satellites[0]
@@ -129,7 +142,7 @@ def _opened(view: View, found: ObjectClusters, cluster: ObjectCluster) -> html.S
     title = [
         badge(cluster),
         html.H2(str(cluster)),
-        button_link("See its rules", rules_link(view, [cluster.number])),
+        rules_anchor(analysis, [cluster.number], "See its rules", "button"),
     ]
     halves = [
         html.Div([html.H3("Star and satellites"), html.P(words, className="note"), drawing]),
@@ -144,7 +157,7 @@ def _opened(view: View, found: ObjectClusters, cluster: ObjectCluster) -> html.S
     parts = [
         html.Div(title, className="title-row"),
         html.Div(halves, className="halves"),
-        *_members(view, found, cluster),
+        *_members(analysis.view, found, cluster),
     ]
     return html.Section(parts, className="panel", id="opened-object_cluster")
 
@@ -162,7 +175,7 @@ def _members(view: View, found: ObjectClusters, cluster: ObjectCluster) -> list[
     return [html.H3("Members"), table(headings, zip(*cells, strict=True), "raw members"), pager]
 
 
-def _overlaps(view: View, found: ObjectClusters) -> html.Div:
+def _overlaps(analysis: Analysis, found: ObjectClusters) -> html.Div:
     note = "Each cell shows how much of its row's object cluster is also in its column's."
     if len(found.clusters) > MOST_OVERLAPS:
         note += f" The first {MOST_OVERLAPS} are drawn."
@@ -176,13 +189,13 @@ def _overlaps(view: View, found: ObjectClusters) -> html.Div:
         [
             html.Div(list(map(named, pair))),
             f"{found.shared(pair):,}",
-            html.A("Rules", href=rules_link(view, pair)),
+            rules_anchor(analysis, pair, "Rules"),
         ]
         for pair in found.pairs_by_affinity[:_PAIRS_SHOWN]
     ]
     about = (
         "Two object clusters of different views that share more than "
-        f"{view['cluster_support'] * 100:g}% of all objects have rules of their own."
+        f"{_smallest_share(analysis) * 100:g}% of all objects have rules of their own."
     )
     about += " Dots mark them in the map. These go together most:" if rows else " There are none."
     pairs = table(["Pair", "In both", "Open"], rows) if rows else None

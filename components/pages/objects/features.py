@@ -29,7 +29,7 @@ from ...figures.style import cluster_colour
 from ...status import or_status
 from ...view import View
 from ...widgets import button_link, notices
-from .fields import STALE, feature_field
+from .fields import feature_field, stale
 
 SETTINGS_FILE = "features.toml"
 _NAMES_ON_CARD = 4
@@ -52,7 +52,8 @@ def draw(analysis: Analysis, table: ObjectTable) -> list[Any]:
     settings = (
         _settings(analysis, table, index) if described is None else described.settings[feature.name]
     )
-    editor = html.Div(_editor(feature, settings), className="stack")
+    is_guest = analysis.store.read_only
+    editor = None if is_guest else html.Div(_editor(view, feature, settings), className="stack")
     opened = html.Section(
         [html.Div([html.H2(feature.name), chart]), editor],
         className="panel feature",
@@ -63,7 +64,7 @@ def draw(analysis: Analysis, table: ObjectTable) -> list[Any]:
         for at, one in enumerate(table.features)
     ]
     return [
-        _actions(analysis, is_ready=described is not None),
+        None if is_guest else _actions(analysis, is_ready=described is not None),
         opened,
         html.Div(cards, className="feature-cards"),
         notices([*table.notices, *(described.notices if described else ())]),
@@ -96,10 +97,10 @@ def _actions(analysis: Analysis, is_ready: bool) -> html.Div:
     )
     parts = [
         html.P("Similar values are taken together. Pick any feature below to see or change how."),
-        html.A("Undo my changes", href=view.link(feature=None, **STALE))
+        html.A("Undo my changes", href=view.link(feature=None, **stale(view)))
         if view["feature"]
         else None,
-        file_control("features", view["dataset"], name, view.link(features=None, **STALE)),
+        file_control("features", view["dataset"], name, view.link(features=None, **stale(view))),
         save if is_ready else None,
         button_link("Next: object clusters", view.link(stage="clusters")),
     ]
@@ -130,11 +131,11 @@ def _chart(analysis: Analysis, index: int) -> Any:
     )
 
 
-def _editor(feature: Feature, settings: FeatureSettings) -> list[Any]:
+def _editor(view: View, feature: Feature, settings: FeatureSettings) -> list[Any]:
     def control(key: str, also: dict[str, Any] | None = None, **looks: Any) -> html.Div:
         if key in _EXAMPLES:
             looks["placeholder"] = _EXAMPLES[key]
-        return feature_field(feature.name, key, getattr(settings, key), also, **looks)
+        return feature_field(view, feature.name, key, getattr(settings, key), also, **looks)
 
     def only(choices: dict[str, str], keys: Any) -> dict[str, str]:
         return {key: choices[key] for key in keys}

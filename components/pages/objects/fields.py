@@ -8,23 +8,35 @@ from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, dcc, htm
 from ....core.ground.settings import Setting
 from ....core.objects.feature_settings import FeatureSettings, join_names
 from ...controls import field
+from ...display.objects import OWN_NAMES, leaving_population
+from ...view import View
 
-# Clusters are numbered afresh when the features or views change.
-STALE = dict.fromkeys(("population", "rules_of", "object_cluster", "first_row", "snapshot"))
+
+def stale(view: View) -> dict[str, None]:
+    """What lapses when the features or views change, since the clusters are numbered afresh."""
+    pointers = ("rules_of", "object_cluster", "first_row", "snapshot", *OWN_NAMES.values())
+    return dict.fromkeys(pointers) | leaving_population(view.query)
 
 
 def feature_field(
-    feature: str, key: str, value: Any, also: Mapping[str, Any] | None = None, **looks: Any
+    view: View,
+    feature: str,
+    key: str,
+    value: Any,
+    also: Mapping[str, Any] | None = None,
+    **looks: Any,
 ) -> html.Div:
     """With a change, the feature's settings in `also` are set too."""
     setting = FeatureSettings.declared()[key]
     scale = 100 if setting.is_share else 1
     value = list(value) if setting.kind is tuple else value * scale if setting.is_share else value
     part = {"feature": feature, "key": key, "scale": scale, "also": dict(also or {})}
-    return _part(f"feature-{key}", setting, value, part, looks)
+    return _part(view, f"feature-{key}", setting, value, part, looks)
 
 
-def view_field(views: Sequence[Sequence[str]], place: int, features: Sequence[str]) -> html.Div:
+def view_field(
+    view: View, views: Sequence[Sequence[str]], place: int, features: Sequence[str]
+) -> html.Div:
     """The place after the last view adds one."""
     label = f"View {place + 1}" if place < len(views) else "Add a view"
     setting = Setting(tuple, (), label, "The features that objects are compared on.")
@@ -32,14 +44,14 @@ def view_field(views: Sequence[Sequence[str]], place: int, features: Sequence[st
     choices = {join_names([name]): name for name in features}
     value = [join_names([name]) for name in views[place]] if place < len(views) else []
     part = {"views": list(map(join_names, views)), "place": place}
-    return _part(f"view-{place}", setting, value, part, {"choices": choices})
+    return _part(view, f"view-{place}", setting, value, part, {"choices": choices})
 
 
 def _part(
-    name: str, setting: Setting, value: Any, part: dict[str, Any], looks: dict[str, Any]
+    view: View, name: str, setting: Setting, value: Any, part: dict[str, Any], looks: dict[str, Any]
 ) -> html.Div:
     shown = dcc.Store(
-        id={"part": name, "is": "shown"}, data={"value": value, "stale": STALE, **part}
+        id={"part": name, "is": "shown"}, data={"value": value, "stale": stale(view), **part}
     )
     widget = field(setting, {"part": name}, value, **looks)
     return html.Div([widget, shown], title=setting.help, id=f"control-{name}")

@@ -7,7 +7,8 @@ from dash import html
 from ....core.finding_search.finding import percent
 from ....core.objects.clusters import ObjectCluster
 from ....core.objects.populations import population_name
-from ....core.pipeline.saved import RESTORE
+from ...analysis import Analysis
+from ...display.objects import OWN_NAMES
 from ...figures.objects import briefly
 from ...figures.style import cluster_colour
 from ...view import View
@@ -23,9 +24,20 @@ def short_name(cluster: ObjectCluster) -> str:
 
 
 def rules_link(view: View, numbers: Sequence[int]) -> str:
-    wide = None if len(numbers) != 1 else view.query.get("all_features", "true")
-    name = population_name(numbers)
-    return view.without(RESTORE).link(stage="rules", rules_of=name, all_features=wide)
+    """A single cluster opens on all features, unless other pages use its rules as they are."""
+    name, own = population_name(numbers), dict[str, str | None].fromkeys(OWN_NAMES.values())
+    if len(numbers) == 1 and name != view["population"]:
+        own[OWN_NAMES["all_features"]] = "true"
+    return view.without().link(stage="rules", rules_of=name, **own)
+
+
+def rules_anchor(
+    analysis: Analysis, numbers: Sequence[int], text: str, kind: str = ""
+) -> html.A | None:
+    """A guest has the rules of one population only."""
+    if analysis.store.read_only and population_name(numbers) != analysis.given["population"]:
+        return None
+    return html.A(text, href=rules_link(analysis.view, numbers), className=kind)
 
 
 def trait_list(cluster: ObjectCluster, table_size: int, most: int) -> html.Ul:

@@ -8,7 +8,6 @@ from dash import html
 
 from ....core import Rules
 from ....core.data.itemsets import JOINER
-from ....core.data.rules import WholeTable
 from ....core.finding_search.finding import percent
 from ....core.ground.notices import why_empty
 from ....core.ground.phrases import counted
@@ -18,45 +17,52 @@ from ....core.objects.populations import TABLE, numbers_in, population_name
 from ....core.objects.table import ObjectTable
 from ....core.pipeline.objects import OBJECTS, POPULATION
 from ....core.selection.ordering import ordered
+from ....core.summaries.objects import SELECTION_EFFECT, ObjectRuleRow, rule_rows
 from ...analysis import Analysis
 from ...controls import control
-from ...display.objects import ORDERS
-from ...reopening import population_view
+from ...display.objects import ORDERS, OWN_NAMES
 from ...rule_panel.links import rule_anchor
 from ...status import or_status
 from ...view import View
 from ...widgets import button_link, empty_state, notices
 from .parts import badge, page_of, short_name, trait_list
 
-_THRESHOLDS = ("min_support", "min_confidence", "max_length")
+_THRESHOLDS = ("min_support", "min_confidence", "max_length", "tolerance")
+_AMONG = (
+    ["In the whole table"],
+    ["In this object cluster", "In the whole table"],
+    ["In either of the two", "In the whole table"],
+)
 _RULES_SHOWN, _MOST_PAIRS = 12, 300
 
 
 def draw(analysis: Analysis, _objects: ObjectTable) -> list[Any]:
-    view = analysis.view
-    chosen = Analysis(analysis.store, population_view(view))
-    parts = or_status(chosen, lambda _: _step(view, chosen))
-    analysis.is_waiting |= chosen.is_waiting
-    return [html.Div(parts, className="stack")]
+    return [html.Div(or_status(analysis, _step), className="stack")]
 
 
-def _step(view: View, chosen: Analysis) -> list[Any]:
-    if chosen.view["snapshot"] and not (saved := chosen.fetch(chosen.source)).has_transactions:
-        return _listing(view, chosen.view, saved, None)
-    found: ObjectClusters = chosen.fetch(OBJECTS)
-    results = or_status(chosen, lambda _: _results(view, chosen, found))
+def _step(analysis: Analysis) -> list[Any]:
+    is_saved = analysis.rules_step is not POPULATION
+    if is_saved and not (saved := analysis.fetch(analysis.rules_step)).has_transactions:
+        return _listing(analysis, saved, None)
+    found: ObjectClusters = analysis.fetch(OBJECTS)
+    results = or_status(analysis, lambda _: _results(analysis, found))
+    fields = None if analysis.store.read_only else _fields(analysis, found)
+    return [fields, html.Div(results, className="stack")]
 
-    rules: Rules | None = chosen.peek(chosen.source)
-    values = POPULATION.arguments(view.options)
+
+def _fields(analysis: Analysis, found: ObjectClusters) -> html.Div:
+    rules: Rules | None = analysis.peek(analysis.rules_step)
+    values = POPULATION.arguments(analysis.given)
     values |= asdict(rules.thresholds) if rules is not None else {}
-    name = chosen.view["population"]
-    changes = {"population": None, "all_features": True, "first_row": None}
-    length = {"max_length": values["max_length"]}  # its default would change with a threshold
+    name = analysis.given["population"]
+    afresh = dict.fromkeys(["first_row", *OWN_NAMES.values()]) | {OWN_NAMES["all_features"]: True}
+    # The default length would change with a threshold.
+    kept = {OWN_NAMES["max_length"]: values["max_length"], "first_row": None}
     fields = [
-        control("rules_of", name, choices=_choices(found, name), also=changes, searchable=True),
-        *(control(key, values[key], also=length) for key in (*_THRESHOLDS, "tolerance")),
+        control("rules_of", name, choices=_choices(found, name), also=afresh, searchable=True),
+        *(control(OWN_NAMES[key], values[key], also=kept) for key in _THRESHOLDS),
     ]
-    return [html.Div(fields, className="population"), html.Div(results, className="stack")]
+    return html.Div(fields, className="population")
 
 
 def _choices(found: ObjectClusters, wanted: str | None) -> dict[str, str]:
@@ -73,60 +79,68 @@ def _choices(found: ObjectClusters, wanted: str | None) -> dict[str, str]:
     }
 
 
-def _results(view: View, chosen: Analysis, found: ObjectClusters) -> list[Any]:
-    rules: Rules = chosen.fetch(chosen.source)
-    who = [_who(found, number) for number in numbers_in(chosen.view["population"])]
-    return [*who, *_listing(view, chosen.view, rules, found)]
+def _results(analysis: Analysis, found: ObjectClusters) -> list[Any]:
+    rules: Rules = analysis.fetch(analysis.rules_step)
+    who = [_who(found, number) for number in numbers_in(analysis.given["population"])]
+    return [*who, *_listing(analysis, rules, found)]
 
 
-def _listing(view: View, chosen: View, rules: Rules, found: ObjectClusters | None) -> list[Any]:
+def _listing(analysis: Analysis, rules: Rules, found: ObjectClusters | None) -> list[Any]:
     """Saved rules may come without their objects, and then none are `found`."""
-    numbers = numbers_in(chosen["population"])
-    has_scope = found and len(numbers) == 1
-    scope = [control("all_features", view["all_features"])] if has_scope else []
+    view, numbers = analysis.view, numbers_in(analysis.given["population"])
+    scope = None
+    if found and len(numbers) == 1 and not analysis.store.read_only:
+        is_wide = analysis.given.get("all_features")
+        scope = control(OWN_NAMES["all_features"], is_wide, also={"first_row": None})
     if not len(rules):
-        return [*scope, empty_state("No rules here", why_empty(rules.notices))]
+        return [scope, empty_state("No rules here", why_empty(rules.notices))]
 
-    orders = {key: text for key, text in ORDERS.items() if found or key != "telling"}
-    order = picked = view["rule_order"] if view["rule_order"] in orders else "confidence"
-    rows = leading_rules(rules, found, numbers) if found and order == "telling" else np.arange(0)
-    note = f"The {len(rows):,} most telling: clear dependencies that no shorter rule explains."
-    if not len(rows):
-        note = "No rule here stands clearly above chance. " * (order == "telling")
-        order = "confidence" if order == "telling" else order
-        rows, note = ordered(rules, f"-{order}"), f"{note}The highest {order} comes first."
+    orders = {key: text for key, text in ORDERS.items() if found or key != "leading"}
+    order = view["rule_order"] if view["rule_order"] in orders else next(iter(orders))
+    if found and order == "leading":
+        rows = leading_rules(rules, found, numbers)
+        note = f"{counted(len(rows), 'leading rule')}: clear, and explained by no shorter rule."
+    else:
+        rows, note = ordered(rules, f"-{order}"), f"The highest {order} comes first."
+    looks: dict[str, Any] = {"choices": orders, "label": None, "aria-label": "Show"}
+    onward = view.with_shown_rules()
+    top = [
+        html.H2(f"{counted(len(rules), 'rule')} among {counted(rules.n, 'object')}"),
+        scope,
+        control("rule_order", order, also={"first_row": None}, **looks),
+        button_link("Cluster these rules", onward.on("clusters").link()),
+        button_link("Compare measures", onward.on("measures").link(), quiet=True),
+    ]
+    body = _rows(view, rules, rows, found, numbers, note) if len(rows) else [_none_leads(view)]
+    parts = [html.Div(top, className="row actions"), *body]
+    return [html.Section(parts, className="panel"), notices(rules.notices)]
+
+
+def _none_leads(view: View) -> html.P:
+    every = html.A("Show them all the same", href=view.link(rule_order="confidence"))
+    return html.P(["No rule here stands clearly above chance. ", every])
+
+
+def _rows(
+    view: View,
+    rules: Rules,
+    rows: np.ndarray,
+    found: ObjectClusters | None,
+    numbers: tuple[int, ...],
+    note: str,
+) -> list[Any]:
     if not found:
         note = f"Of {rules.population}. {note}"
-    elif numbers:
-        note += " Members were picked by their features, which can inflate the local figures."
-    elif found.clusters:
+    elif found.clusters and not numbers:
         note += " For what holds within one object cluster, choose it above."
-    if chosen["tolerance"]:
+    if rules.tolerance:
         note += " With the tolerance, an object counts even if it misses part of the “if”."
     shown, pager = page_of(view, len(rows), _RULES_SHOWN)
-    title = f"{counted(len(rules), 'rule')} among {counted(rules.n, 'object')}"
-    top = [
-        html.H2(title),
-        *scope,
-        control(
-            "rule_order",
-            picked,
-            choices=orders,
-            also={"first_row": None},
-            label=None,
-            **{"aria-label": "Show"},
-        ),
-        button_link("Cluster these rules", chosen.on("clusters").link()),
-        button_link("Compare measures", chosen.on("measures").link(), quiet=True),
-    ]
-    here = ("In the whole table", "In this object cluster", "In either of the two")[len(numbers)]
-    parts = [
-        html.Div(top, className="row actions"),
+    return [
         html.P(f"{note} Click a rule for its evidence.", className="note"),
-        _table(chosen, rules, rows[shown], here),
+        _table(view, rule_rows(rules, rows[shown], found, numbers), _AMONG[len(numbers)]),
         pager,
     ]
-    return [html.Section(parts, className="panel"), notices(rules.notices)]
 
 
 def _who(found: ObjectClusters, number: int) -> html.Section:
@@ -139,30 +153,23 @@ def _who(found: ObjectClusters, number: int) -> html.Section:
     )
 
 
-def _table(view: View, rules: Rules, rows: np.ndarray, here: str) -> html.Div:
-    groups: dict[str, Rules | WholeTable] = {here: rules}
-    if rules.whole_table:
-        groups["In the whole table"] = rules.whole_table
+def _table(view: View, rows: list[ObjectRuleRow], among: list[str]) -> html.Div:
+    among = among[: len(rows[0].figures)]  # the oldest saved rules have only their local counts
+    sides = [html.Th(side, rowSpan=2) for side in ("If", "Then")]
     head = [
-        html.Tr(
-            [
-                *(html.Th(side, rowSpan=2) for side in ("If", "Then")),
-                *(html.Th(name, colSpan=3) for name in groups),
-            ]
-        ),
-        html.Tr([html.Th(name) for _ in groups for name in ("Holds for", "Confidence", "Lift")]),
+        html.Tr([*sides, *(html.Th(name, colSpan=3) for name in among)]),
+        html.Tr([html.Th(name) for _ in among for name in ("Holds for", "Confidence", "Lift")]),
     ]
-    body = []
-    for row in rows:
-        rule = rules[row]
-        cells: list[Any] = [
-            rule_anchor(view, rule, JOINER.join(rule.antecedent)),
-            JOINER.join(rule.consequent),
-        ]
-        for counts in groups.values():
-            n_a, n_b, n_ab = (int(column[row]) for column in (counts.n_a, counts.n_b, counts.n_ab))
-            lift = n_ab * counts.n / (n_a * n_b)
-            cells += [f"{n_ab:,} of {n_a:,}", html.B(percent(n_ab / n_a)), f"{lift:.2f}"]
-        body.append(html.Tr(list(map(html.Td, cells))))
-    whole = html.Table([html.Thead(head), html.Tbody(body)])
+    whole = html.Table([html.Thead(head), html.Tbody([_row(view, row) for row in rows])])
     return html.Div(whole, className="table object-rules", tabIndex=0)
+
+
+def _row(view: View, row: ObjectRuleRow) -> html.Tr:
+    doubt = html.P(SELECTION_EFFECT, className="note") if row.is_selection_effect else None
+    cells: list[Any] = [
+        rule_anchor(view, row.rule, JOINER.join(row.rule.antecedent)),
+        [JOINER.join(row.rule.consequent), doubt],
+    ]
+    for one in row.figures:
+        cells += [one.holds_for, html.B(percent(one.confidence)), f"{one.lift:.2f}"]
+    return html.Tr(list(map(html.Td, cells)))

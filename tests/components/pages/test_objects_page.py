@@ -32,10 +32,10 @@ def test_the_three_steps_lead_to_clustered_rules(page):
     failing = page.locator(".object-rules tr", has_text="site=Lyon").first
     expect(failing.locator("td").nth(1)).to_have_text("run.status=failed")
     expect(failing.locator("td").nth(5)).to_contain_text("of 807")
-    field(page, "all_features").click()
+    field(page, "object_all_features").click()
     expect(page.locator(".object-rules")).not_to_contain_text("site=")
     choose(page, "rules_of", "The whole table")
-    enter(page, "tolerance", "1")
+    enter(page, "object_tolerance", "1")
     expect(page.get_by_text("may be missed in features that weigh up to 1")).to_be_visible()
 
     page.get_by_role("link", name="Cluster these rules").click()
