@@ -19,7 +19,7 @@ ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "
 
 @contextmanager
 def dask_cluster(folder, workers, tls=()):
-    """Give the scheduler's address and the workers' processes. Nothing restarts a worker."""
+    """Give the scheduler's address and the processes, its own first. Nothing restarts them."""
     environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[1])}
     with ExitStack() as stack:
 
@@ -33,13 +33,14 @@ def dask_cluster(folder, workers, tls=()):
 
         contact = folder / "scheduler.json"
         protocol = ["--protocol", "tls" if tls else "tcp"]
-        launch("scheduler", "scheduler", "--port", "0", "--scheduler-file", contact, *protocol)
+        listening = ["--port", "0", "--scheduler-file", contact, *protocol]
+        scheduler = launch("scheduler", "scheduler", *listening)
         joining = ["--scheduler-file", contact, "--nthreads", "1", "--no-nanny", *protocol]
         names = [f"worker-{number}" for number in range(workers)]
         processes = [launch(name, "worker", "--name", name, *joining) for name in names]
         for name in names:
             wait_for(lambda name=name: "Registered to" in (folder / f"{name}.log").read_text())
-        yield json.loads(contact.read_text())["address"], processes
+        yield json.loads(contact.read_text())["address"], [scheduler, *processes]
 
 
 def work_forever(_shared, _task):

@@ -17,6 +17,7 @@ from ..storage.cache import code_version, files_among
 from .dask_packing import pack, records_in, unpack
 
 _CONNECT_SECONDS, _WORKER_SECONDS, _POLL_SECONDS = 10, 60, 0.2
+_ANSWER_SECONDS, _TRANSFER_SECONDS = 60, 600
 _SAME_VERSION = "Install the same ruleatlas[cluster] here, on the scheduler and on every worker."
 
 
@@ -56,9 +57,14 @@ def on_cluster(address: str | None, security: Any = None) -> Iterator[None]:
                 f"No Dask scheduler could be reached at {address}: {error.__cause__ or error}. "
                 "Check that it runs, its address, and Dask's TLS settings."
             ) from None
-        stack.callback(client.close)
+        stack.callback(_close, client)
         stack.enter_context(running_on(Cluster(client)))
         yield
+
+
+def _close(client: Any) -> None:
+    with suppress(TimeoutError):  # a frozen scheduler
+        client.close(timeout=_CONNECT_SECONDS)
 
 
 def run_step(step: Step, source: Any, options: Options) -> Any:
@@ -118,7 +124,7 @@ class Cluster:
         deadline = time.monotonic() + _WORKER_SECONDS
         while True:
             with _explained():
-                if workers := self._client.nthreads():
+                if workers := self._client.nthreads(callback_timeout=_ANSWER_SECONDS):
                     return workers
             if time.monotonic() > deadline:
                 raise ClusterError("The Dask cluster has no workers. Start some, and try again.")
@@ -126,13 +132,15 @@ class Cluster:
             time.sleep(_POLL_SECONDS)
 
     def _result(self, future: Any) -> bytes:
-        while True:
+        while not future.done():
             with _explained(), suppress(TimeoutError):
-                result = future.result(timeout=_POLL_SECONDS)
+                future.exception(timeout=_POLL_SECONDS)  # unlike `result`, it transfers nothing
                 break
             self._workers()
             if self._heard and self._heard[0][0] == future.key:
                 report(*self._heard[0][1:])
+        with _explained():
+            result = future.result(timeout=_TRANSFER_SECONDS)
         if isinstance(result, AtlasError):
             raise result
         return result
@@ -148,6 +156,10 @@ def _explained() -> Iterator[None]:
         raise ClusterError(
             "The job killed the workers that took it, most likely for lack of memory. "
             "Raise the minimum support, filter the rules, or raise the workers' --memory-limit."
+        ) from None
+    except TimeoutError:
+        raise ClusterError(
+            "The Dask scheduler has stopped answering. Restart it, and try again."
         ) from None
     except (OSError, CancelledError):
         raise ClusterError(

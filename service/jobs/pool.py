@@ -8,6 +8,7 @@ import logging
 import threading
 from contextlib import closing
 
+from ...core import LimitError
 from ..storage.folder import DataFolder
 from .runner import Runner
 from .settings import JobSettings
@@ -34,22 +35,25 @@ class Pool:
             self._thread.join()
 
     def _serve(self) -> None:
+        reported = ""
+        while not self._closed.is_set():
+            try:
+                self._run_jobs_in_turn()
+            except Exception as error:  # such as a full disk, which may pass
+                if reported != (reported := str(error)):
+                    is_expected = isinstance(error, LimitError | OSError)
+                    logging.error("Jobs cannot run now: %s", error, exc_info=not is_expected)
+                self._closed.wait(_PAUSE_SECONDS)
+
+    def _run_jobs_in_turn(self) -> None:
         import fcntl  # here, since Windows has none and the report imports this module
 
         with (self._folder.work / "pool.lock").open("w") as lock:
-            while not self._closed.is_set():
-                try:
-                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                except BlockingIOError:
-                    self._closed.wait(_TAKEOVER_SECONDS)
-                else:
-                    self._run_jobs()
-
-    def _run_jobs(self) -> None:
-        try:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                self._closed.wait(_TAKEOVER_SECONDS)
+                return
             with closing(Runner(self._folder, self.settings)) as runner:
                 while not self._closed.is_set():
                     runner.turn()
-        except Exception:  # such as a full disk, which may pass
-            logging.exception("Jobs cannot run at the moment")
-            self._closed.wait(_PAUSE_SECONDS)

@@ -5,6 +5,7 @@ short jobs. If it turns out long, it goes on where long jobs run, or waits until
 """
 
 import signal
+import threading
 import time
 from multiprocessing.connection import wait
 
@@ -18,6 +19,7 @@ from .settings import GB, JobSettings, variable
 
 SHORT_SECONDS, SHORT_JOBS = 3, 2
 _POLL_SECONDS, _MOMENT_SECONDS, _IDLE_SECONDS = 0.005, 0.5, 600
+_TRIM_SECONDS = 30
 _SMALLER = "Raise the minimum support or filter the rules"
 
 
@@ -26,6 +28,7 @@ class Runner:
         self._folder, self._settings, self._max_memory = folder, settings, settings.memory_bytes
         self._jobs, self._cache = folder.jobs(), folder.cache(in_memory=0)
         self._requests: dict[str, Request] = {}
+        self._may_be_over_cap, self._next_trim = True, 0.0
         self._places = settings.long_jobs + SHORT_JOBS
         for job in self._jobs.active():
             self._jobs.put_back(job.key)  # the runner before this one took its processes along
@@ -53,10 +56,18 @@ class Runner:
             if self._has_room_for(job):
                 self._start(job)
         self._keep_a_spare()
+        self._may_be_over_cap |= bool(active)
+        if self._may_be_over_cap and time.monotonic() > self._next_trim:
+            self._may_be_over_cap, self._next_trim = False, time.monotonic() + _TRIM_SECONDS
+            threading.Thread(target=self._trim, daemon=True).start()
 
     def close(self) -> None:
         for process in self._processes.copy():
             self._kill(process)
+
+    def _trim(self) -> None:
+        if not self._cache.trim(self._settings.cache_gb * GB):
+            self._may_be_over_cap = True  # what is in use now can go later
 
     def _has_room_for(self, job: Job) -> bool:
         others = [p.job for p in self._processes if p.job and p.job.key != job.key]

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +14,7 @@ from ...core import SettingError
 from ...core.ground.settings import Settings, setting
 
 GB = 10**9
-_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+_OWN_GROUPS, _GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
 def refuse_windows() -> None:
@@ -32,7 +33,7 @@ class JobSettings(Settings):
         float,
         None,
         "Memory for a job",
-        "A job that takes more is stopped. By default half of the machine's or container's memory.",
+        "A job that takes more is stopped. By default half of the memory available.",
         bounds=(0.01, 100_000),
     )
     job_minutes: float = setting(
@@ -76,7 +77,19 @@ class JobSettings(Settings):
 
 def _usable_memory() -> int:
     limits = [psutil.virtual_memory().total]
-    for file in _CONTAINER_LIMITS:
+    for file in _limit_files():
         with suppress(OSError, ValueError):  # it is absent, or says "max"
-            limits.append(int(Path(file).read_text()))
+            limits.append(int(file.read_text()))
     return min(limits)
+
+
+def _limit_files() -> Iterator[Path]:
+    """Those of this process's control group and of all above it, as Docker and systemd set them."""
+    for line in _OWN_GROUPS.read_text().splitlines() if _OWN_GROUPS.exists() else ():
+        _, controllers, path = line.split(":", 2)
+        group = Path(path.lstrip("/"))
+        for level in (group, *group.parents):
+            if not controllers:
+                yield _GROUPS / level / "memory.max"
+            elif "memory" in controllers.split(","):  # version 1
+                yield _GROUPS / "memory" / level / "memory.limit_in_bytes"

@@ -6,18 +6,15 @@ import os
 import signal
 import sys
 import threading
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Any
 
 from ...core import AtlasError
 from ...core.ground.progress import COMPILING, listening
-from ...core.pipeline import LABEL
 from ...core.pipeline.step import run_steps
 from .. import warmup
 from ..storage.cache import Request, files_among
@@ -25,9 +22,8 @@ from ..storage.folder import DataFolder
 from ..storage.job_table import OWN_FAULT
 from .dask_cluster import ClusterError, on_cluster, run_step
 from .process import REPORT_SECONDS, Order, Outcome, Progress
-from .settings import GB
 
-_TRIM_SECONDS = 30
+_SPARE_MEMORY = 100e6  # bytes of results kept loaded, beside those of the latest job
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, None)  # NumPy gives no number
 _OUTDATED = "Rule Atlas was updated while it was running. Restart the server."
 
@@ -35,12 +31,11 @@ _OUTDATED = "Rule Atlas was updated while it was running. Restart the server."
 class Worker:
     def __init__(self, folder: DataFolder, pool: Connection) -> None:
         self._pool, self._datasets = pool, folder.datasets()
-        # Room for one chain of steps: a rule set keeps its similarity matrices, which are large.
-        self._cache = folder.cache(in_memory=len(LABEL.chain({})) + 1)
+        self._cache = folder.cache(in_memory=_SPARE_MEMORY)
         self._compiler = warmup.SharedCompiler()
         self._orders: SimpleQueue[Order] = SimpleQueue()
         self._progress: Progress | None = None  # None between orders
-        self._expects_compiling, self._next_trim = False, 0.0
+        self._expects_compiling = False
         self._progress_lock = threading.Lock()
 
     def serve(self, warms_up: bool) -> None:
@@ -49,11 +44,7 @@ class Worker:
             self._carry_out(warmup.compile_kernels)
         _in_background(warmup.load_usual_kernels)
         while True:
-            order = self._orders.get()
-            self._carry_out(partial(self._compute, order))
-            if time.monotonic() > self._next_trim:
-                self._next_trim = time.monotonic() + _TRIM_SECONDS
-                _in_background(self._cache.trim, order.settings.cache_gb * GB)
+            self._carry_out(partial(self._compute, self._orders.get()))
 
     def _exchange_messages(self) -> None:
         """Take orders and send progress until the pool is gone."""
@@ -99,12 +90,12 @@ class Worker:
         finished, file = self._cache.finished(request), self._datasets.get(request.dataset).path
         steps = request.step.chain(options)
         with on_cluster(order.settings.scheduler):
-            for index, result in run_steps(steps, file, options, finished, run_step):
-                self._cache.put(request.keys[index], result, finished)
+            for _, result in run_steps(steps, file, options, finished, run_step):
+                self._cache.put(request.keys, [*finished, result])
 
 
-def _in_background(work: Callable[..., None], *arguments: Any) -> None:
-    threading.Thread(target=work, args=arguments, daemon=True).start()
+def _in_background(work: Callable[[], None]) -> None:
+    threading.Thread(target=work, daemon=True).start()
 
 
 def _attempt(work: Callable[[], None]) -> Outcome:

@@ -3,9 +3,7 @@
 import hashlib
 import json
 import os
-import threading
 import time
-from collections import OrderedDict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,7 +15,9 @@ from ... import core
 from ...core.pipeline import SETTINGS, STEPS, Options, Step
 from . import records
 from .files import DRAFT_PREFIX, discard, draft_folder, publish, sweep_drafts
+from .memory import LoadedResults
 
+WEB_MEMORY = 400e6  # bytes of results that a web process keeps loaded
 _IN_USE_SECONDS = 60
 
 
@@ -75,12 +75,10 @@ class Request:
 
 
 class Cache:
-    """Keeps the latest few results in memory too, with what has been derived from them."""
+    """Keeps the latest results in memory too, up to `in_memory` bytes."""
 
-    def __init__(self, folder: Path, in_memory: int) -> None:
-        self._folder, self._in_memory = folder, in_memory
-        self._loaded: OrderedDict[str, Any] = OrderedDict()
-        self._lock = threading.Lock()
+    def __init__(self, folder: Path, in_memory: float) -> None:
+        self._folder, self._loaded = folder, LoadedResults(in_memory)
 
     def finished(self, request: Request) -> list[Any]:
         """The results of the request's steps, as far as they are all there."""
@@ -88,18 +86,22 @@ class Cache:
         for key in request.keys:
             if (result := self._load(key, results)) is None:
                 break
-            results.append(self._remember(key, result))
+            results.append(result)
+        self._loaded.keep(request.keys[: len(results)], results)
         return results
 
     def next_missing(self, request: Request) -> str | None:
         """The key of the first result that a request still needs."""
         return next((key for key in request.keys if not (self._folder / key).is_dir()), None)
 
-    def put(self, key: str, result: Any, upstream: Sequence[Any]) -> None:
+    def put(self, keys: Sequence[str], results: Sequence[Any]) -> None:
+        """Store the last of a chain of steps' results."""
+        *upstream, result = results
+        keys = keys[: len(results)]
         with draft_folder(self._folder) as draft:
             records.save(result, draft, upstream)
-            publish(draft, self._folder / key)
-        self._remember(key, result)
+            publish(draft, self._folder / keys[-1])
+        self._loaded.keep(keys, results)
 
     def forget(self, file_id: str) -> None:
         """Delete every result that was made from an upload."""
@@ -108,8 +110,7 @@ class Cache:
     def remove(self, keys: Sequence[str]) -> None:
         for key in keys:
             discard(self._folder / key)
-            with self._lock:
-                self._loaded.pop(key, None)
+            self._loaded.drop(key)
         self.sweep()
 
     def sweep(self) -> None:
@@ -126,14 +127,15 @@ class Cache:
                     entries.append((folder.stat().st_mtime, size, folder.name))
         return sorted(entries, reverse=True)
 
-    def trim(self, max_bytes: float) -> None:
-        """Delete the results used longest ago until the rest fit. Those in use always stay."""
-        total, surplus = 0, []
+    def trim(self, max_bytes: float) -> bool:
+        """Delete the results used longest ago, but none in use. Return whether the rest fit."""
+        total, surplus = 0, {}
         for last_use, size, key in self.sizes():
             total += size
-            if total > max_bytes and last_use < time.time() - _IN_USE_SECONDS:
-                surplus.append(key)
-        self.remove(surplus)
+            if total > max_bytes:
+                surplus[key] = last_use < time.time() - _IN_USE_SECONDS
+        self.remove([key for key, is_unused in surplus.items() if is_unused])
+        return all(surplus.values())
 
     def _load(self, key: str, upstream: Sequence[Any]) -> Any | None:
         try:
@@ -147,11 +149,3 @@ class Cache:
         except (OSError, ValueError, EOFError):
             discard(self._folder / key)  # damaged, so it is computed again
             return None
-
-    def _remember(self, key: str, result: Any) -> Any:
-        with self._lock:
-            self._loaded[key] = result
-            self._loaded.move_to_end(key)
-            if len(self._loaded) > self._in_memory:
-                self._loaded.popitem(last=False)
-        return result

@@ -3,6 +3,7 @@
 import sqlite3
 import threading
 import time
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -10,9 +11,9 @@ from ...core import LimitError
 from .cache import mark
 
 OWN_FAULT = "Rule Atlas ran into a fault of its own. The server's log has the details."
-# A job that did not finish keeps its message this long; after that, asking for it runs it again.
-_MESSAGE_SECONDS = 30
-_HISTORY = 50
+_MESSAGE_SECONDS = 30  # a job that did not finish keeps its message at least this long
+_HISTORY, _MOST_HALTED = 50, 1_000
+_FROM_DISK = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
 
 # A failed job would fail again; a stopped one met a limit or an accident.
 State = Literal["queued", "running", "done", "failed", "stopped", "cancelled"]
@@ -36,6 +37,7 @@ class Job(NamedTuple):
 
 _COLUMNS = ", ".join(Job._fields)
 _ACTIVE = "state IN ('queued', 'running')"
+_HALTED = "state IN ('stopped', 'cancelled')"
 _AFRESH = "state = 'queued', message = '', share_done = 0, seconds = 0, memory = 0"
 
 
@@ -44,6 +46,7 @@ class Jobs:
 
     def __init__(self, path: Path) -> None:
         self._path, self._local = path, threading.local()
+        self._opened = time.time()
 
     def get(self, key: str) -> Job | None:
         """The job, unless it has delivered its result."""
@@ -61,17 +64,26 @@ class Jobs:
         return len(self._select(f"{_ACTIVE} AND owner = ?", owner))
 
     def submit(self, key: str, request: str, owner: str = "") -> None:
+        """Queue a job, unless it is at work or its end still stands. `owner` names a guest."""
         job = self.get(key)
-        if job is None or not (job.is_active or job.changed > time.time() - _MESSAGE_SECONDS):
+        if job is None or not (job.is_active or self._stands(job, is_for_guest=bool(owner))):
             self._run(f"DELETE FROM jobs WHERE key = ? AND NOT {_ACTIVE}", key)
             self._run(
                 "INSERT OR IGNORE INTO jobs VALUES (?, ?, 'queued', '', 0, 0, 0, 0, ?, ?)",
                 *(key, request, time.time(), owner),
             )
 
+    def _stands(self, ended: Job, is_for_guest: bool) -> bool:
+        """Only `retry` takes up a job that was cancelled, or stopped since the server started."""
+        if ended.changed > time.time() - _MESSAGE_SECONDS:
+            return True
+        was_stopped = ended.state == "stopped" and ended.changed > self._opened
+        return not is_for_guest and (was_stopped or ended.state == "cancelled")  # they cannot retry
+
     def claim(self, key: str) -> bool:
         change = "UPDATE jobs SET state = 'running', message = 'Starting'"
-        return bool(self._run(f"{change} WHERE key = ? AND state = 'queued' RETURNING key", key))
+        self._run(f"{change} WHERE key = ? AND state = 'queued'", key)
+        return self._run("SELECT changes()") == [(1,)]
 
     def advance(self, job: Job) -> None:
         self._run(
@@ -85,10 +97,11 @@ class Jobs:
             f"UPDATE jobs SET state = ?, message = ?, changed = ? WHERE key = ? AND {_ACTIVE}",
             *(state, message, time.time(), key),
         )
-        self._run(
-            f"DELETE FROM jobs WHERE key IN (SELECT key FROM jobs WHERE NOT {_ACTIVE} "
-            f"ORDER BY changed DESC LIMIT -1 OFFSET {_HISTORY})"
-        )
+        for which, most in (("state IN ('done', 'failed')", _HISTORY), (_HALTED, _MOST_HALTED)):
+            self._run(
+                f"DELETE FROM jobs WHERE key IN (SELECT key FROM jobs WHERE {which} "
+                f"ORDER BY changed DESC LIMIT -1 OFFSET {most})"
+            )
 
     def cancel(self, key: str) -> None:
         self.end(key, "cancelled")
@@ -110,13 +123,21 @@ class Jobs:
         self._run("DELETE FROM jobs WHERE key = ?", key)
 
     def create_table(self) -> None:
-        """Call this under a lock: SQLite does not wait its turn to change the journal mode."""
-        connection = self._connect()
-        connection.executescript(
-            f"""PRAGMA journal_mode = WAL;
-            CREATE TABLE IF NOT EXISTS jobs ({_COLUMNS}, owner, PRIMARY KEY (key))"""
-        )
-        connection.close()
+        """Make the table, or replace a damaged one. On a full disk, its first use makes it.
+
+        Call this under a lock: SQLite does not wait its turn to change the journal mode.
+        """
+        try:
+            with closing(self._connect()) as connection:
+                connection.execute(f"SELECT {_COLUMNS}, owner FROM jobs").fetchall()
+                is_whole = connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        except sqlite3.Error as error:
+            is_whole = _code(error) in (*_FROM_DISK, sqlite3.SQLITE_BUSY)
+        if not is_whole:
+            with suppress(OSError, sqlite3.Error):
+                for ending in ("-wal", "-shm", ""):
+                    Path(f"{self._path}{ending}").unlink(missing_ok=True)
+                self._connect().close()
 
     def _select(self, condition: str, *values: Any) -> list[Job]:
         rows = self._run(f"SELECT {_COLUMNS} FROM jobs WHERE {condition}", *values)
@@ -127,13 +148,21 @@ class Jobs:
             if not hasattr(self._local, "connection"):
                 self._local.connection = self._connect()
             return self._local.connection.execute(statement, values).fetchall()
-        except sqlite3.OperationalError as error:
-            raise LimitError(
-                f"The list of jobs could not be used: {error}. "
-                "Check that the data folder's disk has room."
-            ) from error
+        except sqlite3.DatabaseError as error:
+            remedy = "Restart the server, which replaces a damaged list."
+            if _code(error) in _FROM_DISK:
+                remedy = "Check that the data folder's disk has room."
+            raise LimitError(f"The list of jobs could not be used: {error}. {remedy}") from error
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(self._path, timeout=30, isolation_level=None)
-        connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
+        connection.executescript(
+            f"""PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;
+            CREATE TABLE IF NOT EXISTS jobs ({_COLUMNS}, owner, PRIMARY KEY (key))"""
+        )
         return connection
+
+
+def _code(error: sqlite3.Error) -> int:
+    """SQLite's primary result code, which is the low byte of the extended one."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF

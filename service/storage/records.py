@@ -2,9 +2,9 @@
 
 import dataclasses
 import json
-import sys
 import threading
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -21,10 +21,13 @@ _reading = threading.Lock()
 
 
 def save(value: Any, folder: Path, upstream: Sequence[Any]) -> None:
-    """Write `value` into `folder`. Parts that are one of the `upstream` results are not copied."""
+    """Write `value` into `folder`. The `upstream` results and their fields are not copied."""
     arrays: list[np.ndarray] = []
+    references = _references(upstream)
 
     def encode(part: Any) -> Any:
+        if reference := references.get(id(part)):
+            return reference
         if isinstance(part, np.ndarray):
             arrays.append(part)
             return {"array": len(arrays) - 1}
@@ -36,9 +39,6 @@ def save(value: Any, folder: Path, upstream: Sequence[Any]) -> None:
             return {"notice": [type(part).__name__, part]}
         if isinstance(part, str) or not dataclasses.is_dataclass(part):
             return part
-        for index, result in enumerate(upstream):
-            if part is result:
-                return {"upstream": index}
         fields = {
             field.name: encode(getattr(part, field.name)) for field in dataclasses.fields(part)
         }
@@ -48,6 +48,20 @@ def save(value: Any, folder: Path, upstream: Sequence[Any]) -> None:
     for index, array in enumerate(arrays):
         np.save(folder / f"{index}.npy", array, allow_pickle=False)
     (folder / _CHECKSUM).write_text(_checksum(folder))
+
+
+def _references(upstream: Sequence[Any]) -> dict[int, dict[str, Any]]:
+    """By id, what stands for each of the results, and for each of their large fields."""
+    references: dict[int, dict[str, Any]] = {}
+    for index, result in enumerate(upstream):
+        fields = dataclasses.fields(result) if dataclasses.is_dataclass(result) else ()
+        for name in (field.name for field in fields):
+            part = getattr(result, name)
+            is_tuple = type(part) is tuple and len(part) > 0
+            if is_tuple or isinstance(part, np.ndarray) or dataclasses.is_dataclass(part):
+                references.setdefault(id(part), {"upstream": index, "field": name})
+        references.setdefault(id(result), {"upstream": index})
+    return references
 
 
 def load(folder: Path, upstream: Sequence[Any]) -> Any:
@@ -63,11 +77,14 @@ def load(folder: Path, upstream: Sequence[Any]) -> Any:
                 return {key: decode(element) for key, element in entries.items()}
             case {"notice": [kind, text]}:
                 return getattr(notices, kind)(text)
+            case {"upstream": index, "field": name}:
+                return getattr(upstream[index], name)
             case {"upstream": index}:
                 return upstream[index]
             case {"record": [module, name, fields]}:
-                record = getattr(sys.modules.get(module), name, None)
-                if not (module.startswith(core.__name__) and isinstance(record, type)):
+                is_own = module.startswith(f"{core.__name__}.")
+                record = getattr(import_module(module), name, None) if is_own else None
+                if not isinstance(record, type):
                     raise ValueError(f"{module}.{name} is not a result")
                 return record(**{key: decode(element) for key, element in fields.items()})
         return part

@@ -10,6 +10,7 @@ from ruleatlas.service.storage.cache import Cache, Request, mark
 from ruleatlas.service.storage.datasets import SAMPLES
 
 REQUEST = Request("penguins", LABEL, {"algorithm": "average", "hide_redundant": True})
+MINED = LABEL.chain({}).index(MINE)
 
 
 @pytest.fixture(scope="module")
@@ -19,17 +20,17 @@ def results():
 
 @pytest.fixture
 def cache(tmp_path, results):
-    for index, key in enumerate(REQUEST.keys):
-        Cache(tmp_path, 0).put(key, results[index], results[:index])
-    return Cache(tmp_path, in_memory=10)
+    for index in range(len(results)):
+        Cache(tmp_path, 0).put(REQUEST.keys, results[: index + 1])
+    return Cache(tmp_path, in_memory=1e9)
 
 
 def test_results_come_back_whole_and_share_their_upstream(cache, results):
-    data, _, mined, rules, clusters, labels = cache.finished(REQUEST)
+    data, *_, mined, rules, clusters, labels = cache.finished(REQUEST)
     assert (data.items, data.account) == (results[0].items, results[0].account)
-    assert list(rules) == list(results[3])
-    assert np.array_equal(clusters.tree.pairs, results[4].tree.pairs)
-    assert labels == results[5]
+    assert list(rules) == list(results[-3])
+    assert np.array_equal(clusters.tree.pairs, results[-2].tree.pairs)
+    assert labels == results[-1]
     assert clusters.rules is rules
     assert rules.origin[0] is mined
     assert rules.data is data
@@ -38,24 +39,24 @@ def test_results_come_back_whole_and_share_their_upstream(cache, results):
 @pytest.mark.parametrize("name", ["record.json", "0.npy"])
 @pytest.mark.parametrize("kept", [0, 0.5])
 def test_a_damaged_result_is_dropped(cache, tmp_path, name, kept):
-    file = tmp_path / REQUEST.keys[2] / name
+    file = tmp_path / REQUEST.keys[MINED] / name
     os.truncate(file, int(kept * file.stat().st_size))
-    assert len(cache.finished(REQUEST)) == 2
-    assert cache.next_missing(REQUEST) == REQUEST.keys[2]
+    assert len(cache.finished(REQUEST)) == MINED
+    assert cache.next_missing(REQUEST) == REQUEST.keys[MINED]
 
 
 def test_a_full_cache_drops_what_was_used_longest_ago_and_nothing_in_use(cache, tmp_path):
-    cache.trim(max_bytes=0)
+    assert not cache.trim(max_bytes=0)
     assert cache.next_missing(REQUEST) is None
     for age, key in enumerate(REQUEST.keys):
         os.utime(tmp_path / key, (0, time.time() - 1000 - age))
-    cache.trim(max_bytes=sum(size for _, size, _ in cache.sizes()[:4]))
+    assert cache.trim(max_bytes=sum(size for _, size, _ in cache.sizes()[:4]))
     assert len(cache.finished(REQUEST)) == 4
 
 
 def test_what_one_process_forgets_no_other_serves(cache, tmp_path):
     Cache(tmp_path, 0).forget("grocery")
-    assert len(cache.finished(REQUEST)) == 6
+    assert len(cache.finished(REQUEST)) == len(REQUEST.keys)
     Cache(tmp_path, 0).forget("penguins")
     assert cache.finished(REQUEST) == list(tmp_path.iterdir()) == []
 

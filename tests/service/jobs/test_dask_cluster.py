@@ -1,4 +1,5 @@
 import json
+import signal
 import socket
 import subprocess
 
@@ -10,13 +11,14 @@ from ruleatlas.cli import main
 from ruleatlas.core import compare, mine, read
 from ruleatlas.core.ground.progress import listening
 from ruleatlas.core.ground.remote_tasks import machines
-from ruleatlas.core.pipeline import LABEL, Run
+from ruleatlas.core.pipeline import CLUSTER, COMPARE, LABEL, Run
 from ruleatlas.service.jobs import dask_cluster as cluster_module
 from ruleatlas.service.jobs.dask_cluster import ClusterError, on_cluster
 from ruleatlas.service.storage.cache import Request
 from ruleatlas.service.storage.datasets import SAMPLES
 from tests.dask_cluster import dask_cluster, work_forever
 from tests.processes import wait_for
+from tests.stalling import start
 
 GROCERY = {"min_support": 0.003, "min_confidence": 0.2}
 
@@ -24,10 +26,10 @@ GROCERY = {"min_support": 0.003, "min_confidence": 0.2}
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
     with (
-        dask_cluster(tmp_path_factory.mktemp("dask"), workers=2) as (address, workers),
+        dask_cluster(tmp_path_factory.mktemp("dask"), workers=2) as (address, processes),
         Client(address, set_as_default=False) as client,
     ):
-        yield address, workers, client
+        yield address, processes, client
 
 
 @pytest.fixture
@@ -92,8 +94,48 @@ def test_a_task_reports_its_progress_and_ends_when_nobody_wants_it(cluster):
     wait_for(lambda: not any(client.run(lambda dask_worker: len(dask_worker.active_keys)).values()))
 
 
+def test_cancelling_a_dashboard_job_frees_the_workers(cluster, open_store):
+    client, store = cluster[2], open_store(scheduler=cluster[0])
+    request = Request("mushroom", COMPARE, {"min_support": 0.1, "min_confidence": 0})
+
+    def at_work():
+        return sum(client.run(lambda dask_worker: len(dask_worker.active_keys)).values())
+
+    start(store, request)
+    wait_for(lambda: store.folder.cache(0).next_missing(request) == request.key and at_work())
+    store.jobs.cancel(request.key)
+    wait_for(
+        lambda: (
+            not at_work()
+            and not client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks))
+        )
+    )
+    assert (store.jobs.get(request.key).state, store.peek(request)) == ("cancelled", None)
+    assert len(store.fetch(Request("penguins", CLUSTER, {"k": 2}), patience=300)) == 2
+
+
+def test_a_frozen_scheduler_ends_the_work_with_a_message(cluster, monkeypatch):
+    address, (scheduler, *_), _ = cluster
+
+    def freeze(stage, _share_done):
+        if stage == "Still at it":
+            scheduler.send_signal(signal.SIGSTOP)
+            monkeypatch.setattr(cluster_module, "_ANSWER_SECONDS", 0.3)
+            monkeypatch.setattr(cluster_module, "_CONNECT_SECONDS", 0.3)
+
+    try:
+        with (
+            pytest.raises(ClusterError, match="stopped answering"),
+            on_cluster(address),
+            listening(freeze),
+        ):
+            next(machines().map(work_forever, None, [1]))
+    finally:
+        scheduler.send_signal(signal.SIGCONT)
+
+
 def test_a_worker_killed_midway_changes_nothing_until_none_is_left(cluster, grocery, monkeypatch):
-    address, (victim, survivor), _ = cluster
+    address, (_, victim, survivor), _ = cluster
 
     def kill_midway(stage, share_done):
         if "cluster" in stage and share_done > 0.3:

@@ -1,0 +1,98 @@
+"""The results that a process keeps loaded, up to a number of bytes."""
+
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ... import core
+
+_PLAIN = (str, bytes, int, float, type(None))
+_PLAIN_BYTES = 64  # a short text or a number, with the pointer to it
+_MEASURE_SECONDS = 1
+
+
+@dataclass
+class _Entry:
+    result: Any
+    upstream: Sequence[Any]
+    size: int = 0
+
+
+class LoadedResults:
+    """Drops the results used longest ago. One counts with all that has been derived from it."""
+
+    def __init__(self, most_bytes: float) -> None:
+        self._most_bytes, self._lock = most_bytes, threading.Lock()
+        self._entries: OrderedDict[str, _Entry] = OrderedDict()
+        self._used: set[str] = set()  # since they were measured, so they may have grown
+        self._next_measuring = 0.0
+
+    def get(self, key: str) -> Any | None:
+        entry = self._entries.get(key)
+        return entry and entry.result
+
+    def keep(self, keys: Sequence[str], results: Sequence[Any]) -> None:
+        """Note that a chain of steps' results is in use. It stays, however large it is."""
+        with self._lock:
+            is_due = time.monotonic() > self._next_measuring
+            # A result holds on to those before it, so it must be dropped before them.
+            for index, key in reversed(list(enumerate(keys))):
+                if self.get(key) is not results[index]:
+                    self._entries[key], is_due = _Entry(results[index], results[:index]), True
+                self._entries.move_to_end(key)
+            self._used.update(keys)
+            if is_due:
+                self._measure()
+                self._used.update(keys)  # their user has yet to derive from them
+                self._drop_surplus(keys)
+
+    def drop(self, key: str) -> None:
+        with self._lock:
+            self._entries.pop(key, None)
+
+    def _measure(self) -> None:
+        for key in self._used & self._entries.keys():
+            entry = self._entries[key]
+            shared = (part for one in entry.upstream for part in (one, *_attributes(one)))
+            entry.size = size_of(entry.result, set(map(id, shared)))
+        self._used, self._next_measuring = set(), time.monotonic() + _MEASURE_SECONDS
+
+    def _drop_surplus(self, in_use: Sequence[str]) -> None:
+        """Half of the room is always left to others, so that one huge result does not clear it."""
+        own = sum(self._entries[key].size for key in in_use)
+        others = sum(entry.size for entry in self._entries.values()) - own
+        room = self._most_bytes - min(own, self._most_bytes / 2)
+        while others > room:
+            others -= self._entries.popitem(last=False)[1].size
+
+
+def size_of(value: Any, counted: set[int]) -> int:
+    """About how many bytes a value holds, apart from the objects whose ids are `counted`."""
+    if isinstance(value, _PLAIN) or id(value) in counted:
+        return _PLAIN_BYTES
+    counted.add(id(value))
+    if isinstance(value, np.ndarray):
+        is_view = isinstance(value.base, np.ndarray)
+        return _PLAIN_BYTES + (size_of(value.base, counted) if is_view else value.nbytes)
+    if isinstance(value, Mapping):
+        parts: Sequence[Any] = list(value.values())
+    elif isinstance(value, tuple | list):
+        parts = value
+    elif type(value).__module__.startswith(core.__name__):
+        parts = _attributes(value)
+    else:
+        return _PLAIN_BYTES
+    if len(parts) > 100:  # a long list has parts of one kind, so a few stand for all
+        sample = parts[:: len(parts) // 20]
+        if not any(isinstance(part, np.ndarray) for part in sample):
+            return sum(size_of(part, counted) for part in sample) * len(parts) // len(sample)
+    return _PLAIN_BYTES + sum(size_of(part, counted) for part in parts)
+
+
+def _attributes(value: Any) -> list[Any]:
+    return list(getattr(value, "__dict__", {}).values())
