@@ -33,6 +33,8 @@ def test_the_three_steps_lead_to_clustered_rules(page):
     expect(failing.locator("td").nth(1)).to_have_text("run.status=failed")
     expect(failing.locator("td").nth(5)).to_contain_text("of 807")
     field(page, "object_all_features").click()
+    page.get_by_role("link", name="Show them all the same").click()
+    expect(page.locator(".object-rules")).to_contain_text("how the members were picked")
     expect(page.locator(".object-rules")).not_to_contain_text("site=")
     choose(page, "rules_of", "The whole table")
     enter(page, "object_tolerance", "1")
