@@ -7,9 +7,8 @@ import pytest
 from flask import Flask
 from flask.testing import FlaskClient
 
-from ruleatlas.components.analysis import Analysis
+from ruleatlas.components import reopening
 from ruleatlas.components.pages.library.forms import form_part
-from ruleatlas.components.reopening import rules_request
 from ruleatlas.components.view import View
 from tests.processes import COOKIE, TOKEN
 
@@ -59,6 +58,4 @@ def add(store, name="breakfast.csv", content=BASKETS):
 
 
 def save(store, name, address):
-    analysis = Analysis(store, View.parse(address), patience=300)
-    rules = analysis.fetch(analysis.rules_step)
-    return store.library.save(name, address, rules_request(analysis.view), rules)
+    return reopening.save(store, View.parse(address), name, patience=300)

@@ -86,8 +86,8 @@ class Worker:
         if request.key != order.key:
             raise AtlasError(_OUTDATED)
         files = files_among(request.options)
-        options = {**request.options, **{n: self._datasets.get(f).path for n, f in files.items()}}
-        finished, file = self._cache.finished(request), self._datasets.get(request.dataset).path
+        options = {**request.options, **{n: self._datasets.get(f).source for n, f in files.items()}}
+        finished, file = self._cache.finished(request), self._datasets.get(request.dataset).source
         steps = request.step.chain(options)
         with on_cluster(order.settings.scheduler):
             for _, result in run_steps(steps, file, options, finished, run_step):
