@@ -1,5 +1,7 @@
 """Rule Atlas as a library: pure functions from a file to rules, clusters and measures."""
 
+from .change_detection.season import Seasons
+from .change_detection.season_search import seasons
 from .clustering.clusters import Clusters
 from .clustering.comparison import Comparison, compare
 from .clustering.labels import Labels
@@ -36,6 +38,7 @@ __all__ = [
     "LimitError",
     "ObjectRules",
     "Rules",
+    "Seasons",
     "Segments",
     "SettingError",
     "Transactions",
@@ -51,6 +54,7 @@ __all__ = [
     "recount",
     "regroup",
     "screen",
+    "seasons",
     "segments",
     "select",
     "suggest",

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ..ground.settings import Setting
-from . import analysis, findings, imported, objects, topics
+from . import analysis, changes, findings, imported, objects, topics
 from .analysis import (
     CLUSTER,
     COMPARE,
@@ -43,7 +43,7 @@ __all__ = [
 
 STEPS = {
     step.name: step
-    for part in (analysis, objects, imported, findings, topics)
+    for part in (analysis, objects, imported, findings, changes, topics)
     for last in part.LAST_STEPS
     for step in last.lineage
 }
