@@ -6,7 +6,7 @@ from typing import Any
 
 from .jobs.pool import Pool
 from .jobs.settings import JobSettings
-from .storage.cache import Request
+from .storage.cache import WEB_MEMORY, Request
 from .storage.folder import DataFolder
 from .storage.job_table import Job
 from .storage.notes import Notes
@@ -35,7 +35,7 @@ class Store:
         self.notes = Notes(self.folder.database(), self.datasets)
         self.picks = Picks(self.folder.database(), self.datasets)
         self.pool = Pool(self.folder, job_settings)
-        self._cache = self.folder.cache(in_memory=48)
+        self._cache = self.folder.cache(in_memory=WEB_MEMORY)
         self.library = self.folder.library(self._cache)
 
     def peek(self, request: Request) -> Any | None:
