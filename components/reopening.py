@@ -1,6 +1,7 @@
 """Saving a view, opening it again, and changing the settings that belong to a dataset."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from dash import Dash, html
@@ -57,11 +58,26 @@ def stored_notices(analysis: Analysis) -> html.Div:
     if store.read_only:
         return html.Div()
     faults = store.library.faults(of_files=view.page in ("library", "data"))
-    lines = _stored_lines(analysis) if view["dataset"] and view.page != "library" else ()
+    lines = []
+    with suppress(AtlasError):  # the page says that the dataset is not here
+        if view.page != "library" and store.datasets.get(view["dataset"]):
+            lines = [*_about_version(analysis), *_about_settings(analysis)]
     return html.Div([notices(faults, kind="fault"), notices(lines)], className="stored-notices")
 
 
-def _stored_lines(analysis: Analysis) -> Iterator[list[Any]]:
+def _about_version(analysis: Analysis) -> Iterator[list[Any]]:
+    view, datasets = analysis.view, analysis.store.datasets
+    shown, newest = datasets.get(view["dataset"]), datasets.versions(view["dataset"])[-1]
+    if shown.number < newest.number:
+        address = view.without().link(dataset=newest.id, **_LEAVING)
+        text = f"This is version {shown.number} of {newest.number} of the data. "
+        yield [text, html.A("See it on the newest", href=address)]
+    elif view["added"]:
+        changes = html.A("See what changed", href=view.on("segments").link(show="changes"))
+        yield [f"The newer data is in. This is version {shown.number}. ", changes]
+
+
+def _about_settings(analysis: Analysis) -> Iterator[list[Any]]:
     store, view = analysis.store, analysis.view
     again = html.A("Mine them again", href=view.without().link(**_LEAVING))
     if saved := opened_analysis(store, view):
@@ -108,14 +124,3 @@ def register(app: Dash, store: Store) -> None:
         except AtlasError as error:
             return {"address": view.link(), "error": str(error)}
         return {"address": view.link(**dict.fromkeys(names), **_LEAVING)}
-
-
-def population_view(view: View) -> View:
-    return view.with_shown_rules()
-
-
-snapshot_notice, rules_request = stored_notices, None
-
-
-def remember_reading(analysis: Analysis) -> None:
-    """Settings are now stored when they are changed."""

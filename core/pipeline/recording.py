@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..reading.numbers import pinned_ranges
 from . import DATASET_SETTINGS
 from .mining import READ
 from .run import Run
@@ -19,6 +20,23 @@ def dataset_settings(run: Run) -> dict[str, Any]:
     detected = run.fetch(READ).account.settings if READ in run.rules_step.chain(run.given) else {}
     settings = _settings(run, run.rules_step) | detected | run.given
     return {name: value for name, value in settings.items() if name in DATASET_SETTINGS}
+
+
+def carried_settings(run: Run) -> dict[str, Any]:
+    """The dataset's own settings for newer data: the same roles of columns, and the same ranges.
+
+    Each file's separator, encoding and the like are detected again, unless they were given.
+    """
+    data = run.fetch(READ)
+    roles = {
+        name: value
+        for name, value in data.account.settings.items()
+        if "_column" in name or name in ("layout", "list_separator", "na_is_missing")
+    }
+    if data.layout in ("basket", "onehot"):  # newer files may be wider
+        roles.pop("item_columns", None)
+    given = {name: value for name, value in run.given.items() if name in DATASET_SETTINGS}
+    return roles | given | {"ranges": pinned_ranges(data.columns)}
 
 
 def _settings(run: Run, last: Step) -> dict[str, Any]:

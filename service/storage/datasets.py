@@ -66,14 +66,6 @@ class Dataset:
         """The id of the version before this one."""
         return _version_id(self.id, self.added[:-1]) if self.added else None
 
-    def next_id(self, attachments: Sequence[str]) -> str:
-        """The id of the version that adds some files to this one."""
-        return _version_id(self.id, [*self.added, attachments])
-
-    @property
-    def is_sample(self) -> bool:
-        return self in SAMPLES
-
 
 def _sample(file: str, name: str, about: str, first_page: str = "clusters") -> Dataset:
     return Dataset(file.partition(".")[0], name, _SAMPLE_FOLDER / file, file, about, first_page)
@@ -107,6 +99,7 @@ class Datasets:
 
     def __init__(self, data_folder: Path) -> None:
         self._uploads, self._attachments, self._versions = (data_folder / part for part in PARTS)
+        self._trials = data_folder / "work" / "versions"
 
     def get(self, dataset_id: str | None) -> Dataset:
         """A sample, an upload, a later version of either, or an attachment."""
@@ -114,8 +107,9 @@ class Datasets:
             if sample.id == dataset_id:
                 return sample
         if dataset_id and _ID.fullmatch(dataset_id):
-            if (self._versions / dataset_id).is_dir():
-                return self._version(dataset_id)
+            for folder in (self._versions / dataset_id, self._trials / dataset_id):
+                if folder.is_dir():
+                    return self._version(folder)
             folder = (self._attachments if "-" in dataset_id else self._uploads) / dataset_id
             if (folder / "source").exists():
                 return _described(folder)
@@ -140,7 +134,7 @@ class Datasets:
         for folder in self._versions.glob("*"):
             try:
                 if _ID.fullmatch(folder.name):
-                    self._version(folder.name)
+                    self._version(folder)
             except InputError as error:
                 faults.append(str(error))
         return list(dict.fromkeys(filter(None, faults)))
@@ -153,13 +147,15 @@ class Datasets:
         prefix = f"{first_version(self.get(dataset_id).id)}-"
         return self._keep(self._attachments, prefix, name, stream, size)
 
-    def add_version(self, earlier: Dataset, attachments: Sequence[str]) -> Dataset:
-        """The version that has some attachments after the files of an earlier one."""
-        version_id = earlier.next_id(attachments)
-        with draft_folder(self._versions) as draft:
-            (draft / _VERSION).write_text(json.dumps({"added": [*earlier.added, attachments]}))
-            publish_durably(draft, self._versions / version_id)
-        return self.get(version_id)
+    def try_version(self, earlier: Dataset, attachments: Sequence[str]) -> Dataset:
+        """A version that jobs can read, but that is among the `versions` only once it is kept."""
+        added = (*earlier.added, tuple(attachments))
+        _write_version(self._trials / _version_id(earlier.id, added), added)
+        return self.get(_version_id(earlier.id, added))
+
+    def keep_version(self, trial: Dataset) -> None:
+        _write_version(self._versions / trial.id, trial.added)
+        discard(self._trials / trial.id)
 
     def rename(self, dataset_id: str, name: str) -> None:
         if (dataset := self.get(first_version(dataset_id))).is_sample:
@@ -179,12 +175,12 @@ class Datasets:
         """Delete an attachment, a later version, or a first one with all that belongs to it."""
         if not (_ID.fullmatch(dataset_id) or any(dataset_id == one.id for one in SAMPLES)):
             return
-        for parent in (self._versions, self._attachments, self._uploads):
+        for parent in (self._trials, self._versions, self._attachments, self._uploads):
             for folder in [*parent.glob(f"{dataset_id}-*"), parent / dataset_id]:
                 discard(folder)
 
-    def _version(self, version_id: str) -> Dataset:
-        file = self._versions / version_id / _VERSION
+    def _version(self, folder: Path) -> Dataset:
+        version_id, file = folder.name, folder / _VERSION
         try:
             added = tuple(map(tuple, json.loads(file.read_bytes())["added"]))
             if _version_id(version_id, added) != version_id:
@@ -247,6 +243,12 @@ def _upload_digest(name: str) -> "hashlib._Hash":
 def _version_id(dataset_id: str, added: Sequence[Sequence[str]]) -> str:
     first, digest = first_version(dataset_id), hashlib.sha256(json.dumps(added).encode())
     return f"{first}-{digest.hexdigest()[:20]}" if added else first
+
+
+def _write_version(folder: Path, added: Sequence[Sequence[str]]) -> None:
+    with draft_folder(folder.parent) as draft:
+        (draft / _VERSION).write_text(json.dumps({"added": added}))
+        publish_durably(draft, folder)
 
 
 def _describe(dataset: Dataset, name: str, file_name: str) -> None:

@@ -9,6 +9,7 @@ from functools import partial
 from typing import IO, Any
 
 from ...core import AtlasError, Clusters, InputError, Rules
+from ...core.pipeline import DATASET_SETTINGS
 from ...core.saving.clusters import write_clusters
 from ...core.saving.snapshot import write_snapshot
 from .addresses import query_of, spelled
@@ -82,12 +83,18 @@ class Library:
         file.seek(0)
         return self._datasets.attach(dataset, name, file, size).id
 
-    def add_version(
+    def try_version(
         self, earlier: Dataset, attachments: Sequence[str], settings: Mapping[str, Any]
     ) -> Dataset:
-        """The settings are stored first, so that a version never appears without them."""
-        self.settings.change(earlier.next_id(attachments), settings)
-        return self._datasets.add_version(earlier, attachments)
+        """A trial with its settings, so that no version ever appears without them."""
+        trial = self._datasets.try_version(earlier, attachments)
+        self.settings.change(trial.id, dict.fromkeys(DATASET_SETTINGS) | dict(settings))
+        return trial
+
+    def discard_version(self, version: Dataset) -> None:
+        """Delete a version or a trial, and the files that it added."""
+        self._delete_files(version.id, *version.added[-1])
+        self._database.run("DELETE FROM dataset_settings WHERE dataset = ?", version.id)
 
     def delete_analysis(self, analysis_id: str) -> None:
         """Analyses of one dataset share cached results, so those go with the last of them."""
@@ -104,8 +111,7 @@ class Library:
         for analysis in self.analyses.all():
             if analysis.dataset == version.id:
                 self.delete_analysis(analysis.id)
-        self._delete_files(version.id, *version.added[-1])
-        self._database.run("DELETE FROM dataset_settings WHERE dataset = ?", version.id)
+        self.discard_version(version)
 
     def delete_dataset(self, dataset: str) -> None:
         """Delete all versions, and all that was saved or computed. A sample itself stays."""

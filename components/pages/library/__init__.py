@@ -8,7 +8,7 @@ from ....service.store import Store
 from ... import picks, reopening
 from ...analysis import Analysis
 from ...widgets import heading
-from . import actions, analyses, datasets, saving
+from . import actions, analyses, datasets, saving, versions
 
 
 def draw(analysis: Analysis) -> list[Any]:
@@ -21,6 +21,6 @@ def draw(analysis: Analysis) -> list[Any]:
 
 
 def register(app: Dash, store: Store) -> None:
-    for part in (actions, picks, reopening):
+    for part in (actions, versions, picks, reopening):
         part.register(app, store)
     analyses.register_download(app.server, store)

@@ -1,0 +1,108 @@
+"""Adding newer data to a dataset. upload.js sends the files, and then asks for the version."""
+
+from typing import Any
+
+from dash import Dash, html
+
+from ....core import AtlasError, InputError, Transactions
+from ....core.pipeline import READ
+from ....core.pipeline.recording import carried_settings
+from ....service.storage.datasets import MAX_UPLOAD_BYTES, Dataset, first_version
+from ....service.store import Store, Unfinished
+from ...analysis import Analysis
+from ...request_fields import request_field
+from ...view import View
+from ...widgets import button_link, panel
+from .datasets import version_list
+
+_PATIENCE = 2  # seconds, after which the browser asks again
+
+
+def versions_panel(analysis: Analysis) -> html.Section:
+    """For the Data page."""
+    view, datasets = analysis.view, analysis.store.datasets
+    dataset, versions = datasets.get(view["dataset"]), datasets.versions(view["dataset"])
+    data: dict[str, Any] = {"data-dataset": dataset.id, "data-limit": MAX_UPLOAD_BYTES}
+    buttons = [html.Button("Add newer data…", id="add-newer", className="button quiet", **data)]
+    if dataset.earlier:
+        buttons.append(
+            button_link("What changed", view.on("segments").link(show="changes"), quiet=True)
+        )
+    return panel(
+        "Newer data",
+        "Add a fuller export, or further files. What is in both counts once. The reading, names "
+        "and notes carry over, and earlier versions stay.",
+        version_list(versions, dataset.id) if versions[1:] else None,
+        html.Div(buttons, className="row"),
+        html.Div(id="newer-status", className="upload-status", role="status"),
+    )
+
+
+def add_newer(store: Store, view: View, files: list[str], patience: float = _PATIENCE) -> View:
+    """Add some attachments to a dataset's newest version, and give the view of the result.
+
+    Raises `Unfinished` while a job is at work; asking again goes on from there. Until the files
+    have been read, the new version is only a trial, which no list shows.
+    """
+    earlier = store.datasets.versions(view["dataset"])[-1]
+    view = View.parse(view.without().link(dataset=earlier.id, saved=None, snapshot=None))
+    if earlier.added[-1:] == (tuple(files),):  # the answer to an earlier call was lost
+        return view
+    _refuse_known(store, earlier, files)
+    before = Analysis(store, view, patience)
+    trial = store.library.try_version(earlier, files, _carried(before))
+    after = Analysis(store, View.parse(before.view.link(dataset=trial.id)), patience)
+    try:
+        _refuse_unchanged(before.fetch(READ), _read(after))
+    except AtlasError:
+        store.library.discard_version(trial)
+        raise
+    store.datasets.keep_version(trial)
+    return after.view
+
+
+def _carried(before: Analysis) -> dict[str, Any]:
+    _read(before)
+    return carried_settings(before)
+
+
+def _read(analysis: Analysis) -> Transactions:
+    try:
+        return analysis.fetch(READ)
+    except Unfinished as unfinished:
+        if unfinished.job.is_active:
+            raise
+        raise InputError(unfinished.job.message or "Reading it was cancelled.") from None
+
+
+def _refuse_known(store: Store, earlier: Dataset, files: list[str]) -> None:
+    if not files:
+        raise InputError("Choose a file.")
+    for file in map(store.datasets.get, files):
+        if first_version(file.id) != first_version(earlier.id) or file.added or "-" not in file.id:
+            raise InputError(f"{file.name} was not uploaded for this dataset.")
+        if any(file.id in added for added in earlier.added):
+            raise InputError(f"{file.name} is part of this dataset already.")
+
+
+def _refuse_unchanged(before: Transactions, after: Transactions) -> None:
+    is_same = len(before) == len(after) and before.items == after.items
+    if is_same and (before.item_counts == after.item_counts).all():
+        raise InputError("It holds nothing that the dataset does not have already.")
+
+
+def register(app: Dash, store: Store) -> None:
+    @app.server.post("/newer-data")
+    def newer_data() -> dict[str, Any]:
+        view, _ = View.parse(request_field("address", str)).usable()
+        try:
+            view = add_newer(store, view, list(map(str, request_field("files", list))))
+        except Unfinished as unfinished:
+            return {"stage": unfinished.job.message or "Waiting for its turn"}
+        except AtlasError as error:
+            return {"error": f"The data was not added. {error}"}
+        except OSError as error:
+            return {"error": f"The data was not added: {error.strerror}."}
+        return {
+            "address": view.on(store.datasets.get(view["dataset"]).first_page).link(added="true")
+        }
