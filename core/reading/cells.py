@@ -61,6 +61,7 @@ class Cells:
     nominal: frozenset[str] = frozenset()  # titles of the columns that are declared as categories
     record_column: str | None = None  # where rows are the lines of nested records: their key
     lists: "Cells | None" = None  # where the format has lists: row t holds the members of text t
+    row_sources: np.ndarray | None = None  # of several files: the first that held each row
 
     @classmethod
     def from_codes(
@@ -94,9 +95,7 @@ class Cells:
     def grid(self, rows: np.ndarray, places: np.ndarray) -> np.ndarray:
         """The codes at some places of some rows, with 0 beyond a row's end."""
         at = self.offsets[rows, None] + places
-        return np.append(self.codes, np.int32(0))[
-            np.where(at < self.offsets[rows + 1, None], at, -1)
-        ]
+        return self.codes.take(at, mode="clip") * (at < self.offsets[rows + 1, None])
 
     def compacted(self) -> "Cells":
         """The same rows, without the texts that none of them holds."""

@@ -30,6 +30,7 @@ COLUMNS = Limit(100_000, "columns", "Save it with one item or one basket per row
 CELLS = Limit(1_500_000_000, "cells")
 GRID_CELLS = Limit(250_000_000, "cells for this format", "Save it as CSV, with one item per row.")
 SHEET_CELLS = Limit(50_000_000, "cells in a sheet", "Delete stray far-off cells, or save as CSV.")
+FILES = Limit(10_000, "files", "Choose a folder that holds only the data, or join the files.")
 ITEMS = Limit(5_000_000, "distinct items", "Name id columns in ignore_columns.")
 DEPTH = Limit(64, "levels of nesting", "Export flatter records.")
 INFLATION = Limit(

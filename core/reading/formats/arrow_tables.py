@@ -1,6 +1,7 @@
 """Arrow's tables, and so Parquet files and the frames of polars, DuckDB and their like."""
 
 from collections.abc import Iterable, Iterator
+from itertools import repeat
 from typing import IO, Any
 
 import numpy as np
@@ -134,9 +135,22 @@ def _coded(values: Any) -> tuple[pa.Array, np.ndarray]:
 def _merged(parts: list[pa.Array]) -> tuple[Texts, np.ndarray]:
     """The distinct trimmed texts of all columns, and the code of each of the parts' texts."""
     every = pa.concat_arrays([pa.array([""], _TEXT), *parts]).fill_null("")
-    encoded = compute.utf8_trim_whitespace(every).dictionary_encode()
-    distinct = encoded.dictionary
-    bounds = np.frombuffer(distinct.buffers()[1], np.int64, len(distinct) + 1)
-    letters = np.frombuffer(distinct.buffers()[2], np.uint8, bounds[-1])
+    letters, bounds, codes = _distinct(compute.utf8_trim_whitespace(every))
     packed = np.insert(letters, bounds[1:], TEXT_END[0])
-    return Texts(packed, bounds + np.arange(len(bounds))), encoded.indices.to_numpy()[1:]
+    return Texts(packed, bounds + np.arange(len(bounds))), codes[1:]
+
+
+def merged_texts(parts: list[Texts]) -> tuple[Texts, list[np.ndarray]]:
+    """The distinct texts of several files, and for each file the new codes of its own."""
+    buffers = ([None, pa.py_buffer(part.bounds), pa.py_buffer(part.packed)] for part in parts)
+    arrays = map(pa.Array.from_buffers, repeat(pa.large_binary()), map(len, parts), buffers)
+    packed, bounds, codes = _distinct(pa.concat_arrays(list(arrays)))
+    return Texts(packed.copy(), bounds.copy()), np.split(codes, np.cumsum([*map(len, parts)])[:-1])
+
+
+def _distinct(texts: pa.Array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The distinct texts' bytes and bounds, in order of appearance, and each text's code."""
+    encoded = texts.dictionary_encode()
+    _, offsets, letters = encoded.dictionary.buffers()
+    bounds = np.frombuffer(offsets, np.int64, len(encoded.dictionary) + 1)
+    return np.frombuffer(letters, np.uint8, bounds[-1]), bounds, encoded.indices.to_numpy()

@@ -51,6 +51,11 @@ def from_object(source: Any, notes: ReadingLog) -> Cells | bytes:
     return _from_list(list(source))
 
 
+def is_frame(source: Any) -> bool:
+    """Whether this is a table of pandas, polars, Arrow or their like, and not a single column."""
+    return hasattr(source, "__arrow_c_stream__") and hasattr(source, "columns")
+
+
 def _is_a(source: Any, module: str, name: str) -> bool:
     """`isinstance`, without importing a library that the caller does not use."""
     return module in sys.modules and isinstance(source, getattr(sys.modules[module], name))
