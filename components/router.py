@@ -10,6 +10,7 @@ from ..service.access.guests import CLOSED, open_to_guests
 from ..service.store import Store
 from . import rule_panel
 from .analysis import Analysis
+from .exhibits import offering
 from .guest_scope import guest_pages
 from .narrowing import narrowing
 from .navigation import navigation
@@ -61,6 +62,7 @@ def draw_page(analysis: Analysis) -> Any:
     if page.needs_data and not view["dataset"]:
         hint = "Upload a file or pick a sample, and this page fills in."
         return empty_state("No data yet", hint, button_link("Choose data", "data"))
-    content = html.Div(or_status(analysis, page.draw), className="stack")
-    strip = narrowing(analysis, page.shows) if page.shows else None
-    return [strip, content, None if view["saving"] else rule_panel.draw(analysis)]
+    with offering(analysis):
+        content = html.Div(or_status(analysis, page.draw), className="stack")
+        strip = narrowing(analysis, page.shows) if page.shows else None
+        return [strip, content, None if view["saving"] else rule_panel.draw(analysis)]
