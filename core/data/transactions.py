@@ -55,6 +55,22 @@ class Alternative:
 
 
 @dataclass(frozen=True)
+class Answer(Alternative):
+    """One of two readings that came close, with a glimpse of what it gives."""
+
+    size: str = ""
+    preview: tuple[tuple[str, ...], ...] = ()  # the first transactions
+
+
+@dataclass(frozen=True)
+class Question:
+    """What the file does not settle. The first answer is the reading that was taken."""
+
+    cause: str
+    answers: tuple[Answer, ...]
+
+
+@dataclass(frozen=True)
 class Account:
     """How a file was read."""
 
@@ -65,6 +81,7 @@ class Account:
     first_rows: tuple[tuple[str, ...], ...] = ()
     sheets: tuple[str, ...] = ()
     alternatives: tuple[Alternative, ...] = ()
+    question: Question | None = None
 
     def columns_by_role(self, most: int) -> dict[str, str]:
         """Each role's first few columns, as text."""

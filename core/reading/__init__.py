@@ -1,23 +1,22 @@
 """Files, frames and lists → `Transactions`.
 
 Every format first becomes rows of text cells (`read_cells`). The table is found among them
-(`find_table`), its layout is decided once (`decide`), and the plan is followed (`assemble`).
+(`find_table`), its readings are scored (`decide`), and the best is followed (`assemble`).
 """
 
+import warnings
 from typing import Any
 
 from ..data.transactions import Transactions
 from ..ground.errors import LimitError
 from ..ground.signatures import takes
-from .building.assemble import assemble
-from .detection.header import find_table
-from .detection.layout import decide
 from .detection.plan import ROLES
 from .formats.sources import read_cells
+from .interpret import AmbiguousFileWarning, from_cells
 from .log import ReadingLog
 from .settings import ReadSettings
 
-__all__ = ["ROLES", "ReadSettings", "read"]
+__all__ = ["ROLES", "AmbiguousFileWarning", "ReadSettings", "read"]
 
 
 @takes(ReadSettings)
@@ -43,9 +42,11 @@ def read(source: Any, settings: ReadSettings) -> Transactions:
     """
     notes = ReadingLog()
     try:
-        table = find_table(read_cells(source, settings, notes), settings, notes)
-        return assemble(table, decide(table, settings, notes), settings, notes)
+        data = from_cells(read_cells(source, settings, notes), settings, notes)
     except MemoryError:
         raise LimitError(
             "The data does not fit in memory. Split it, or export fewer rows or columns."
         ) from None
+    if data.account.question:
+        warnings.warn(data.notices[0], AmbiguousFileWarning, stacklevel=3)
+    return data

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, SupportsInt
 
-from ..data.transactions import Alternative
+from ..data.transactions import Alternative, Answer, Question
 from ..ground.phrases import counted
 from .times import Times
 
@@ -16,6 +16,7 @@ class ReadingLog:
     notices: list[str] = field(default_factory=list)
     headlines: list[str] = field(default_factory=list)  # short enough for the one-line summary
     alternatives: list[Alternative] = field(default_factory=list)
+    question: Question | None = None
 
     def say(self, notice: str) -> None:
         self.notices.append(notice)
@@ -26,6 +27,10 @@ class ReadingLog:
 
     def offer(self, description: str, **settings: Any) -> None:
         self.alternatives.append(Alternative(description, settings))
+
+    def ask(self, cause: str, taken: Answer, other: Answer) -> None:
+        """Only the first doubt is put to the user: its answer may settle the later ones."""
+        self.question = self.question or Question(cause, (taken, other))
 
     def doubt_dates(self, column: str, example: str, times: Times) -> None:
         if times.is_ambiguous:

@@ -1,6 +1,7 @@
 """What a user can say about a file. Whatever is left unsaid is detected."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from ..ground.errors import SettingError
 from ..ground.settings import Settings, setting
@@ -93,11 +94,21 @@ class ReadSettings(Settings):
     na_is_missing: bool | None = setting(
         bool, None, "NA means missing", "Treat NA, N/A, NaN, null and ? as empty cells."
     )
-    customer_column: str | None = setting(
-        str, None, "Customer", "Who made each transaction; none if no column says."
-    )
+    customer_column: str | None = setting(str, None, "Customer", "Who made each transaction.")
     place_column: str | None = setting(
-        str, None, "Place", "Each transaction's store, country or the like; none if no column says."
+        str, None, "Place", "Each transaction's store, country or the like."
+    )
+    count_column: str | None = setting(
+        str, None, "Count", "The column that says for how many equal rows each row stands."
+    )
+    item_names: str | None = setting(
+        Path, None, "Item names", "A second file that gives a name for each item's id."
+    )
+    rules_only: bool | None = setting(
+        bool,
+        None,
+        "The file holds rules",
+        "Read the file as rules from arules, mlxtend or PMML. By default that is detected.",
     )
 
     def __post_init__(self) -> None:

@@ -12,20 +12,27 @@ from ...ground.phrases import counted
 from ..arrays import group
 from ..cells import Cells
 from ..detection.plan import Plan
+from ..detection.roles import SET_BY_NAME
 from ..detection.table import Rows, Table
 from ..log import ReadingLog
 from ..settings import ReadSettings
 from .companions import Companions
+from .counted_rows import with_rows_repeated
 from .entries import Gatherer
 from .items import name_items
+from .second_file import names_from
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_LETTERS = 12, 40, 200
 
 
 def assemble(table: Table, plan: Plan, settings: ReadSettings, notes: ReadingLog) -> Transactions:
+    if "count" in plan.roles:
+        table, plan = with_rows_repeated(table, plan, notes)
     gatherer = Gatherer(table, plan, settings, notes)
     entries, count = gatherer.gather()
     uses = tally(entries.codes, len(entries.names))
+    if settings.item_names:
+        entries.names = names_from(settings.item_names, entries.names, uses, notes)
     items, recode = name_items(entries.names, uses, settings, notes)
     if not items:
         raise InputError(
@@ -52,23 +59,23 @@ def assemble(table: Table, plan: Plan, settings: ReadSettings, notes: ReadingLog
     if len(codes) == len(offsets) - 1 > 1 and layout != "onehot":
         notes.say("Every transaction has one item, so there are no rules. Check the layout.")
 
-    beside = Companions(gatherer, kept)
-    companions: dict[str, Any] = {
-        "amounts": beside.amounts(),
-        "item_amounts": beside.item_amounts(recode, len(items)),
-        "times": beside.times(),
-        "stock_codes": beside.stock_codes(recode, len(items)),
-        "categories": beside.categories(recode, len(items)),
-        "attributes": beside.attributes(),
-    }
-    companions["customers"], companions["places"] = beside.customers_and_places(
-        companions["attributes"]
+    beside = Companions(gatherer, kept, recode, len(items))
+    companions: dict[str, Any] = dict(
+        zip(("amounts", "item_amounts"), beside.amounts(), strict=True)
     )
+    companions |= {
+        "times": beside.times(),
+        "stock_codes": beside.stock_codes(),
+        "categories": beside.categories(),
+        "attributes": (attributes := beside.attributes()),
+        "customers": beside.attribute_for("customer", attributes),
+        "places": beside.attribute_for("place", attributes),
+    }
     if layout == "table":
         named = zip(entries.names, uses.tolist(), recode.tolist(), strict=True)
         spelling = {name: items[code] for name, used, code in named if used and code >= 0}
         companions["columns"] = tuple(c.take(kept).respelled(spelling) for c in gatherer.columns)
-    grouping = f", grouped by {' and '.join(key.name for key in plan.keys)}" * (layout == "long")
+    grouping = f", grouped by {' and '.join(plan.grouping.names)}" if plan.grouping else ""
     size = counted(len(offsets) - 1, "transaction")
     account = Account(
         summary="; ".join(
@@ -90,7 +97,8 @@ def _resolved(settings: ReadSettings, plan: Plan, layout: str, notes: ReadingLog
         "layout": layout,
         "key_columns": tuple(column.name for column in plan.keys),
         "item_columns": tuple(column.name for column in plan.items),
-        "quantity_column": plan.quantity and plan.quantity.name,
+        **{f"{role}_column": "none" for role in SET_BY_NAME},
+        **{f"{role}_column": column.name for role, column in plan.roles.items()},
         "list_separator": (len(separators) == 1 and len(plan.items) == 1 and separators.pop())
         or None,
     }

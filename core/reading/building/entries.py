@@ -7,19 +7,20 @@ import numpy as np
 
 from ...data.columns import TableColumn
 from ...data.itemsets import tally
+from ...data.transactions import Answer
+from ...ground.memo import remembered
 from ...ground.phrases import counted, quoted
 from .. import limits
 from ..arrays import filled_cells, gather_runs
-from ..cells import Cells
+from ..detection.keys import Key
 from ..detection.plan import Plan
 from ..detection.table import ROW_LABEL, Column, Table
-from ..detection.widths import check_widths
 from ..kinds import NA_WORDS, NO, NO_VALUE, Kind, common_kind, kind_of
-from ..lists import split_list
+from ..lists import split_lists
 from ..log import ReadingLog
 from ..numbers import decimal_marks, given_cuts, parse_numbers, with_ranges, without_units
 from ..settings import ReadSettings
-from .keys import Key
+from .widths import check_widths
 
 
 @dataclass
@@ -41,13 +42,14 @@ class Gatherer:
     notes: ReadingLog
     roles: dict[Column, str] = field(default_factory=dict)
     na_cells: int = 0
-    quantities: np.ndarray | None = None  # of each line
+    sold: np.ndarray | None = None  # a mask of the lines that have a key and are no returns
     columns: list[TableColumn] = field(default_factory=list)  # those that gave column=value
 
     def gather(self) -> tuple[Entries, int]:
         """The entries, and a bound on the transactions' numbers."""
         plan = self.plan
-        self.roles.update(dict.fromkeys(plan.keys, "key"))
+        self.roles |= {column: role for role, column in plan.roles.items()}
+        self.roles |= dict.fromkeys(plan.keys, "key")
         if plan.layout != "basket" or plan.lists:
             check_widths(self.table, plan.layout, self.notes)
         if key := plan.grouping:
@@ -106,21 +108,50 @@ class Gatherer:
         if key.is_written_once:
             blank = counted(len(kept) - key.count, "line")
             notes.say(f"Took the {key.names[0]} of the line above for {blank} without one.")
-        if column := plan.quantity:
-            self.roles[column] = "quantity"
-            amounts = self.numbers(column, without_units(column.values))
-            self.quantities = amounts[column.codes]
-            returns = self.quantities <= 0
-            if count := np.count_nonzero(returns):
-                notes.left_out(count, "return line", f", whose {column.name} is 0 or less")
-                notes.headlines.append(f"{counted(count, 'return line')} left out")
-            if count := column.counts[np.isnan(amounts)].sum():
-                notes.say(f"Kept {counted(count, 'line')} whose {column.name} is not a number.")
-            kept &= ~returns
+        self.sold = kept = kept & ~self._returns()
         blank = np.logical_and.reduce([kept, *(column.codes == 0 for column in plan.items)])
         notes.left_out(np.count_nonzero(blank), "line", " with no item")
         rows = None if kept.all() else kept
         return _joined([self._column(column, owners, rows) for column in plan.items])
+
+    def _returns(self) -> np.ndarray:
+        """Lines with a quantity of 0 or less; if none is negative, those with such a value."""
+        quantity, amount = (self.plan.roles.get(role) for role in ("quantity", "amount"))
+        returns, reason, shows_returns = np.zeros(len(self.table), bool), "", False
+        if quantity:
+            numbers = self.measures(quantity)
+            returns, reason = (numbers <= 0)[quantity.codes], f"{quantity.name} is 0 or less"
+            shows_returns = bool((numbers < 0).any())
+            is_usual = self.plan.lines is not None and self.plan.lines.is_melted_onehot
+            if returns.mean() > 0.5 and not (self.settings.quantity_column or is_usual):
+                self.notes.ask(
+                    f"Most lines' {reason}.",
+                    Answer("Such lines are left out", {"quantity_column": quantity.name}),
+                    Answer("All lines count", {"quantity_column": "none"}),
+                )
+            if count := quantity.counts[np.isnan(numbers)].sum():
+                self.notes.say(
+                    f"Kept {counted(count, 'line')} whose {quantity.name} is not a number."
+                )
+        if amount and not shows_returns and amount.negatives < 0.5:
+            # Ignoring the quantity is how the user asks to keep returns.
+            ignored = self.table.named(self.settings.ignore_columns)
+            is_negative = self.measures(amount) < 0
+            if is_negative.any() and not any(c is amount or c.negatives for c in ignored):
+                reason = f"{reason} or whose " if returns.any() else ""
+                reason += f"{amount.name} is negative"
+                returns |= is_negative[amount.codes]
+        if count := np.count_nonzero(returns):
+            self.notes.left_out(count, "return line", f", whose {reason}")
+            self.notes.headlines.append(f"{counted(count, 'return line')} left out")
+        return returns
+
+    @remembered
+    def measures(self, column: Column) -> np.ndarray:
+        """The values of a quantity or an amount as numbers, without their units."""
+        if column.kind is Kind.FLAG and not column.is_numeric:
+            return self._present(column).astype(float)
+        return self.numbers(column, without_units(column.values))
 
     def _column(
         self, column: Column, owners: np.ndarray, kept: np.ndarray | None = None
@@ -140,7 +171,7 @@ class Gatherer:
         if column in self.plan.lists:
             self.roles[column] = "list"
             separator = self.plan.lists[column]
-            lists = Cells.from_rows(split_list(text, separator) for text in column.values)
+            lists = split_lists(self.table.rows.cells, column.text_codes, separator)
             owners = np.repeat(owners, np.diff(lists.offsets)[codes])
             codes = gather_runs(lists.codes, lists.offsets, codes)
             names = lists.texts.take(np.arange(len(lists.texts)))

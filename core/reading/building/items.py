@@ -13,6 +13,7 @@ from ..log import ReadingLog
 from ..settings import ReadSettings
 
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
+_LEAST_RATIO = 4  # of a name's uses to those of its stray spelling
 _PLAIN_SPACE = str.maketrans("\xa0", " ")
 
 
@@ -23,6 +24,8 @@ def name_items(
     used = np.flatnonzero(counts)
     spellings = list(map(str.strip, map(names.__getitem__, used.tolist())))
     keys = folded(spellings, settings.match_case)
+    if not settings.match_case:
+        _drop_stray_stops(keys, counts[used])
     shown = dict(zip(keys, range(len(keys)), strict=True))  # key → its place in `spellings`
     places = np.arange(len(keys))
     if len(shown) < len(keys):
@@ -57,6 +60,18 @@ def name_items(
     return items, recode
 
 
+def _drop_stray_stops(keys: list[str], uses: np.ndarray) -> None:
+    """Give a rare "mug." the key of a common "mug"."""
+    if ".\n" not in "\n".join([*keys, ""]):
+        return
+    totals: Counter[str] = Counter()
+    for key, count in zip(keys, uses.tolist(), strict=True):
+        totals[key] += count
+    for place, key in enumerate(keys):
+        if key.endswith(".") and key != "." and _LEAST_RATIO * totals[key] <= totals[key[:-1]]:
+            keys[place] = key[:-1]
+
+
 def _normalized(names: list[str], form: Literal["NFC", "NFKC"], table: dict[int, int]) -> list[str]:
     if "".join(names).isascii():
         return names
@@ -83,8 +98,8 @@ def _commonest_spellings(
     )
     if merged:
         notes.say(
-            f"Merged {counted(len(merged), 'spelling')} that differed only in letter case or "
-            f"Unicode form, such as {quoted(merged[0][:1])} into {quoted(merged[0][1:])}. "
-            "Set match_case if case matters."
+            f"Merged {counted(len(merged), 'spelling')} that differed only in letter case, "
+            f"Unicode form or a last full stop, such as {quoted(merged[0][:1])} into "
+            f"{quoted(merged[0][1:])}. Set match_case if case matters."
         )
     return best

@@ -6,16 +6,16 @@ from statistics import median
 
 import numpy as np
 
-from ..kinds import NO, NO_VALUE, YES, Kind, common_kind, kind_of, share_values
-from ..log import ReadingLog
+from ..kinds import NO, NO_VALUE, YES, Kind, common_kind, kind_of
+from . import signals
+from .header_row import HeaderRow
 from .table import Rows
-from .titles import is_known, numbered
+from .titles import is_known
 
 COMMENT = re.compile(r"[#%][\s#%]+\S|[#%]{2}|//|```|sep=|@[A-Z]{4}")
 _MOST_TITLE_ROWS = 20
 _BODY_ROWS = 30  # that a possible header is compared with
 _FEW_ROWS = 20
-_NOVEL = 0.75
 
 
 class FirstRows:
@@ -76,47 +76,26 @@ class FirstRows:
         is_wide = self.filled[row] >= self.filled[row:].max()
         return is_wide and all(map(is_known, filter(None, self.texts[row])))
 
-    def is_header(self, row: int, notes: ReadingLog | None = None) -> bool:
-        """Whether a row names the columns below it. Where that is in doubt, offer the opposite."""
-        titles, below = self.texts[row], self.texts[row + 1 : row + 1 + _BODY_ROWS]
-        body = [cells for cells in below if cells != titles]
-        if self._reads_as_titles(row, body):
-            if notes and self.novelty[row] == 0 and _counts_up(titles):
-                notes.offer("Read the first row as data", header=False)
-            return True
-        columns = list(zip_longest(*body, fillvalue=""))
-        if not body or all("=" in title for title in titles):
-            return False
-        is_ragged = len(set(self.lengths[row:])) > 1 and _share(body, len(titles)) < 0.5
-        if is_ragged and self.novelty[row] < 0.5:
-            return False
-        unlike, alike = _contrast(titles, columns)
-        may_be_short = is_ragged and self.novelty[row] == 1 and len(titles) > 1
-        if _leaves_unnamed(titles, body, columns) and not (may_be_short and unlike > alike):
-            return False
-        if unlike >= 1 and unlike > alike:
-            return True
-        if self.novelty[row] < _NOVEL or self.filled[row] < 2 or (alike and len(titles) < 4):
-            return False
+    def is_header(self, row: int) -> bool:
+        return sum(self.header_scores(row).values()) > 0
 
-        # All that is left to go by is that these cells never come again, unlike other rows'.
-        is_shared = share_values(columns)
-        if len(body) < _FEW_ROWS:
-            is_data = alike or is_shared or len(set(self.lengths[row:])) > 1
-            verdict = self._rivals(row) <= 0.25 and not is_data
-        elif is_ragged:
-            verdict = self._rivals(row) == 0 and len(columns) <= len(titles)
-        else:
-            verdict = self._rivals(row) == 0 and not (alike and is_shared and not unlike)
-        if notes and not alike and (is_shared or not verdict):
-            meaning = "data" if verdict else "column names"
-            notes.offer(f"Read the first row as {meaning}", header=not verdict)
-        return verdict
+    def header_scores(self, row: int, is_expected: bool = False) -> signals.Scores:
+        titles, below = self.texts[row], self.texts[row + 1 : row + 1 + _BODY_ROWS]
+        facts = HeaderRow(
+            titles,
+            body=[cells for cells in below if cells != titles],
+            is_even=len(set(self.lengths[row:])) == 1,
+            novelty=self.novelty[row],
+            rivals=self._rivals(row),
+            recurs_whole=self.recurs_whole[row],
+            is_expected=is_expected,
+        )
+        return signals.weigh(signals.HEADER, facts)
 
     def _rivals(self, row: int) -> float:
         """The share of later rows that are about as novel."""
         later = self.novelty[row + 1 + self.subtitle_rows(row) :]
-        return float(np.mean(later >= self.novelty[row] - 0.1))
+        return np.count_nonzero(later >= self.novelty[row] - 0.1) / max(len(later), 1)
 
     def subtitle_rows(self, row: int) -> int:
         """How many full rows of words below a header never come again: a survey's questions."""
@@ -131,37 +110,26 @@ class FirstRows:
 
     def spanned_titles(self, row: int) -> list[str] | None:
         """The titles, where a row's own span several columns and the next row names those."""
-        if (
-            len(self.texts) - row < _FEW_ROWS
-            or self.filled[row + 1] <= self.filled[row + 2 :].max()
-        ):
+        if len(self.texts) - row < 5:
             return None
         pairs = list(zip_longest(self.texts[row], self.texts[row + 1], fillvalue=""))
         spanned = [lower for upper, lower in pairs if not upper]
-        if self.filled[row] < 2 or len(spanned) < 2 or not all(spanned) or pairs[0][1]:
+        if self.filled[row] < 2 or not all(spanned) or pairs[0][1]:
+            return None
+        # The lower row is no data: every later row has a first cell, and none is like it.
+        later = self.texts[row + 2 :]
+        is_fullest = self.filled[row + 1] > self.filled[row + 2 :].max() and len(spanned) > 1
+        has_own = any(cell and not any(cell in cells for cells in later) for _, cell in pairs)
+        is_worded = common_kind(self.texts[row + 1]) is Kind.TEXT
+        is_apart = has_own and is_worded and all(cells[0] for cells in later)
+        has_twins = len({cell for _, cell in pairs if cell}) < self.filled[row + 1]
+        if not ((is_fullest and len(later) > 10) or (is_apart and (spanned or has_twins))):
             return None
         next_uppers = [upper for upper, _ in pairs[1:]] + ["the end"]
         return [
             upper if upper and following else lower or upper
             for (upper, lower), following in zip(pairs, next_uppers, strict=True)
         ]
-
-    def _reads_as_titles(self, row: int, body: list[list[str]]) -> bool:
-        """Familiar or numbered titles make a header, unless the items are called so too."""
-        titles = self.texts[row]
-        named = set(titles) - {""}
-        if _counts_up(titles):
-            if any(len(cells) > len(titles) for cells in body):
-                return False
-            if common_kind(cell for cells in body for cell in cells) is not Kind.NUMBER:
-                return True
-            is_padded = len(set(self.lengths[row:])) == 1
-            return is_padded and (titles[0] in ("", "0") or _share(body, len(titles)) < 1)
-        is_apart = self.recurs_whole[row] and all(map(named.isdisjoint, body))
-        if self.novelty[row] <= 0.9 and not (is_apart and len(named) > 1):
-            return False
-        familiar = sum(map(is_known, named))
-        return any(numbered(titles)) or familiar == len(named) or familiar > max(2, len(named) / 2)
 
     def is_units_row(self, row: int) -> bool:
         """Whether a row has words above numbers or flags, and nothing that looks like data."""
@@ -174,44 +142,3 @@ class FirstRows:
         if any(cell in column or cell.lower() in YES | NO for cell, column in worded):
             return False
         return any(common_kind(column) in (Kind.NUMBER, Kind.FLAG) for _, column in worded)
-
-
-def _counts_up(titles: list[str]) -> bool:
-    """Whether titles run 0, 1, 2 or 1, 2, 3, perhaps after that of an index."""
-    numbers = titles if titles[0].isdecimal() else titles[1:]
-    series = (list(map(str, range(first, first + len(numbers)))) for first in (0, 1))
-    return len(numbers) > 1 and numbers in series
-
-
-def _share(rows: list[list[str]], width: int) -> float:
-    """The share of rows that have some width."""
-    return sum(len(cells) == width for cells in rows) / max(len(rows), 1)
-
-
-def _leaves_unnamed(
-    titles: list[str], body: list[list[str]], columns: list[tuple[str, ...]]
-) -> bool:
-    """Whether many well-used columns would have no title. The first may be an index."""
-    if len(titles) > 1 and _share(body, len(titles) + 1) == 1:
-        return False
-    untitled = [cells for title, cells in zip_longest(titles[1:], columns[1:]) if not title]
-    used = sum(cells.count("") < 0.9 * len(cells) for cells in untitled if cells)
-    return used > max(len(titles), len(columns)) // 5
-
-
-def _contrast(titles: list[str], columns: list[tuple[str, ...]]) -> tuple[float, int]:
-    """Of the cells above numbers, dates, codes or flags: how many are unlike them, and alike."""
-    unlike, alike = 0.0, 0
-    for title, column in zip(titles, columns, strict=False):
-        below = common_kind(column)
-        is_thin = below is not Kind.FLAG and 2 * column.count("") > len(column)
-        if is_thin or below in (Kind.TEXT, Kind.EMPTY) or title.lower() in NO_VALUE:
-            continue
-        pair = kind_of(title), below
-        # Above flags, a long number is an item's code and a short one a quantity.
-        is_quantity = pair == (Kind.NUMBER, Kind.FLAG) and len(title) < 3
-        if title in column or is_quantity or pair in ((below, below), (Kind.NUMBER, Kind.CODE)):
-            alike += 1
-        else:
-            unlike += 0.5 if pair == (Kind.CODE, Kind.NUMBER) else 1  # x1, or invoice C17?
-    return unlike, alike

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from ...data.itemsets import tally
+from ...data.transactions import Answer
 from ...ground.errors import InputError
 from ...ground.phrases import counted, quoted
 from .. import limits
@@ -13,6 +14,7 @@ from ..cells import Cells
 from ..kinds import Kind, kind_of
 from ..log import ReadingLog
 from ..settings import ReadSettings
+from . import signals
 from .first_rows import COMMENT, FirstRows
 from .table import Rows, Table
 from .titles import ITEM, words_of
@@ -45,7 +47,8 @@ def find_table(cells: Cells, settings: ReadSettings, notes: ReadingLog) -> Table
     first = top.title_rows() if settings.skip_rows is None and not spanned else 0
     has_header = settings.header
     if has_header is None:
-        has_header = bool(spanned) or top.is_header(first, notes)
+        scores = top.header_scores(first, is_expected=settings.layout in ("table", "onehot"))
+        has_header = bool(spanned) or _is_header(scores, notes)
     notes.detected.update(header=has_header, skip_rows=int(top.numbers[first]) if first else 0)
     notes.left_out(first, "title row", f": {_shown(rows[:first])}")
     if first and not has_header:
@@ -72,6 +75,19 @@ def find_table(cells: Cells, settings: ReadSettings, notes: ReadingLog) -> Table
     if ITEM.isdisjoint(words_of(titles[-1])):
         titles += [""] * (min(top.lengths[first], body.widths.max()) - len(titles))
     return Table(body, titles, has_header=True)
+
+
+def _is_header(scores: signals.Scores, notes: ReadingLog) -> bool:
+    score = sum(scores.values())
+    titles = Answer("The first row names the columns", {"header": True})
+    data = Answer("The first row is data", {"header": False})
+    taken, other = (titles, data) if score > 0 else (data, titles)
+    if abs(score) < 2 * signals.CLOSE:
+        notes.offer(other.description, **other.settings)
+    if abs(score) < signals.CLOSE:
+        sides = (scores, {}) if score > 0 else ({}, scores)
+        notes.ask(signals.cause_of_doubt(*sides), taken, other)
+    return score > 0
 
 
 def _shown(rows: Rows) -> str:

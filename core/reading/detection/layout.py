@@ -1,222 +1,258 @@
-"""Decide a table's layout from a few general signals. What the user has set always wins."""
+"""Propose whole readings of a table, and take the one that `signals` scores best.
 
+The user's settings only narrow what is proposed, so they always win.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
+from itertools import combinations, permutations
 
+import numpy as np
+
+from ...data.transactions import Answer
 from ...ground.errors import InputError, SettingError
-from ..building.baskets import after_leading, are_places, lacks_columns, numbered_places
 from ..kinds import Kind
 from ..lists import list_separator
 from ..log import ReadingLog
-from ..settings import LAYOUTS, ReadSettings
-from .long import find_long, has_order_lines
+from ..settings import ReadSettings
+from . import signals, titles
+from .keys import Key
+from .lines import Lines, OrderLines
 from .plan import Plan
+from .roles import assign_roles, given_roles
+from .signals import weigh
+from .slots import Slots, after_leading, is_ragged, slot_groups
+from .spare import Spare
 from .table import Column, Table, encode
-from .titles import DETAIL, ID, ITEM, ORDER, PERSON, QUANTITY
 
 _NEARLY_ALL = 0.75
+_MOST_TRIED = 5  # columns as the key, and as the item for each key
+_MOST_LINE_COLUMNS = 100
+_MOST_OFFERS = 4
+_NO_READING = {
+    "long": "The long layout needs a column that identifies the transaction and another that "
+    "holds the item. Check the separator, or set key_columns and item_columns.",
+    "onehot": "No column holds yes and no in a known spelling, such as 1 and 0 or true and "
+    "false. Respell them, or use the table layout.",
+}
+_NO_ITEMS = "No column gives items: all are ids, dates, empty or ignored. Set item_columns."
 
 
 def decide(table: Table, settings: ReadSettings, notes: ReadingLog) -> Plan:
+    """The best reading. `notes` gets the other plausible ones, and a question if one is close."""
     if layout := table.rows.cells.layout:
         named = settings.item_columns + settings.key_columns + settings.ignore_columns
-        if settings.layout not in (None, layout) or named or settings.quantity_column:
+        if (
+            settings.layout not in (None, layout)
+            or named
+            or any(given_roles(table, settings).values())
+        ):
             raise SettingError(
                 f"This source always has the {layout} layout. To choose a layout or columns, "
                 "give a dense DataFrame."
             )
         return Plan("basket", [])
-    plan = _Judge(table, settings, notes).decide()
-    if not plan.items:
-        raise InputError(
-            "No column gives items: all are ids, dates, empty or ignored. Set item_columns."
-        )
-    return plan
+    proposer = _Proposer(table, settings)
+    plans = sorted((plan for plan in proposer.plans() if plan.items), key=lambda p: -p.score)
+    if not plans:
+        raise InputError(_NO_READING.get(proposer.layout or "", _NO_ITEMS))
+    best, *others = plans
+    plausible = [other for other in others if best.score - other.score < signals.PLAUSIBLE]
+    plausible = [other for other in plausible if not other.has_same_result(best)][:_MOST_OFFERS]
+    for other in plausible:
+        notes.offer(other.description, **other.settings_against(best))
+    close = (other for other in plausible if best.score - other.score < signals.CLOSE)
+    if rival := next((other for other in close if not other.restates(best)), None):
+        pairs = permutations([best, rival])
+        answers = (Answer(one.description, one.settings_against(other)) for one, other in pairs)
+        notes.ask(signals.cause_of_doubt(best.scores, rival.scores), *answers)
+    proposer.find_lists(best, notes)
+    assign_roles(best, [*proposer.keys, *proposer.free], proposer.given)
+    return best
 
 
-class _Judge:
-    def __init__(self, table: Table, settings: ReadSettings, notes: ReadingLog) -> None:
-        self.table, self.settings, self.notes = table, settings, notes
-        self.keys = table.named(settings.key_columns)
+class _Proposer:
+    def __init__(self, table: Table, settings: ReadSettings) -> None:
+        self.table, self.settings = table, settings
+        record = table.rows.cells.record_column if settings.layout in (None, "long") else None
+        self.keys = table.named(settings.key_columns or filter(None, [record]))
         self.items = table.named(settings.item_columns)
-        self.quantity = table.named(filter(None, [settings.quantity_column]))
-        taken = {*self.keys, *self.quantity, *table.named(settings.ignore_columns)}
+        self.given = given_roles(table, settings)
+        self.layout = settings.layout or ("long" if record or self.given.get("quantity") else None)
+        if self.layout == "long" and self.given.get("count"):
+            raise SettingError(
+                "count_column needs one transaction per row. For the lines of orders, set "
+                "quantity_column instead."
+            )
+        counts = (self.given.get(role) for role in ("quantity", "count"))
+        taken = {*self.keys, *counts, *table.named(settings.ignore_columns)}
         if clash := [column for column in self.items if column in taken]:
             raise SettingError(
                 f"The column “{clash[0].name}” is in item_columns and has another role too. "
                 "Give it one role."
             )
         self.free = [column for column in table.columns if column not in taken]
+        self.is_ragged = self.layout in (None, "basket") and is_ragged(table)
 
-    def decide(self) -> Plan:
-        layout = self.settings.layout or ("long" if self.quantity else None)
-        if layout is None:
-            return self._recognise()
-        if layout != "long":
-            return {"basket": self._basket, "onehot": self._onehot, "table": self._table}[layout]()
-        if plan := self._long(insist=True):
-            return plan
-        raise InputError(
-            "The long layout needs a column that identifies the transaction and another that "
-            "holds the item. Check the separator, or set key_columns and item_columns."
-        )
-
-    def _recognise(self) -> Plan:
-        """Try the layouts, from the one with the plainest signs to the one that fits anything."""
-        has_header = self.table.has_header
-        if self._is_ragged:
-            return self._basket()
-        if self._is_onehot():
-            self._offer("table")
-            return self._onehot()
-        if self._places:
-            return self._basket()
-        if self._list_column and not has_order_lines(self.free):
-            self._offer("table", len(self._described) > 1)
-            return self._basket()
-        if plan := self._long(insist=False):
-            is_named = plan.items[0].says(ITEM) and plan.keys[0].says(ORDER | PERSON)
-            self._offer("table" if has_header else "basket", not is_named)
-            return plan
-        if len(self._described) < 2:
-            return self._basket()
-        columns = self._described if has_header else after_leading(self.table, self.free)
-        if are_places(self.table, columns):
-            self._offer("table")
-            return self._basket()
-        self._offer("basket", not has_header)
-        return self._table()
-
-    def _offer(self, layout: str, is_plausible: bool = True) -> None:
-        if is_plausible:
-            self.notes.offer(f"Read as “{LAYOUTS[layout]}”", layout=layout)
-
-    @cached_property
-    def _is_ragged(self) -> bool:
-        """Whether the rows are lists of items that pay no heed to columns."""
-        table = self.table
-        if not table.has_header:
-            return lacks_columns(table)
-        last = table.columns[-1]
-        if not table.overflow:
-            return False
-        # In the long layout a few such rows are names with a stray separator, and are refused.
-        is_one_per_row = len(table.columns) == 1 or table.columns[0].distinct == len(table)
-        return table.overflow > 0.25 * len(table) or (last.says(ITEM) and is_one_per_row)
+    def plans(self) -> Iterator[Plan]:
+        if self.is_ragged:  # no other layout has rows that pay no heed to columns
+            yield Plan("basket", self.items or after_leading(self.table, self.free), self.keys)
+            return
+        encode(self.free)
+        by_row = {"basket": self._baskets, "onehot": self._onehot, "table": self._table}
+        for layout, propose in by_row.items():
+            for plan in propose() if self.layout in (None, layout) else ():
+                yield plan
+                yield from self._counted(plan)
+        if self.layout == "long" or not (self.layout or self.given.get("count")):
+            yield from self._long()
 
     @cached_property
     def _described(self) -> list[Column]:
         """The columns that could give items."""
-        encode(self.items or self.free)
+        labels = [self.given.get(role) for role in ("customer", "place")]
         return self.items or [
             column
             for column in self.free
-            if column.distinct and not column.is_time and not column.is_identifier
+            if column.distinct and not (column.is_time or column.is_identifier or column in labels)
         ]
 
-    def _is_onehot(self) -> bool:
-        columns = self._described
-        flags = sum(column.is_flag for column in columns)
-        if flags == len(columns):
-            return flags > 0
-        amounts = sum(column.is_amount for column in columns)
-        if not self.table.has_header or flags + amounts < _NEARLY_ALL * len(columns):
-            return False
-        return len(columns) > 1 and bool(flags or not self._places)
+    def _long(self) -> Iterator[Plan]:
+        columns = [column for column in self.free if column.distinct]
+        is_meant = self.layout == "long"
+        if len(columns) > _MOST_LINE_COLUMNS and not (is_meant or self.keys):
+            return
+        groupings = [Lines(Key(self.keys), columns)] if self.keys else self._groupings(columns)
+        groupings = [
+            lines for lines in groupings if len(lines.pairs) or (is_meant and len(lines.rows))
+        ]
+        for lines in groupings:
+            lines.finer = [other for other in groupings if lines.is_split_by(other)]
+            fitting = [column for column in lines.varying if column.could_be_items]
+            fitting.sort(key=lambda c: (c.says(titles.ITEM), c.kind is Kind.TEXT, c.distinct))
+            fitting = fitting[-_MOST_TRIED:] or [
+                c for c in lines.others if is_meant or c.says(titles.ITEM)
+            ]
+            for item in self.items[:1] or reversed(fitting):
+                given = bool(self.keys) * (1 + bool(self.items))
+                facts = OrderLines(lines, item, given)
+                scores = weigh(
+                    signals.LONG, facts, key="” and “".join(lines.key.names), item=item.name
+                )
+                yield Plan("long", self.items or [item], lines.key.columns, scores, facts)
 
-    @cached_property
-    def _places(self) -> list[Column]:
-        return (
-            numbered_places(self.table, self.free, self._described) if self.table.has_header else []
-        )
+    def _groupings(self, columns: list[Column]) -> list[Lines]:
+        """The likeliest keys, alone and with the when, where or who that could complete them."""
 
-    @cached_property
-    def _list_column(self) -> Column | None:
-        """The column whose cells are whole baskets, if the others only describe them."""
-        given = self.settings.list_separator
-        if given == "none" or self._is_ragged:
-            return None
+        def promise(column: Column) -> tuple[float, int]:
+            runs = np.mean(np.diff(column.codes[:1000]) == 0) > 2 / column.distinct
+            return titles.key_rank(column.words) + int(
+                runs
+            ) + column.looks_like_ids, column.distinct
+
+        labels = [
+            column
+            for column in columns
+            if column not in self.items
+            and (column.could_be_items or column.is_time or titles.key_rank(column.words))
+            and (column.distinct < column.filled or Key([column]).is_written_once or self.layout)
+        ]
+        found = []
+        for column in sorted(labels, key=promise, reverse=True)[:_MOST_TRIED]:
+            found.append(lines := Lines(Key([column]), columns))
+            partners = lines.partners()
+            for more in (*combinations(partners, 1), *combinations(partners, 2)):
+                found.append(Lines(Key([column, *more]), columns))
+        return found
+
+    def _baskets(self) -> Iterator[Plan]:
+        table, described, given = self.table, self._described, self.settings.list_separator
+        for columns in [self.items] if self.items else slot_groups(table, self.free, described):
+            if len(columns) > 1:
+                facts = Slots(table, columns, described)
+                yield Plan("basket", columns, self.keys, weigh(signals.SLOTS, facts))
         lists = [
             column
-            for column in self._described
-            if column.list_separator is not None or (given and column.says(ITEM))
+            for column in described
+            if column.list_separator is not None or (given and column.says(titles.ITEM))
         ]
-        named = [c for c in lists if c.says(ITEM | ORDER) and not c.says(DETAIL | QUANTITY)]
-        if not named and len(self._described) - len(lists) > 2:
-            return None
+        for column in lists if given != "none" and len(self.items) < 2 else []:
+            scores = weigh(signals.LIST, (column, len(described) - len(lists)), item=column.name)
+            yield Plan("basket", [column], self.keys, scores)
+        if self.layout or len(described) < 2:
+            words = [column for column in described if column.kind is not Kind.NUMBER]
+            named = [c for c in self.free if c.says(titles.ITEM) and not c.says(titles.NOT_ITEM)]
+            rest = named or words or described or self.free[-1:]
+            rest = rest if table.has_header else after_leading(table, self.free)
+            yield Plan("basket", self.items or rest, self.keys, {"nothing else fits": -3})
 
-        def rank(column: Column) -> tuple[int, ...]:
-            """Names before codes, and codes before prices."""
-            has_words = any(letter.isalpha() for text in column.sample for letter in text)
-            is_amount = column.says(QUANTITY | DETAIL - {"line"})
-            return not is_amount, has_words, not column.says(ID), column.distinct
+    def _onehot(self) -> Iterator[Plan]:
+        columns = self._described
+        if not self.items:  # whatever its title, a first column of whole numbers that all differ
+            columns = [
+                c
+                for c in columns
+                if c.place or c.distinct < max(len(c.codes), 8) or not c.could_be_items
+            ]
+        flags = {column for column in columns if column.is_flag}
+        may_count = self.layout or (self.table.has_header and len(columns) > 1)
+        marked = flags | {column for column in columns if may_count and column.is_amount}
+        if marked and (self.layout or len(marked) >= _NEARLY_ALL * len(columns)):
+            plan = Plan("onehot", columns, self.keys, weigh(signals.ONEHOT, columns))
+            plan.flags = flags | _counts_of_items(set(columns) - flags, marked)
+            yield plan
 
-        ranked = sorted(named or lists, key=rank, reverse=True)
-        for rival in ranked[1:3]:
-            if not rival.says(QUANTITY):
-                self.notes.offer(f"Take the items from “{rival.name}”", item_columns=(rival.name,))
-        return ranked[0] if ranked else None
+    def _table(self) -> Iterator[Plan]:
+        yield Plan("table", self._described, self.keys, weigh(signals.TABLE, self._described))
 
-    def _basket(self) -> Plan:
-        plan = Plan("basket", self.items or self._basket_columns(), self.keys)
-        is_one_cell = len(plan.items) == 1 and not self._is_ragged
-        if is_one_cell or self.settings.list_separator:
-            self._find_lists(plan, expected=True)
-        return plan
+    def _counted(self, plan: Plan) -> Iterator[Plan]:
+        """The same reading, with a column that says for how many equal rows each row stands."""
+        if "count" in self.given or len(plan.items) > _MOST_LINE_COLUMNS:
+            return
+        numbers = [c for c in self.free if c.kind is Kind.NUMBER and c not in self.items]
+        for column in numbers:
+            items = [item for item in plan.items if item is not column]
+            is_likely = titles.names_count(column.words) or (len(numbers) == 1 < len(items))
+            if (
+                is_likely
+                and items
+                and not column.counts[0]
+                and column.share_between(0, np.inf) == 1
+            ):
+                counted = replace(plan, items=items, roles={"count": column})
+                scores = weigh(signals.COUNT, Spare(column, counted), item=column.name)
+                yield replace(counted, scores=plan.scores | scores)
 
-    def _basket_columns(self) -> list[Column]:
-        if self._places:
-            return self._places
-        if self._list_column:
-            return [self._list_column]
-        if self._is_ragged or not self.table.has_header:
-            return after_leading(self.table, self.free)
-        words = [column for column in self._described if column.kind is not Kind.NUMBER]
-        named = [
-            column
-            for column in self.free
-            if column.says(ITEM) and not column.says(QUANTITY | DETAIL)
-        ]
-        return named or words or self._described or self.free[-1:]
-
-    def _long(self, insist: bool) -> Plan | None:
-        plan = find_long(self.table, self.free, self.keys, self.items, insist, self.notes)
-        if plan and self.quantity:
-            plan.quantity = self.quantity[0]
-        if plan:
-            self._find_lists(plan)
-            if not self.settings.list_separator:  # names have commas, so only brackets count
-                plan.lists = {column: mark for column, mark in plan.lists.items() if not mark}
-        return plan
-
-    def _onehot(self) -> Plan:
-        plan = Plan("onehot", self._described, self.keys)
-        plan.flags = {column for column in plan.items if column.is_flag or column.is_amount}
-        numbers = {column for column in plan.items if column.kind is Kind.NUMBER}
-        # Among quantities, a column with no zero is an item that everybody bought.
-        if 3 * len(plan.flags & numbers) >= len(plan.flags):
-            plan.flags |= {column for column in numbers if not column.says(DETAIL)}
-        if not plan.flags:
-            raise InputError(
-                "No column holds yes and no in a known spelling, such as 1 and 0 or true and "
-                "false. Respell them, or use the table layout."
-            )
-        self._find_lists(plan)
-        return plan
-
-    def _table(self) -> Plan:
-        plan = Plan("table", self._described, self.keys)
-        self._find_lists(plan)
-        return plan
-
-    def _find_lists(self, plan: Plan, expected: bool = False) -> None:
+    def find_lists(self, plan: Plan, notes: ReadingLog) -> None:
         given = self.settings.list_separator
-        for column in plan.items if given != "none" else []:
+        is_basket = plan.layout == "basket"
+        if given == "none" or (is_basket and not given and (self.is_ragged or len(plan.items) > 1)):
+            return
+        for column in plan.items:
             separator = column.list_separator
-            if given and (expected or column.kind is not Kind.NUMBER):
+            if given and (is_basket or column.kind is not Kind.NUMBER):
                 separator = given
-            elif separator is None and expected:
+            elif plan.layout == "long" and separator:  # names have commas, so only brackets count
+                separator = None
+            elif separator is None and is_basket:
                 separator = list_separator(column.values, expected=True)
                 if separator:
-                    self.notes.offer("Keep each cell as one item", list_separator="none")
+                    notes.offer("Keep each cell as one item", list_separator="none")
             if separator is not None:
                 plan.lists[column] = separator
+
+
+def _counts_of_items(columns: set[Column], marked: set[Column]) -> set[Column]:
+    """The numeric columns that are 0 about as often as the others, or stay as small as they do."""
+    numbers = [column for column in columns if column.kind is Kind.NUMBER]
+    if not numbers:
+        return set()
+    zeros = np.median([column.zeros for column in marked])
+    largest = np.median([column.some_numbers.max(initial=1) for column in marked])
+    return {
+        column
+        for column in numbers
+        if column.zeros + 1 / len(column.codes) >= zeros / 3
+        or (column.zeros > 0 and column.some_numbers.max(initial=0) <= largest)
+    }

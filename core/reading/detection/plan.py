@@ -1,9 +1,16 @@
-"""The decision on a table: its layout and the part that each column plays."""
+"""One reading of a table: its layout, the part that each column plays, and its score."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
-from ..building.keys import Key
+import numpy as np
+
+from ...ground.phrases import quoted
+from .keys import Key
+from .lines import OrderLines
 from .table import Column
+
+_MOST_NAMED = 64  # columns, in settings that may go into an address
 
 # A column's role → its meaning on the page.
 ROLES = {
@@ -14,8 +21,10 @@ ROLES = {
     "value": "Gives column=value items",
     "range": "Gives column=range items",
     "quantity": "Tells returns from sales",
+    "count": "Tells for how many equal rows each stands",
     "amount": "Gives each transaction's value",
     "time": "Tells when each transaction happened",
+    "clock": "Adds the time of day to the date",
     "customer": "Tells who made each transaction",
     "place": "Tells where each transaction happened",
     "code": "Gives each item's stock code",
@@ -30,7 +39,66 @@ class Plan:
     layout: str
     items: list[Column]
     keys: list[Column] = field(default_factory=list)
-    grouping: Key | None = None  # by the keys, in the long layout
-    quantity: Column | None = None
+    scores: dict[str, float] = field(default_factory=dict)  # what a signal says → its points
+    lines: OrderLines | None = None  # in the long layout
+    roles: dict[str, Column] = field(default_factory=dict)  # those that one column plays
     lists: dict[Column, str] = field(default_factory=dict)  # item column → its separator
     flags: set[Column] = field(default_factory=set)
+    amount_is_per: str = "line"  # or "unit" or "order"
+
+    @property
+    def score(self) -> float:
+        return round(sum(self.scores.values()), 3)
+
+    @property
+    def grouping(self) -> Key | None:
+        return self.lines.lines.key if self.lines else None
+
+    @property
+    def size(self) -> int:
+        """The number of transactions."""
+        return self.grouping.count if self.grouping else len(self.items[0].rows)
+
+    def per_transaction(self, column: Column) -> np.ndarray:
+        """Each transaction's code in a column; none at all if it changes from line to line."""
+        codes = self.grouping.value_of(column) if self.grouping else column.codes
+        return np.empty(0, np.int32) if codes is None else codes
+
+    @property
+    def description(self) -> str:
+        items = quoted(column.name for column in self.items)
+        keys = " and ".join(f"“{column.name}”" for column in self.keys)
+        text = {
+            "long": f"Rows with the same {keys} are one basket, of {items}",
+            "basket": f"Each row is a basket, of {items}",
+            "onehot": "Each row is a basket, and each column is an item",
+            "table": "Each row is a record, and each column is an attribute",
+        }[self.layout]
+        count = self.roles.get("count")
+        return f"{text}; “{count.name}” says how many such rows there are" if count else text
+
+    def settings_against(self, other: "Plan") -> dict[str, Any]:
+        """The settings that choose this reading, and rule out another."""
+        settings: dict[str, Any] = {"layout": self.layout}
+        if self.layout == "long":
+            settings["key_columns"] = tuple(column.name for column in self.keys)
+        if self.layout in ("long", "basket") and len(self.items) <= _MOST_NAMED:
+            settings["item_columns"] = tuple(column.name for column in self.items)
+        if count := self.roles.get("count"):
+            settings["count_column"] = count.name
+        elif "count" in other.roles:
+            settings["count_column"] = "none"
+        return settings
+
+    def has_same_result(self, other: "Plan") -> bool:
+        """Whether two readings differ at most in the columns by which they tell the same groups."""
+        if (self.layout, self.roles) != (other.layout, other.roles):
+            return False
+        used = ([column for column in plan.items if column.distinct] for plan in (self, other))
+        return next(used) == next(used) and self.size == other.size
+
+    def restates(self, other: "Plan") -> bool:
+        """Whether two readings differ only in how they name the items, as by code or by name."""
+        if self.lines and other.lines and self.size == other.size:
+            return self.lines.item in other.lines.details and other.lines.item in self.lines.details
+        return False

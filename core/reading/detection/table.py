@@ -17,13 +17,13 @@ from ..arrays import encode_column
 from ..cells import Cells
 from ..kinds import NA_WORDS, NO, NO_VALUE, YES, Kind, common_kind
 from ..lists import list_separator
-from ..numbers import is_number
-from .titles import ID, ITEM, TIME, words_of
+from ..numbers import FEW_NUMBERS, decimal_marks, is_number, parse_numbers, without_units
+from .titles import ID, ITEM, ORDER, PERSON, TIME, words_of
 
 _SAMPLE = 64
 _FEW_SPELLINGS = 8
 ROW_LABEL = re.compile(r"^(?:[^\W\d]+ ?)?\d+ ?:(?: +|(?=[^\W\d]))")
-_ZERO = re.compile(r"-?[0.,]+(?:[eE].*)?")
+_UNIX_TIME = re.compile(r"(?:[89]|1\d)\d{8}(?:\d{3})?")  # from 1995 to 2033
 
 
 def spread(size: int, most: int = _SAMPLE) -> slice:
@@ -119,9 +119,48 @@ class Column:
         """The first few distinct values."""
         return self.rows.cells.texts.take(self.text_codes[1 : count + 1])
 
+    def texts_in(self, rows: slice | np.ndarray) -> list[str]:
+        return self.rows.cells.texts.take(self.text_codes[self.codes[rows]])
+
+    def numbers_at(self, rows: slice | np.ndarray) -> np.ndarray:
+        """The numbers in some rows, and NaN for other cells."""
+        codes, places = np.unique(self.codes[rows], return_inverse=True)
+        texts = without_units(self.rows.cells.texts.take(self.text_codes[codes]))
+        return parse_numbers(texts, decimal_marks(texts)[0])[places]
+
+    @cached_property
+    def some_numbers(self) -> np.ndarray:
+        numbers = self.numbers_at(spread(len(self.codes), 8 * _SAMPLE))
+        return numbers[np.isfinite(numbers)]
+
+    def share_between(self, low: float, high: float) -> float:
+        """The share of the numbers that are whole and within bounds."""
+        numbers = self.some_numbers
+        fits = (low <= numbers) & (numbers <= high) & (numbers % 1 == 0)
+        return np.count_nonzero(fits) / max(len(numbers), 1)
+
+    @cached_property
+    def blank(self) -> float:
+        """The share of cells with no value."""
+        common = np.argsort(self.counts)[-3:] if self.distinct < 5_000 else np.r_[0]
+        texts = self.rows.cells.texts.take(self.text_codes[common])
+        is_none = [text.lower() in NO_VALUE for text in texts]
+        return float(self.counts[common][is_none].sum() / len(self.codes))
+
+    @cached_property
+    def zeros(self) -> float:
+        """The share of cells with no value, or 0."""
+        return self.blank + (1 - self.blank) * self.share_between(0, 0)
+
+    @property
+    def negatives(self) -> float:
+        return np.count_nonzero(self.some_numbers < 0) / max(len(self.some_numbers), 1)
+
     @cached_property
     def kind(self) -> Kind:
-        return common_kind(self.sample)
+        kind = common_kind(self.sample)
+        is_declared = self.title in self.rows.cells.nominal and self.distinct > FEW_NUMBERS
+        return Kind.CODE if is_declared and kind is Kind.NUMBER else kind
 
     @cached_property
     def words(self) -> list[str]:
@@ -149,9 +188,51 @@ class Column:
         whole = sum(text.removesuffix(".0").isalnum() for text in values)
         return self.kind is Kind.CODE or whole >= 0.95 * len(values)
 
+    @property
+    def could_be_items(self) -> bool:
+        is_label = self.kind in (Kind.TEXT, Kind.CODE) or (
+            self.kind is Kind.NUMBER and self.is_whole
+        )
+        return is_label and not self.is_time
+
+    @cached_property
+    def looks_like_ids(self) -> bool:
+        """Whether the values are codes, or whole numbers that were handed out, not measured."""
+        if self.kind is not Kind.NUMBER or not self.could_be_items:
+            return self.kind is Kind.CODE
+        values = np.unique(self.some_numbers)
+        low, high = values.min(initial=np.inf), values.max(initial=0)
+        if low < 0 or low >= high or 1800 <= low < high <= 2100:  # the last are years
+            return False
+        digits = len(f"{low:.0f}") if len(f"{low:.0f}") == len(f"{high:.0f}") else 0
+        quartiles = (np.quantile(values, [0.25, 0.5, 0.75]) - low) / (high - low)
+        is_serial = low <= 1 and self.distinct > 0.9 * high
+        is_even = np.abs(quartiles - [0.25, 0.5, 0.75]).max() < 0.15
+        return digits > 3 or bool(
+            is_even and (digits == 3 or (low <= high / 50 and self.distinct > 100) or is_serial)
+        )
+
+    @property
+    def is_small_counts(self) -> bool:
+        return self.is_numeric and self.share_between(1, 12) > 0.7
+
+    @property
+    def is_rating(self) -> bool:
+        """Whether the numbers are a few marks, of which the lowest are rare."""
+        numbers = self.some_numbers if self.kind is Kind.NUMBER and self.distinct < 12 else [0]
+        return 4 <= max(numbers) <= 10 and np.median(numbers) > 0.65 * max(numbers)
+
+    @property
+    def has_cents(self) -> bool:
+        cents = sum(text[-3:-2] in (".", ",") for text in self.sample)
+        return self.kind is Kind.NUMBER and cents > 0.4 * len(self.sample)
+
     @cached_property
     def is_time(self) -> bool:
         """Whether the column holds dates or times, be they serial numbers under such a title."""
+        is_unnamed = self.kind is Kind.NUMBER and not self.says(ID | ORDER | PERSON | ITEM | TIME)
+        if is_unnamed and all(map(_UNIX_TIME.fullmatch, self.sample)):
+            return bool(np.ptp(self.some_numbers) > 20 * self.distinct)  # ids lie closer together
         if self.kind is Kind.DATE or not self.words or self.words[-1] not in TIME:
             return self.kind is Kind.DATE
         return self.kind is not Kind.EMPTY and all(
@@ -186,12 +267,7 @@ class Column:
     @cached_property
     def is_amount(self) -> bool:
         """Whether the column holds quantities, with a fair share of none."""
-        if self.kind is not Kind.NUMBER:
-            return False
-        common = np.argsort(self.counts)[-3:]
-        texts = self.rows.cells.texts.take(self.text_codes[common])
-        is_none = [text.lower() in NO_VALUE or _ZERO.fullmatch(text) is not None for text in texts]
-        return bool(self.counts[common][is_none].sum() >= 0.15 * len(self.codes))
+        return self.kind is Kind.NUMBER and self.zeros >= 0.15
 
     @cached_property
     def known_codes(self) -> np.ndarray:
@@ -223,7 +299,8 @@ class Column:
     def _counts_rows(self) -> bool:
         numbers = [int(text) for text in self.sample if text.isdecimal()]
         is_enough = len(numbers) > (2 if numbers == sorted(numbers) else 20)
-        return is_enough and max(numbers) - min(numbers) < 1.2 * self.distinct
+        is_titled = self.says(ORDER | PERSON) and (ORDER | PERSON).issuperset(self.words)
+        return is_enough and (is_titled or np.ptp(numbers) < 1.2 * self.distinct)
 
 
 def encode(columns: Sequence[Column]) -> None:

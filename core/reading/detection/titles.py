@@ -34,12 +34,21 @@ TOTAL = word_set(
     "total subtotal totalprice amount revenue sale value spend spent turnover extended "
     "betrag umsatz summe gesamtpreis montant importe valor importo bedrag"
 )
-NOT_VALUE = word_set("discount disc tax vat fee shipping tip coupon profit quantity qty weight")
 CATEGORY = word_set(
     "category subcategory type group class department dept brand aisle family section commodity "
     "genre kategorie warengruppe categorie categoria rayon"
 )
+NOT_VALUE = (
+    word_set("discount disc tax vat fee shipping tip coupon profit quantity qty weight")
+    | ID
+    | CATEGORY
+)
 KNOWN = ORDER | PERSON | PLACE | TIME | ITEM | QUANTITY | ID | NAME | DETAIL
+NOT_ITEM = DETAIL - {"line"} | QUANTITY | PRICE | TOTAL | PERSON | PLACE
+NOT_KEY = DETAIL | QUANTITY | ITEM | PLACE | REGION
+NOT_PERSON = PLACE | REGION | CATEGORY | TOTAL | ITEM | word_set("zip postcode")
+OF_LINES = DETAIL | QUANTITY | PRICE | TOTAL | NOT_VALUE
+_COUNT = word_set("n count counts freq frequency anzahl")
 _FILLERS = word_set("s of bought purchased sold")
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
@@ -55,8 +64,8 @@ def words_of(title: str) -> list[str]:
 
 
 def _parts(word: str) -> list[str]:
-    for whole in (word, word.removesuffix("s")):
-        if whole in KNOWN:
+    for whole in (word, word.removesuffix("s"), word.removesuffix("es")):
+        if whole in KNOWN or whole in OF_LINES:
             return [whole]
     for cut in range(2, len(word) - 1):
         if word[cut:] in KNOWN and (head := word[:cut].removesuffix("s")) in KNOWN:
@@ -66,6 +75,24 @@ def _parts(word: str) -> list[str]:
 
 def is_known(title: str) -> bool:
     return bool(words := words_of(title)) and KNOWN.issuperset(words)
+
+
+def key_rank(words: Sequence[str]) -> float:
+    """1 for a title that names orders, less for one that names people or anything else, or 0."""
+    # web_order_id is an order's id, but web_order may be a flag.
+    own = set(words) if ID.isdisjoint(words) else KNOWN.intersection(words)
+    for rank, subject in ((1.0, ORDER), (0.7, PERSON), (0.3, frozenset({"id"}))):
+        if own & subject and own <= subject | ORDER | ID | {"name"}:
+            return rank
+    return 0
+
+
+def names_person(words: Sequence[str]) -> bool:
+    return not PERSON.isdisjoint(words) and (PERSON | ID | NAME).issuperset(words)
+
+
+def names_count(words: Sequence[str]) -> bool:
+    return bool(words) and _COUNT.issuperset(words)
 
 
 def numbered(titles: Sequence[str]) -> dict[str, list[int]]:

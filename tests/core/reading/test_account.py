@@ -120,8 +120,8 @@ def test_a_second_reading_is_offered(load):
         f"{n // 4},2024-05-0{n // 2 % 2 + 1},i{n % 3}\n" for n in range(12)
     )
     data = load(text)
-    (other,) = data.account.alternatives
-    assert other.description == "Group by member alone"
+    other = data.account.alternatives[-1]
+    assert other.description == "Rows with the same “member” are one basket, of “item”"
     assert (len(data), len(load(text, **other.settings))) == (6, 3)
 
 

@@ -27,7 +27,7 @@ REFUSED = {
     "empty sheet": (writing.workbook(data=[]), "empty"),
     "empty JSON": ("[]", "empty"),
     "header only": ("order,item\n", "no rows of data"),
-    "picture": (b"\x89PNG\r\n\x1a\n" + random.Random(0).randbytes(999), "binary"),
+    "picture": (b"\x89PNG\r\n\x1a\n" + random.Random(0).randbytes(999), "an image"),
     "zero byte": ("a,b\nc\0d\n", "line 2 holds a zero byte"),
     "old Excel": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(99), "xlsx or CSV"),
     "Word": (writing.zipped({"[Content_Types].xml": "<a/>"}), "not an xlsx"),

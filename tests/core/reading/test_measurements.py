@@ -23,11 +23,10 @@ def written(tmp_path, header, row):
         ("grams,feed", lambda r, g, s: f"{r.randint(100, 900)},{['oats', 'rye', 'soy'][g // 14]}"),
     ],
 )
-def test_they_are_a_table_and_order_lines_are_offered(tmp_path, header, row):
+def test_they_are_a_table_unless_the_user_says_otherwise(tmp_path, header, row):
     data = read(file := written(tmp_path, header, row))
     assert data.layout == "table"
-    (other,) = [one for one in data.account.alternatives if "layout" in one.settings]
-    assert read(file, **other.settings).layout == "long"
+    assert read(file, layout="long").layout == "long"
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import json
 
 import pytest
 
-from ruleatlas.core.reading import read
+from ruleatlas.core import InputError, read
 from tests.core.reading.writing import baskets_of, canonical
 
 
@@ -73,3 +73,31 @@ def test_online_retail(shared):
         "long layout, grouped by invoice; 20,136 transactions; 10,624 return lines left out"
     )
     assert len(data.items) == 4065
+
+
+def test_exports(shared):
+    for case in json.loads((shared / "exports" / "cases.json").read_text()):
+        path, expected, name = shared / "exports" / case["file"], case["expect"], case["name"]
+        if "error_mentions" in expected:
+            with pytest.raises(InputError, match="|".join(expected["error_mentions"])):
+                read(path)
+            continue
+        data = read(path)
+        assert (len(data), data.account.question) == (expected["transactions"], None), name
+        assert list(data.items) == expected.get("items", list(data.items)), name
+        assert set(data.items).isdisjoint(expected.get("not_items", ())), name
+        for rule in expected["has_rules"]:
+            items = {*rule["antecedent"], *rule["consequent"]}
+            assert sum(map(items.issubset, baskets_of(data))) == rule["count"], name
+        if "amount_sum" in expected:
+            assert data.amounts.values.sum() == expected["amount_sum"], name
+        if "earliest_time" in expected:
+            assert str(data.times.values.min()) == expected["earliest_time"], name
+
+
+def test_real_files(shared):
+    folder = shared / "data" / "real"
+    for name, count, items, _ in rows_of(folder / "expected.csv")[1:]:
+        data = read(folder / name)
+        assert (len(data), len(data.items)) == (int(count), int(items)), name
+        assert data.account.question is None, name

@@ -4,8 +4,8 @@ import numpy as np
 
 from ...ground.errors import InputError
 from ...ground.phrases import counted
+from ..detection.table import Table
 from ..log import ReadingLog
-from .table import Table
 
 
 def check_widths(table: Table, layout: str, notes: ReadingLog) -> None:

@@ -1,0 +1,63 @@
+"""The parts that the columns beside the items play: quantity, amount, time, customer, place."""
+
+from ..kinds import Kind
+from ..settings import ReadSettings
+from . import signals, titles
+from .plan import Plan
+from .spare import Spare
+from .table import Column, Table
+
+SET_BY_NAME = ("count", "quantity", "amount", "time", "customer", "place")
+
+
+def given_roles(table: Table, settings: ReadSettings) -> dict[str, Column | None]:
+    """The roles that the settings fill, with None for those that they switch off."""
+    names = {role: name for role in SET_BY_NAME if (name := getattr(settings, f"{role}_column"))}
+    return {role: table.named([n])[0] if n != "none" else None for role, n in names.items()}
+
+
+def assign_roles(plan: Plan, spare: list[Column], given: dict[str, Column | None]) -> None:
+    """Fill the plan's roles from the `spare` columns, which may include its keys."""
+    plan.roles |= {role: column for role, column in given.items() if column}
+    for role in SET_BY_NAME[1:]:
+        taken = {*plan.items, *plan.roles.values()}
+        free = [column for column in spare if column not in taken and column.distinct]
+        if role not in given and (column := _best(role, plan, free)):
+            plan.roles[role] = column
+    date = plan.roles.get("time")
+    if date and date.kind is Kind.DATE and ":" not in "".join(date.sample):
+        clocks = [column for column in spare if column.is_time_of_day]
+        if clocks:
+            plan.roles["clock"] = min(clocks, key=lambda clock: abs(clock.place - date.place - 0.5))
+    if amount := plan.roles.get("amount"):
+        growth = Spare(amount, plan).growth
+        is_titled_price = amount.says(titles.PRICE) and not amount.says(titles.TOTAL - {"sale"})
+        if is_titled_price if growth is None else growth == 0:
+            plan.amount_is_per = "unit"
+        elif not (growth or is_titled_price) and len(plan.per_transaction(amount)):
+            plan.amount_is_per = "order" if plan.size < len(amount.codes) else "line"
+
+
+def _best(role: str, plan: Plan, free: list[Column]) -> Column | None:
+    if role == "time":
+        dates = [column for column in free if column.is_time and not column.is_time_of_day]
+        return min(dates, key=lambda date: round(date.blank, 1), default=None)
+    scores = {
+        column: round(sum(signals.weigh(signals.ROLES[role], Spare(column, plan)).values()), 3)
+        for column in free
+        if not column.is_time and _could_be(role, column, plan)
+    }
+    fitting = (column for column, score in scores.items() if score > 0)
+    return max(fitting, key=lambda c: (scores[c], -len(c.words), c.distinct, c.name), default=None)
+
+
+def _could_be(role: str, column: Column, plan: Plan) -> bool:
+    if role == "quantity":
+        has_units = column.says(titles.QUANTITY) and len(column.some_numbers) > 0
+        is_mark = Spare(column, plan).marks_items
+        is_beside = plan.layout == "long" and column not in plan.keys
+        return is_beside and (column.is_numeric or has_units or is_mark)
+    if role == "amount":
+        return column.kind is Kind.NUMBER and column not in plan.keys
+    is_label = column.could_be_items and 1 < column.distinct < plan.size
+    return is_label and len(plan.per_transaction(column)) > 0

@@ -1,0 +1,248 @@
+"""Every signal that detection weighs, with its points and the words that explain it.
+
+A reading's score is the sum of its signals' points, each times a strength from 0 to 1. A plain
+table scores 0. The cells give most of the points, so a title only tips a balance.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from ..kinds import Kind
+from . import titles
+from .header_row import HeaderRow
+from .lines import OrderLines
+from .slots import Slots
+from .spare import Spare
+from .table import Column
+
+CLOSE = 1.0  # a reading within this many points of the best is put to the user
+PLAUSIBLE = 4.0  # and one within this many is offered
+
+Facts = TypeVar("Facts")
+Scores = dict[str, float]  # what a signal says → the points that it gave
+
+
+class Signal(NamedTuple, Generic[Facts]):
+    points: float
+    says: str
+    strength: Callable[[Facts], float | np.bool_] = lambda _: 1
+
+
+def weigh(signals: Iterable[Signal[Facts]], facts: Facts, **names: str) -> Scores:
+    names = {part: f"“{name}”" for part, name in names.items()}
+    return {one.says.format(**names): one.points * float(one.strength(facts)) for one in signals}
+
+
+def cause_of_doubt(taken: Scores, other: Scores) -> str:
+    """The strongest signal for each of two readings, as a sentence."""
+    gains = {says: taken.get(says, 0) - other.get(says, 0) for says in taken | other if says}
+    reasons = [
+        max(gains, key=lambda says: sign * gains[says])
+        for sign in (1, -1)
+        if any(sign * gain > 0 for gain in gains.values())
+    ]
+    text = ", but ".join(reasons) or "the cells fit both equally well"
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def ramp(value: float, low: float, high: float) -> float:
+    """0 up to `low`, 1 from `high`, and in proportion between them."""
+    return min(max((value - low) / (high - low), 0), 1)
+
+
+def _names_items(column: Column) -> bool:
+    return column.says(titles.ITEM) and not column.says(titles.DETAIL - {"line"} | titles.QUANTITY)
+
+
+def _names_other(column: Column) -> bool:
+    return column.says(titles.NOT_ITEM) and (column.is_numeric or column.words != ["value"])
+
+
+def _is_measure(r: OrderLines) -> bool:
+    item = r.item
+    is_code = item.looks_like_ids or item.says(titles.ITEM | titles.ID)
+    return item.is_numeric and not is_code and bool(item.title or r.beside)
+
+
+# The first row is the header if it scores above 0.
+HEADER: Sequence[Signal[HeaderRow]] = (
+    Signal(-2, ""),
+    Signal(20, "the first row numbers the columns", lambda h: h.counts_up),
+    Signal(20, "the first row has familiar titles", lambda h: h.is_familiar),
+    Signal(10, "the first row stands above zeros", lambda h: h.tops_zeros),
+    Signal(9, "the first row is unlike the cells below it", lambda h: h.stands_out),
+    Signal(8, "the layout needs titles", lambda h: h.is_expected and h.novelty > 0.5),
+    Signal(5, "there is only one row, of words", lambda h: h.is_lone_row_of_words),
+    Signal(2.5, "the first row's cells never come again", lambda h: h.is_novel),
+    Signal(1, "no later row is as novel", lambda h: h.is_novel and not h.rivals),
+    Signal(-3, "later rows are as novel", lambda h: ramp(h.rivals, 0.1, 0.6)),
+    Signal(-3, "the first row is like the cells below it", lambda h: h.blends_in),
+    Signal(-3, "the rows could all be baskets", lambda h: h.could_be_basket),
+    Signal(-12, "the first row would leave columns untitled", lambda h: h.leaves_unnamed),
+    Signal(-12, "the first row recurs in uneven rows", lambda h: h.is_ragged and h.novelty < 0.5),
+    Signal(-12, "the cells name their own columns", lambda h: all("=" in t for t in h.titles)),
+)
+
+LONG: Sequence[Signal[OrderLines]] = (
+    Signal(-4.5, ""),
+    Signal(5, "the settings name the columns", lambda r: r.given * (len(r.lines.pairs) > 0)),
+    # The key
+    Signal(2.5, "rows with one {key} stand together", lambda r: r.lines.runs),
+    Signal(2, "{key} looks like an id", lambda r: r.lines.first.looks_like_ids),
+    Signal(1.5, "other columns stay the same with {key}", lambda r: len(r.lines.steady) > 0),
+    Signal(0.5, "{key} stands before {item}", lambda r: r.lines.first.place < r.item.place),
+    Signal(1.5, "the title {key} suggests a key", lambda r: titles.key_rank(r.lines.first.words)),
+    Signal(-2, "the title {key} suggests no key", lambda r: r.lines.first.says(titles.NOT_KEY)),
+    Signal(-1.1, "{key} takes several columns", lambda r: len(r.lines.key.columns) - 1),
+    Signal(-3, "{key} seldom repeats", lambda r: not r.lines.groups_lines),
+    Signal(-4, "{key} is often empty", lambda r: r.lines.key.missing),
+    Signal(-3.5, "a finer key splits the rows of one {key}", lambda r: r.is_split),
+    Signal(-4, "rows only moments apart differ in {key}", lambda r: r.lines.splits_visits),
+    Signal(
+        -4,
+        "{key} has few values",
+        lambda r: ramp(len(r.lines.sizes), 15, 3) * ramp(len(r.lines.rows), 12, 24),
+    ),
+    Signal(-1.5, "each {key} has as many rows as the next", lambda r: r.has_even_sizes),
+    # The item
+    Signal(2, "{item} holds names", lambda r: r.item.kind is Kind.TEXT),
+    Signal(1, "{item} holds codes", lambda r: r.item.looks_like_ids),
+    Signal(1, "{item} has many values", lambda r: ramp(r.item.distinct, 4, 16)),
+    Signal(2, "{item} differs within each {key}", lambda r: ramp(r.repeats[1], 0, 6)),
+    Signal(1.5, "other columns describe {item}", lambda r: len(r.details) > 0),
+    Signal(1, "a quantity stands beside {item}", lambda r: r.has_quantity),
+    Signal(2, "a column numbers the lines", lambda r: r.has_line_numbers and not r.item.is_numeric),
+    Signal(
+        -2, "{item} could be taken over time", lambda r: r.has_line_numbers and r.item.is_numeric
+    ),
+    Signal(2, "the title {item} suggests items", lambda r: _names_items(r.item)),
+    Signal(-1.5, "the title {item} suggests no items", lambda r: _names_other(r.item)),
+    Signal(-4, "{item} looks like a measurement", _is_measure),
+    Signal(-5, "each {item} belongs to one {key}", lambda r: r.is_nested),
+    Signal(
+        -4,
+        "each {key} has nearly every {item}",
+        lambda r: (
+            ramp(r.fullness, 0.5, 0.8) * ramp(len(r.lines.rows), 12, 24) * (not r.is_melted_onehot)
+        ),
+    ),
+    Signal(-3, "{item} is the category of another column", lambda r: r.is_category),
+    Signal(-4, "{item} is often empty", lambda r: r.item.blank * (not r.has_even_sizes)),
+    Signal(-6, "another column has the same names as {item}", lambda r: r.has_twin),
+    Signal(
+        -6,
+        "{item} only counts the rows of each {key}",
+        lambda r: r.lines.counts_lines(r.item) and not r.is_melted_onehot,
+    ),
+    Signal(
+        -5,
+        "{item} often repeats within one {key}",
+        lambda r: ramp(r.repeats[0], 0.1, 0.4) * ramp(r.item.distinct, 100, 10),
+    ),
+    Signal(
+        -3,
+        "{item} hardly ever comes again",
+        lambda r: ramp(r.item.distinct / r.item.filled, 0.8, 1) * ramp(r.item.filled, 20, 60),
+    ),
+    # The other columns
+    Signal(-6, "other columns change from row to row", lambda r: ramp(r.unexplained, 0, 4)),
+)
+
+SLOTS: Sequence[Signal[Slots]] = (
+    Signal(-2, ""),
+    Signal(3.5, "the columns have no titles", lambda s: not s.table.has_header),
+    Signal(1, "the columns hold the same values", lambda s: s.share_values),
+    Signal(2.5, "rows are filled from the left and end early", lambda s: s.are_padded),
+    Signal(1.5, "a row seldom has a value twice", lambda s: ramp(s.repeats[1], 3, 9)),
+    Signal(2, "the titles are numbered", lambda s: s.are_numbered),
+    Signal(2.5, "the titles suggest items", lambda s: all(map(_names_items, s.columns))),
+    Signal(-3, "each column has its own values", lambda s: s.have_own_values),
+    Signal(-6, "a row often has a value twice", lambda s: ramp(s.repeats[0], 0.1, 0.45)),
+    Signal(-2, "the cells are numbers", lambda s: s.are_numbers and not s.are_padded),
+    Signal(-8, "the cells look like measurements", lambda s: s.are_measurements),
+    Signal(-8, "other columns would give no items", lambda s: s.left_out),
+)
+
+# The facts are a column of lists, and the number of other columns that could give items.
+LIST: Sequence[Signal[tuple[Column, int]]] = (
+    Signal(2, "each cell of {item} is a list"),
+    Signal(2.5, "the title {item} suggests items", lambda c: c[0].says(titles.ITEM | titles.ORDER)),
+    Signal(-3, "the title {item} suggests no items", lambda c: c[0].says(titles.NOT_ITEM)),
+    Signal(-1, "{item} lists numbers", lambda c: not any(map(str.isalpha, "".join(c[0].sample)))),
+    Signal(-3.2, "other columns would give no items", lambda c: ramp(c[1], 0.5, 3.5)),
+)
+
+# The facts are the columns that could give items.
+ONEHOT: Sequence[Signal[list[Column]]] = (
+    Signal(3, "nearly all columns hold yes and no, or counts"),
+    Signal(
+        -3.5,
+        "most of the counts are above 0, like answers on a scale",
+        lambda cs: (
+            ramp(sum(c.is_amount and c.zeros < 0.5 for c in cs) / len(cs), 0.5, 1)
+            * ramp(len(cs[0].codes), 10, 30)
+        ),
+    ),
+)
+
+TABLE: Sequence[Signal[list[Column]]] = (
+    Signal(-1, "the columns have no titles", lambda cs: not any(column.title for column in cs)),
+    Signal(-20, "only one column could give items", lambda cs: len(cs) < 2),
+)
+
+# Added to another reading's score, where its rows could each stand for several equal ones.
+COUNT: Sequence[Signal[Spare]] = (
+    Signal(-5, "{item} could be a measurement"),
+    Signal(4, "no two rows are alike but for {item}", lambda s: s.crossing > 0),
+    Signal(0.5, "the rows list every combination", lambda s: s.crossing == 1),
+    Signal(2.5, "the title {item} suggests a count", lambda s: titles.names_count(s.column.words)),
+)
+
+# A column that gives no items takes a role if it scores above 0, and no other scores more.
+ROLES: dict[str, Sequence[Signal[Spare]]] = {
+    "quantity": (
+        Signal(-4.5, "base"),
+        Signal(2.5, "whole numbers above 0", lambda s: s.column.share_between(1, np.inf) > 0.6),
+        Signal(1.5, "small numbers", lambda s: s.column.is_small_counts),
+        Signal(1, "more ones than twos", lambda s: s.column.share_between(1, 1) > 0.4),
+        Signal(1, "a few returns", lambda s: 0 < s.column.negatives < 0.4),
+        Signal(1, "a price to multiply", lambda s: s.has_price_beside),
+        Signal(2.5, "its title", lambda s: s.is_titled_quantity),
+        Signal(13, "no other word in its title", lambda s: s.is_titled_only(titles.QUANTITY)),
+        Signal(-3, "another title", lambda s: s.column.says(titles.PRICE | titles.ID)),
+        Signal(-2, "zeros", lambda s: s.column.zeros > 0.02 and not s.is_titled_quantity),
+        Signal(-5, "counts the lines", lambda s: s.counts_lines),
+        Signal(-3, "belongs to the item or the order", lambda s: s.follows_item or s.is_steady),
+        Signal(20, "marks the items that are there", lambda s: s.marks_items),
+        Signal(
+            -8,
+            "would drop most lines",
+            lambda s: ramp(s.column.negatives, 0.4, 0.8) + ramp(s.column.zeros, 0.2, 0.6),
+        ),
+    ),
+    "amount": (
+        Signal(-3, "base"),
+        Signal(3.5, "its title", lambda s: s.column.says(titles.TOTAL | titles.PRICE)),
+        Signal(0.4, "a total needs no quantity", lambda s: s.column.says(titles.TOTAL)),
+        Signal(-6, "another title", lambda s: s.column.says(titles.NOT_VALUE)),
+        Signal(0.6, "a value for each line", lambda s: s.is_per_line),
+        Signal(2.5, "cents that go with the item", lambda s: s.is_untitled_price),
+        Signal(-5, "mostly 0 or less", lambda s: s.column.zeros + s.column.negatives > 0.5),
+    ),
+    "customer": (
+        Signal(-1, "base"),
+        Signal(2, "its title", lambda s: titles.names_person(s.column.words)),
+        Signal(1.5, "many ids or names", lambda s: s.has_many_values and s.is_id_or_name),
+        Signal(-0.8, "a table names its records", lambda s: s.plan.layout in ("table", "onehot")),
+        Signal(-2, "another title", lambda s: s.column.says(titles.NOT_PERSON)),
+    ),
+    "place": (
+        Signal(-1, "base"),
+        Signal(2, "its title", lambda s: s.column.says(titles.PLACE | titles.REGION)),
+        Signal(0.5, "a shop before a region", lambda s: s.column.says(titles.PLACE)),
+        Signal(1.2, "customers come back to it", lambda s: s.keeps_customers),
+        Signal(-1, "another title", lambda s: s.column.says(titles.CATEGORY | titles.PERSON)),
+    ),
+}

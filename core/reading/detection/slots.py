@@ -1,0 +1,159 @@
+"""What the cells show if columns are taken as the slots of a basket. `signals` weighs it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..kinds import NA_WORDS, Kind, common_kind, share_values, sharing
+from .lines import Pairs
+from .table import Column, Table, spread
+from .titles import ID, ITEM, NOT_ITEM, ORDER, PERSON, QUANTITY, TIME, numbered
+
+_MOST_LEADING = 6  # columns of ids, dates and counts before the items
+_FEW_ROWS = 20
+
+
+def is_ragged(table: Table) -> bool:
+    """Whether the rows are lists of items that pay no heed to columns."""
+    if table.has_header:
+        if not table.overflow:
+            return False
+        # In the long layout a few such rows are names with a stray separator, and are refused.
+        is_one_per_row = len(table.columns) == 1 or table.columns[0].distinct == len(table)
+        is_named = table.columns[-1].says(ITEM)
+        return table.overflow > 0.25 * len(table) or (is_named and is_one_per_row)
+    sample, widths = table.sample, table.rows.widths
+    if sum("=" in row[-1] for row in sample) > 0.9 * len(sample):
+        return True
+    usual = sorted(map(len, sample))[len(sample) // 2]
+    lengths = table.rows[spread(len(table))].lengths()
+    lacks_last_values = widths.min() >= 0.75 * lengths.max() and lengths.min() == lengths.max()
+    if np.count_nonzero(widths == usual) < 0.9 * len(widths) and not lacks_last_values:
+        return common_kind(cell for row in sample[:16] for cell in row[1:]) is not Kind.FLAG
+    return all(len(row) > 3 and _rises(row) for row in sample[:8])
+
+
+def _rises(row: list[str]) -> bool:
+    """FIMI lists a basket's item numbers in rising order."""
+    if not all(map(str.isdecimal, row)) or max(map(len, row)) > 18:
+        return False
+    numbers = list(map(int, row))
+    return numbers == sorted(set(numbers))
+
+
+def slot_groups(
+    table: Table, free: list[Column], described: list[Column]
+) -> Iterator[list[Column]]:
+    """Columns that could be a basket's first item, its second and so on."""
+    if not table.has_header:
+        yield after_leading(table, free)
+        return
+    for places in numbered([column.title for column in table.columns]).values():
+        # pandas numbers ids and dates along with the items.
+        columns = [column for column in free if column.place in places]
+        yield columns if table.columns[places[0]].says(ITEM) else after_leading(table, columns)
+    are_sharing = sharing([table.sampled(column) for column in described])
+    yield [column for column, shares in zip(described, are_sharing, strict=True) if shares]
+
+
+@dataclass
+class Slots:
+    table: Table
+    columns: list[Column]
+    described: list[Column]  # all the columns that could give items
+
+    @cached_property
+    def _cells(self) -> np.ndarray:
+        """Some rows of the columns, with 0 for NA and its like."""
+        texts, codes = np.unique(list(map(self.table.sampled, self.columns)), return_inverse=True)
+        is_filled = np.array([text != "" and text.lower() not in NA_WORDS for text in texts])
+        return ((codes + 1) * is_filled[codes]).T
+
+    @cached_property
+    def share_values(self) -> bool:
+        return share_values(list(map(self.table.sampled, self.columns)))
+
+    @property
+    def have_own_values(self) -> bool:
+        """Whether each column repeats values that the others lack."""
+        recur = all(2 * column.distinct <= column.filled for column in self.columns)
+        return recur and self.table.has_header and not self.share_values
+
+    @cached_property
+    def are_padded(self) -> bool:
+        """Whether many rows end early, and few have gaps before their end."""
+        filled = self._cells > 0
+        has_gap = (filled[:, 1:] > filled[:, :-1]).any(axis=1)
+        return bool(filled[:, -1].mean() <= 0.8 and has_gap.mean() < 0.2)
+
+    @cached_property
+    def repeats(self) -> tuple[float, float]:
+        rows = np.arange(len(self._cells)).repeat(len(self.columns))
+        return Pairs(rows + 1).repeats(self._cells.ravel())
+
+    @property
+    def are_numbered(self) -> bool:
+        runs = numbered([column.title for column in self.table.columns]).values()
+        return any({column.place for column in self.columns} <= set(run) for run in runs)
+
+    @property
+    def are_numbers(self) -> bool:
+        return all(column.is_numeric or not column.distinct for column in self.columns)
+
+    @property
+    def are_measurements(self) -> bool:
+        kinds = {column.kind for column in self.columns[:8] if column.blank < 0.5}
+        is_mixed = Kind.TEXT in kinds and not kinds.isdisjoint({Kind.NUMBER, Kind.DATE})
+        has_fractions = any(c.is_numeric and not c.is_whole for c in self.columns)
+        return is_mixed or has_fractions or self.columns[0].says(NOT_ITEM)
+
+    @property
+    def left_out(self) -> float:
+        """The share of the described columns that are no slots, nor a slot's quantity or price."""
+        others = [c for c in set(self.described) - set(self.columns) if not c.says(NOT_ITEM)]
+        return len(others) / (len(others) + len(self.columns)) if self.table.has_header else 0
+
+
+def after_leading(table: Table, columns: list[Column]) -> list[Column]:
+    """The columns that are left after the ids, dates and counts that open each row."""
+    if table.has_row_labels:
+        return columns
+    sizes = (place + 1 for place, c in enumerate(columns[:_MOST_LEADING]) if _is_size(table, c))
+    start = max(sizes, default=0)
+    while start < min(len(columns), _MOST_LEADING) and _leads(table, columns[start]):
+        start += 1
+    return columns[start:]
+
+
+def _is_size(table: Table, column: Column) -> bool:
+    """Whether a column gives the number of cells after it."""
+    sizes = (str(sum(map(bool, row[column.place + 1 :]))) for row in table.sample)
+    return len(table) > 2 and all(map(str.__eq__, table.sampled(column), sizes))
+
+
+def _leads(table: Table, column: Column) -> bool:
+    own = table.sampled(column)
+    later = [list(filter(None, row[column.place + 1 :])) for row in table.sample]
+    rest = [cell for row in later for cell in row]
+    if not rest or column.says(ITEM) or column is table.columns[-1]:
+        return False
+    if column.says(ORDER | PERSON | ID | TIME | QUANTITY) or not any(own):
+        return True
+
+    values = set(own)
+    is_serial = len(own) > 4 and column.texts_at(5) in (list("01234"), list("12345"))
+    if is_serial and column.distinct == len(table):
+        return True
+    if len(values.intersection(rest)) > 0.2 * len(values):
+        return False
+    kind, items_kind = common_kind(own), common_kind(row[-1] for row in later if row)
+    if kind is not Kind.TEXT and len(own) > 1 and (kind is Kind.DATE or items_kind is Kind.TEXT):
+        return items_kind is not Kind.DATE
+    # Names that never come again, before items that do.
+    is_unique = column.distinct == len(table) and values.isdisjoint(rest)
+    enough = _FEW_ROWS if kind is Kind.TEXT else 4
+    return (
+        is_unique and len(own) >= enough and (len(table) > 200 or len(set(rest)) < 0.8 * len(rest))
+    )
