@@ -5,6 +5,8 @@ from typing import Any
 import plotly.graph_objects as go
 from dash import ALL, ClientsideFunction, Dash, Input, dcc, html
 
+from ..exhibits import add_figure
+
 _CONFIG = {"displayModeBar": False, "displaylogo": False, "showSendToCloud": False}
 
 
@@ -21,7 +23,7 @@ def graph(name: str, figure: go.Figure | dict[str, Any], description: str) -> ht
     images = [_image_button(name, ending, description) for ending in ("png", "svg")]
     parts = [
         html.Div(plot, id=f"figure-{name}", role="img", **label),
-        html.Div(images, className="figure-images"),
+        html.Div([add_figure(name, figure, description), *images], className="figure-images"),
     ]
     return html.Div(parts, className="figure")
 
