@@ -15,3 +15,4 @@ class SetAside:
     items: tuple[str, ...] = ()  # in no rule
     columns: tuple[str, ...] = ()  # in no profile and no driver
     apart: tuple[str, ...] = ()  # two columns that no rule joins
+    kept: str = ""  # the column that stands for `columns`

@@ -138,11 +138,11 @@ def with_ranges(
     return column.cut(round_cuts(numbers, column.counts[: len(numbers)], bins))
 
 
-def round_cuts(values: np.ndarray, weights: np.ndarray, bins: int) -> list[float]:
+def round_cuts(values: np.ndarray, weights: np.ndarray, bins: int, leeway: int = 5) -> list[float]:
     """Where the ranges after the first begin, for sorted distinct values.
 
     Each range takes an even share of the weight that is left, so that one very common value,
-    such as 0, does not use up several ranges.
+    such as 0, does not use up several ranges. For a rounder cut it may miss by 1 / `leeway`.
     """
     below = np.concatenate([[0], np.cumsum(weights)])
     cuts: list[float] = []
@@ -151,9 +151,12 @@ def round_cuts(values: np.ndarray, weights: np.ndarray, bins: int) -> list[float
         if start >= len(values) - 1:
             break
         share = (below[-1] - below[start]) / remaining
-        miss = np.abs(below[start + 1 : -1] - below[start] - share)
-        near = start + 1 + np.flatnonzero(miss <= max(miss.min(), share / 5))
-        ideal = values[start + 1 + miss.argmin()]
+        reach = below[start] + share * np.array([1 - 1 / leeway, 1 + 1 / leeway])
+        first, last = np.clip(np.searchsorted(below, reach) + [-2, 2], start + 1, len(values))
+        first = min(first, len(values) - 1)
+        miss = np.abs(below[first:last] - below[start] - share)
+        near = first + np.flatnonzero(miss <= max(miss.min(), share / leeway))
+        ideal = values[first + miss.argmin()]
         cuts.append(roundest(float(values[near[0] - 1]), float(values[near[-1]]), float(ideal)))
         start = int(np.searchsorted(values, cuts[-1]))
     return cuts

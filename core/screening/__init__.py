@@ -12,6 +12,7 @@ from ..ground.settings import Settings, setting
 from ..ground.signatures import takes
 from .fees import fees
 from .idle import idle_columns
+from .restating import restating_columns
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class ScreenSettings(Settings):
         False,
         "Keep columns that restate each other",
         "Let themes and findings use columns that say the same as another.",
+        of_dataset=True,
     )
 
 
@@ -69,6 +71,8 @@ def screen(data: Transactions, settings: ScreenSettings) -> Transactions:
     found = idle_columns(data)
     if not settings.keep_fees:
         found += fees(data)
+    if data.columns and not settings.keep_restating:
+        found += restating_columns(data)
     return _applied(data, found)
 
 

@@ -6,7 +6,7 @@ from ..data.set_aside import IDLE, SetAside
 from ..data.transactions import Transactions
 from ..ground.phrases import counted, quoted
 
-NEARLY_ALL = 0.95
+NEARLY_ALL = 0.9
 
 
 def idle_columns(data: Transactions) -> list[SetAside]:

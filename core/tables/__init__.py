@@ -1,0 +1,1 @@
+"""Tables: the kinds of rows that they hold, and what drives an outcome."""

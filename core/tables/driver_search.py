@@ -1,0 +1,124 @@
+"""An ordered list of rules for an outcome, by sequential covering (Clark and Niblett 1989).
+
+Each condition must pay for the choices that it was picked from, so noise gives no rule.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..statistics.likelihood import group_ratio, rate_ratio
+from .bins import Conjunction, Grid, narrowed
+
+MOST_DRIVERS, MOST_COLUMNS, FEWEST_ROWS = 8, 3, 20
+_MOST_STEPS, _MOST_VALUES, _SMOOTHING_ROWS = 4, 4, 10
+_FIRST_BAR = 3.0
+_BELOW, _FROM, _AMONG = range(3)
+
+
+class _Rule(NamedTuple):
+    conjunction: Conjunction
+    prices: dict[int, float]  # of each column's conditions
+    hits: np.ndarray  # the rows that meet it and have the outcome
+    misses: np.ndarray  # the other rows that meet it
+
+    @property
+    def price(self) -> float:
+        return sum(self.prices.values())
+
+
+class DriverSearch:
+    """Finds the drivers among any of a grid's rows."""
+
+    def __init__(self, grid: Grid, is_hit: np.ndarray) -> None:
+        self.grid, self.is_hit = grid, is_hit
+        place = np.arange(grid.width)
+        ordered, named = np.array([(one.ordered, one.named) for one in grid.bins]).T[:, :, None]
+        self._is_ordered = place < ordered
+        self._is_text = ~self._is_ordered & (place < named)
+        sizes = grid.histogram(np.arange(len(grid)))
+        values = np.count_nonzero(sizes * ~self._is_ordered, axis=1) + (ordered[:, 0] > 0)
+        cut_price = np.where(place < ordered - 1, np.log(np.maximum(2 * ordered - 2, 1)), np.inf)
+        set_price = np.full(cut_price.shape, np.inf)
+        for prices, count in zip(set_price, values.tolist(), strict=True):
+            for size in range(1, min(count, _MOST_VALUES + 1)):
+                prices[size - 1] = math.log(math.comb(count, size))
+        self._prices = math.log(len(grid.bins)) + np.array([cut_price, cut_price, set_price])
+
+    def drivers(self, rows: np.ndarray) -> Iterator[Conjunction]:
+        """Each driver is sought among the rows that meet none before it."""
+        left = _Rule({}, {}, rows[self.is_hit[rows]], rows[~self.is_hit[rows]])
+        counts = self._counts(left)
+        for number in range(MOST_DRIVERS):
+            if not len(left.hits) or not len(left.misses):
+                return
+            if (rule := self._grown(left, counts)) is None:
+                return
+            if _evidence(rule, left) - rule.price < (0 if number else _FIRST_BAR):
+                return
+            yield rule.conjunction
+            counts = counts - self._counts(rule)
+            hits, misses = (r[~self.grid.meeting(rule.conjunction, r)] for r in left[2:])
+            left = _Rule({}, {}, hits, misses)
+
+    def _counts(self, rule: _Rule) -> np.ndarray:
+        return np.array([self.grid.histogram(rule.hits), self.grid.histogram(rule.misses)])
+
+    def _grown(self, left: _Rule, counts: np.ndarray) -> _Rule | None:
+        """Add the best condition again and again, and keep the best rule on the way."""
+        rate, rule, grown = _rate(left), left, []
+        for step in range(_MOST_STEPS):
+            longer = self._extended(rule, self._counts(rule) if step else counts, rate)
+            if longer is None:
+                break
+            grown.append(rule := longer)
+        return max(grown, key=lambda rule: _merit(rule, rate), default=None)
+
+    def _extended(self, rule: _Rule, counts: np.ndarray, rate: float) -> _Rule | None:
+        """The rule with the condition that adds most. `counts` are those of the rule's rows."""
+        sizes = counts.sum(axis=0)
+        smoothed = (counts[0] + _SMOOTHING_ROWS * _rate(rule)) / (sizes + _SMOOTHING_ROWS)
+        is_value = self._is_text & (sizes > 0)
+        by_rate = np.argsort(np.where(is_value, -smoothed, 1), axis=1, kind="stable")
+        below = np.cumsum(counts * self._is_ordered, axis=2)
+        among = np.cumsum(np.take_along_axis(counts * is_value, by_rate[None], 2), axis=2)
+        hits, misses = np.stack([below, below[:, :, -1:] - below, among], axis=1)
+        rows = hits + misses
+        is_open = (rows >= FEWEST_ROWS) & (hits > _rate(rule) * rows + 1e-9)
+        is_open &= np.isfinite(self._prices)
+        is_open[_AMONG] &= np.take_along_axis(is_value, by_rate, 1)
+        if len(rule.conjunction) == MOST_COLUMNS:
+            is_open[:, np.setdiff1d(np.arange(len(sizes)), list(rule.conjunction))] = False
+        if not is_open.any():
+            return None
+        merits = rate_ratio(hits[is_open], rows[is_open], rate) - self._prices[is_open]
+        kind, column, last = np.argwhere(is_open)[merits.argmax()].tolist()
+        place = np.arange(self.grid.width)
+        if kind == _AMONG:
+            allowed = np.isin(place, by_rate[column, : last + 1])
+        else:
+            allowed = self._is_ordered[column] & (place <= last if kind == _BELOW else place > last)
+        price = rule.prices.get(column, 0) + self._prices[kind, column, last]
+        hit_rows, miss_rows = (r[self.grid.meeting({column: allowed}, r)] for r in rule[2:])
+        conjunction = narrowed(rule.conjunction, column, allowed)
+        return _Rule(conjunction, {**rule.prices, column: price}, hit_rows, miss_rows)
+
+
+def _size(rule: _Rule) -> int:
+    return len(rule.hits) + len(rule.misses)
+
+
+def _rate(rule: _Rule) -> float:
+    return len(rule.hits) / _size(rule)
+
+
+def _merit(rule: _Rule, rate: float) -> float:
+    return float(rate_ratio(np.array(len(rule.hits)), np.array(_size(rule)), rate)) - rule.price
+
+
+def _evidence(rule: _Rule, left: _Rule) -> float:
+    """The log-likelihood ratio of the rule's rows against the other rows that are left."""
+    hits, rows = len(rule.hits), _size(rule)
+    return group_ratio(np.array([hits, len(left.hits) - hits]), np.array([rows, _size(left) - rows]))

@@ -1,0 +1,254 @@
+"""What drives an outcome: a short ordered list of rules, with rates from held-out rows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..data.columns import TableColumn
+from ..data.conditions import Condition, all_of
+from ..data.row_order import shuffled_rows
+from ..data.transactions import Transactions
+from ..ground.errors import SettingError
+from ..ground.notices import Caution, NothingBeatsChance
+from ..ground.phrases import counted
+from ..ground.progress import report
+from ..ground.signatures import takes
+from ..screening import ScreenSettings, screen
+from .bins import Bins, Conjunction, Grid
+from .driver_search import DriverSearch
+from .new_rows import as_table, first_met
+from .outcome import (
+    Outcome,
+    OutcomeSettings,
+    likely_outcome,
+    need_table,
+    outcome_of,
+    rows_meeting,
+)
+from .rates import ColumnRates, Rate, column_rates
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FOLDS = 5
+_MOST_SEARCHED = 300_000  # rows; the counts are still of all
+_SAME_DRIVER = 0.4  # the least Jaccard similarity of a driver's rows and a repeat's
+
+
+@dataclass(frozen=True)
+class DriverSettings(OutcomeSettings, ScreenSettings):
+    pass
+
+
+@dataclass(frozen=True)
+class Driver:
+    """A rule that raises the outcome's rate, among the rows that meet no driver before it."""
+
+    conditions: tuple[Condition, ...]
+    counted: Rate  # in the table
+    held_out: Rate  # in rows that the search did not see; of no rows if it never found this again
+    alone: Rate  # in all rows that meet the conditions, whatever else they meet
+    without_each: tuple[Rate, ...]  # `counted`, if one condition is left out
+
+    def __str__(self) -> str:
+        return all_of(self.conditions)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "conditions": [condition.to_dict() for condition in self.conditions],
+            "text": str(self),
+            "rows": self.counted.rows,
+            "hits": self.counted.hits,
+            "held_out_rows": self.held_out.rows,
+            "held_out_hits": self.held_out.hits,
+        }
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Drivers:
+    """The drivers of an outcome, in order. A row belongs to the first one that it meets.
+
+    Attributes
+    ----------
+    outcome : Outcome
+        Its `item`, such as churn=Yes, and its `condition`.
+    overall : Rate
+        The `hits` among all `rows` whose outcome is known, with their `share` and `interval`.
+    drivers : tuple of Driver
+        Each has `conditions`, its rate as `counted` in the table, and its `held_out` rate.
+    rest : Rate
+        The rate in the rows that meet no driver.
+    columns : tuple of ColumnRates
+        The outcome's rate along each column, the strongest first.
+    leaks : tuple of str
+        The columns that all but give the outcome away.
+
+    Examples
+    --------
+    >>> found = drivers(read("assets/samples/penguins.csv.gz"), "species=Gentoo")
+    >>> found.overall.hits, found.overall.rows
+    (124, 344)
+    """
+
+    outcome: Outcome
+    overall: Rate
+    drivers: tuple[Driver, ...]
+    rest: Rate
+    columns: tuple[ColumnRates, ...]
+    notices: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.drivers)
+
+    def __getitem__(self, index: int) -> Driver:
+        return self.drivers[index]
+
+    def __iter__(self) -> Iterator[Driver]:
+        return iter(self.drivers)
+
+    def __repr__(self) -> str:
+        return f"<Drivers: {len(self)} of {self.outcome.item}>"
+
+    @property
+    def leaks(self) -> tuple[str, ...]:
+        return tuple(one.column for one in self.columns if one.is_leak)
+
+    def driver_of(self, rows: Any) -> np.ndarray:
+        """The first driver that each row meets, or -1. `rows` is anything that `read` takes."""
+        return first_met(rows, [driver.conditions for driver in self])
+
+    def retested(self, rows: Any) -> tuple[Rate, ...]:
+        """Each driver's rate in other rows that have the outcome's column, then that of the rest."""
+        conditions = [self.outcome.condition, *(c for one in self for c in one.conditions)]
+        data = as_table(rows, conditions)
+        (is_known, is_hit), met = self.outcome.masks(data), self.driver_of(data)
+        return tuple(Rate.among(is_known & (met == at), is_hit) for at in [*range(len(self)), -1])
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each driver: its `text`, `rows`, `hits`, and held-out `rate` with bounds."""
+        import pandas as pd
+
+        rows = [
+            (str(one), one.counted.rows, one.counted.hits, one.held_out.share, *one.held_out.interval)
+            for one in self
+        ]
+        return pd.DataFrame(rows, columns=["text", "rows", "hits", "rate", "low", "high"])
+
+
+@takes(DriverSettings)
+def drivers(data: Transactions, settings: DriverSettings) -> Drivers:
+    """Find what marks the rows of a table that have an outcome.
+
+    Parameters
+    ----------
+    data : Transactions
+        A table, as `read` gives it. Without `outcome`, its likely outcome is taken.
+
+    Returns
+    -------
+    Drivers
+        At most eight rules in order, and the outcome's rate along each column.
+
+    Examples
+    --------
+    >>> found = drivers(read("assets/samples/mushroom.csv.gz"), "class=poisonous")
+    >>> [condition.column for condition in found[0].conditions]
+    ['odor']
+    """
+    need_table(data)
+    notices: list[str] = []
+    if not (item := settings.outcome):
+        if not (offer := likely_outcome(data)):
+            raise SettingError("Set outcome to the value to explain, written as column=value.")
+        notices.append(f"Took {(item := offer.item)} as the outcome. Set outcome to change that.")
+    outcome = outcome_of(data, item)
+    is_known, is_hit = outcome.masks(data)
+    overall = Rate.among(is_known, is_hit)
+    if unknown := len(data) - overall.rows:
+        notices.append(f"Left out {counted(unknown, 'row')} with no {outcome.condition.column}.")
+    screened = screen(data, keep_restating=settings.keep_restating)
+    columns = _explaining(screened, outcome.condition.column)
+    found: tuple[Driver, ...] = ()
+    along: tuple[ColumnRates, ...] = ()
+    rest = is_known.copy()
+    if columns and overall.hits < overall.rows:
+        order = shuffled_rows(data)
+        rows = order[is_known[order]][:_MOST_SEARCHED]
+        grid = Grid([Bins.sliced(column) for column in columns], rows)
+        for conditions, held_out in _searched(grid, is_hit[rows]):
+            found += (_counted(data, conditions, held_out, rest, is_known, is_hit),)
+            rest &= ~rows_meeting(data, conditions)
+        along = column_rates(columns, is_known, is_hit)
+    if not found:
+        text = f"Nothing marks the rows where {outcome} more clearly than chance would."
+        notices.append(NothingBeatsChance(text))
+    notices += [
+        Caution(
+            f"“{one.column}” all but gives the outcome away. "
+            "If it is only known afterwards, it is a leak: leave it out."
+        )
+        for one in along
+        if one.is_leak
+    ]
+    return Drivers(outcome, overall, found, Rate.among(rest, is_hit), along, tuple(notices))
+
+
+def _explaining(data: Transactions, outcome: str) -> list[TableColumn]:
+    """The columns to search. One that restates the outcome stays, to be shown as a leak."""
+    unrelated = (one for one in data.screening or () if outcome not in (one.kept, *one.columns))
+    left_out = {outcome}.union(*(one.columns for one in unrelated))
+    return sorted((c for c in data.columns if c.name not in left_out), key=lambda c: c.name)
+
+
+def _searched(grid: Grid, is_hit: np.ndarray) -> Iterator[tuple[tuple[Condition, ...], Rate]]:
+    """The drivers of all rows, each with its rate from searches that held a fold out."""
+    search, rows = DriverSearch(grid, is_hit), np.arange(len(grid))
+    report("Searching for drivers", 0)
+    found = list(search.drivers(rows))
+    held_out = [Rate(0, 0)] * len(found)
+    fold = np.argsort(np.argsort(is_hit, kind="stable")) % FOLDS
+    for one in range(FOLDS if found else 0):
+        report("Checking drivers on held-out rows", one / FOLDS)
+        repeats = list(search.drivers(rows[fold != one]))
+        rates = _held_out_rates(grid, found, repeats, fold == one, is_hit)
+        held_out = [total + rate for total, rate in zip(held_out, rates, strict=True)]
+    return zip(map(grid.conditions, found), held_out, strict=True)
+
+
+def _held_out_rates(
+    grid: Grid,
+    found: Sequence[Conjunction],
+    repeats: Sequence[Conjunction],
+    is_held: np.ndarray,
+    is_hit: np.ndarray,
+) -> Iterator[Rate]:
+    """For each driver, the rate in the held-out rows of the repeat that is most like it."""
+    is_left, of_repeats = np.ones(len(grid), bool), list(map(grid.meeting, repeats))
+    for met in map(grid.meeting, found):
+        seen = is_left & ~is_held
+        likeness = [
+            np.count_nonzero(seen & met & other) / max(np.count_nonzero(seen & (met | other)), 1)
+            for other in of_repeats
+        ]
+        if max(likeness, default=0) >= _SAME_DRIVER:
+            yield Rate.among(is_left & is_held & of_repeats[np.argmax(likeness)], is_hit)
+        else:
+            yield Rate(0, 0)
+        is_left &= ~met
+
+
+def _counted(
+    data: Transactions,
+    conditions: tuple[Condition, ...],
+    held_out: Rate,
+    is_left: np.ndarray,
+    is_known: np.ndarray,
+    is_hit: np.ndarray,
+) -> Driver:
+    met = rows_meeting(data, conditions)
+    others = ([c for c in conditions if c is not one] for one in conditions)
+    without = tuple(Rate.among(is_left & rows_meeting(data, rest), is_hit) for rest in others)
+    counted, alone = (Rate.among(met & rows, is_hit) for rows in (is_left, is_known))
+    return Driver(conditions, counted, held_out, alone, without)

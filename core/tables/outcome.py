@@ -1,0 +1,123 @@
+"""The outcome of a table: one value of one column, such as churn=Yes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..data.columns import TableColumn
+from ..data.conditions import Condition
+from ..data.lookup import item_codes
+from ..data.transactions import Transactions
+from ..data.wording import item_conditions
+from ..ground.errors import InputError, SettingError
+from ..ground.phrases import quoted
+from ..ground.settings import Settings, setting
+from ..reading.detection.titles import words_of
+from ..reading.kinds import YES
+
+_OUTCOME_TITLES = frozenset(
+    "approved attrition bought cancel canceled cancelled churn churned class converted death "
+    "default defaulted denied deny diagnosis died exited failed failure fraud label left outcome "
+    "passed purchase purchased readmitted responded response result spam subscribed success "
+    "survived target won y".split()
+)
+_NOTABLE_VALUES = YES | {"bad", "positive", "malignant"}
+
+
+@dataclass(frozen=True)
+class OutcomeSettings(Settings):
+    outcome: str | None = setting(
+        str,
+        None,
+        "Outcome",
+        "The value of a table's column that you want to explain, such as churn=Yes.",
+        of_dataset=True,
+    )
+
+
+class Offer(NamedTuple):
+    item: str
+    is_evident: bool  # from the column's title, and not only from its place
+
+
+@dataclass(frozen=True)
+class Outcome:
+    item: str
+    condition: Condition
+    empty_is_unknown: bool  # as it is wherever the column spells out "no" too
+
+    def __str__(self) -> str:
+        return str(self.condition)
+
+    def masks(self, data: Transactions) -> tuple[np.ndarray, np.ndarray]:
+        """The rows whose outcome is known, and those that have it."""
+        column = column_named(data, self.condition.column)
+        is_unknown = (column.codes == column.levels - 1) & self.empty_is_unknown
+        return ~is_unknown, column.rows_meeting(self.condition) & ~is_unknown
+
+
+def outcome_of(data: Transactions, text: str) -> Outcome:
+    """The outcome that an item names. A column with two values may be named alone."""
+    need_table(data)
+    if columns := [c for c in data.columns if c.name.casefold() == text.strip().casefold()]:
+        values = present_items(columns[0])
+        if not 0 < len(values) <= 2:
+            raise SettingError(f"Name one value of “{columns[0].name}”: {quoted(values, 6)}.")
+        text = _notable(columns[0])
+    item = data.items[item_codes(data, [text])[0]]
+    if not (condition := item_conditions(data).get(item)):
+        raise SettingError(f"“{item}” cannot be an outcome: it is not the value of one column.")
+    return Outcome(item, condition, len(present_items(column_named(data, condition.column))) > 1)
+
+
+def likely_outcome(data: Transactions) -> Offer | None:
+    """A column of two values whose title names an outcome, or else that comes last."""
+    places = {}
+    for place, column in enumerate(data.columns):
+        if len(present_items(column)) == 2:
+            words = words_of(column.name)
+            named = sum(word in _OUTCOME_TITLES for word in words) / max(len(words), 1)
+            if named or column is data.columns[-1]:
+                places[place] = named
+    if not places:
+        return None
+    best = max(places, key=lambda place: (places[place], place))
+    return Offer(_notable(data.columns[best]), places[best] >= 0.5)
+
+
+def present_items(column: TableColumn) -> dict[str, int]:
+    """A column's items in their order, each with its number of rows."""
+    counts = np.bincount(column.item_places, column.counts, len(column.items)).tolist()
+    return {item: int(n) for item, n in zip(column.items, counts, strict=True) if item and n}
+
+
+def _notable(column: TableColumn) -> str:
+    """The value that says yes, or else the rarer one."""
+    counts = present_items(column)
+    return min(counts, key=lambda i: (i.rpartition("=")[2].lower() not in _NOTABLE_VALUES, counts[i]))
+
+
+def need_table(data: Transactions) -> None:
+    if not data.columns:
+        raise InputError(
+            "Outcomes and profiles need a table, with a row for each case and a column for each "
+            "fact about it. If this is one, set layout to table."
+        )
+
+
+def column_named(data: Transactions, name: str) -> TableColumn:
+    for column in data.columns:
+        if column.name.casefold() == name.casefold():
+            return column
+    present = quoted((column.name for column in data.columns), 20)
+    raise InputError(f"The rows have no column “{name}” to go by. They have {present or 'none'}.")
+
+
+def rows_meeting(data: Transactions, conditions: Iterable[Condition]) -> np.ndarray:
+    """A mask of the rows of a table that meet all conditions."""
+    met = np.ones(len(data), bool)
+    for condition in conditions:
+        met &= column_named(data, condition.column).rows_meeting(condition)
+    return met
