@@ -1,5 +1,6 @@
 """A table's columns as they were in the file, beside the items that were made of them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,6 +13,7 @@ from .conditions import Condition, number_text
 
 # A column of only these is read as text, though other rows of it may be read as numbers.
 _BITS = ("0", "1")
+_NEGATIVE = re.compile(r"(?i)not?\b")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -140,11 +142,14 @@ class TableColumn:
 
     def among(self, chosen: np.ndarray) -> Condition:
         """The condition that a cell is one of the `texts` that a mask picks."""
-        is_other = ~chosen & (self.counts[len(self.numbers) :] > 0)
+        occurs = self.counts[len(self.numbers) :] > 0
         values, others = (
-            tuple(self.texts[at] for at in np.flatnonzero(mask)) for mask in (chosen, is_other)
+            tuple(self.texts[at] for at in np.flatnonzero(mask & occurs))
+            for mask in (chosen, ~chosen)
         )
-        is_shorter = len(others) < len(values) and not len(self.numbers)
+        # "Is not" must be shorter, and makes no double negative unless that is far shorter.
+        is_awkward = self.is_scale or any(map(_NEGATIVE.match, others))
+        is_shorter = len(others) + (2 if is_awkward else 0) < len(values) and not len(self.numbers)
         return Condition(self.name, values, others=others if is_shorter else ())
 
     def levels_meeting(self, condition: Condition) -> np.ndarray:

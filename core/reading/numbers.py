@@ -152,8 +152,8 @@ def round_cuts(values: np.ndarray, weights: np.ndarray, bins: int, leeway: int =
             break
         share = (below[-1] - below[start]) / remaining
         reach = below[start] + share * np.array([1 - 1 / leeway, 1 + 1 / leeway])
-        first, last = np.clip(np.searchsorted(below, reach) + [-2, 2], start + 1, len(values))
-        first = min(first, len(values) - 1)
+        low, high = np.searchsorted(below, reach).tolist()
+        first, last = min(max(low - 2, start + 1), len(values) - 1), min(high + 2, len(values))
         miss = np.abs(below[first:last] - below[start] - share)
         near = first + np.flatnonzero(miss <= max(miss.min(), share / leeway))
         ideal = values[first + miss.argmin()]

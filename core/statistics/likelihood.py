@@ -7,20 +7,28 @@ from .chance import ERROR_RATE
 # With d degrees of freedom, P(ratio - d > t) <= exp(-0.79 t) whatever d is (Chernoff's bound).
 _TAIL_RATE = 0.79
 
+Counts = np.ndarray | int
 
-def count_entropy(counts: np.ndarray) -> np.ndarray:
+
+def count_entropy(counts: Counts) -> np.ndarray:
     """n ln n, which is 0 for n = 0."""
     return counts * np.log(np.maximum(counts, 1))
 
 
-def split_entropy(hits: np.ndarray, rows: np.ndarray) -> np.ndarray:
+def split_entropy(hits: Counts, rows: Counts) -> np.ndarray:
     """rows times the entropy of a yes or no that `hits` of them have."""
     return count_entropy(rows) - count_entropy(hits) - count_entropy(rows - hits)
 
 
-def rate_ratio(hits: np.ndarray, rows: np.ndarray, rate: float) -> np.ndarray:
+def rate_ratio(hits: Counts, rows: Counts, rate: float) -> np.ndarray:
     """How much better their own rate explains some rows than `rate` does: rows times KL."""
     return -hits * np.log(rate) - (rows - hits) * np.log1p(-rate) - split_entropy(hits, rows)
+
+
+def split_ratio(hits: Counts, rows: Counts, all_hits: Counts, all_rows: Counts) -> np.ndarray:
+    """How much better the hits are explained if some rows have one rate and the rest another."""
+    apart = split_entropy(hits, rows) + split_entropy(all_hits - hits, all_rows - rows)
+    return split_entropy(all_hits, all_rows) - apart
 
 
 def group_ratio(hits: np.ndarray, rows: np.ndarray) -> float:

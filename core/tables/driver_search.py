@@ -9,12 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..statistics.likelihood import group_ratio, rate_ratio
+from ..statistics.likelihood import rate_ratio, split_ratio
 from .bins import Conjunction, Grid, narrowed
 
 MOST_DRIVERS, MOST_COLUMNS, FEWEST_ROWS = 8, 3, 20
 _MOST_STEPS, _MOST_VALUES, _SMOOTHING_ROWS = 4, 4, 10
-_FIRST_BAR = 3.0
+# What a rule's log-likelihood ratio must have left after its price. The first rule shows that
+# there is anything to find. A later one may fall short if each of its columns matters alone.
+_FIRST_BAR, _LATER_BAR, _KNOWN_COLUMNS_BAR, _COLUMN_BAR = 3.0, 0.0, -3.0, 1.0
+_READING_COST = 0.05  # of a rule's ratio for each condition, so that none is there for a few rows
 _BELOW, _FROM, _AMONG = range(3)
 
 
@@ -27,6 +30,15 @@ class _Rule(NamedTuple):
     @property
     def price(self) -> float:
         return sum(self.prices.values())
+
+
+class _Candidates(NamedTuple):
+    """Conditions that could narrow a rule: by kind, by column, and by the last bin or value."""
+
+    hits: np.ndarray
+    rows: np.ndarray
+    is_open: np.ndarray  # whether it raises the rate and leaves enough rows
+    by_rate: np.ndarray  # each column's values, the highest rate first
 
 
 class DriverSearch:
@@ -51,17 +63,23 @@ class DriverSearch:
         """Each driver is sought among the rows that meet none before it."""
         left = _Rule({}, {}, rows[self.is_hit[rows]], rows[~self.is_hit[rows]])
         counts = self._counts(left)
+        matters = self._columns_that_matter(left, counts)
         for number in range(MOST_DRIVERS):
-            if not len(left.hits) or not len(left.misses):
+            if not len(left.hits) or (rule := self._grown(left, counts)) is None:
                 return
-            if (rule := self._grown(left, counts)) is None:
-                return
-            if _evidence(rule, left) - rule.price < (0 if number else _FIRST_BAR):
+            later_bar = _KNOWN_COLUMNS_BAR if matters[list(rule.conjunction)].all() else _LATER_BAR
+            evidence = split_ratio(len(rule.hits), _size(rule), len(left.hits), _size(left))
+            if evidence - rule.price < (later_bar if number else _FIRST_BAR):
                 return
             yield rule.conjunction
             counts = counts - self._counts(rule)
             hits, misses = (r[~self.grid.meeting(rule.conjunction, r)] for r in left[2:])
             left = _Rule({}, {}, hits, misses)
+
+    def _columns_that_matter(self, everything: _Rule, counts: np.ndarray) -> np.ndarray:
+        hits, rows, is_open, _ = self._candidates(everything, counts)
+        evidence = split_ratio(hits, rows, len(everything.hits), _size(everything))
+        return (is_open & (evidence - self._prices >= _COLUMN_BAR)).any(axis=(0, 2))
 
     def _counts(self, rule: _Rule) -> np.ndarray:
         return np.array([self.grid.histogram(rule.hits), self.grid.histogram(rule.misses)])
@@ -76,8 +94,8 @@ class DriverSearch:
             grown.append(rule := longer)
         return max(grown, key=lambda rule: _merit(rule, rate), default=None)
 
-    def _extended(self, rule: _Rule, counts: np.ndarray, rate: float) -> _Rule | None:
-        """The rule with the condition that adds most. `counts` are those of the rule's rows."""
+    def _candidates(self, rule: _Rule, counts: np.ndarray) -> _Candidates:
+        """`counts` are the histograms of the rule's hits and misses."""
         sizes = counts.sum(axis=0)
         smoothed = (counts[0] + _SMOOTHING_ROWS * _rate(rule)) / (sizes + _SMOOTHING_ROWS)
         is_value = self._is_text & (sizes > 0)
@@ -91,6 +109,11 @@ class DriverSearch:
         is_open[_AMONG] &= np.take_along_axis(is_value, by_rate, 1)
         if len(rule.conjunction) == MOST_COLUMNS:
             is_open[:, np.setdiff1d(np.arange(len(sizes)), list(rule.conjunction))] = False
+        return _Candidates(hits, rows, is_open, by_rate)
+
+    def _extended(self, rule: _Rule, counts: np.ndarray, rate: float) -> _Rule | None:
+        """The rule with the condition that adds most."""
+        hits, rows, is_open, by_rate = self._candidates(rule, counts)
         if not is_open.any():
             return None
         merits = rate_ratio(hits[is_open], rows[is_open], rate) - self._prices[is_open]
@@ -111,14 +134,9 @@ def _size(rule: _Rule) -> int:
 
 
 def _rate(rule: _Rule) -> float:
-    return len(rule.hits) / _size(rule)
+    return len(rule.hits) / max(_size(rule), 1)
 
 
 def _merit(rule: _Rule, rate: float) -> float:
-    return float(rate_ratio(np.array(len(rule.hits)), np.array(_size(rule)), rate)) - rule.price
-
-
-def _evidence(rule: _Rule, left: _Rule) -> float:
-    """The log-likelihood ratio of the rule's rows against the other rows that are left."""
-    hits, rows = len(rule.hits), _size(rule)
-    return group_ratio(np.array([hits, len(left.hits) - hits]), np.array([rows, _size(left) - rows]))
+    ratio = float(rate_ratio(len(rule.hits), _size(rule), rate))
+    return ratio * (1 - _READING_COST * len(rule.conjunction)) - rule.price

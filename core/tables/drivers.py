@@ -120,7 +120,7 @@ class Drivers:
         return first_met(rows, [driver.conditions for driver in self])
 
     def retested(self, rows: Any) -> tuple[Rate, ...]:
-        """Each driver's rate in other rows that have the outcome's column, then that of the rest."""
+        """Each driver's rate in other rows whose outcome is known, then that of the rest."""
         conditions = [self.outcome.condition, *(c for one in self for c in one.conditions)]
         data = as_table(rows, conditions)
         (is_known, is_hit), met = self.outcome.masks(data), self.driver_of(data)
@@ -131,7 +131,13 @@ class Drivers:
         import pandas as pd
 
         rows = [
-            (str(one), one.counted.rows, one.counted.hits, one.held_out.share, *one.held_out.interval)
+            (
+                str(one),
+                one.counted.rows,
+                one.counted.hits,
+                one.held_out.share,
+                *one.held_out.interval,
+            )
             for one in self
         ]
         return pd.DataFrame(rows, columns=["text", "rows", "hits", "rate", "low", "high"])

@@ -15,13 +15,13 @@ from ..ground.errors import InputError, SettingError
 from ..ground.phrases import quoted
 from ..ground.settings import Settings, setting
 from ..reading.detection.titles import words_of
-from ..reading.kinds import YES
+from ..reading.kinds import YES, word_set
 
-_OUTCOME_TITLES = frozenset(
+_OUTCOME_TITLES = word_set(
     "approved attrition bought cancel canceled cancelled churn churned class converted death "
     "default defaulted denied deny diagnosis died exited failed failure fraud label left outcome "
     "passed purchase purchased readmitted responded response result spam subscribed success "
-    "survived target won y".split()
+    "survived target won y"
 )
 _NOTABLE_VALUES = YES | {"bad", "positive", "malignant"}
 
@@ -96,7 +96,9 @@ def present_items(column: TableColumn) -> dict[str, int]:
 def _notable(column: TableColumn) -> str:
     """The value that says yes, or else the rarer one."""
     counts = present_items(column)
-    return min(counts, key=lambda i: (i.rpartition("=")[2].lower() not in _NOTABLE_VALUES, counts[i]))
+    return min(
+        counts, key=lambda i: (i.rpartition("=")[2].lower() not in _NOTABLE_VALUES, counts[i])
+    )
 
 
 def need_table(data: Transactions) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from ..data.columns import TableColumn
 from ..data.conditions import Condition
 from ..statistics.chance import ERROR_RATE, share_interval
-from ..statistics.likelihood import group_ratio, ratio_p_value, split_entropy
+from ..statistics.likelihood import group_ratio, ratio_p_value, split_entropy, split_ratio
 from .bins import Bins
 
 _RANGES, _MOST_SHOWN = 8, 12
@@ -87,6 +87,5 @@ def _along(column: TableColumn, is_hit: np.ndarray, tests: int) -> ColumnRates:
 
 def _best_cut(by_level: np.ndarray) -> float:
     """The ratio of the best split of the levels in two, which round ranges can miss."""
-    below = np.cumsum(by_level, axis=1)
-    entropies = split_entropy(*below) + split_entropy(*(below[:, -1:] - below))
-    return float(entropies[-1] - entropies.min())
+    hits, rows = np.cumsum(by_level, axis=1)
+    return float(split_ratio(hits, rows, hits[-1], rows[-1]).max())
