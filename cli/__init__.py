@@ -10,6 +10,7 @@ import click
 
 from ..core import AtlasError
 from . import (
+    backup,
     cluster,
     compare,
     findings,
@@ -45,6 +46,7 @@ def _collect_seldom(context: click.Context) -> None:
 
 for command in (
     serve.serve,
+    backup.backup,
     inspect.inspect,
     mine.mine,
     cluster.cluster,
