@@ -163,6 +163,11 @@ def drivers(data: Transactions, settings: DriverSettings) -> Drivers:
     >>> [condition.column for condition in found[0].conditions]
     ['odor']
     """
+    return drivers_among(data, settings, np.ones(len(data), bool))
+
+
+def drivers_among(data: Transactions, settings: DriverSettings, among: np.ndarray) -> Drivers:
+    """The drivers in the rows of a mask."""
     need_table(data)
     notices: list[str] = []
     if not (item := settings.outcome):
@@ -170,16 +175,16 @@ def drivers(data: Transactions, settings: DriverSettings) -> Drivers:
             raise SettingError("Set outcome to the value to explain, written as column=value.")
         notices.append(f"Took {(item := offer.item)} as the outcome. Set outcome to change that.")
     outcome = outcome_of(data, item)
-    is_known, is_hit = outcome.masks(data)
+    is_known, is_hit = (mask & among for mask in outcome.masks(data))
     overall = Rate.among(is_known, is_hit)
-    if unknown := len(data) - overall.rows:
+    if unknown := np.count_nonzero(among) - overall.rows:
         notices.append(f"Left out {counted(unknown, 'row')} with no {outcome.condition.column}.")
     screened = screen(data, keep_restating=settings.keep_restating)
     columns = _explaining(screened, outcome.condition.column)
     found: tuple[Driver, ...] = ()
     along: tuple[ColumnRates, ...] = ()
     rest = is_known.copy()
-    if columns and overall.hits < overall.rows:
+    if columns and 0 < overall.hits < overall.rows:
         order = shuffled_rows(data)
         rows = order[is_known[order]][:_MOST_SEARCHED]
         grid = Grid([Bins.sliced(column) for column in columns], rows)

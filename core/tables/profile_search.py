@@ -113,10 +113,10 @@ class ProfileSearch:
         freedom = np.add.reduceat(totals > 0, self._starts, dtype=int) - 1
         by_column = split_entropy(first, len(rows))[:, None] - within - freedom
         own, related = (
-            (by_column * others[self._columns[::2]]).sum(axis=1)
+            _overall(by_column * others[self._columns[::2]])
             for others in (self._unrelated, self._related)
         )
-        ceiling = chance_ceiling(len(own))
+        ceiling = chance_ceiling(2 * len(own))
         gains = np.where(own > ceiling, own, _RELATED_WEIGHT * related * (related > ceiling))
         is_open = (np.minimum(first, second) >= fewest) & (gains > 0)
         is_open &= first + second >= (1 - _MOST_LOST) * len(rows)
@@ -141,6 +141,12 @@ class ProfileSearch:
             grown = self._narrowed(grown, int(np.argmax(own / (met + len(leaf.rows)))))
             options.append(grown)
         return max(options, key=fit)
+
+
+def _overall(by_column: np.ndarray) -> np.ndarray:
+    """Each split's gain in all columns, or in one alone where the noise of the rest drowns that."""
+    price = chance_ceiling(by_column.shape[1]) - chance_ceiling(1)
+    return np.maximum(by_column.sum(axis=1), by_column.max(axis=1) - price)
 
 
 def _next_to_split(leaves: Sequence[_Leaf], rows: int, k: int | None) -> _Leaf | None:

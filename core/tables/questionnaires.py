@@ -13,7 +13,7 @@ _FEWEST_QUESTIONS, _POINTS, _SHORT_SCALE = 8, range(4, 12), 7
 _LEAST_LOADING, _ROTATIONS = 0.3, 100
 _RARE_END = 0.1  # of the answers; an end of the scale that is unused lies beside a rare point
 
-# The questions of a group, each with whether its high answers go with the first question's.
+# The questions of a group, each with whether its high answers belong to the group's commoner end.
 Group = list[tuple[int, bool]]
 
 
@@ -65,9 +65,16 @@ def question_groups(
     groups = []
     for one in np.unique(factor[order]):
         members = order[factor[order] == one]
-        agrees = loadings[members, one] * loadings[members[0], one] > 0
-        groups.append(list(zip(members.tolist(), agrees.tolist(), strict=True)))
+        sign = np.sign(loadings[members, one])
+        is_high = sign * (sign @ [_lean(questions[at]) for at in members] or sign[0]) > 0
+        groups.append(list(zip(members.tolist(), is_high.tolist(), strict=True)))
     return groups
+
+
+def _lean(question: TableColumn) -> float:
+    """How far the answers lie above the middle of the scale, in all."""
+    points = len(_points(question))
+    return float(question.counts[:points] @ (np.arange(points) - (points - 1) / 2))
 
 
 def _varimax(loadings: np.ndarray) -> np.ndarray:
