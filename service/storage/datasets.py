@@ -48,6 +48,10 @@ class Dataset:
     older_files: tuple[NamedFile, ...] = ()
 
     @property
+    def is_sample(self) -> bool:
+        return self in SAMPLES
+
+    @property
     def files(self) -> tuple[NamedFile, ...]:
         """Oldest first."""
         return (*self.older_files, NamedFile(self.file_name, self.path))
