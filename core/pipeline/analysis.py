@@ -15,6 +15,7 @@ from ..ground.signatures import takes
 from ..measures.correlation import correlate
 from ..measures.settings import ClusterStudySettings, CorrelationSettings, StudySettings
 from ..measures.study import study, study_cluster
+from ..saving.clusters import restore_clusters, restore_selection
 from ..selection.funnel import SelectionSettings, select
 from . import imported, objects, saved
 from .mining import MINE
@@ -73,8 +74,10 @@ def cluster(rules: Rules, settings: GroupingSettings) -> Clusters:
 
 
 RULES = Fork(MINE, saved.RULE_SOURCES | objects.RULE_SOURCES | imported.RULE_SOURCES)
-SELECT = Step("select", RULES, SelectionSettings, select)
-CLUSTER = Step("cluster", SELECT, GroupingSettings, cluster, lambda got: got.choices)
+SELECT = Step("select", RULES, SelectionSettings, select, restore=restore_selection)
+CLUSTER = Step(
+    "cluster", SELECT, GroupingSettings, cluster, lambda got: got.choices, restore_clusters
+)
 LABEL = Step("label", CLUSTER, LabelSettings, Clusters.label, lambda got: {"labels": got.method})
 COMPARE = Step("compare", SELECT, CompareSettings, compare)
 CORRELATE = Step("correlate", SELECT, CorrelationSettings, correlate)
