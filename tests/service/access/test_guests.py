@@ -1,6 +1,7 @@
 """What a stranger and the holder of a read-only link can reach. No socket is opened."""
 
 import io
+import random
 import re
 from types import SimpleNamespace
 
@@ -8,14 +9,19 @@ import pytest
 
 from ruleatlas.components import create_app
 from ruleatlas.components.analysis import Analysis
+from ruleatlas.components.notes import cluster_subject, rule_subject
 from ruleatlas.components.pages import PAGES
+from ruleatlas.components.reopening import saved_view
 from ruleatlas.components.view import View
 from ruleatlas.core import InputError
-from ruleatlas.core.pipeline import LABEL, MINE, READ, STEPS
+from ruleatlas.core.pipeline import CLUSTER, LABEL, MINE, READ, STEPS
+from ruleatlas.core.pipeline.objects import OBJECTS
+from ruleatlas.core.saving.identity import Sides
 from ruleatlas.service.access.guests import GuestStore, is_open_to_guests
 from ruleatlas.service.access.token import Access
 from ruleatlas.service.storage.cache import Request
 from ruleatlas.service.storage.job_table import OWN_FAULT
+from ruleatlas.service.storage.notes import CLUSTER_NOTE, RULE_NOTE, STAR, Subject
 from ruleatlas.service.store import Unfinished
 from tests.calling import BASKETS, CALLBACKS, DRAWING, add, save
 from tests.stalling import stalling_request
@@ -36,7 +42,7 @@ def app(store):
 @pytest.fixture(scope="module")
 def other(store):
     dataset = add(store, f"{SECRET}.csv", BASKETS.replace(b"e", f"e{SECRET}".encode()))
-    store.notes.set(dataset, "star", "key", SECRET)
+    store.notes.write(dataset, STAR, Subject("key", SECRET, ""), SECRET)
     saved = save(store, SECRET, f"clusters?dataset={dataset}")
     Analysis(store, View.parse(saved.address), patience=300).fetch(LABEL)  # ready to download
     return saved
@@ -103,8 +109,12 @@ def aimed(output, callback, address):
     }
 
 
+def opening_options(store, saved):
+    return Analysis(store, saved_view(saved)).options
+
+
 def everything_saved(store):
-    tables = ("analysis", "link", "note", "reading")
+    tables = ("analysis", "link", "note", "subject", "pick", "dataset_settings")
     files = [*store.folder.path.glob("datasets/*"), *store.folder.path.glob("attachments/*")]
     return [store.folder.database().run(f"SELECT * FROM {table}") for table in tables], set(files)
 
@@ -155,7 +165,7 @@ def test_every_page_is_the_shared_analysis_or_closed(guest, other):
 
 
 def test_the_link_opens_the_saved_view_until_it_is_revoked(store, guest):
-    assert guest.client.get(guest.base + "view").location == f"./{guest.saved.address}"
+    assert guest.client.get(guest.base + "view").location == f"./{saved_view(guest.saved).link()}"
     store.library.links.revoke(guest.secret)
     assert "withdrawn" in guest.draw(guest.saved.address)
 
@@ -163,7 +173,7 @@ def test_the_link_opens_the_saved_view_until_it_is_revoked(store, guest):
 def test_a_view_of_a_closed_page_opens_on_the_clusters(store, guest):
     saved = save(store, "Data", f"data?dataset={guest.saved.dataset}")
     link = f"/shared/{store.library.links.make(saved).secret}/view"
-    assert guest.client.get(link).location == f"./clusters?dataset={saved.dataset}"
+    assert guest.client.get(link).location.startswith(f"./clusters?dataset={saved.dataset}&")
 
 
 def test_a_guest_cannot_change_what_is_mined(store, guest):
@@ -179,7 +189,7 @@ def test_rules_that_left_the_cache_are_not_mined_again(store, guest):
 
 
 def test_guests_get_one_job_at_a_time(store, guest):
-    saved, options = guest.saved, View.parse(guest.saved.address).options
+    saved, options = guest.saved, opening_options(store, guest.saved)
     endless, asked = stalling_request(store), Request(saved.dataset, LABEL, options)
     store.jobs.submit(endless.key, endless.to_json(), saved.id)
     with pytest.raises(Unfinished):
@@ -191,7 +201,7 @@ def test_guests_get_one_job_at_a_time(store, guest):
 
 def test_a_guests_store_refuses_by_itself(store, guest, other):
     """It does not count on the pages to ask for the right things."""
-    saved, options = guest.saved, View.parse(guest.saved.address).options
+    saved, options = guest.saved, opening_options(store, guest.saved)
     scoped = GuestStore(store, saved, options)
     taxonomy = store.datasets.attach(saved.dataset, "t.csv", io.BytesIO(b"a,b"), 3).id
     assert scoped.fetch(Request(saved.dataset, LABEL, {**options, "k": 1}), 300) is not None
@@ -199,7 +209,8 @@ def test_a_guests_store_refuses_by_itself(store, guest, other):
     refused = [
         *(Request(other.dataset, step, options) for step in STEPS.values()),
         Request(saved.dataset, MINE, {}),
-        Request(saved.dataset, LABEL, options),
+        Request(saved.dataset, LABEL, {**options, "snapshot": None}),
+        Request(saved.dataset, LABEL, {**options, "saved_clusters": other.clusters}),
         Request(saved.dataset, READ, {**options, "layout": "table"}),
         Request(saved.dataset, LABEL, {**options, "snapshot": other.snapshot}),
     ]
@@ -210,6 +221,64 @@ def test_a_guests_store_refuses_by_itself(store, guest, other):
     for dataset in (other.dataset, other.snapshot, taxonomy, "penguins"):
         with pytest.raises(InputError, match="read-only"):
             scoped.datasets.get(dataset)
-    with pytest.raises(InputError, match="read-only"):
-        scoped.notes.set(saved.dataset, "star", "key", "text")
+    assert not hasattr(scoped.notes, "write")
     assert scoped.notes.all(other.dataset, "star") == {}
+
+
+def test_a_link_shows_only_the_notes_of_its_analysis(store, app):
+    dataset = add(store, "two readers", write_shop())
+
+    def write_on(address, item, text):
+        analysis = Analysis(store, View.parse(f"clusters?dataset={dataset}&{address}"))
+        clusters = analysis.fetch(CLUSTER)
+        row = next(row for row, rule in enumerate(clusters.rules) if item in rule.antecedent)
+        subjects = {
+            CLUSTER_NOTE: cluster_subject(analysis, clusters, int(clusters.groups[row]), item),
+            RULE_NOTE: rule_subject(analysis, clusters.rules[row]),
+        }
+        for kind, subject in subjects.items():
+            store.notes.write(dataset, kind, subject, f"{text} {kind}")
+            store.picks.add(dataset, kind, subject)
+        unmined = rule_subject(analysis, Sides((item,), ("soap",)))
+        store.notes.write(dataset, RULE_NOTE, unmined, f"{text} finding")
+
+    write_on("", "gin", SECRET)
+    saved = save(store, "Flour", f"clusters?dataset={dataset}&search=flour")
+    write_on("search=flour", "flour", "own")
+    write_on("rules=all&k=3", "gin", SECRET)
+    base, client = f"/shared/{store.library.links.make(saved).secret}/", app.server.test_client()
+
+    def draw(**changes):
+        return client.post(base + DRAWING, json={"address": saved_view(saved).link(**changes)}).text
+
+    assert all(f"own {kind}" in draw() for kind in (CLUSTER_NOTE, RULE_NOTE, "finding"))
+    for changes in [{}, {"search": None}, {"search": None, "saved": None, "rules": "all", "k": 3}]:
+        assert SECRET not in draw(**changes, when="gin", then="soap")
+    picks = GuestStore(store, saved, opening_options(store, saved)).picks.all(dataset)
+    assert len(picks) == 2
+    assert all("flour" in pick.title for pick in picks)
+
+
+def write_shop():
+    groups = [
+        ["flour", "sugar", "yeast", "eggs"],
+        ["gin", "tonic", "lime", "ice"],
+        ["soap", "mop", "wax", "rag"],
+    ]
+    rng = random.Random(0)
+    baskets = (rng.sample(rng.choice(groups), rng.randint(2, 4)) for _ in range(600))
+    return "".join(",".join(basket) + "\n" for basket in baskets).encode()
+
+
+def test_a_link_made_on_objects_shows_those_objects(store, app):
+    address = "objects?dataset=penguins&stage=clusters&object_cluster=2"
+    saved, client = save(store, "Birds", address), app.server.test_client()
+    base = f"/shared/{store.library.links.make(saved).secret}/"
+    opening = client.get(base + "view").location.removeprefix("./")
+    assert opening.startswith(address)
+    page = client.post(base + DRAWING, json={"address": opening}).text
+    assert "That did not work" not in page
+    for cluster in Analysis(store, View.parse(address)).fetch(OBJECTS).clusters:
+        assert f"{cluster.size:,}" in page
+    other = client.post(base + DRAWING, json={"address": f"{opening}&stage=rules&rules_of=1"}).text
+    assert "does not include that" in other

@@ -92,7 +92,7 @@ def assert_whole(server, saved):
     assert store.library.analyses.all() == [saved]
     assert [dataset.path.read_bytes() for dataset in store.datasets.uploaded()] == [BASKETS]
     assert "Saved before" in server.show("library")
-    for address in (saved.address, f"{saved.address}&snapshot={saved.snapshot}"):
+    for address in (saved.address, f"{saved.address}&saved={saved.id}"):
         assert "lemon" in server.show(address)
 
 
@@ -105,7 +105,7 @@ def test_a_server_killed_during_an_upload_and_a_save(tmp_path, saved):
         save = server.begin(
             "POST", f"/{CALLBACKS}", json.dumps(pressing("save", saved.address, "Cut"))
         )
-        wait_for(lambda: server.count(f"attachments/{saved.dataset}-*") == 2)
+        wait_for(lambda: server.count(f"attachments/{saved.dataset}-*") == 4)
         with closing(save), closing(server.half_upload()):
             server.kill()
     assert server.count("datasets/draft-*") == 1

@@ -6,6 +6,7 @@ import pytest
 
 from ruleatlas.core import InputError
 from ruleatlas.service.storage import records
+from ruleatlas.service.storage.folder import FORMAT_VERSION
 from ruleatlas.service.store import Store
 
 
@@ -27,7 +28,7 @@ def test_an_interrupted_upload_leaves_nothing(empty_store):
 
 
 def test_a_newer_data_folder_is_refused_untouched(tmp_path):
-    (tmp_path / "format-version").write_text("3\n")
+    (tmp_path / "format-version").write_text(f"{FORMAT_VERSION + 1}\n")
     with pytest.raises(InputError, match="newer"):
         Store(tmp_path)
     assert [file.name for file in tmp_path.iterdir()] == ["format-version"]

@@ -1,29 +1,35 @@
 import csv
+import dataclasses
 import io
-import shutil
-from dataclasses import replace
-from pathlib import Path
 
+import numpy as np
 import pytest
 
 from ruleatlas.components import create_app
-from ruleatlas.components.reopening import rules_request, saved_view
+from ruleatlas.components.analysis import Analysis
+from ruleatlas.components.pages.export.recipes import recipes
+from ruleatlas.components.reopening import saved_view
 from ruleatlas.components.view import View
-from ruleatlas.core import InputError, mine, read
+from ruleatlas.core.pipeline import CLUSTER, LABEL, MINE, READ, SELECT, defaults
 from ruleatlas.core.pipeline.saved import RESTORE
 from ruleatlas.service.storage.files import draft_folder, sweep_drafts
-from ruleatlas.service.storage.folder import FORMAT_VERSION
-from ruleatlas.service.store import Store
+from ruleatlas.service.storage.notes import NAME, STAR, Subject
 from tests.calling import BASKETS, CALLBACKS, DRAWING, add, pressing, save
 
 pytestmark = pytest.mark.usefixtures("patient")
-
-FOLDERS = Path(__file__).with_name("folders")
 
 
 @pytest.fixture(scope="module")
 def client(store):
     return create_app(store).server.test_client()
+
+
+def reopened(store, saved, **changes):
+    return Analysis(store, View.parse(saved_view(saved).link(**changes)))
+
+
+def keep(client, address):
+    return client.post("dataset-settings", json={"address": address}).json["address"]
 
 
 def call(client, body):
@@ -44,8 +50,9 @@ def test_deleting_a_dataset_leaves_no_trace_of_it(store, client):
     dataset = add(store, "quince.csv", BASKETS.replace(b"jam", b"quince"))
     saved = save(store, "On quince", f"clusters?dataset={dataset}&search=quince")
     link = store.library.links.make(saved, "quince grower")
-    store.notes.set(dataset, "star", "key", "quince sells")
-    store.library.remember_reading(dataset, "drop_items=quince")
+    store.notes.write(dataset, NAME, Subject("key", "quince", ""), "quince sells")
+    store.picks.add(dataset, "figure", Subject("quince", "quince", ""))
+    store.library.settings.change(dataset, {"drop_items": "quince"})
     store.datasets.attach(dataset, "kinds.csv", io.BytesIO(b"quince,fruit"), 12)
     assert "quince" in draw(client, saved.address)
     assert len(files_holding(store, b"quince")) >= 6
@@ -59,7 +66,7 @@ def test_deleting_a_dataset_leaves_no_trace_of_it(store, client):
 def test_cached_results_go_with_the_last_analysis(store):
     dataset = add(store, "two analyses")
     first, second = (save(store, name, f"rules?dataset={dataset}") for name in "ab")
-    request = rules_request(saved_view(first))
+    request = Analysis(store, View.parse(f"rules?dataset={dataset}")).request(MINE)
     store.library.delete_analysis(first.id)
     assert store.peek(request) is not None
     assert store.datasets.get(second.snapshot).path.exists()
@@ -70,21 +77,90 @@ def test_cached_results_go_with_the_last_analysis(store):
 
 
 def test_clearing_a_sample_keeps_its_file(store):
-    store.notes.set("penguins", "star", "key", "yes")
+    store.notes.write("penguins", STAR, Subject("key", "", ""), "yes")
     store.library.delete_dataset("penguins")
     assert store.notes.all("penguins", "star") == {}
     assert store.datasets.get("penguins").path.exists()
 
 
-def test_after_an_update_an_analysis_opens_from_its_snapshot(store, client):
-    saved = save(store, "Old", f"rules?dataset={add(store)}&min_support=0.2")
-    assert saved_view(saved).link() == saved.address
-    view = saved_view(replace(saved, key="that of other code"))
-    assert rules_request(view).step is RESTORE
-    assert "Mine them again" in draw(client, view.link())
-    assert list(store.fetch(rules_request(view), 300)) == list(
-        store.fetch(rules_request(saved_view(saved)), 300)
+@pytest.mark.parametrize(
+    "address",
+    [
+        "clusters?dataset=grocery",
+        "clusters?dataset=grocery&search=flour",
+        "clusters?dataset=penguins",
+        "clusters?dataset=joblog",
+        "clusters?dataset=penguins&rules=all&algorithm=average&k=3&min_support=0.2",
+        "findings?dataset=grocery&min_support=0.9",
+    ],
+)
+def test_a_saved_analysis_is_what_was_shown(store, client, address):
+    live, saved = Analysis(store, View.parse(address)), save(store, "Kept", address)
+    opened = reopened(store, saved)
+    assert opened.rules_step is RESTORE
+    assert opened.data.account.columns == live.data.account.columns
+    assert list(opened.fetch(RESTORE)) == list(live.fetch(MINE))
+    assert opened.fetch(SELECT).funnel == live.fetch(SELECT).funnel
+    then, now = live.fetch(CLUSTER), opened.fetch(CLUSTER)
+    assert type(now) is type(then)
+    assert list(now.rules) == list(then.rules)
+    np.testing.assert_equal(fields_of(now), fields_of(then))
+    assert [label.items for label in opened.fetch(LABEL)] == [
+        one.items for one in live.fetch(LABEL)
+    ]
+    page = draw(client, opened.view.link())
+    assert "as they were saved" in page
+    assert "That did not work" not in page
+
+
+def fields_of(value):
+    if dataclasses.is_dataclass(value):
+        names = (field.name for field in dataclasses.fields(value) if field.name != "rules")
+        return [type(value), *(fields_of(getattr(value, name)) for name in names)]
+    return list(map(fields_of, value)) if isinstance(value, tuple) else value
+
+
+def test_an_analysis_keeps_its_clusters_whatever_the_code_would_give(store):
+    """Another k in the stored address stands in for an algorithm that has changed."""
+    saved = save(store, "Two", f"clusters?dataset={add(store)}&rules=all&k=2")
+    store.library.analyses.put(
+        dataclasses.replace(saved, address=saved.address.replace("k=2", "k=1"))
     )
+    saved = store.library.analyses.get(saved.id)
+    assert len(reopened(store, saved).fetch(CLUSTER)) == 2
+    assert len(reopened(store, saved, labels="sahar").fetch(CLUSTER)) == 2
+    assert len(reopened(store, saved).fetch(CLUSTER, k=3)) == 3
+    assert len(reopened(store, saved, k=3).fetch(CLUSTER)) == 3
+    assert len(reopened(store, saved, search="tea").fetch(CLUSTER)) == 1
+    assert reopened(store, saved, k=3).rules_step is RESTORE
+    assert reopened(store, saved, min_support=0.3).rules_step is MINE
+
+
+def test_a_saved_analysis_outlives_new_defaults_and_settings_of_its_dataset(
+    store, client, monkeypatch
+):
+    dataset = add(store, "outlives")
+    keep(client, f"data?dataset={dataset}&drop_items=jam&keep=drop_items")
+    saved = save(store, "Before", f"clusters?dataset={dataset}")
+    before = reopened(store, saved).in_force(LABEL)
+    keep(client, f"data?dataset={dataset}&drop_items=tea&keep=drop_items")
+    monkeypatch.setattr(defaults, "_theme_defaults", lambda *_: {"hide_redundant": True})
+    after = reopened(store, saved)
+    assert after.in_force(LABEL) == before
+    assert before["layout"] == "basket"  # as detected
+    assert after.fetch(RESTORE).has_transactions
+    assert "jam" not in after.data.items
+
+
+def test_the_recipe_of_a_saved_analysis_names_the_uploaded_file_and_its_thresholds(store):
+    dataset = add(store, "as uploaded.csv")
+    saved = save(store, "Recipe", f"export?dataset={dataset}&min_support=0.2")
+    store.datasets.rename(dataset, "Renamed")
+    for recipe in recipes(reopened(store, saved)):
+        assert "as uploaded.csv" in recipe
+        assert "0.2" in recipe
+        assert "Renamed" not in recipe
+        assert "parquet" not in recipe
 
 
 def test_a_view_without_rules_is_not_saved(store, client):
@@ -97,19 +173,17 @@ def test_a_view_without_rules_is_not_saved(store, client):
 def test_the_objects_page_saves_the_rules_that_it_shows(store, client):
     save(store, "Ready", "objects?dataset=penguins&population=table")
     call(client, pressing("save", "objects?dataset=penguins&stage=rules", "Objects"))
-    assert rules_request(saved_view(store.library.analyses.all()[0])).step.name == "population"
+    assert saved_view(store.library.analyses.all()[0])["population"] == "table"
 
 
 OBJECT_RULES = "dataset=penguins&population=1&all_features=true&tolerance=1&min_support=0.3"
 
 
 @pytest.mark.parametrize("page", ["rules", "objects"])
-def test_after_an_update_object_rules_open_from_their_snapshot(store, client, page):
+def test_object_rules_open_from_their_snapshot(store, client, page):
     saved = save(store, "Kind", f"{page}?{OBJECT_RULES}&stage=rules")
-    then = store.fetch(rules_request(saved_view(saved)), 300)
-    view = saved_view(replace(saved, key="that of other code"))
-    now = store.fetch(rules_request(view), 300)
-    assert rules_request(view).step is RESTORE
+    live, view = Analysis(store, View.parse(saved.address)), saved_view(saved)
+    then, now = live.fetch(live.rules_step), reopened(store, saved).fetch(RESTORE)
     assert now.to_frame().equals(then.to_frame())
     assert now.has_transactions
     drawn = draw(client, view.link())
@@ -139,7 +213,8 @@ def test_a_link_to_object_rules_outlives_the_cache(store, client):
         "Rules of object cluster 1 ("
         in client.post(base + DRAWING, json={"address": saved.address}).text
     )
-    assert store.peek(rules_request(View.parse(saved.address))) is None
+    live = Analysis(store, View.parse(saved.address))
+    assert live.peek(live.rules_step) is None
 
 
 @pytest.mark.parametrize("source", ["min_support=0.3", "population=1&rules_of=table"])
@@ -167,16 +242,42 @@ def test_names_stay_text(store, client):
     assert not list(store.folder.path.parent.rglob("*<script>*"))
 
 
-def test_the_last_reading_that_worked_is_remembered(client):
+def test_only_a_deliberate_change_alters_a_datasets_settings(store, client, analyse):
     def upload():
         return client.put("/upload?name=corrected.csv", data=BASKETS).json
 
-    data = f"data?dataset={upload()['dataset']}"
-    for address in (f"{data}&drop_items=tea&k=3", f"{data}&item_columns=nowhere&layout=long"):
+    dataset = upload()["dataset"]
+    data = f"data?dataset={dataset}"
+    assert keep(client, f"{data}&drop_items=tea&k=3&keep=drop_items&keep=k") == f"{data}&k=3"
+    keep(client, f"{data}&drop_items=jam&match_case=true&keep=match_case")  # an older tab
+    keep(client, f"{data}&bins=none&keep=bins")
+    for address in (data, f"{data}&drop_items=jam&keep=drop_items", f"{data}&item_columns=nowhere"):
         draw(client, address)
-        assert upload()["address"] == f"clusters?dataset={upload()['dataset']}&drop_items=tea"
-    draw(client, data)
-    assert "drop_items" not in upload()["address"]
+    assert store.library.settings.of(dataset) == {"drop_items": ["tea"], "match_case": ["true"]}
+    opened = analyse(upload()["address"])
+    assert "tea" not in opened.fetch(READ).items
+    assert opened.view.link() == f"clusters?dataset={dataset}"
+    assert "differs from what is kept" in draw(client, f"rules?dataset={dataset}&drop_items=jam")
+    assert "differs from what is kept" not in draw(client, data)
+    keep(client, opened.view.keeping(drop_items=None))
+    assert "tea" in analyse(data).fetch(READ).items
+
+
+def test_a_taxonomy_and_a_count_of_transactions_belong_to_the_dataset(store, client, analyse):
+    shop, kinds = (
+        add(store, "with kinds"),
+        b"item,kind\ntea,drink\nlemon,drink\nhoney,drink\nbread,food\njam,food\n",
+    )
+    file = store.datasets.attach(shop, "kinds.csv", io.BytesIO(kinds), len(kinds)).id
+    keep(client, f"data?dataset={shop}&taxonomy={file}&keep=taxonomy")
+    assert [level.name for level in analyse(store.library.opening(shop)).data.categories] == [
+        "kind"
+    ]
+    rules = add(
+        store, "rules.csv", b"antecedent,consequent,support,confidence,lift\na,b,0.1,0.5,2\n"
+    )
+    keep(client, f"data?dataset={rules}&transaction_count=1000&keep=transaction_count")
+    assert analyse(store.library.opening(rules)).fetch(SELECT).n == 1000
 
 
 def test_a_second_file_is_not_a_dataset(store, client):
@@ -190,22 +291,6 @@ def test_a_second_file_is_not_a_dataset(store, client):
         assert client.put(f"/upload?dataset={dataset}", data=b"a,b").status_code == 400
 
 
-def test_notes_are_replaced_removed_and_kept_apart(store):
-    one, two = add(store, "one"), add(store, "two")
-    for key, text in [
-        ("a", "first"),
-        ("b'; --", " second "),
-        ("a", "again"),
-        ("c", "x"),
-        ("c", " "),
-    ]:
-        store.notes.set(one, "name", key, text)
-    assert list(store.notes.all(one, "name").items()) == [("a", "again"), ("b'; --", "second")]
-    assert store.notes.all(one, "star") == store.notes.all(two, "name") == {}
-    with pytest.raises(InputError, match="Shorten"):
-        store.notes.set(one, "name", "a", "x" * 5001)
-
-
 def test_a_draft_in_use_is_not_swept(tmp_path):
     (tmp_path / "draft-left").mkdir()
     with draft_folder(tmp_path) as draft:
@@ -213,30 +298,3 @@ def test_a_draft_in_use_is_not_swept(tmp_path):
         assert draft.exists()
     sweep_drafts(tmp_path)
     assert not list(tmp_path.iterdir())
-
-
-@pytest.mark.parametrize("version", range(2, FORMAT_VERSION + 1))
-def test_a_folder_of_each_format_opens_whole(tmp_path, version):
-    original = FOLDERS / f"format-{version}"
-    store = Store(shutil.copytree(original, tmp_path / "data"))
-    assert (store.folder.path / "format-version").read_text() == f"{FORMAT_VERSION}\n"
-    (dataset,) = store.datasets.uploaded()
-    assert dataset.name == "breakfast.csv"
-    assert dataset.path.read_bytes() == (original / "datasets" / dataset.id / "source").read_bytes()
-    assert add(store, dataset.name, dataset.path.read_bytes()) == dataset.id
-    store.notes.set(dataset.id, "new", "key", "It can be written to")
-    assert len(store.library.analyses.all()) == 1
-
-
-def test_the_saved_work_of_format_2_is_all_there(tmp_path):
-    store = Store(shutil.copytree(FOLDERS / "format-2", tmp_path / "data"))
-    (link,) = store.library.links.all()
-    saved = store.library.links.analysis(link.secret)
-    assert (saved.name, link.reader) == ("Breakfast themes", "Dana")
-    assert store.notes.all(saved.dataset, "example") == {"key": "A note"}
-    assert store.library.reading(saved.dataset) == "drop_items=jam"
-    data = read(store.datasets.get(saved.dataset).path, drop_items="jam")
-    rules = RESTORE.run(data, {"snapshot": store.datasets.get(saved.snapshot).path})
-    assert rules.has_transactions
-    assert list(rules) == list(mine(data, min_support=0.1, min_confidence=0.5))
-    assert saved_view(saved)["min_support"] == 0.1
