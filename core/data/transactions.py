@@ -82,6 +82,7 @@ class Account:
     sheets: tuple[str, ...] = ()
     alternatives: tuple[Alternative, ...] = ()
     question: Question | None = None
+    first_cells: dict[str, tuple[str, ...]] = field(default_factory=dict)  # of the first columns
 
     def columns_by_role(self, most: int) -> dict[str, str]:
         """Each role's first few columns, as text."""

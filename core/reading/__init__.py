@@ -16,7 +16,7 @@ from .interpret import AmbiguousFileWarning, from_cells
 from .log import ReadingLog
 from .settings import ReadSettings
 
-__all__ = ["ROLES", "AmbiguousFileWarning", "ReadSettings", "read"]
+__all__ = ["ROLES", "AmbiguousFileWarning", "ReadSettings", "read", "read_without_warning"]
 
 
 @takes(ReadSettings)
@@ -32,6 +32,7 @@ def read(source: Any, settings: ReadSettings) -> Transactions:
     -------
     Transactions
         Its `account` says how the source was read, and its `notices` what was left out.
+        If two readings come close, the likelier is taken under an `AmbiguousFileWarning`.
 
     Examples
     --------
@@ -40,13 +41,21 @@ def read(source: Any, settings: ReadSettings) -> Transactions:
     >>> data.account.summary
     'long layout, grouped by order; 2 transactions'
     """
+    data = _read(source, settings)
+    if data.account.question:
+        warnings.warn(data.notices[0], AmbiguousFileWarning, stacklevel=3)
+    return data
+
+
+def _read(source: Any, settings: ReadSettings) -> Transactions:
     notes = ReadingLog()
     try:
-        data = from_cells(read_cells(source, settings, notes), settings, notes)
+        return from_cells(read_cells(source, settings, notes), settings, notes)
     except MemoryError:
         raise LimitError(
             "The data does not fit in memory. Split it, or export fewer rows or columns."
         ) from None
-    if data.account.question:
-        warnings.warn(data.notices[0], AmbiguousFileWarning, stacklevel=3)
-    return data
+
+
+# For commands and pages, which show a result's notices themselves.
+read_without_warning = takes(ReadSettings)(_read)

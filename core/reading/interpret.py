@@ -46,9 +46,9 @@ def _with_question(data: Transactions, question: Question, other: Transactions) 
         if value != data.account.settings[name]
     ]
     notice = Caution(
-        f"This file can be read in two ways. {question.cause} Taken: {taken.description} "
-        f"({taken.size}). The other: {rival.description} ({rival.size}). For that one, set "
-        f"{listed(deciding)}."
+        f"This file can be read in two ways, and the first was taken. (1) {taken.description}: "
+        f"{taken.size}. (2) {rival.description}: {rival.size}. {question.cause} To take the "
+        f"second, set {listed(deciding)}."
     )
     account = replace(data.account, question=Question(question.cause, answers))
     return replace(data, account=account, notices=(notice, *data.notices))

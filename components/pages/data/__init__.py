@@ -15,7 +15,7 @@ from ...importing import rules_figures, rules_file_panel
 from ...status import or_status
 from ...widgets import button_link, figures_row, heading, icon, panel
 from ..taxonomy import can_regroup, taxonomy_panel
-from .reading import reading_panel
+from .reading import question_panel, reading_panel
 
 _RECENT = 12
 
@@ -40,7 +40,7 @@ def draw(analysis: Analysis) -> list[Any]:
 
 def _transactions(analysis: Analysis) -> list[Any]:
     overview, data = or_status(analysis, _key_figures), analysis.peek(READ)
-    parts = [overview, reading_panel(analysis.view, data)]
+    parts = [question_panel(analysis.view, data), overview, reading_panel(analysis, data)]
     if data is not None:
         parts += [taxonomy_panel(analysis) if can_regroup(analysis) else None, _charts(data)]
     return parts
@@ -54,10 +54,11 @@ def _rules_file(analysis: Analysis) -> list[Any]:
 def _key_figures(analysis: Analysis) -> html.Dl:
     data = analysis.fetch(REGROUP)
     spread = f"on average; at most {data.sizes.max():,}"
+    noun = "row" if data.is_tabular else "basket"
     return figures_row(
-        ("Transactions", f"{len(data):,}", "baskets, or rows of a table"),
+        (f"{noun.capitalize()}s", f"{len(data):,}", "that rules are counted in"),
         ("Items", f"{len(data.items):,}", "distinct products or values"),
-        ("Items per transaction", f"{data.sizes.mean():.1f}", spread),
+        (f"Items per {noun}", f"{data.sizes.mean():.1f}", spread),
     )
 
 

@@ -1,5 +1,6 @@
 """Put the pieces together: the transactions, their attributes and the account."""
 
+from dataclasses import replace
 from operator import itemgetter
 from typing import Any
 
@@ -23,6 +24,7 @@ from .items import name_items
 from .second_file import names_from
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_LETTERS = 12, 40, 200
+_PICKED_ROWS, _PICKED_COLUMNS = 5, 80
 
 
 def assemble(table: Table, plan: Plan, settings: ReadSettings, notes: ReadingLog) -> Transactions:
@@ -76,7 +78,7 @@ def assemble(table: Table, plan: Plan, settings: ReadSettings, notes: ReadingLog
         spelling = {name: items[code] for name, used, code in named if used and code >= 0}
         companions["columns"] = tuple(c.take(kept).respelled(spelling) for c in gatherer.columns)
     grouping = f", grouped by {' and '.join(plan.grouping.names)}" if plan.grouping else ""
-    size = counted(len(offsets) - 1, "transaction")
+    size = counted(len(offsets) - 1, "row" if layout == "table" else "transaction")
     account = Account(
         summary="; ".join(
             [f"{layout.replace('onehot', 'one-hot')} layout{grouping}", size, *notes.headlines]
@@ -85,6 +87,7 @@ def assemble(table: Table, plan: Plan, settings: ReadSettings, notes: ReadingLog
         columns={column.name: gatherer.roles.get(column, "unused") for column in table.columns},
         settings=_resolved(settings, plan, layout, notes),
         first_rows=_first_rows(table.rows.cells),
+        first_cells=_first_cells(table),
         sheets=notes.sheets,
         alternatives=tuple({other.description: other for other in notes.alternatives}.values()),
     )
@@ -106,6 +109,13 @@ def _resolved(settings: ReadSettings, plan: Plan, layout: str, notes: ReadingLog
         name: detected.get(name, value) if value in (None, ()) else value
         for name, value in vars(settings).items()
     }
+
+
+def _first_cells(table: Table) -> dict[str, tuple[str, ...]]:
+    columns, top = table.columns[:_PICKED_COLUMNS], table.rows[:_PICKED_ROWS]
+    rows = replace(top, widths=np.minimum(top.widths, len(columns))).texts()
+    cells = ([cell[:_PREVIEW_LETTERS] for cell in row] + [""] * len(columns) for row in rows)
+    return dict(zip((column.name for column in columns), zip(*cells, strict=False), strict=False))
 
 
 def _first_rows(cells: Cells) -> tuple[tuple[str, ...], ...]:

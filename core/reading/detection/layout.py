@@ -61,7 +61,8 @@ def decide(table: Table, settings: ReadSettings, notes: ReadingLog) -> Plan:
     plausible = [other for other in others if best.score - other.score < signals.PLAUSIBLE]
     plausible = [other for other in plausible if not other.has_same_result(best)][:_MOST_OFFERS]
     for other in plausible:
-        notes.offer(other.description, **other.settings_against(best))
+        if other.layout != best.layout or other.keys == best.keys or other.items == best.items:
+            notes.offer(other.description, **other.settings_against(best))
     close = (other for other in plausible if best.score - other.score < signals.CLOSE)
     if rival := next((other for other in close if not other.restates(best)), None):
         pairs = permutations([best, rival])

@@ -145,6 +145,7 @@ class Lines:
             column
             for column in self.varying
             if column.could_be_items
+            and column.blank < 0.05
             and (
                 column.says(titles.PLACE | titles.PERSON)
                 or (column.distinct < self.first.distinct and stays_in_runs(column))
@@ -195,6 +196,21 @@ class OrderLines:
     def details(self) -> list[Column]:
         """The columns that describe the item: its price, code or category."""
         return [column for column in self.beside if self.lines.follows(column, self.item)]
+
+    @property
+    def has_names_beside(self) -> bool:
+        """Whether the item is a code, and another column has about as many names for it."""
+        names = (column for column in self.details if column.kind is Kind.TEXT)
+        is_code = self.item.kind is not Kind.TEXT
+        return is_code and any(column.distinct > 0.6 * self.item.distinct for column in names)
+
+    @property
+    def drifts(self) -> bool:
+        """Whether the item is a number that rises or falls along numbered lines, as weights do."""
+        if not (self.item.is_numeric and self.has_line_numbers):
+            return False
+        numbers, pairs = self.lines.numbers(self.item), self.lines.pairs
+        return bool(abs(np.mean(numbers[pairs.second] > numbers[pairs.first]) - 0.5) > 0.2)
 
     @property
     def is_category(self) -> bool:

@@ -47,8 +47,13 @@ def _best(role: str, plan: Plan, free: list[Column]) -> Column | None:
         for column in free
         if not column.is_time and _could_be(role, column, plan)
     }
-    fitting = (column for column, score in scores.items() if score > 0)
-    return max(fitting, key=lambda c: (scores[c], -len(c.words), c.distinct, c.name), default=None)
+
+    def rank(column: Column) -> tuple[float, int, float, str]:
+        """Among equals, the plainest title wins, and then what was paid over what was saved."""
+        size = column.some_numbers.mean() if role == "amount" else column.distinct
+        return scores[column], -len(column.words), size, column.name
+
+    return max((column for column in scores if scores[column] > 0), key=rank, default=None)
 
 
 def _could_be(role: str, column: Column, plan: Plan) -> bool:
@@ -58,6 +63,8 @@ def _could_be(role: str, column: Column, plan: Plan) -> bool:
         is_beside = plan.layout == "long" and column not in plan.keys
         return is_beside and (column.is_numeric or has_units or is_mark)
     if role == "amount":
-        return column.kind is Kind.NUMBER and column not in plan.keys
+        return (
+            column.kind is Kind.NUMBER and column not in plan.keys and len(column.some_numbers) > 0
+        )
     is_label = column.could_be_items and 1 < column.distinct < plan.size
     return is_label and len(plan.per_transaction(column)) > 0

@@ -39,12 +39,11 @@ def cause_of_doubt(taken: Scores, other: Scores) -> str:
     """The strongest signal for each of two readings, as a sentence."""
     gains = {says: taken.get(says, 0) - other.get(says, 0) for says in taken | other if says}
     reasons = [
-        max(gains, key=lambda says: sign * gains[says])
-        for sign in (1, -1)
+        f"For the {which}: {max(gains, key=lambda says: sign * gains[says])}."
+        for which, sign in (("first", 1), ("second", -1))
         if any(sign * gain > 0 for gain in gains.values())
     ]
-    text = ", but ".join(reasons) or "the cells fit both equally well"
-    return f"{text[0].upper()}{text[1:]}."
+    return " ".join(reasons) or "The cells fit both equally well."
 
 
 def ramp(value: float, low: float, high: float) -> float:
@@ -62,7 +61,7 @@ def _names_other(column: Column) -> bool:
 
 def _is_measure(r: OrderLines) -> bool:
     item = r.item
-    is_code = item.looks_like_ids or item.says(titles.ITEM | titles.ID)
+    is_code = item.looks_like_ids or item.says(titles.ITEM | titles.ID) or r.repeats[1] > 20
     return item.is_numeric and not is_code and bool(item.title or r.beside)
 
 
@@ -105,18 +104,22 @@ LONG: Sequence[Signal[OrderLines]] = (
         "{key} has few values",
         lambda r: ramp(len(r.lines.sizes), 15, 3) * ramp(len(r.lines.rows), 12, 24),
     ),
-    Signal(-1.5, "each {key} has as many rows as the next", lambda r: r.has_even_sizes),
+    Signal(
+        -1.5,
+        "each {key} has as many rows as the next",
+        lambda r: r.has_even_sizes and not r.is_melted_onehot,
+    ),
     # The item
     Signal(2, "{item} holds names", lambda r: r.item.kind is Kind.TEXT),
     Signal(1, "{item} holds codes", lambda r: r.item.looks_like_ids),
     Signal(1, "{item} has many values", lambda r: ramp(r.item.distinct, 4, 16)),
     Signal(2, "{item} differs within each {key}", lambda r: ramp(r.repeats[1], 0, 6)),
     Signal(1.5, "other columns describe {item}", lambda r: len(r.details) > 0),
+    Signal(1, "a column marks each {item} as there or not", lambda r: r.is_melted_onehot),
     Signal(1, "a quantity stands beside {item}", lambda r: r.has_quantity),
     Signal(2, "a column numbers the lines", lambda r: r.has_line_numbers and not r.item.is_numeric),
-    Signal(
-        -2, "{item} could be taken over time", lambda r: r.has_line_numbers and r.item.is_numeric
-    ),
+    Signal(-4, "{item} rises or falls from row to row", lambda r: r.drifts),
+    Signal(-2.5, "another column has the names for {item}", lambda r: r.has_names_beside),
     Signal(2, "the title {item} suggests items", lambda r: _names_items(r.item)),
     Signal(-1.5, "the title {item} suggests no items", lambda r: _names_other(r.item)),
     Signal(-4, "{item} looks like a measurement", _is_measure),
@@ -154,7 +157,7 @@ SLOTS: Sequence[Signal[Slots]] = (
     Signal(-2, ""),
     Signal(3.5, "the columns have no titles", lambda s: not s.table.has_header),
     Signal(1, "the columns hold the same values", lambda s: s.share_values),
-    Signal(2.5, "rows are filled from the left and end early", lambda s: s.are_padded),
+    Signal(3.2, "rows are filled from the left and end early", lambda s: s.are_padded),
     Signal(1.5, "a row seldom has a value twice", lambda s: ramp(s.repeats[1], 3, 9)),
     Signal(2, "the titles are numbered", lambda s: s.are_numbered),
     Signal(2.5, "the titles suggest items", lambda s: all(map(_names_items, s.columns))),
@@ -162,7 +165,7 @@ SLOTS: Sequence[Signal[Slots]] = (
     Signal(-6, "a row often has a value twice", lambda s: ramp(s.repeats[0], 0.1, 0.45)),
     Signal(-2, "the cells are numbers", lambda s: s.are_numbers and not s.are_padded),
     Signal(-8, "the cells look like measurements", lambda s: s.are_measurements),
-    Signal(-8, "other columns would give no items", lambda s: s.left_out),
+    Signal(-9, "other columns would give no items", lambda s: ramp(s.left_out, 0.2, 1)),
 )
 
 # The facts are a column of lists, and the number of other columns that could give items.

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import random
 import zipfile
 from xml.sax.saxutils import escape
 
@@ -209,3 +210,15 @@ def zipped(files):
 
 def packed(rng, content):
     return rng.choice([content, content, gzip.compress(content), zipped({"data": content})])
+
+
+def doubtful_lines():
+    """Sixty people with a few words each, which could be baskets or the rows of a table."""
+    rng = random.Random(0)
+    people = ["".join(rng.choices("abcdefgh", k=6)) for _ in range(60)]
+    lines = [
+        f"{person},{rng.choice(NAMES[7:16])},{rng.randrange(20, 90)}"
+        for person in people
+        for _ in range(rng.randint(1, 3))
+    ]
+    return "\n".join(["who,what,score", *lines])

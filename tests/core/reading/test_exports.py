@@ -1,0 +1,312 @@
+"""The kinds of export that people bring, with their usual titles and with titles unknown."""
+
+import random
+
+import numpy as np
+import pytest
+
+from ruleatlas.core import AtlasError, InputError, SettingError
+from ruleatlas.core.reading.kinds import word_set
+from tests.core.reading.writing import baskets_of, canonical
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+WARES = sorted(word_set("kettle mug teapot strainer tray spoon coaster jar sieve whisk ladle pan"))
+PRICES = {name: 3.25 + 1.5 * rank for rank, name in enumerate(WARES)}
+
+
+def text(header, rows):
+    return "\n".join([header, *(",".join(map(str, row)) for row in rows)])
+
+
+def orders(rng, count=80, sizes=(1, 2, 2, 3, 5), names=WARES):
+    weights = [1 / (rank + 4) for rank in range(len(names))]
+    draws = (rng.choices(names, weights, k=rng.choice(sizes)) for _ in range(count))
+    return [list(dict.fromkeys(draw)) for draw in draws]
+
+
+def lines(baskets):
+    return [(n, place, name) for n, names in enumerate(baskets) for place, name in enumerate(names)]
+
+
+def padded(basket, width=5):
+    return basket + [""] * (width - len(basket))
+
+
+def day(number):
+    return f"2024-{number // 84 + 1:02}-{number // 3 % 28 + 1:02}"
+
+
+def mostly_single_lines(rng):
+    baskets = orders(rng, 150, (1,) * 9 + (3,))
+    rows = [
+        (
+            f"#{1001 + n}",
+            f"u{n % 97}@shop.test",
+            *(("", "") if at else ("paid", 10 + n % 7)),
+            day(n),
+            rng.choice([1, 1, 2]),
+            name,
+            PRICES[name],
+            f"SK-{WARES.index(name)}",
+        )
+        for n, at, name in lines(baskets)
+    ]
+    return (
+        "Name,Email,Status,Total,Created at,Line quantity,Line name,Line price,SKU",
+        rows,
+        baskets,
+    )
+
+
+def options_and_payment(rng):
+    baskets, extras = orders(rng), [f"{a} {b}" for a in "abcdefgh" for b in ("box", "bow", "tag")]
+    rows = [
+        (
+            n + 1,
+            rng.choice(["cash", "card"]),
+            rng.choice([*extras, *["NULL"] * 9]),
+            name,
+            PRICES[name],
+        )
+        for n, _, name in lines(baskets)
+    ]
+    return "order,payment,option description,name,price", rows, baskets
+
+
+def ratings(rng):
+    films = [str(int(1.02**number) + number) for number in rng.sample(range(1, 500), 150)]
+    baskets = orders(rng, 60, (5, 12, 30), films)
+    rows = [
+        (n + 1, film, rng.choice([2.5, 3, 4, 4, 5]), 1_300_000_000 + 900_000 * n + at // 2 * 17)
+        for n, at, film in lines(baskets)
+    ]
+    return "userId,movieId,rating,timestamp", rows, baskets
+
+
+def ratings_on_several_days(rng):
+    baskets = orders(rng, 60, (3, 6, 9))
+    rows = [
+        (n + 1, name, rng.choice([2, 4, 4, 5]), day(n + at * 2)) for n, at, name in lines(baskets)
+    ]
+    return "user,title,stars,date", rows, baskets
+
+
+def play_counts(rng):
+    bands = [a + b for a in WARES for b in ("s", " heads", " boys", " girls")]
+    baskets = orders(rng, 60, (10, 15), bands)
+    users = [f"{rng.getrandbits(64):x}" for _ in baskets]
+    rows = [(users[n], name, int(rng.lognormvariate(5, 1))) for n, _, name in lines(baskets)]
+    return "user,artist,plays", rows, baskets
+
+
+def melted_slots(rng):
+    baskets = orders(rng)
+    rows = [(n, at, padded(basket)[at]) for at in range(5) for n, basket in enumerate(baskets)]
+    return "index,variable,value", rows, baskets
+
+
+def melted_onehot(rng):
+    baskets = orders(rng)
+    rows = [(n + 1, name, name in basket) for name in WARES for n, basket in enumerate(baskets)]
+    return "id,variable,value", rows, baskets
+
+
+def slots_among_details(rng):
+    codes = [f"{rng.choice('EIJK')}{rng.randrange(100)}.{rng.randrange(9)}" for _ in range(60)]
+    baskets = orders(rng, 200, names=codes)
+    rows = [(n, rng.choice("fm"), rng.randint(1, 90), *padded(b)) for n, b in enumerate(baskets)]
+    return "visit,sex,age,DX1,DX2,DX3,DX4,DX5", rows, baskets
+
+
+def ids_before_words(rng):
+    baskets = orders(rng)
+    return None, [(n // 3, 5 * (n % 3) + 5, len(b), *b) for n, b in enumerate(baskets)], baskets
+
+
+def pivot_by_number(rng):
+    numbers = [str(number) for number in sorted(rng.sample(range(3, 99), 12))]
+    baskets = orders(rng, names=numbers)
+    rows = [[rng.randint(1, 2) * (number in b) for number in numbers] for b in baskets]
+    return None, [numbers, *rows], baskets
+
+
+def tills_that_restart_each_day(rng):
+    baskets = orders(rng, 200)
+    rows = [(day(n // 20 * 3), n % 20 + 1, name) for n, _, name in lines(baskets)]
+    return "date,receipt,product", rows, baskets
+
+
+def customers_and_days(rng):
+    baskets = orders(rng, 200)
+    rows = [(1000 + n % 41, day(n), name) for n, _, name in lines(baskets)]
+    return "member,date,item", rng.sample(rows, len(rows)), baskets
+
+
+def numbered_items_with_flags(rng):
+    baskets = orders(rng, 150, (2, 6, 12), [str(rng.randrange(1, 50_000)) for _ in range(300)])
+    rows = [(7 * n + 1, item, at + 1, rng.randrange(2)) for n, at, item in lines(baskets)]
+    return "order_id,product_id,add_to_cart_order,reordered", rows, baskets
+
+
+KINDS = [
+    mostly_single_lines,
+    options_and_payment,
+    ratings,
+    ratings_on_several_days,
+    play_counts,
+    melted_slots,
+    melted_onehot,
+    slots_among_details,
+    ids_before_words,
+    pivot_by_number,
+    tills_that_restart_each_day,
+    customers_and_days,
+    numbered_items_with_flags,
+]
+
+
+def written(kind, seed, is_titled):
+    header, rows, baskets = kind(random.Random(seed))
+    if header and not is_titled:
+        header = ",".join(f"z{letter}z" for letter in "abcdefghijk"[: len(rows[0])])
+    return text(header or "", rows).lstrip(), canonical(baskets)
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("is_titled", [True, False])
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_is_read_with_no_question(load, kind, is_titled, seed):
+    content, baskets = written(kind, seed, is_titled)
+    data = load(content)
+    assert baskets_of(data) == baskets
+    assert baskets_of(load(content, **data.account.settings)) == baskets
+
+
+def sales(header, cells):
+    """Order lines with further cells, and each line's item and quantity."""
+    rng = random.Random(0)
+    sold = [(n, name, rng.choice([1, 1, 2, 3])) for n, _, name in lines(orders(rng))]
+    rows = [(n + 1, name, *cells(rng, count, PRICES[name])) for n, name, count in sold]
+    return text(f"order,product,{header}", rows), sold
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        ("qty,price", lambda r, q, p: (q, p)),
+        ("qty,price", lambda r, q, p: (q, q * p)),
+        ("qty,amount", lambda r, q, p: (q, p)),
+        ("amount,price", lambda r, q, p: (q, p)),
+        ("kpl,hinta", lambda r, q, p: (q, p)),
+        ("kpl,yhteensa", lambda r, q, p: (q, q * p)),
+        ("price,total", lambda r, q, p: (p, q * p)),
+        ("Returned Qty,Qty Sold,price", lambda r, q, p: (int(r.random() < 0.1), q, p)),
+        ("Units in Stock,Units,price", lambda r, q, p: (int(7 * p) % 5, q, p)),
+        (
+            "Total Discounts,Total Tax,Total Paid",
+            lambda r, q, p: (r.choice([0, 1.5]), p / 5, q * p),
+        ),
+        ("Total Savings,Total Paid", lambda r, q, p: (round(r.random(), 2), q * p)),
+    ],
+)
+def test_the_value_comes_from_the_right_column(load, header, cells):
+    content, sold = sales(header, cells)
+    data = load(content)
+    assert data.item_counts.sum() == len(sold)
+    assert data.amounts.values.sum() == sum(count * PRICES[name] for _, name, count in sold)
+
+
+@pytest.mark.parametrize("header", ["amount", "qty,amount"])
+def test_a_negative_amount_is_a_return_unless_it_is_ignored(load, header):
+    def cells(rng, count, price):
+        return (count, price * (-3 if count == 3 else count))[-1 - header.count(",") :]
+
+    content, sold = sales(header, cells)
+    assert load(content).item_counts.sum() == sum(count < 3 for *_, count in sold)
+    assert load(content, ignore_columns="amount").item_counts.sum() == len(sold)
+
+
+def test_ids_and_measurements_beside_onehot_columns_are_no_flags(load):
+    rng = random.Random(0)
+    baskets = orders(rng, 200)
+    rows = [
+        (
+            3 * n + rng.randrange(3),
+            rng.randrange(7),
+            rng.randrange(6, 23),
+            *(int(w in b) for w in WARES),
+        )
+        for n, b in enumerate(baskets)
+    ]
+    data = load(text(",".join(["kunde", "weekday", "hour", *WARES]), rows))
+    assert {item.partition("=")[0] for item in data.items if "=" in item} == {"weekday", "hour"}
+    assert {item for item in data.items if "=" not in item} == set(WARES)
+
+
+def test_a_date_and_a_time_in_two_columns_are_one(load):
+    data = load(
+        "order,hour,day,item\n1,9:25 pm,13/06/2024,tea\n1,9:26 pm,13/06/2024,jam\n2,,14/06/2024,tea"
+    )
+    assert data.times.values.astype(str).tolist() == ["2024-06-13T21:25:00", "2024-06-14T00:00:00"]
+
+
+def test_a_surveys_second_header_row_names_only_the_options(load):
+    rows = [
+        (n, "Yes" if n % 2 else "No", "Mug" * (n % 3 > 0), "Jar" * (n % 3 < 2)) for n in range(9)
+    ]
+    data = load(text("Respondent,Tea?,What do you own?,\n,Response,Mug,Jar", rows))
+    assert (len(data), list(data.account.columns)) == (9, ["Respondent", "Tea?", "Mug", "Jar"])
+
+
+def test_a_stray_full_stop_is_merged_and_a_regular_one_is_not(load):
+    assert load("mug,No.\n" * 2 + "mug,No\n" * 3 + "mug.,jar,tea\n").items == (
+        *("No", "No."),
+        *("jar", "mug", "tea"),
+    )
+
+
+def test_titles_with_no_rows_are_refused(load):
+    with pytest.raises(InputError, match="no rows"):
+        load("colour,shape,height,owner\n")
+    assert len(load("colour,shape,height,owner\n", header=False)) == 1
+
+
+def test_a_given_table_has_a_header_even_if_it_looks_like_data(load):
+    rows = [(f"{a}{b}", f"{b}{a}") for a in WARES[:3] for b in WARES[:3]]
+    data = load(text("mine,yours", rows), layout="table", item_columns=["mine", "yours"])
+    assert len(data) == 9
+
+
+FREQUENCIES = [(c, s, 10 * n) for n, (c, s) in enumerate((c, s) for c in "uvw" for s in "fm")]
+
+
+def test_a_count_stands_for_so_many_rows(load):
+    data = load(text("deck,sex,Freq", FREQUENCIES))
+    plain = load(text("deck,sex", [row[:2] for row in FREQUENCIES for _ in range(row[2])]))
+    assert (len(data), baskets_of(data)) == (150, baskets_of(plain))
+    assert len(load(text("deck,sex,Freq", FREQUENCIES), layout="table", count_column="none")) == 6
+    assert len(load('items,count\n"tea,jam",3\n"jam,rye",2\ntea,1\n"rye,tea",4')) == 10
+
+
+@pytest.mark.parametrize(
+    ("count", "error"), [("-1", "Line 3 has “-1”"), ("1.5", "whole"), ("9e11", "limit")]
+)
+def test_counts_that_cannot_be_are_refused(load, count, error):
+    with pytest.raises(AtlasError, match=error):
+        load(f"deck,sex,people\nu,f,2\nv,m,{count}", count_column="people")
+    with pytest.raises(SettingError, match="one transaction per row"):
+        load("order,item,n\n1,tea,2\n1,jam,1", layout="long", count_column="n")
+
+
+def test_names_come_from_a_second_file(load, tmp_path):
+    (names := tmp_path / "products.csv").write_text(
+        "aisle_id,aisle,product_id,product_name\n7,dry,7,tea\n7,dry,8,rye\n9,sweet,9,jam\n"
+    )
+    content = "order_id,product_id,price\n1,7,2.5\n1,8,1.25\n2,9,3\n2,7,2.5\n2,55,1"
+    data = load(content, item_names=names)
+    assert baskets_of(data) == [("55", "jam", "tea"), ("rye", "tea")]
+    np.testing.assert_array_equal(data.item_amounts, [1, 3, 1.25, 5])
+    assert "Found no name there for 1 id: “55”." in data.notices
+    with pytest.raises(InputError, match="column of the data's ids"):
+        load("oil,ham\nham", item_names=names)
