@@ -5,9 +5,10 @@ The names of the fields of `Clusters`, of its subclasses and of their parts are 
 """
 
 import json
-from dataclasses import asdict, fields, is_dataclass, replace
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, fields, is_dataclass, replace
 from types import NoneType, UnionType
-from typing import IO, TYPE_CHECKING, Any, get_args, get_origin, get_type_hints
+from typing import IO, TYPE_CHECKING, Any, ClassVar, get_args, get_origin, get_type_hints
 
 import numpy as np
 
@@ -22,6 +23,31 @@ if TYPE_CHECKING:
 
 _PER_RULE = ("assignments", "to_medoid", "unrelated")
 _DAMAGED = "The file of saved clusters is damaged, or is not of these rules. Mine them again."
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class DetachedThemes(Clusters):
+    """What is left of themes or profiles once their file is read differently."""
+
+    follows_paper: ClassVar[bool] = False
+
+    titles: tuple[str, ...] = ()
+    items: tuple[dict[str, float], ...] = ()
+
+    @property
+    def own_titles(self) -> tuple[str, ...]:
+        return self.titles
+
+    def own_items(self, cluster: int) -> dict[str, float]:
+        return self.items[cluster]
+
+    def item_codes(self, cluster: int) -> np.ndarray:
+        code = {item: place for place, item in enumerate(self.rules.data.items)}
+        leading = sorted(self.items[cluster].items(), key=lambda entry: -entry[1])
+        return np.array([code[item] for item, _ in leading if item in code], np.int32)
+
+    def cautions(self) -> Iterator[str]:
+        return iter(())
 
 
 def _kinds() -> dict[str, type[Clusters]]:
@@ -44,6 +70,9 @@ def write_clusters(clusters: Clusters, source: Rules, file: IO[bytes]) -> None:
         "kind": type(clusters).__name__,
         "fields": {name: _plain(getattr(clusters, name)) for name in others},
     }
+    if own_items := getattr(clusters, "own_items", None):
+        items = [own_items(one) for one in range(len(clusters))]
+        about["detached"] = _plain({"titles": clusters.own_titles, "items": items})
     columns = {"rule": fingerprints(rules), **{name: getattr(clusters, name) for name in _PER_RULE}}
     table = pa.table(columns, metadata={"ruleatlas": json.dumps(about)})
     pq.write_table(table, file, compression="zstd", write_page_checksum=True)
@@ -73,7 +102,11 @@ def restore_clusters(selected: Rules, file: Any) -> Clusters:
     """The saved clusters of the rules that `restore_selection` gave."""
     table, about = _read(file)
     per_rule = {name: table[name].to_numpy().copy() for name in _PER_RULE}
-    return _record(_kinds()[about["kind"]], about["fields"], rules=selected, **per_rule)
+    kind, stored = _kinds()[about["kind"]], about["fields"]
+    if "detached" in about and not selected.has_transactions:
+        common = {field.name for field in fields(Clusters)} & stored.keys()
+        kind, stored = DetachedThemes, {name: stored[name] for name in common} | about["detached"]
+    return _record(kind, stored, rules=selected, **per_rule)
 
 
 def _read(file: Any) -> tuple["pa.Table", dict[str, Any]]:
