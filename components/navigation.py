@@ -71,7 +71,7 @@ def _dataset(analysis: Analysis) -> html.A | None:
     if objects:
         reading = f"{counted(len(objects), 'object')}, {counted(len(objects.features), 'feature')}"
     parts: list[Any] = [html.B(dataset.name), html.Span(reading)]
-    if data is not None and data.account.alternatives and not (dataset.is_sample or view.has(READ)):
+    if data is not None and data.account.question:
         parts.insert(0, html.B("Read correctly?", className="doubt"))
     return html.A(parts, href=view.on("data").link(), className="dataset", title=reading)
 

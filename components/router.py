@@ -1,5 +1,6 @@
 """Draws the page that the address names."""
 
+from functools import partial
 from typing import Any
 
 from dash import ClientsideFunction, Dash, Input, html
@@ -15,7 +16,8 @@ from .guest_scope import guest_pages
 from .narrowing import narrowing
 from .navigation import navigation
 from .page_words import for_page
-from .pages import PAGES
+from .pages import PAGES, Page
+from .pages.data.question import after_question
 from .reopening import stored_notices
 from .request_fields import request_field
 from .status import or_status
@@ -62,6 +64,12 @@ def draw_page(analysis: Analysis) -> Any:
     if page.needs_data and not view["dataset"]:
         hint = "Upload a file or pick a sample, and this page fills in."
         return empty_state("No data yet", hint, button_link("Choose data", "data"))
+    draw = partial(_results, analysis, page)
+    return after_question(analysis, draw) if page.needs_data else draw()
+
+
+def _results(analysis: Analysis, page: Page) -> list[Any]:
+    view = analysis.view
     with offering(analysis):
         content = html.Div(or_status(analysis, page.draw), className="stack")
         strip = narrowing(analysis, page.shows) if page.shows else None
