@@ -69,6 +69,11 @@ class Condition:
             return f"{readable_number(low)} to {readable_number(high - 1)}"
         return f"{readable_number(low)} to under {readable_number(high)}"
 
+    @property
+    def label(self) -> str:
+        """For a list that the column's name heads: "Sales", "30 to 44"."""
+        return self.predicate.removeprefix("is ")
+
     def to_dict(self) -> dict[str, Any]:
         """The condition as JSON gives it: `values`, or else `at_least` and `below`."""
         if self.values is not None:

@@ -6,13 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from ..data.set_aside import SetAside
+from ..data.set_aside import RESTATING, SetAside
 from ..data.transactions import Transactions
 from ..ground.settings import Settings, setting
 from ..ground.signatures import takes
 from .fees import fees
 from .idle import idle_columns
 from .restating import restating_columns
+
+_MOST_SAID = 6
 
 
 @dataclass(frozen=True)
@@ -97,5 +99,16 @@ def _applied(data: Transactions, found: list[SetAside]) -> Transactions:
         aside=np.array(sorted(aside), np.int32),
         conflicts=np.vstack([data.conflicts, conflicts]),
         screening=tuple(found),
-        notices=(*data.notices, *(one.sentence for one in found)),
+        notices=(*data.notices, *_notices(found)),
     )
+
+
+def _notices(found: list[SetAside]) -> list[str]:
+    """A wide table can restate itself hundreds of times, so only the first few are said."""
+    restating = [one.sentence for one in found if one.reason in RESTATING]
+    others = [one.sentence for one in found if one.reason not in RESTATING]
+    if not restating:
+        return others
+    more = [f"And {len(restating) - _MOST_SAID:,} more."] if len(restating) > _MOST_SAID else []
+    said = " ".join([*restating[:_MOST_SAID], *more])
+    return [*others, f"Some columns restate others. {said} Set keep_restating to keep them."]

@@ -1,7 +1,7 @@
 """What drives an outcome: a short ordered list of rules, with rates from held-out rows."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from ..data.columns import TableColumn
 from ..data.conditions import Condition, all_of
 from ..data.row_order import shuffled_rows
 from ..data.transactions import Transactions
+from ..data.wording import item_conditions
 from ..ground.errors import SettingError
 from ..ground.notices import Caution, NothingBeatsChance
 from ..ground.phrases import counted
@@ -38,7 +39,7 @@ _SAME_DRIVER = 0.4  # the least Jaccard similarity of a driver's rows and a repe
 
 
 @dataclass(frozen=True)
-class DriverSettings(OutcomeSettings, ScreenSettings):
+class DriverSettings(ScreenSettings, OutcomeSettings):
     pass
 
 
@@ -166,6 +167,14 @@ def drivers(data: Transactions, settings: DriverSettings) -> Drivers:
     return drivers_among(data, settings, np.ones(len(data), bool))
 
 
+def drivers_if_asked(data: Transactions, settings: DriverSettings, about: str) -> Drivers | None:
+    """A table's drivers: of the item that was asked about, or else of its outcome if it has one."""
+    item = about or settings.outcome
+    if not (data.columns and item) or (about and about not in item_conditions(data)):
+        return None
+    return drivers_among(data, replace(settings, outcome=item), np.ones(len(data), bool))
+
+
 def drivers_among(data: Transactions, settings: DriverSettings, among: np.ndarray) -> Drivers:
     """The drivers in the rows of a mask."""
     need_table(data)
@@ -195,15 +204,15 @@ def drivers_among(data: Transactions, settings: DriverSettings, among: np.ndarra
     if not found:
         text = f"Nothing marks the rows where {outcome} more clearly than chance would."
         notices.append(NothingBeatsChance(text))
-    notices += [
-        Caution(
-            f"“{one.column}” all but gives the outcome away. "
-            "If it is only known afterwards, it is a leak: leave it out."
-        )
-        for one in along
-        if one.is_leak
-    ]
+    notices += [Caution(leak_warning(one.column)) for one in along if one.is_leak]
     return Drivers(outcome, overall, found, Rate.among(rest, is_hit), along, tuple(notices))
+
+
+def leak_warning(column: str) -> str:
+    return (
+        f"“{column}” all but gives the outcome away. If it is known only afterwards, it is a leak "
+        "and belongs among the ignored columns."
+    )
 
 
 def _explaining(data: Transactions, outcome: str) -> list[TableColumn]:

@@ -87,6 +87,11 @@ def likely_outcome(data: Transactions) -> Offer | None:
     return Offer(_notable(data.columns[best]), places[best] >= 0.5)
 
 
+def possible_outcomes(data: Transactions) -> list[str]:
+    """Every value of every column, those of columns with few values first."""
+    return [item for items in sorted(map(present_items, data.columns), key=len) for item in items]
+
+
 def present_items(column: TableColumn) -> dict[str, int]:
     """A column's items in their order, each with its number of rows."""
     counts = np.bincount(column.item_places, column.counts, len(column.items)).tolist()

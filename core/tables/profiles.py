@@ -131,6 +131,11 @@ class Profiles(Clusters):
         conditions = [condition.to_dict() for condition in profile.conditions]
         return {"conditions": conditions, "traits": traits, "stability": profile.stability, **rate}
 
+    def typical_rules(self, cluster: int) -> np.ndarray:
+        """The rows of a profile's rules: first the common ones that hold nowhere else."""
+        rows = np.flatnonzero(self.groups == cluster)
+        return rows[np.argsort(-_typicality(self.rules, self.to_medoid)[rows], kind="stable")]
+
     def cautions(self) -> Iterator[str]:
         return iter(())
 
@@ -300,7 +305,7 @@ def _assigned(rules: Rules, shares: np.ndarray) -> dict[str, Any]:
     count = shares.shape[1]
     assignments = shares.argmax(axis=1) if count else np.zeros(len(rules), np.int64)
     fit = shares.max(axis=1, initial=0)
-    unrelated, merit = fit <= 0.5, fit**2 * rules.n_ab
+    unrelated, merit = fit <= 0.5, _typicality(rules, fit)
     own = (np.flatnonzero((assignments == one) & ~unrelated) for one in range(count))
     medoids = np.array([rows[merit[rows].argmax()] if len(rows) else -1 for rows in own], np.int64)
     return {
@@ -309,6 +314,10 @@ def _assigned(rules: Rules, shares: np.ndarray) -> dict[str, Any]:
         "unrelated": unrelated,
         "medoids": medoids,
     }
+
+
+def _typicality(rules: Rules, fit: np.ndarray) -> np.ndarray:
+    return fit**2 * rules.n_ab
 
 
 def _notices(count: int, k: int | None) -> Iterator[str]:

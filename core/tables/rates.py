@@ -54,6 +54,10 @@ class ColumnRates:
     beats_chance: bool
     is_leak: bool  # whether it all but gives the outcome away
 
+    @property
+    def named_rates(self) -> list[tuple[str, Rate]]:
+        return [(c.label, rate) for c, rate in zip(self.conditions, self.rates, strict=True)]
+
 
 def column_rates(
     columns: Sequence[TableColumn], is_known: np.ndarray, is_hit: np.ndarray

@@ -1,0 +1,119 @@
+"""The Clusters page for a table: its profiles by area, beside a card for each or the open one."""
+
+from typing import Any, cast
+
+from dash import html
+
+from ....core.figures.style import cluster_colour
+from ....core.figures.tables import profile_areas
+from ....core.finding_search.finding import rule_sentence
+from ....core.ground.phrases import counted, shortened
+from ....core.summaries.profiles import ProfilesSummary, ProfileSummary, summarise_profiles
+from ....core.tables.profiles import Profiles
+from ...exhibits import add_to_report
+from ...figures import graph
+from ...notes import cluster_subject
+from ...rule_panel.links import rule_anchor
+from ...table_parts import profile_facts
+from ...widgets import button_link, empty_state, notices, panel
+from .detail import notes, own_rules, steps
+from .facts import Facts
+from .notebook import notebook
+
+_NOTE_LETTERS, _RULES_SAID = 140, 3
+
+
+def profile_view(facts: Facts) -> list[Any]:
+    found, view = cast(Profiles, facts.clusters), facts.view
+    summary = summarise_profiles(found)
+    if not summary.profiles:
+        findings = button_link("See the findings", view.on("findings").link())
+        anyway = button_link("Cluster its rules", view.link(algorithm="pam"), quiet=True)
+        return [empty_state("No profiles", summary.lead, findings, anyway)]
+    opened = None if view["cluster"] is None else view["cluster"] - 1
+    if opened is None or opened not in facts.order:
+        opened, right, below = None, _cards(facts, summary), None
+    else:
+        right, below = _opened(facts, summary, opened), own_rules(facts, opened)
+    column = html.Div(right, className="stack", id="cluster-column")
+    if found.of_questions:
+        body = html.Div([column, notebook(facts)], className="stack")
+    else:
+        left = html.Div([_map(facts, summary, opened), notebook(facts)], className="stack")
+        body = html.Div([left, column], className="atlas")
+    lead = html.P([summary.lead, " ", _to_drivers(facts, found)])
+    return [notices(facts.summary.warnings, kind="warning"), lead, body, below]
+
+
+def _to_drivers(facts: Facts, found: Profiles) -> html.A | None:
+    findings = facts.view.on("findings")
+    if facts.analysis.store.read_only:
+        return None
+    if found.outcome:
+        return html.A("See what drives it", href=findings.keeping(outcome=found.outcome.item))
+    return html.A("Choose an outcome", href=findings.link())
+
+
+def _map(facts: Facts, summary: ProfilesSummary, opened: int | None) -> html.Section:
+    names = {one: remark.name for one, remark in facts.remarks.items()}
+    figure = profile_areas(summary, names, opened)
+    return panel(
+        "Map", summary.map_note, graph("map", figure, "The profiles by their number of rows")
+    )
+
+
+def _cards(facts: Facts, summary: ProfilesSummary) -> list[Any]:
+    def card(one: ProfileSummary) -> html.A:
+        note = shortened(facts.remark(one.index).note, _NOTE_LETTERS)
+        parts = [*_heading(facts, one), *profile_facts(summary, one)]
+        link = facts.view.link(cluster=one.index + 1)
+        return html.A(
+            [*parts, html.P(note, className="remark")], href=link, className="card profile"
+        )
+
+    footer: list[Any] = ["Click a profile for its rules, or to name it. "]
+    if facts.summary.unrelated:
+        text = f"{counted(facts.summary.unrelated, 'rule')} in no one profile"
+        footer.append(html.A(text, href=facts.view.link(cluster=0)))
+    cards = html.Div(list(map(card, summary.profiles)), className="cards")
+    return [cards, html.P(footer, className="note")]
+
+
+def _heading(facts: Facts, one: ProfileSummary) -> list[Any]:
+    name = facts.remark(one.index).name
+    badge = html.Span(
+        one.index + 1, className="badge", style={"background": cluster_colour(one.index)}
+    )
+    return [html.H3([badge, html.Span(name or one.title)]), html.P(one.title if name else "")]
+
+
+def _opened(facts: Facts, summary: ProfilesSummary, index: int) -> list[Any]:
+    if index < 0:
+        parts: list[Any] = [html.P("Most rows of each of these rules lie outside any one profile.")]
+    else:
+        one, analysis, found = summary.profiles[index], facts.analysis, facts.clusters
+        subject = cluster_subject(analysis, found, index, facts.title(index))
+        picture = html.Div(profile_facts(summary, one)[1:], className="profile")
+        parts = [
+            *_heading(facts, one),
+            *profile_facts(summary, one),
+            notes(facts, index),
+            add_to_report(analysis, summary.noun, subject, f"{one.size}.", picture, found),
+        ]
+    words = [steps(facts, index), html.Section(parts, className="panel opened profile")]
+    return [html.Div(words, className="stack", id="opened-cluster"), _best_rules(facts, index)]
+
+
+def _best_rules(facts: Facts, index: int) -> html.Section | None:
+    found = cast(Profiles, facts.clusters)
+    rules = [found.rules[row] for row in found.typical_rules(index)[:_RULES_SAID]]
+    lines = [
+        html.Li([rule_anchor(facts.view, rule), html.P(rule_sentence(rule, "row"))])
+        for rule in rules
+    ]
+    note = "Most of the rows that meet these rules are in this profile. Counts are of all rows."
+    return (
+        panel("What holds here", note, html.Ul(lines, className="profile-rules"))
+        if lines and index >= 0
+        else None
+    )
