@@ -10,12 +10,13 @@ from .. import limits
 from ..detection.plan import Plan
 from ..detection.table import Table
 from ..log import ReadingLog
+from ..numbers import decimal_marks, parse_numbers
 
 
 def with_rows_repeated(table: Table, plan: Plan, notes: ReadingLog) -> tuple[Table, Plan]:
     """The table with each row as often as its count says, and the plan for that table."""
     column = plan.roles["count"]
-    counts = column.numbers_at(slice(None))
+    counts = parse_numbers(column.values, decimal_marks(column.values)[0])[column.codes]
     is_count = (counts >= 0) & (counts % 1 == 0)
     if not (is_count.all() and counts.any()):
         row = is_count.argmin()

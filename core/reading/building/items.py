@@ -62,13 +62,14 @@ def name_items(
 
 def _drop_stray_stops(keys: list[str], uses: np.ndarray) -> None:
     """Give a rare "mug." the key of a common "mug"."""
-    if ".\n" not in "\n".join([*keys, ""]):
-        return
+    dotted = {key for key in keys if key[-1:] == "." and key != "."}
+    related = dotted.union(key[:-1] for key in dotted)
+    places = [place for place, key in enumerate(keys) if key in related] if dotted else []
     totals: Counter[str] = Counter()
-    for key, count in zip(keys, uses.tolist(), strict=True):
-        totals[key] += count
-    for place, key in enumerate(keys):
-        if key.endswith(".") and key != "." and _LEAST_RATIO * totals[key] <= totals[key[:-1]]:
+    for place in places:
+        totals[keys[place]] += uses[place]
+    for place in places:
+        if (key := keys[place]) in dotted and _LEAST_RATIO * totals[key] <= totals[key[:-1]]:
             keys[place] = key[:-1]
 
 

@@ -9,6 +9,8 @@ from ...ground.memo import remembered
 from ..arrays import first_filled
 from .table import Column
 
+_FEWEST_SAMPLED, _MOST_SAMPLED = 500, 4_000  # lines
+
 
 @dataclass(eq=False)
 class Key:
@@ -21,6 +23,10 @@ class Key:
         return tuple(column.name for column in self.columns)
 
     @property
+    def label(self) -> str:
+        return "” and “".join(self.names)
+
+    @cached_property
     def is_written_once(self) -> bool:
         """Whether the key stands only on a transaction's first line, as with merged cells."""
         first = self.columns[0]
@@ -40,28 +46,28 @@ class Key:
     def owners(self) -> np.ndarray:
         first, *others = self.columns
         is_plain = self.is_written_once or (not others and first.known_codes is first.codes)
-        return self._labels if is_plain else self.owners_at(slice(None))
+        return self._labels if is_plain else _renumbered(self.labels_at(slice(None)))
 
     @cached_property
     def count(self) -> int:
         return int(self.owners.max())
 
-    def owners_at(self, rows: slice | np.ndarray) -> np.ndarray:
-        """The transactions of some lines, numbered afresh."""
-        owners = _renumbered(self._labels[rows])
-        for column in [] if self.is_written_once else self.columns[1:]:
-            labels = owners * np.int64(column.distinct + 1) + column.codes[rows]
-            owners = _renumbered(labels * (owners > 0))
-        return owners
+    def labels_at(self, rows: slice | np.ndarray) -> np.ndarray:
+        """For some lines, numbers that are equal within a transaction, and 0 with no key."""
+        labels = self._labels[rows]
+        for done, column in enumerate([] if self.is_written_once else self.columns[1:]):
+            labels = _renumbered(labels) if done else labels  # or the product could overflow
+            labels = (labels * np.int64(column.distinct + 1) + column.codes[rows]) * (labels > 0)
+        return labels
 
-    def sample(self, size: int) -> tuple[np.ndarray, np.ndarray]:
-        """About `size` lines that make whole transactions from all over the file; their owners."""
+    def sample(self) -> tuple[np.ndarray, np.ndarray]:
+        """Lines that make whole transactions from all over the file, and their owners."""
         labels, distinct = self._labels, self.columns[0].distinct
-        step = max(min(len(labels) // size, distinct // 30), 1)
+        size = min(max(len(labels) // 200, _FEWEST_SAMPLED), _MOST_SAMPLED)
         is_chosen = np.zeros(distinct + 1, bool)
-        is_chosen[1::step] = True
-        rows = np.flatnonzero(is_chosen[labels])[: 4 * size]
-        return rows, self.owners_at(rows)
+        is_chosen[1 :: max(min(len(labels) // size, distinct // 30), 1)] = True
+        rows = np.flatnonzero(is_chosen.take(labels))[:_MOST_SAMPLED]
+        return rows, _renumbered(self.labels_at(rows))
 
     @remembered
     def value_of(self, column: Column) -> np.ndarray | None:

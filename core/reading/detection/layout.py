@@ -3,6 +3,7 @@
 The user's settings only narrow what is proposed, so they always win.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -18,17 +19,18 @@ from ..log import ReadingLog
 from ..settings import ReadSettings
 from . import signals, titles
 from .keys import Key
-from .lines import Lines, OrderLines
+from .lines import Lines, OrderLines, Pairs
 from .plan import Plan
 from .roles import assign_roles, given_roles
 from .signals import weigh
 from .slots import Slots, after_leading, is_ragged, slot_groups
-from .spare import Spare
 from .table import Column, Table, encode
 
 _NEARLY_ALL = 0.75
-_MOST_TRIED = 5  # columns as the key, and as the item for each key
+_MOST_TRIED = 4  # columns as the key, and as the item for each key
 _MOST_LINE_COLUMNS = 100
+_FEW_COLUMNS = 4  # where any column is worth a try as the key
+_MOST_COUNTED_ROWS = 5_000
 _MOST_OFFERS = 4
 _NO_READING = {
     "long": "The long layout needs a column that identifies the transaction and another that "
@@ -125,44 +127,35 @@ class _Proposer:
         if len(columns) > _MOST_LINE_COLUMNS and not (is_meant or self.keys):
             return
         groupings = [Lines(Key(self.keys), columns)] if self.keys else self._groupings(columns)
-        groupings = [
-            lines for lines in groupings if len(lines.pairs) or (is_meant and len(lines.rows))
+        scored = [
+            (lines, weigh(signals.KEY, lines, key=lines.key.label))
+            for lines in groupings
+            if len(lines.pairs) or (is_meant and len(lines.rows))
         ]
-        for lines in groupings:
-            lines.finer = [other for other in groupings if lines.is_split_by(other)]
-            fitting = [column for column in lines.varying if column.could_be_items]
-            fitting.sort(key=lambda c: (c.says(titles.ITEM), c.kind is Kind.TEXT, c.distinct))
-            fitting = fitting[-_MOST_TRIED:] or [
-                c for c in lines.others if is_meant or c.says(titles.ITEM)
-            ]
-            for item in self.items[:1] or reversed(fitting):
-                given = bool(self.keys) * (1 + bool(self.items))
-                facts = OrderLines(lines, item, given)
-                scores = weigh(
-                    signals.LONG, facts, key="” and “".join(lines.key.names), item=item.name
+        best = max((sum(scores.values()) for _, scores in scored), default=0)
+        may_be_weak = is_meant or self.keys or len(columns) <= 2 * _FEW_COLUMNS
+        least = max(best - signals.PLAUSIBLE, -np.inf if may_be_weak else signals.WEAK_KEY)
+        named = {"the settings name the key": 10 if self.items else 5} if self.keys else {}
+        for lines, scores in scored:
+            if sum(scores.values()) < least:
+                continue
+            lines.finer = [other for other, _ in scored if lines.is_split_by(other)]
+            for item in self.items[:1] or _likely_items(lines, is_meant):
+                facts = OrderLines(lines, item)
+                more = weigh(signals.ITEM, facts, key=lines.key.label, item=item.name)
+                yield Plan(
+                    "long", self.items or [item], lines.key.columns, scores | more | named, facts
                 )
-                yield Plan("long", self.items or [item], lines.key.columns, scores, facts)
 
     def _groupings(self, columns: list[Column]) -> list[Lines]:
         """The likeliest keys, alone and with the when, where or who that could complete them."""
-
-        def promise(column: Column) -> tuple[float, int]:
-            runs = np.mean(np.diff(column.codes[:1000]) == 0) > 2 / column.distinct
-            return titles.key_rank(column.words) + int(
-                runs
-            ) + column.looks_like_ids, column.distinct
-
-        labels = [
-            column
-            for column in columns
-            if column not in self.items
-            and (column.could_be_items or column.is_time or titles.key_rank(column.words))
-            and (column.distinct < column.filled or Key([column]).is_written_once or self.layout)
-        ]
+        promise = {c: _promise_as_key(c) for c in columns if c not in self.items}
+        least = 0 if self.layout else 0.1 if len(columns) <= _FEW_COLUMNS else 1
+        likely = sorted((c for c in promise if promise[c] >= least), key=lambda c: -promise[c])
         found = []
-        for column in sorted(labels, key=promise, reverse=True)[:_MOST_TRIED]:
+        for column in likely[:_MOST_TRIED]:
             found.append(lines := Lines(Key([column]), columns))
-            partners = lines.partners()
+            partners = lines.partners() if len(lines.pairs) else []
             for more in (*combinations(partners, 1), *combinations(partners, 2)):
                 found.append(Lines(Key([column, *more]), columns))
         return found
@@ -214,16 +207,12 @@ class _Proposer:
         numbers = [c for c in self.free if c.kind is Kind.NUMBER and c not in self.items]
         for column in numbers:
             items = [item for item in plan.items if item is not column]
-            is_likely = titles.names_count(column.words) or (len(numbers) == 1 < len(items))
-            if (
-                is_likely
-                and items
-                and not column.counts[0]
-                and column.share_between(0, np.inf) == 1
-            ):
-                counted = replace(plan, items=items, roles={"count": column})
-                scores = weigh(signals.COUNT, Spare(column, counted), item=column.name)
-                yield replace(counted, scores=plan.scores | scores)
+            is_likely = column.says_only(titles.COUNT) or len(numbers) == 1 < len(items) <= 6
+            if is_likely and items and column.is_whole and not (column.blank or column.negatives):
+                scores = weigh(signals.COUNT, (column, _crossing(items, plan)), item=column.name)
+                yield replace(
+                    plan, items=items, roles={"count": column}, scores=plan.scores | scores
+                )
 
     def find_lists(self, plan: Plan, notes: ReadingLog) -> None:
         given = self.settings.list_separator
@@ -244,16 +233,43 @@ class _Proposer:
                 plan.lists[column] = separator
 
 
+def _promise_as_key(column: Column) -> float:
+    """A quick guess that spares most columns a closer look. 0 rules a column out."""
+    rank, rows = titles.key_rank(column.words), len(column.codes)
+    repeats = column.distinct < column.filled or Key([column]).is_written_once
+    is_varied = column.distinct >= min(rows / 30, 8) and (column.could_be_items or column.is_time)
+    if not (repeats and (rank or is_varied)):
+        return 0
+    top = column.codes[:1000]
+    has_runs = np.count_nonzero(top[1:] == top[:-1]) > 0.5 * (len(top) - top.max())
+    signs = int(has_runs) + (column.looks_like_ids or column.is_time)
+    return 0.1 + 1.5 * rank + signs + column.distinct / rows / 10
+
+
+def _likely_items(lines: Lines, is_meant: bool) -> list[Column]:
+    fitting = [column for column in lines.varying if column.could_be_items]
+    fitting.sort(key=lambda c: (c.says(titles.ITEM), c.is_name_or_id, c.distinct), reverse=True)
+    return fitting[:_MOST_TRIED] or [c for c in lines.others if is_meant or c.says(titles.ITEM)]
+
+
+def _crossing(items: list[Column], plan: Plan) -> float:
+    """The share of the items' combinations that have a row, or 0 if any has two."""
+    rows, possible = plan.size, math.prod(column.distinct for column in items)
+    is_coded = plan.layout != "table" or all(2 * column.distinct <= rows for column in items)
+    fits = is_coded and rows <= min(possible, _MOST_COUNTED_ROWS)
+    return rows / possible if fits and not len(Pairs(Key(items).owners)) else 0
+
+
 def _counts_of_items(columns: set[Column], marked: set[Column]) -> set[Column]:
     """The numeric columns that are 0 about as often as the others, or stay as small as they do."""
     numbers = [column for column in columns if column.kind is Kind.NUMBER]
     if not numbers:
         return set()
     zeros = np.median([column.zeros for column in marked])
-    largest = np.median([column.some_numbers.max(initial=1) for column in marked])
+    largest = np.median([max(column.some_numbers, default=1) for column in marked])
     return {
         column
         for column in numbers
         if column.zeros + 1 / len(column.codes) >= zeros / 3
-        or (column.zeros > 0 and column.some_numbers.max(initial=0) <= largest)
+        or (column.zeros > 0 and max(column.some_numbers, default=0) <= largest)
     }

@@ -1,8 +1,6 @@
 """What the cells show if rows are taken as the lines of transactions. `signals` weighs it."""
 
-from dataclasses import dataclass
 from functools import cached_property
-from operator import attrgetter
 
 import numpy as np
 
@@ -11,157 +9,157 @@ from ..kinds import Kind
 from ..times import parse_times
 from . import titles
 from .keys import Key
-from .table import Column, spread
+from .table import Column
 
-_SAMPLE_LINES = 2_000
 _LONGEST_VISIT = np.timedelta64(2, "h")
 _LEAST_LINES = 1.2  # per transaction, where nothing else shows that a column groups them
-_ONE_OF_EACH = attrgetter("is_small_counts"), attrgetter("has_cents")  # a quantity and a total
 
 
 class Pairs:
     """Each line with the next that has the same label. Label 0 is none."""
 
     def __init__(self, labels: np.ndarray) -> None:
-        order = np.argsort(labels, kind="stable")
-        is_pair = (np.diff(labels[order]) == 0) & (labels[order[1:]] > 0)
-        self.labels, self.first, self.second = labels, order[:-1][is_pair], order[1:][is_pair]
+        order = labels.argsort(kind="stable")
+        in_order = labels[order]
+        is_pair = (in_order[1:] == in_order[:-1]) & (in_order[1:] > 0)
+        self.first, self.second = order[:-1][is_pair], order[1:][is_pair]
 
     def __len__(self) -> int:
         return len(self.first)
 
-    def agreement(self, codes: np.ndarray) -> float:
-        """Cohen's kappa of the pairs' filled cells: 1 if they always agree, 0 as by chance."""
-        first, second = codes[self.first], codes[self.second]
-        if not (differ := np.count_nonzero((first != second) & (first > 0) & (second > 0))):
-            return 1
-        return 1 - differ / np.count_nonzero(first * 1.0 * second) / (1 - _collision(codes))
-
-    def repeats(self, codes: np.ndarray) -> tuple[float, float]:
-        """The share of cells that repeat one of their label, and how many repeats chance gives.
-
-        The second is 0 unless the cells have far fewer than that.
-        """
-        labels = self.labels[codes > 0].astype(np.int64)
-        repeats = len(labels) - len(np.unique(labels << 32 | codes[codes > 0]))
-        sizes = np.unique(labels, return_counts=True)[1]
-        expected = np.minimum(sizes * (sizes - 1) / 2 * _collision(codes), sizes - 1).sum()
-        return repeats / max(len(labels), 1), expected if repeats < expected / 4 else 0
+    def agreement(self, codes: np.ndarray, chance: float | np.ndarray = 0) -> np.ndarray:
+        """Cohen's kappa of the pairs' filled cells: 1 if they always agree, 0 as by `chance`."""
+        first, second = codes[..., self.first], codes[..., self.second]
+        are_filled = (first > 0) & (second > 0)
+        differ = (are_filled & (first != second)).sum(-1) / np.maximum(are_filled.sum(-1), 1)
+        return 1 - differ / np.maximum(1 - chance, 1e-9)
 
 
-def _collision(codes: np.ndarray) -> float:
-    """The chance that two filled cells are equal."""
-    counts = np.unique(codes[codes > 0], return_counts=True)[1]
-    return float((counts * (counts - 1)).sum() / max(counts.sum() * (counts.sum() - 1), 1))
+def repeats_within(owners: np.ndarray, codes: np.ndarray, chance: float) -> tuple[float, float]:
+    """The share of cells that repeat one of their owner's, and the repeats that were avoided.
+
+    The second is the number that `chance` would give if the cells have far fewer, or else 0.
+    """
+    owners, codes = owners[codes > 0], codes[codes > 0]
+    repeats, sizes = len(Pairs(owners.astype(np.int64) << 32 | codes)), np.bincount(owners)
+    expected = np.minimum(sizes * chance / 2, 1) @ np.maximum(sizes - 1, 0)
+    return repeats / max(len(codes), 1), float(expected) if repeats < expected / 4 else 0
 
 
 class Lines:
-    """A sample of whole transactions under one key, and the other columns."""
+    """A sample of whole transactions under one key, with the cells of the other columns."""
 
     def __init__(self, key: Key, columns: list[Column]) -> None:
         self.key, self.first = key, key.columns[0]
         self.others = [column for column in columns if column not in key.columns]
-        self.rows, owners = key.sample(_SAMPLE_LINES)
-        self.pairs = Pairs(owners)
-        self.sizes = np.bincount(owners)[1:]
+        self.rows, self.owners = key.sample()
+        self.pairs, self.sizes = Pairs(self.owners), np.bincount(self.owners, minlength=2)[1:]
         self.finer: list[Lines] = []  # under other keys, which split these transactions
+        gaps = self.rows[self.pairs.second] - self.rows[self.pairs.first]
+        together, chance = np.count_nonzero(gaps == 1) / max(len(gaps), 2), 1 / len(self.sizes)
+        # The share of a transaction's lines that stand right below another, beyond chance.
+        self.runs = float(max(together - chance, 0) / max(1 - chance, 0.5))
+        self.groups_lines = self.sizes.mean() >= _LEAST_LINES or self.runs > 0.9
+        self.has_even_sizes = len(self.sizes) > 3 and self.sizes.std() < 0.1 * self.sizes.mean()
 
-    @remembered
-    def codes(self, column: Column) -> np.ndarray:
-        return column.codes[self.rows]
+    @cached_property
+    def _cells(self) -> np.ndarray:
+        return np.array([column.codes[self.rows] for column in self.others]).reshape(
+            -1, len(self.rows)
+        )
 
     @remembered
     def by(self, column: Column) -> Pairs:
-        return Pairs(self.codes(column))
+        return Pairs(column.codes[self.rows])
 
     @remembered
-    def follows(self, column: Column, leader: Column) -> bool:
-        """Whether one column's value mostly goes with another's, as a price with its item."""
-        pairs = self.by(leader)
-        return (
-            len(pairs) > min(len(self.rows) // 6, 15) and pairs.agreement(self.codes(column)) > 0.5
-        )
+    def agreements(self, pairs: Pairs) -> dict[Column, float]:
+        chances = np.array([column.collision for column in self.others])
+        return dict(zip(self.others, pairs.agreement(self._cells, chances).tolist(), strict=True))
 
-    @cached_property
-    def runs(self) -> float:
-        """The share of a transaction's lines that stand right below another, beyond chance."""
-        gaps = self.rows[self.pairs.second] - self.rows[self.pairs.first]
-        together, chance = np.count_nonzero(gaps == 1) / max(len(gaps), 2), 1 / len(self.sizes)
-        return float(max(together - chance, 0) / max(1 - chance, 0.5))
+    @remembered
+    def followers(self, leader: Column, least: float = 0.5) -> list[Column]:
+        """The varying columns whose value mostly goes with another's, as a price with its item."""
+        pairs = self.by(leader)
+        is_enough = len(pairs) > min(len(self.rows) // 6, 10)
+        found = (c for c in self.varying if is_enough and self.agreements(pairs)[c] > least)
+        return [column for column in found if column is not leader]
 
     @cached_property
     def varying(self) -> list[Column]:
-        return [column for column in self.others if self.pairs.agreement(self.codes(column)) < 0.9]
+        return [column for column, kappa in self.agreements(self.pairs).items() if kappa < 0.9]
 
     @cached_property
     def steady(self) -> list[Column]:
         """The columns that differ between transactions, and are repeated on each of their lines."""
-        return [
-            column
-            for column in self.others
-            if column not in self.varying
-            and np.count_nonzero(self.codes(column)[self.pairs.second]) > len(self.pairs) / 2
-            and _collision(self.codes(column)) < 0.9
-        ]
-
-    @property
-    def groups_lines(self) -> bool:
-        return self.sizes.mean() >= _LEAST_LINES or (len(self.pairs) > 1 and self.runs > 0.9)
+        repeated = np.count_nonzero(self._cells[:, self.pairs.second], axis=1) > len(self.pairs) / 2
+        found = (c for c, fits in zip(self.others, repeated, strict=True) if fits)
+        return [c for c in found if c not in self.varying and c.collision < 0.9]
 
     @remembered
-    def counts_lines(self, column: Column) -> bool:
-        """Whether a column numbers each transaction's lines, or gives each the same periods."""
-        if len(self.pairs) < 4 or self.pairs.repeats(self.codes(column))[0] > 0.05:
-            return False
-        _, places, counts = np.unique(self.codes(column), return_inverse=True, return_counts=True)
-        # A transaction of k lines then has only values that are among the k commonest.
-        commoner = len(counts) - np.searchsorted(np.sort(counts), counts, "right")
-        are_commonest = commoner[places] < self.sizes[self.pairs.labels - 1]
-        if are_commonest.mean() > 0.97 and len(counts) <= self.sizes.max() < len(self.pairs) / 2:
-            return len(self.sizes) > 4 or column.is_numeric
-        if column.kind is not Kind.NUMBER:
-            return False
-        numbers = self.numbers(column)
-        steps = numbers[self.pairs.second] - numbers[self.pairs.first]
-        return bool(np.mean(steps == np.median(steps)) > 0.8)
+    def repeats(self, column: Column) -> tuple[float, float]:
+        return repeats_within(self.owners, column.codes[self.rows], column.collision)
 
     @remembered
     def numbers(self, column: Column) -> np.ndarray:
         return column.numbers_at(self.rows)
 
+    @remembered
+    def steps(self, column: Column) -> np.ndarray:
+        """By how much a number grows from each line of a transaction to the next."""
+        return self.numbers(column)[self.pairs.second] - self.numbers(column)[self.pairs.first]
+
+    @remembered
+    def counts_lines(self, column: Column) -> bool:
+        """Whether a column numbers each transaction's lines, or gives each the same periods."""
+        if len(self.pairs) < 4 or not column.is_whole or self.repeats(column)[0] > 0.05:
+            return False
+        codes = column.codes[self.rows]
+        if (
+            column.distinct < 1_000
+            and np.count_nonzero(counts := np.bincount(codes)) <= self.sizes.max()
+        ):
+            # A transaction of k lines then has only values that are among the k commonest.
+            commoner = len(counts) - np.searchsorted(np.sort(counts), counts, "right")
+            if np.mean(commoner[codes] < self.sizes[self.owners - 1]) > 0.97:
+                return len(self.sizes) > (2 if column.is_numeric else 4)
+        is_plain = column.kind is Kind.NUMBER and column.distinct < column.filled
+        return is_plain and np.mean(self.steps(column)[1:] == self.steps(column)[:-1]) > 0.7
+
     def partners(self) -> list[Column]:
         """The columns that could complete the key: customers return, and tills restart at 1."""
-        is_dated = any(column.is_time and not column.is_time_of_day for column in self.steady)
         if self.first.is_time:
-            return [c for c in self.varying if c.is_time_of_day][:1]
-        if is_dated and self.runs > 0.95:
+            return [column for column in self.varying if column.is_time_of_day][:1]
+        if self.runs > 0.95 and any(column.is_date for column in self.steady):
             return []
-        in_runs = Pairs(np.cumsum(np.diff(self.first.codes[:_SAMPLE_LINES], prepend=-1) != 0))
-
-        def stays_in_runs(column: Column) -> bool:
-            return self.runs > 0.3 and in_runs.agreement(column.codes[:_SAMPLE_LINES]) > 0.9
-
+        is_run = self.rows[self.pairs.second] - self.rows[self.pairs.first] == 1
+        in_runs = (
+            self._cells[:, self.pairs.first[is_run]] == self._cells[:, self.pairs.second[is_run]]
+        )
         labels = [
             column
-            for column in self.varying
-            if column.could_be_items
-            and column.blank < 0.05
+            for column, same in zip(self.others, in_runs, strict=True)
+            if column in self.varying
             and (
                 column.says(titles.PLACE | titles.PERSON)
-                or (column.distinct < self.first.distinct and stays_in_runs(column))
+                or (
+                    self.runs > 0.3 and column.distinct < self.first.distinct and same.mean() > 0.95
+                )
             )
+            and column.could_be_items
+            and column.blank < 0.05
         ]
-        dates = [column for column in self.varying if column.is_time and not column.is_time_of_day]
-        return labels[:2] + dates[:1]
+        return labels[:2] + [column for column in self.varying if column.is_date][:1]
 
     def is_split_by(self, other: "Lines") -> bool:
         """Whether another key divides these transactions into smaller ones of several lines."""
-        owners = other.key.owners_at(self.rows)
-        least = 1.02 if len(other.key.columns) > 1 else 1  # an order may end after midnight
-        is_finer = owners.max() > least * len(self.sizes) and np.mean(owners > 0) > 0.95
-        is_nested = is_finer and Pairs(owners).agreement(self.pairs.labels) > 0.98
         is_as_tidy = other.runs > self.runs - 0.1 or other.key.columns[-1].is_time
-        return bool(is_nested and is_as_tidy and other.groups_lines and not other.splits_visits)
+        if other is self or not (is_as_tidy and other.groups_lines) or other.key.missing > 0.05:
+            return False
+        pairs = Pairs(other.key.labels_at(self.rows))
+        least = 1.02 if len(other.key.columns) > 1 else 1  # an order may end after midnight
+        is_finer = len(self.rows) - len(pairs) > least * len(self.sizes)
+        return bool(is_finer and pairs.agreement(self.owners) > 0.98 and not other.splits_visits)
 
     @cached_property
     def splits_visits(self) -> bool:
@@ -169,140 +167,90 @@ class Lines:
         *rest, last = self.key.columns
         if not (rest and last.is_time) or (last.kind is Kind.DATE and ":" not in last.sample[0]):
             return False
-        times = parse_times(last.texts_in(self.rows)).values
-        owners = Key(rest).owners_at(self.rows)
+        times, owners = parse_times(last.texts_in(self.rows)).values, Key(rest).labels_at(self.rows)
         order = np.lexsort((times, owners))
         gaps = np.diff(times[order])[np.diff(owners[order]) == 0]
         return bool((gaps > _LONGEST_VISIT).sum() < (gaps > np.timedelta64(0, "s")).sum() / 2)
 
 
-@dataclass
 class OrderLines:
     """Lines, with one of their columns taken as the item."""
 
-    lines: Lines
-    item: Column
-    given: int  # how many of the key and the item the user named
-
-    @cached_property
-    def beside(self) -> list[Column]:
-        return [column for column in self.lines.varying if column is not self.item]
-
-    @cached_property
-    def repeats(self) -> tuple[float, float]:
-        return self.lines.pairs.repeats(self.lines.codes(self.item))
-
-    @cached_property
-    def details(self) -> list[Column]:
-        """The columns that describe the item: its price, code or category."""
-        return [column for column in self.beside if self.lines.follows(column, self.item)]
-
-    @property
-    def has_names_beside(self) -> bool:
-        """Whether the item is a code, and another column has about as many names for it."""
-        names = (column for column in self.details if column.kind is Kind.TEXT)
-        is_code = self.item.kind is not Kind.TEXT
-        return is_code and any(column.distinct > 0.6 * self.item.distinct for column in names)
+    def __init__(self, lines: Lines, item: Column) -> None:
+        self.lines, self.item = lines, item
+        self.repeats, self.avoided_repeats = lines.repeats(item)
+        self.beside = [column for column in lines.varying if column is not item]
+        self.details = lines.followers(item)  # such as the item's price, code or category
+        left = [c for c in self.beside if not (c in self.details or c.is_time or c.blank > 0.9)]
+        counters = [column for column in left if lines.counts_lines(column)]
+        self.has_line_numbers = bool(counters)
+        self.explained = self.details + counters
+        self.measures = [c for c in left if c not in counters and not c.is_identifier]
+        # Every transaction lists every item, with a mark for those that it has.
+        self.is_melted_onehot = (
+            lines.sizes.min() == item.distinct > 2
+            and (item.kind, self.repeats, len(self.beside)) == (Kind.TEXT, 0, 1)
+            and (self.beside[0].is_flag or self.beside[0].is_amount)
+        )
 
     @property
-    def drifts(self) -> bool:
-        """Whether the item is a number that rises or falls along numbered lines, as weights do."""
-        if not (self.item.is_numeric and self.has_line_numbers):
-            return False
-        numbers, pairs = self.lines.numbers(self.item), self.lines.pairs
-        return bool(abs(np.mean(numbers[pairs.second] > numbers[pairs.first]) - 0.5) > 0.2)
-
-    @property
-    def is_category(self) -> bool:
-        """Whether the item only groups the values of a finer column."""
-        item = self.item
-        return any(
-            column.could_be_items
-            and (column.kind is Kind.TEXT or column.looks_like_ids)
-            and column.blank < 0.1
-            and column.distinct > (1.2 if column.kind is Kind.TEXT else 2) * item.distinct
-            and self.lines.follows(item, column)
-            and self.lines.by(column).agreement(self.lines.codes(item)) > 0.9
-            for column in self.beside
+    def unexplained(self) -> float:
+        """How many columns change from line to line, for no reason that a till would have."""
+        quantity = next((column for column in self.measures if column.is_small_counts), None)
+        total = next((column for column in self.measures if column.has_cents), None)
+        # A remark, a discount or a flag has one value on most lines.
+        return sum(
+            0.4 if 2 * column.counts.max() > len(column.codes) or column.blank > 0.3 else 1
+            for column in self.measures
+            if column not in (quantity, total) and not column.says(titles.OF_LINES)
         )
 
     @property
     def is_split(self) -> bool:
         """Whether a finer key fits. Ratings belong to their user, on whatever day they came."""
-        is_rated = any(column.is_rating for column in self.beside)
+        keys = (other.key.columns for other in self.lines.finer)
         return any(
-            self.item not in other.key.columns and not (is_rated and other.key.columns[-1].is_time)
-            for other in self.lines.finer
+            self.item not in key and not (key[-1].is_time and any(c.is_rating for c in self.beside))
+            for key in keys
         )
 
-    @cached_property
-    def _measures(self) -> list[Column]:
-        return [
-            column
+    @property
+    def is_category(self) -> bool:
+        """Whether the item only groups the values of a finer column."""
+        return any(
+            column.distinct > (1.2 if column.kind is Kind.TEXT else 2) * self.item.distinct
+            and column.is_name_or_id
+            and column.blank < 0.1
+            and self.item in self.lines.followers(column, 0.9)
             for column in self.beside
-            if not (column in self.details or column.is_time or column.is_identifier)
-            and column.blank < 0.9
-            and not self.lines.counts_lines(column)
-        ]
-
-    @property
-    def has_line_numbers(self) -> bool:
-        return any(self.lines.counts_lines(c) for c in self.beside if c.distinct < c.filled)
-
-    @property
-    def has_quantity(self) -> bool:
-        return any(column.is_small_counts for column in self._measures)
-
-    @property
-    def unexplained(self) -> float:
-        """How many columns change from line to line, for no reason that a till would have."""
-        usual = [c for c in self._measures if c.says(titles.OF_LINES)]
-        usual += [next(filter(test, self._measures), None) for test in _ONE_OF_EACH]
-        # A remark, a discount or a flag has one value on most lines.
-        return sum(
-            0.4 if 2 * column.counts.max() > len(column.codes) or column.blank > 0.3 else 1
-            for column in self._measures
-            if column not in usual
         )
-
-    @property
-    def fullness(self) -> float:
-        """The share of all the items that the usual transaction holds."""
-        kinds = len(np.unique(self.lines.codes(self.item)))
-        return self.lines.sizes.mean() * (1 - self.repeats[0]) * (1 - self.item.blank) / kinds
 
     @property
     def is_nested(self) -> bool:
         """Whether an item comes again only within one transaction, as a class in its school."""
-        pairs = self.lines.by(self.item)
-        return len(pairs) > 10 and pairs.agreement(self.lines.pairs.labels) > 0.7
+        pairs, owners = self.lines.by(self.item), self.lines.owners
+        return len(pairs) > 10 and pairs.agreement(owners, 1 / len(self.lines.sizes)) > 0.7
 
     @property
-    def has_even_sizes(self) -> bool:
-        sizes = self.lines.sizes
-        return len(sizes) > 3 and sizes.std() < 0.1 * sizes.mean()
-
-    @property
-    def is_melted_onehot(self) -> bool:
-        """Whether every transaction lists every item, with a mark for those that it has."""
-        marks = [column for column in self.beside if column.is_flag or column.is_amount]
-        is_grid = self.lines.sizes.min() == self.item.distinct > 2 and not self.repeats[0]
-        return is_grid and self.item.kind is Kind.TEXT and len(marks) == len(self.beside) == 1
+    def fullness(self) -> float:
+        """The share of all the items that the usual transaction holds."""
+        share = self.lines.sizes.mean() * (1 - self.repeats) * (1 - self.item.blank)
+        return 0 if self.is_melted_onehot else share / self.item.distinct
 
     @property
     def has_twin(self) -> bool:
         """Whether the key or another column holds the same names, as a basket's slots do."""
         others = {self.lines.first, *self.beside} - set(self.details)
-        names = self.item.text_codes[1:][spread(self.item.distinct)]
-        return self.item.kind is Kind.TEXT and any(
-            other.kind is Kind.TEXT and np.isin(names, other.text_codes).mean() > 0.4
-            for other in others
-        )
+        worded = [c for c in (self.item, *others) if c.kind is self.item.kind is Kind.TEXT]
+        names = [set(c.text_codes[c.codes[self.lines.rows[:300]]].tolist()) - {0} for c in worded]
+        return any(len(names[0] & other) > 0.4 * len(names[0]) for other in names[1:])
 
-    def growth(self, amount: Column, quantity: Column) -> np.ndarray:
-        """For two lines of one item, the power of the quantity by which an amount grows."""
+    def growth(self, amount: Column, quantity: Column) -> int | None:
+        """1 if an item's amount doubles with the quantity, 0 if it stays, None if unclear."""
         pairs = self.lines.by(self.item)
         with np.errstate(all="ignore"):
             logs = (np.log(self.lines.numbers(column)) for column in (amount, quantity))
             powers = np.divide(*(log[pairs.second] - log[pairs.first] for log in logs))
-        return powers[np.isfinite(powers)]
+        powers = powers[np.isfinite(powers)]
+        fitting = (n for n in (0, 1) if np.sum(abs(powers - n) < 0.25) > max(4, 0.6 * len(powers)))
+        return next(fitting, None)

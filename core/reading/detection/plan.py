@@ -64,12 +64,15 @@ class Plan:
         codes = self.grouping.value_of(column) if self.grouping else column.codes
         return np.empty(0, np.int32) if codes is None else codes
 
+    def growth(self, amount: Column) -> int | None:
+        quantity = self.roles.get("quantity")
+        return self.lines.growth(amount, quantity) if self.lines and quantity else None
+
     @property
     def description(self) -> str:
         items = quoted(column.name for column in self.items)
-        keys = " and ".join(f"“{column.name}”" for column in self.keys)
         text = {
-            "long": f"Rows with the same {keys} are one basket, of {items}",
+            "long": f"Rows with the same “{Key(self.keys).label}” are one basket, of {items}",
             "basket": f"Each row is a basket, of {items}",
             "onehot": "Each row is a basket, and each column is an item",
             "table": "Each row is a record, and each column is an attribute",

@@ -1,10 +1,11 @@
 """The parts that the columns beside the items play: quantity, amount, time, customer, place."""
 
+from statistics import fmean
+
 from ..kinds import Kind
 from ..settings import ReadSettings
 from . import signals, titles
 from .plan import Plan
-from .spare import Spare
 from .table import Column, Table
 
 SET_BY_NAME = ("count", "quantity", "amount", "time", "customer", "place")
@@ -30,7 +31,7 @@ def assign_roles(plan: Plan, spare: list[Column], given: dict[str, Column | None
         if clocks:
             plan.roles["clock"] = min(clocks, key=lambda clock: abs(clock.place - date.place - 0.5))
     if amount := plan.roles.get("amount"):
-        growth = Spare(amount, plan).growth
+        growth = plan.growth(amount)
         is_titled_price = amount.says(titles.PRICE) and not amount.says(titles.TOTAL - {"sale"})
         if is_titled_price if growth is None else growth == 0:
             plan.amount_is_per = "unit"
@@ -40,17 +41,19 @@ def assign_roles(plan: Plan, spare: list[Column], given: dict[str, Column | None
 
 def _best(role: str, plan: Plan, free: list[Column]) -> Column | None:
     if role == "time":
-        dates = [column for column in free if column.is_time and not column.is_time_of_day]
+        dates = [column for column in free if column.is_date]
         return min(dates, key=lambda date: round(date.blank, 1), default=None)
     scores = {
-        column: round(sum(signals.weigh(signals.ROLES[role], Spare(column, plan)).values()), 3)
+        column: round(
+            sum(signals.weigh(signals.ROLES[role], signals.Spare(column, plan)).values()), 3
+        )
         for column in free
         if not column.is_time and _could_be(role, column, plan)
     }
 
     def rank(column: Column) -> tuple[float, int, float, str]:
         """Among equals, the plainest title wins, and then what was paid over what was saved."""
-        size = column.some_numbers.mean() if role == "amount" else column.distinct
+        size = fmean(column.some_numbers) if role == "amount" else column.distinct
         return scores[column], -len(column.words), size, column.name
 
     return max((column for column in scores if scores[column] > 0), key=rank, default=None)
@@ -59,9 +62,8 @@ def _best(role: str, plan: Plan, free: list[Column]) -> Column | None:
 def _could_be(role: str, column: Column, plan: Plan) -> bool:
     if role == "quantity":
         has_units = column.says(titles.QUANTITY) and len(column.some_numbers) > 0
-        is_mark = Spare(column, plan).marks_items
         is_beside = plan.layout == "long" and column not in plan.keys
-        return is_beside and (column.is_numeric or has_units or is_mark)
+        return is_beside and (column.is_numeric or column.is_flag or has_units)
     if role == "amount":
         return (
             column.kind is Kind.NUMBER and column not in plan.keys and len(column.some_numbers) > 0

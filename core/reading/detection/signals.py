@@ -12,13 +12,14 @@ import numpy as np
 from ..kinds import Kind
 from . import titles
 from .header_row import HeaderRow
-from .lines import OrderLines
+from .lines import Lines, OrderLines, Pairs
+from .plan import Plan
 from .slots import Slots
-from .spare import Spare
 from .table import Column
 
 CLOSE = 1.0  # a reading within this many points of the best is put to the user
 PLAUSIBLE = 4.0  # and one within this many is offered
+WEAK_KEY = -2.6  # among many columns, a key that scores less is not tried with any item
 
 Facts = TypeVar("Facts")
 Scores = dict[str, float]  # what a signal says → the points that it gave
@@ -32,7 +33,8 @@ class Signal(NamedTuple, Generic[Facts]):
 
 def weigh(signals: Iterable[Signal[Facts]], facts: Facts, **names: str) -> Scores:
     names = {part: f"“{name}”" for part, name in names.items()}
-    return {one.says.format(**names): one.points * float(one.strength(facts)) for one in signals}
+    found = ((one, one.strength(facts)) for one in signals)
+    return {one.says.format(**names): one.points * float(much) for one, much in found if much}
 
 
 def cause_of_doubt(taken: Scores, other: Scores) -> str:
@@ -55,14 +57,43 @@ def _names_items(column: Column) -> bool:
     return column.says(titles.ITEM) and not column.says(titles.DETAIL - {"line"} | titles.QUANTITY)
 
 
-def _names_other(column: Column) -> bool:
+def _names_no_items(column: Column) -> bool:
     return column.says(titles.NOT_ITEM) and (column.is_numeric or column.words != ["value"])
 
 
-def _is_measure(r: OrderLines) -> bool:
-    item = r.item
-    is_code = item.looks_like_ids or item.says(titles.ITEM | titles.ID) or r.repeats[1] > 20
-    return item.is_numeric and not is_code and bool(item.title or r.beside)
+def _enough(column: Column) -> float:
+    """How far there are enough rows for a signal that a tiny file would give by chance."""
+    return ramp(column.filled, 12, 24)
+
+
+def _is_measurement(r: OrderLines) -> bool:
+    is_code = (
+        r.item.looks_like_ids or r.item.says(titles.ITEM | titles.ID) or r.avoided_repeats > 20
+    )
+    return r.item.is_numeric and not is_code and bool(r.item.title or r.beside)
+
+
+def _drifts(r: OrderLines) -> bool:
+    is_series = r.item.is_numeric and r.has_line_numbers
+    return is_series and not 0.3 < np.mean(r.lines.steps(r.item) > 0) < 0.7
+
+
+def _is_line_number(r: OrderLines) -> bool:
+    return r.lines.counts_lines(r.item) and not r.is_melted_onehot
+
+
+def _has_names_beside(r: OrderLines) -> bool:
+    names = (column.distinct for column in r.details if column.kind is Kind.TEXT)
+    return r.item.kind is not Kind.TEXT and max(names, default=0) > 0.6 * r.item.distinct
+
+
+def _repeats_few_values(r: OrderLines) -> float:
+    """A log of plays or clicks repeats its items too, but has many of them."""
+    return ramp(r.repeats, 0.1, 0.4) * ramp(r.item.distinct, 100, 10)
+
+
+def _never_recurs(r: OrderLines) -> float:
+    return ramp(r.item.distinct / r.item.filled, 0.8, 1) * ramp(r.item.filled, 20, 60)
 
 
 # The first row is the header if it scores above 0.
@@ -84,72 +115,48 @@ HEADER: Sequence[Signal[HeaderRow]] = (
     Signal(-12, "the cells name their own columns", lambda h: all("=" in t for t in h.titles)),
 )
 
-LONG: Sequence[Signal[OrderLines]] = (
+# A reading of the long layout is scored by its key, and then by its item.
+KEY: Sequence[Signal[Lines]] = (
     Signal(-4.5, ""),
-    Signal(5, "the settings name the columns", lambda r: r.given * (len(r.lines.pairs) > 0)),
-    # The key
-    Signal(2.5, "rows with one {key} stand together", lambda r: r.lines.runs),
-    Signal(2, "{key} looks like an id", lambda r: r.lines.first.looks_like_ids),
-    Signal(1.5, "other columns stay the same with {key}", lambda r: len(r.lines.steady) > 0),
-    Signal(0.5, "{key} stands before {item}", lambda r: r.lines.first.place < r.item.place),
-    Signal(1.5, "the title {key} suggests a key", lambda r: titles.key_rank(r.lines.first.words)),
-    Signal(-2, "the title {key} suggests no key", lambda r: r.lines.first.says(titles.NOT_KEY)),
-    Signal(-1.1, "{key} takes several columns", lambda r: len(r.lines.key.columns) - 1),
-    Signal(-3, "{key} seldom repeats", lambda r: not r.lines.groups_lines),
-    Signal(-4, "{key} is often empty", lambda r: r.lines.key.missing),
-    Signal(-3.5, "a finer key splits the rows of one {key}", lambda r: r.is_split),
-    Signal(-4, "rows only moments apart differ in {key}", lambda r: r.lines.splits_visits),
-    Signal(
-        -4,
-        "{key} has few values",
-        lambda r: ramp(len(r.lines.sizes), 15, 3) * ramp(len(r.lines.rows), 12, 24),
-    ),
-    Signal(
-        -1.5,
-        "each {key} has as many rows as the next",
-        lambda r: r.has_even_sizes and not r.is_melted_onehot,
-    ),
-    # The item
+    Signal(2.5, "rows with one {key} stand together", lambda k: k.runs),
+    Signal(2, "{key} looks like an id", lambda k: k.first.looks_like_ids),
+    Signal(1.5, "other columns stay the same with {key}", lambda k: len(k.steady) > 0),
+    Signal(1.5, "the title {key} suggests a key", lambda k: titles.key_rank(k.first.words)),
+    Signal(-2, "the title {key} suggests no key", lambda k: k.first.says(titles.NOT_KEY)),
+    Signal(-1.1, "{key} takes several columns", lambda k: len(k.key.columns) - 1),
+    Signal(-3, "{key} seldom repeats", lambda k: not k.groups_lines),
+    Signal(-4, "{key} is often empty", lambda k: k.key.missing),
+    Signal(-4, "{key} has few values", lambda k: ramp(len(k.sizes), 15, 3) * _enough(k.first)),
+    Signal(-4, "rows only moments apart differ in {key}", lambda k: k.splits_visits),
+    Signal(-1.5, "each {key} has as many rows as the next", lambda k: k.has_even_sizes),
+)
+
+ITEM: Sequence[Signal[OrderLines]] = (
     Signal(2, "{item} holds names", lambda r: r.item.kind is Kind.TEXT),
     Signal(1, "{item} holds codes", lambda r: r.item.looks_like_ids),
     Signal(1, "{item} has many values", lambda r: ramp(r.item.distinct, 4, 16)),
-    Signal(2, "{item} differs within each {key}", lambda r: ramp(r.repeats[1], 0, 6)),
+    Signal(2, "{item} differs within each {key}", lambda r: ramp(r.avoided_repeats, 0, 6)),
     Signal(1.5, "other columns describe {item}", lambda r: len(r.details) > 0),
-    Signal(1, "a column marks each {item} as there or not", lambda r: r.is_melted_onehot),
-    Signal(1, "a quantity stands beside {item}", lambda r: r.has_quantity),
-    Signal(2, "a column numbers the lines", lambda r: r.has_line_numbers and not r.item.is_numeric),
-    Signal(-4, "{item} rises or falls from row to row", lambda r: r.drifts),
-    Signal(-2.5, "another column has the names for {item}", lambda r: r.has_names_beside),
+    Signal(0.5, "{key} stands before {item}", lambda r: r.lines.first.place < r.item.place),
+    Signal(1, "{item} has a quantity", lambda r: any(c.is_small_counts for c in r.measures)),
+    Signal(2.5, "a column marks each {item} as there or not", lambda r: r.is_melted_onehot),
+    Signal(2, "a column numbers the lines", lambda r: r.has_line_numbers > r.item.is_numeric),
     Signal(2, "the title {item} suggests items", lambda r: _names_items(r.item)),
-    Signal(-1.5, "the title {item} suggests no items", lambda r: _names_other(r.item)),
-    Signal(-4, "{item} looks like a measurement", _is_measure),
+    Signal(-1.5, "the title {item} suggests no items", lambda r: _names_no_items(r.item)),
+    Signal(-3.5, "a finer key splits the rows of one {key}", lambda r: r.is_split),
+    Signal(-4, "{item} looks like a measurement", _is_measurement),
+    Signal(-4, "{item} rises or falls from row to row", _drifts),
+    Signal(-6, "{item} only counts the rows of each {key}", _is_line_number),
+    Signal(-2.5, "another column has the names for {item}", _has_names_beside),
+    Signal(-3, "{item} is the category of another column", lambda r: r.is_category),
+    Signal(-6, "another column has the same names as {item}", lambda r: r.has_twin),
+    Signal(-4, "{item} is often empty", lambda r: r.item.blank * (not r.lines.has_even_sizes)),
+    Signal(-5, "{item} often repeats within one {key}", _repeats_few_values),
+    Signal(-3, "{item} hardly ever comes again", _never_recurs),
     Signal(-5, "each {item} belongs to one {key}", lambda r: r.is_nested),
     Signal(
-        -4,
-        "each {key} has nearly every {item}",
-        lambda r: (
-            ramp(r.fullness, 0.5, 0.8) * ramp(len(r.lines.rows), 12, 24) * (not r.is_melted_onehot)
-        ),
+        -4, "each {key} has most {item}", lambda r: ramp(r.fullness, 0.5, 0.8) * _enough(r.item)
     ),
-    Signal(-3, "{item} is the category of another column", lambda r: r.is_category),
-    Signal(-4, "{item} is often empty", lambda r: r.item.blank * (not r.has_even_sizes)),
-    Signal(-6, "another column has the same names as {item}", lambda r: r.has_twin),
-    Signal(
-        -6,
-        "{item} only counts the rows of each {key}",
-        lambda r: r.lines.counts_lines(r.item) and not r.is_melted_onehot,
-    ),
-    Signal(
-        -5,
-        "{item} often repeats within one {key}",
-        lambda r: ramp(r.repeats[0], 0.1, 0.4) * ramp(r.item.distinct, 100, 10),
-    ),
-    Signal(
-        -3,
-        "{item} hardly ever comes again",
-        lambda r: ramp(r.item.distinct / r.item.filled, 0.8, 1) * ramp(r.item.filled, 20, 60),
-    ),
-    # The other columns
     Signal(-6, "other columns change from row to row", lambda r: ramp(r.unexplained, 0, 4)),
 )
 
@@ -195,57 +202,96 @@ TABLE: Sequence[Signal[list[Column]]] = (
     Signal(-20, "only one column could give items", lambda cs: len(cs) < 2),
 )
 
-# Added to another reading's score, where its rows could each stand for several equal ones.
-COUNT: Sequence[Signal[Spare]] = (
+# Added to a reading's score if a column could count equal rows. The facts are that column, and
+# the share of the items' combinations that have a row, which is 0 if any has two.
+COUNT: Sequence[Signal[tuple[Column, float]]] = (
     Signal(-5, "{item} could be a measurement"),
-    Signal(4, "no two rows are alike but for {item}", lambda s: s.crossing > 0),
-    Signal(0.5, "the rows list every combination", lambda s: s.crossing == 1),
-    Signal(2.5, "the title {item} suggests a count", lambda s: titles.names_count(s.column.words)),
+    Signal(4, "no two rows are alike but for {item}", lambda c: c[1] > 0),
+    Signal(0.5, "the rows list every combination", lambda c: c[1] == 1),
+    Signal(2.5, "the title {item} suggests a count", lambda c: c[0].says_only(titles.COUNT)),
 )
 
-# A column that gives no items takes a role if it scores above 0, and no other scores more.
+
+class Spare(NamedTuple):
+    """A column that gives no items. It takes a role if it scores above 0, and no other more."""
+
+    column: Column
+    plan: Plan
+
+    def among(self, columns: Callable[[OrderLines], list[Column]]) -> bool:
+        return self.plan.lines is not None and self.column in columns(self.plan.lines)
+
+
+def _names_quantity(s: Spare) -> bool:
+    return s.column.says(titles.QUANTITY) and not s.column.says(titles.PRICE | titles.ID)
+
+
+def _has_price_beside(s: Spare) -> bool:
+    beside = set(s.plan.lines.beside if s.plan.lines else ()) - {s.column}
+    return any(column.has_cents or column.says(titles.PRICE) for column in beside)
+
+
+def _is_untitled_price(s: Spare) -> bool:
+    if s.column.says(titles.KNOWN | titles.OF_LINES) or not s.column.has_cents:
+        return False
+    return s.among(lambda r: r.details) or s.plan.growth(s.column) == 1
+
+
+def _has_many_names(s: Spare) -> bool:
+    is_short = s.plan.layout != "long" and min(map(len, s.column.sample)) < 4
+    is_many = s.column.distinct >= max(30, s.plan.size / 100)
+    return is_many and s.column.is_name_or_id and not is_short
+
+
+def _keeps_customers(s: Spare) -> bool:
+    customer = s.plan.roles.get("customer")
+    if not (customer and 2 < s.column.distinct <= s.plan.size / 20 and s.column.is_name_or_id):
+        return False
+    people, own = (s.plan.per_transaction(column)[:5_000] for column in (customer, s.column))
+    return bool(Pairs(people).agreement(own, s.column.collision) > 0.5)
+
+
 ROLES: dict[str, Sequence[Signal[Spare]]] = {
     "quantity": (
-        Signal(-4.5, "base"),
-        Signal(2.5, "whole numbers above 0", lambda s: s.column.share_between(1, np.inf) > 0.6),
+        Signal(-4.5, ""),
+        Signal(2.5, "whole numbers", lambda s: s.column.is_whole and s.column.zeros < 0.4),
         Signal(1.5, "small numbers", lambda s: s.column.is_small_counts),
-        Signal(1, "more ones than twos", lambda s: s.column.share_between(1, 1) > 0.4),
+        Signal(1, "many ones", lambda s: s.column.share_between(1, 1) > 0.4),
         Signal(1, "a few returns", lambda s: 0 < s.column.negatives < 0.4),
-        Signal(1, "a price to multiply", lambda s: s.has_price_beside),
-        Signal(2.5, "its title", lambda s: s.is_titled_quantity),
-        Signal(13, "no other word in its title", lambda s: s.is_titled_only(titles.QUANTITY)),
-        Signal(-3, "another title", lambda s: s.column.says(titles.PRICE | titles.ID)),
-        Signal(-2, "zeros", lambda s: s.column.zeros > 0.02 and not s.is_titled_quantity),
-        Signal(-5, "counts the lines", lambda s: s.counts_lines),
-        Signal(-3, "belongs to the item or the order", lambda s: s.follows_item or s.is_steady),
-        Signal(20, "marks the items that are there", lambda s: s.marks_items),
+        Signal(1, "a price to multiply", _has_price_beside),
+        Signal(2.5, "its title", _names_quantity),
+        Signal(13, "no other word in its title", lambda s: s.column.says_only(titles.QUANTITY)),
         Signal(
-            -8,
-            "would drop most lines",
-            lambda s: ramp(s.column.negatives, 0.4, 0.8) + ramp(s.column.zeros, 0.2, 0.6),
+            20, "marks items", lambda s: s.among(lambda r: r.beside if r.is_melted_onehot else [])
+        ),
+        Signal(-3, "another title", lambda s: s.column.says(titles.PRICE | titles.ID)),
+        Signal(-2, "some zeros", lambda s: s.column.zeros > 0.02 and not _names_quantity(s)),
+        Signal(-5, "is explained", lambda s: s.among(lambda r: r.explained + r.lines.steady)),
+        Signal(
+            -8, "drops most lines", lambda s: ramp(s.column.zeros + s.column.negatives, 0.3, 0.7)
         ),
     ),
     "amount": (
-        Signal(-3, "base"),
+        Signal(-3, ""),
         Signal(3.5, "its title", lambda s: s.column.says(titles.TOTAL | titles.PRICE)),
         Signal(0.4, "a total needs no quantity", lambda s: s.column.says(titles.TOTAL)),
+        Signal(0.6, "a value for each line", lambda s: s.among(lambda r: r.beside)),
+        Signal(2.5, "cents that go with the item", _is_untitled_price),
         Signal(-6, "another title", lambda s: s.column.says(titles.NOT_VALUE)),
-        Signal(0.6, "a value for each line", lambda s: s.is_per_line),
-        Signal(2.5, "cents that go with the item", lambda s: s.is_untitled_price),
-        Signal(-5, "mostly 0 or less", lambda s: s.column.zeros + s.column.negatives > 0.5),
+        Signal(-5, "mostly 0 or less", lambda s: s.column.share_between(-np.inf, 0) > 0.5),
     ),
     "customer": (
-        Signal(-1, "base"),
+        Signal(-1, ""),
         Signal(2, "its title", lambda s: titles.names_person(s.column.words)),
-        Signal(1.5, "many ids or names", lambda s: s.has_many_values and s.is_id_or_name),
+        Signal(1.5, "many ids or names", _has_many_names),
         Signal(-0.8, "a table names its records", lambda s: s.plan.layout in ("table", "onehot")),
         Signal(-2, "another title", lambda s: s.column.says(titles.NOT_PERSON)),
     ),
     "place": (
-        Signal(-1, "base"),
+        Signal(-1, ""),
         Signal(2, "its title", lambda s: s.column.says(titles.PLACE | titles.REGION)),
         Signal(0.5, "a shop before a region", lambda s: s.column.says(titles.PLACE)),
-        Signal(1.2, "customers come back to it", lambda s: s.keeps_customers),
+        Signal(1.2, "customers come back to it", _keeps_customers),
         Signal(-1, "another title", lambda s: s.column.says(titles.CATEGORY | titles.PERSON)),
     ),
 }

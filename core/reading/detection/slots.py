@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
+from ..cells import numbering
 from ..kinds import NA_WORDS, Kind, common_kind, share_values, sharing
-from .lines import Pairs
+from .lines import repeats_within
 from .table import Column, Table, spread
 from .titles import ID, ITEM, NOT_ITEM, ORDER, PERSON, QUANTITY, TIME, numbered
 
@@ -54,8 +56,8 @@ def slot_groups(
         # pandas numbers ids and dates along with the items.
         columns = [column for column in free if column.place in places]
         yield columns if table.columns[places[0]].says(ITEM) else after_leading(table, columns)
-    are_sharing = sharing([table.sampled(column) for column in described])
-    yield [column for column, shares in zip(described, are_sharing, strict=True) if shares]
+    others = [c for c in described if c.could_be_items and not c.is_flag]
+    yield list(compress(others, sharing(list(map(table.sampled, others)))))
 
 
 @dataclass
@@ -67,9 +69,11 @@ class Slots:
     @cached_property
     def _cells(self) -> np.ndarray:
         """Some rows of the columns, with 0 for NA and its like."""
-        texts, codes = np.unique(list(map(self.table.sampled, self.columns)), return_inverse=True)
-        is_filled = np.array([text != "" and text.lower() not in NA_WORDS for text in texts])
-        return ((codes + 1) * is_filled[codes]).T
+        number = numbering("")
+        cells = np.array(
+            [list(map(number.__getitem__, self.table.sampled(c))) for c in self.columns]
+        )
+        return cells.T * np.array([text.lower() not in NA_WORDS for text in number])[cells.T]
 
     @cached_property
     def share_values(self) -> bool:
@@ -90,8 +94,10 @@ class Slots:
 
     @cached_property
     def repeats(self) -> tuple[float, float]:
-        rows = np.arange(len(self._cells)).repeat(len(self.columns))
-        return Pairs(rows + 1).repeats(self._cells.ravel())
+        rows, places = self._cells.nonzero()
+        counts = np.bincount(self._cells[rows, places])
+        chance = counts @ (counts - 1) / max(len(rows) * (len(rows) - 1), 1)
+        return repeats_within(rows, self._cells[rows, places], chance)
 
     @property
     def are_numbered(self) -> bool:

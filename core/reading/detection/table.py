@@ -1,6 +1,7 @@
 """The data rows of a file, with named columns that are examined only when asked about."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ from ..arrays import encode_column
 from ..cells import Cells
 from ..kinds import NA_WORDS, NO, NO_VALUE, YES, Kind, common_kind
 from ..lists import list_separator
-from ..numbers import FEW_NUMBERS, decimal_marks, is_number, parse_numbers, without_units
+from ..numbers import FEW_NUMBERS, is_number, parse_number, without_units
 from .titles import ID, ITEM, ORDER, PERSON, TIME, words_of
 
 _SAMPLE = 64
@@ -123,29 +124,32 @@ class Column:
         return self.rows.cells.texts.take(self.text_codes[self.codes[rows]])
 
     def numbers_at(self, rows: slice | np.ndarray) -> np.ndarray:
-        """The numbers in some rows, and NaN for other cells."""
-        codes, places = np.unique(self.codes[rows], return_inverse=True)
-        texts = without_units(self.rows.cells.texts.take(self.text_codes[codes]))
-        return parse_numbers(texts, decimal_marks(texts)[0])[places]
+        """The numbers in some rows, roughly and fast, and NaN for other cells."""
+        codes = self.codes[rows]
+        if self.distinct < len(codes):
+            return np.array(list(map(_rough_number, self.values)))[codes]
+        return np.array(list(map(_rough_number, self.texts_in(rows))))
 
     @cached_property
-    def some_numbers(self) -> np.ndarray:
-        numbers = self.numbers_at(spread(len(self.codes), 8 * _SAMPLE))
-        return numbers[np.isfinite(numbers)]
+    def some_numbers(self) -> list[float]:
+        """The numbers in rows from all over the column, in ascending order."""
+        numbers = self.numbers_at(spread(len(self.codes), 4 * _SAMPLE))
+        return sorted(numbers[np.isfinite(numbers)].tolist())
 
     def share_between(self, low: float, high: float) -> float:
-        """The share of the numbers that are whole and within bounds."""
         numbers = self.some_numbers
-        fits = (low <= numbers) & (numbers <= high) & (numbers % 1 == 0)
-        return np.count_nonzero(fits) / max(len(numbers), 1)
+        return (bisect_right(numbers, high) - bisect_left(numbers, low)) / max(len(numbers), 1)
 
     @cached_property
     def blank(self) -> float:
         """The share of cells with no value."""
-        common = np.argsort(self.counts)[-3:] if self.distinct < 5_000 else np.r_[0]
+        common = np.flatnonzero(self.counts * 20 >= len(self.codes))
         texts = self.rows.cells.texts.take(self.text_codes[common])
-        is_none = [text.lower() in NO_VALUE for text in texts]
-        return float(self.counts[common][is_none].sum() / len(self.codes))
+        none = {
+            0,
+            *(at for at, text in zip(common, texts, strict=True) if text.lower() in NO_VALUE),
+        }
+        return float(self.counts[list(none)].sum() / len(self.codes))
 
     @cached_property
     def zeros(self) -> float:
@@ -154,7 +158,13 @@ class Column:
 
     @property
     def negatives(self) -> float:
-        return np.count_nonzero(self.some_numbers < 0) / max(len(self.some_numbers), 1)
+        return self.share_between(-np.inf, -1e-9)
+
+    @cached_property
+    def collision(self) -> float:
+        """The chance that two filled cells are equal."""
+        pairs = int(self.counts[1:] @ self.counts[1:]) - self.filled
+        return pairs / max(self.filled * (self.filled - 1), 1)
 
     @cached_property
     def kind(self) -> Kind:
@@ -169,13 +179,16 @@ class Column:
     def says(self, words: frozenset[str]) -> bool:
         return not words.isdisjoint(self.words)
 
+    def says_only(self, words: frozenset[str]) -> bool:
+        return bool(self.words) and words.issuperset(self.words)
+
     @cached_property
     def list_separator(self) -> str | None:
         if self.kind in (Kind.TEXT, Kind.CODE) or self.says(ITEM):
             return list_separator(self.sample)
         return None
 
-    @property
+    @cached_property
     def is_numeric(self) -> bool:
         return self.kind is Kind.NUMBER or (
             self.kind is Kind.FLAG and any(map(is_number, self.sample))
@@ -185,47 +198,47 @@ class Column:
     def is_whole(self) -> bool:
         """Whether the values could be serial numbers or codes, rather than measurements."""
         values = [text for text in self.sample if text.lower() not in NO_VALUE]
-        whole = sum(text.removesuffix(".0").isalnum() for text in values)
+        whole = sum(text.removesuffix(".0").removeprefix("-").isalnum() for text in values)
         return self.kind is Kind.CODE or whole >= 0.95 * len(values)
 
-    @property
+    @cached_property
     def could_be_items(self) -> bool:
-        is_label = self.kind in (Kind.TEXT, Kind.CODE) or (
-            self.kind is Kind.NUMBER and self.is_whole
-        )
-        return is_label and not self.is_time
+        is_code = self.kind is Kind.CODE or (self.kind is Kind.NUMBER and self.is_whole)
+        return (is_code or self.kind is Kind.TEXT) and not self.is_time
 
     @cached_property
     def looks_like_ids(self) -> bool:
         """Whether the values are codes, or whole numbers that were handed out, not measured."""
         if self.kind is not Kind.NUMBER or not self.could_be_items:
             return self.kind is Kind.CODE
-        values = np.unique(self.some_numbers)
-        low, high = values.min(initial=np.inf), values.max(initial=0)
-        if low < 0 or low >= high or 1800 <= low < high <= 2100:  # the last are years
+        values = sorted(set(self.some_numbers)) or [0]
+        low, high = values[0], values[-1]
+        if low < 0 or low == high or 1800 <= low < high <= 2100:  # the last are years
             return False
         digits = len(f"{low:.0f}") if len(f"{low:.0f}") == len(f"{high:.0f}") else 0
-        quartiles = (np.quantile(values, [0.25, 0.5, 0.75]) - low) / (high - low)
-        is_serial = low <= 1 and self.distinct > 0.9 * high
-        is_even = np.abs(quartiles - [0.25, 0.5, 0.75]).max() < 0.15
-        return digits > 3 or bool(
-            is_even and (digits == 3 or (low <= high / 50 and self.distinct > 100) or is_serial)
-        )
+        line = np.linspace(low, high, len(values))
+        is_even = np.abs(values - line).max() < 0.2 * (high - low)
+        starts_low = self.distinct > min(100, 0.9 * high) and low <= max(high / 20, 1)
+        return digits > 3 or bool(is_even and (digits == 3 or starts_low))
+
+    @property
+    def is_name_or_id(self) -> bool:
+        return self.could_be_items and (self.kind is Kind.TEXT or self.looks_like_ids)
 
     @property
     def is_small_counts(self) -> bool:
-        return self.is_numeric and self.share_between(1, 12) > 0.7
+        return self.is_numeric and self.is_whole and self.share_between(1, 12) > 0.7
 
     @property
     def is_rating(self) -> bool:
         """Whether the numbers are a few marks, of which the lowest are rare."""
-        numbers = self.some_numbers if self.kind is Kind.NUMBER and self.distinct < 12 else [0]
-        return 4 <= max(numbers) <= 10 and np.median(numbers) > 0.65 * max(numbers)
+        marks = (self.kind is Kind.NUMBER and self.distinct < 12 and self.some_numbers) or [0]
+        return 4 <= marks[-1] <= 10 and marks[len(marks) // 2] > 0.65 * marks[-1]
 
-    @property
+    @cached_property
     def has_cents(self) -> bool:
-        cents = sum(text[-3:-2] in (".", ",") for text in self.sample)
-        return self.kind is Kind.NUMBER and cents > 0.4 * len(self.sample)
+        cents = (text[-3:-2] in (".", ",") for text in self.sample)
+        return self.kind is Kind.NUMBER and sum(cents) > 0.4 * len(self.sample)
 
     @cached_property
     def is_time(self) -> bool:
@@ -240,6 +253,10 @@ class Column:
             for text in self.sample
             if text.lower() not in NO_VALUE
         )
+
+    @property
+    def is_date(self) -> bool:
+        return self.is_time and not self.is_time_of_day
 
     @property
     def is_time_of_day(self) -> bool:
@@ -303,6 +320,13 @@ class Column:
         return is_enough and (is_titled or np.ptp(numbers) < 1.2 * self.distinct)
 
 
+def _rough_number(text: str) -> float:
+    try:
+        return float(text.replace(",", ".") or "nan")
+    except ValueError:
+        return parse_number(without_units([text])[0], "comma" if text[-3:-2] == "," else "point")
+
+
 def encode(columns: Sequence[Column]) -> None:
     """Number the values of long columns side by side, ahead of being asked."""
     if columns and len(shares(len(columns[0].rows))) > 1:
@@ -341,6 +365,7 @@ class Table:
         labels = [ROW_LABEL.match("".join(row[:1])) for row in self.sample]
         return len({label[0] for label in labels if label}) == len(labels) > 2
 
+    @remembered
     def sampled(self, column: Column) -> list[str]:
         return [row[column.place] if column.place < len(row) else "" for row in self.sample]
 

@@ -48,7 +48,7 @@ NOT_ITEM = DETAIL - {"line"} | QUANTITY | PRICE | TOTAL | PERSON | PLACE
 NOT_KEY = DETAIL | QUANTITY | ITEM | PLACE | REGION
 NOT_PERSON = PLACE | REGION | CATEGORY | TOTAL | ITEM | word_set("zip postcode")
 OF_LINES = DETAIL | QUANTITY | PRICE | TOTAL | NOT_VALUE
-_COUNT = word_set("n count counts freq frequency anzahl")
+COUNT = word_set("n count counts freq frequency anzahl")
 _FILLERS = word_set("s of bought purchased sold")
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
@@ -57,8 +57,9 @@ _NUMBERED = re.compile(r"(\D*?)[\s_#:.-]*(\d{1,6})")
 
 def words_of(title: str) -> list[str]:
     """The words in `InvoiceNo`, `Item(s)` or `orderid`: lower case, singular if known."""
-    letters = unicodedata.normalize("NFKD", title[:200])
-    plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    plain = unicodedata.normalize("NFKD", title[:200])
+    if not plain.isascii():
+        plain = "".join(letter for letter in plain if not unicodedata.combining(letter))
     words = (word.lower() for word in _WORD.findall(plain))
     return [part for word in words if word not in _FILLERS for part in _parts(word)]
 
@@ -89,10 +90,6 @@ def key_rank(words: Sequence[str]) -> float:
 
 def names_person(words: Sequence[str]) -> bool:
     return not PERSON.isdisjoint(words) and (PERSON | ID | NAME).issuperset(words)
-
-
-def names_count(words: Sequence[str]) -> bool:
-    return bool(words) and _COUNT.issuperset(words)
 
 
 def numbered(titles: Sequence[str]) -> dict[str, list[int]]:
