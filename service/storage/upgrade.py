@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
-from ...core import AtlasError, Clusters, Transactions
+from ...core import AtlasError, Clusters
 from ...core.pipeline import CLUSTER, LABEL, MINE, READ, SETTINGS, Options, Run, Step
-from ...core.pipeline.imported import detected
 from ...core.pipeline.recording import dataset_settings, view_settings
 from ...core.reading.settings import LAYOUTS
 from ...core.saving.clusters import write_clusters
@@ -51,7 +51,7 @@ class _FirstReleaseRun(Run):
         query = query_of(address)
         file, self._datasets = datasets.get(query["dataset"][-1]).path, datasets
         self._asked = options_of(query)
-        self._asked |= detected(self._asked, file)
+        self._asked.setdefault("rules_only", False)  # 1.0 wrote it into the address where it held
         if query.keys() & {"population", "rules_of"} or address.startswith("objects?"):
             self._asked.setdefault("cluster_support", 0.05)
         self._wants_themes = query.get("rules", ["themes"])[-1] == "themes"
@@ -59,7 +59,7 @@ class _FirstReleaseRun(Run):
             self._asked.pop("snapshot", None)  # imported rules are read from their own file
         super().__init__(file, {**_USUAL, **self._asked, "themes": False})
         if "snapshot" in self.given and "population" not in self.given:
-            self._read_as_before()
+            self.given |= self._reading_as_before()
         self.given |= self._defaults() | self._asked
         if self.given["algorithm"] == "communities":
             self.given.pop("k", None)
@@ -84,21 +84,30 @@ class _FirstReleaseRun(Run):
         algorithm = "pam" if is_table or "k" in self._asked else "communities"
         return defaults | _OF_THEMES | {"sound": rules.has_transactions, "algorithm": algorithm}
 
-    def _read_as_before(self) -> None:
-        """Detection has changed since. The saved count of each item shows which reading it was."""
+    def _reading_as_before(self) -> Options:
+        """Detection has changed since. The saved count of each item shows which reading it was.
+
+        If none gives those counts, any that works lets the rules open without their transactions.
+        """
+        working = []
         for reading in self._readings():
             with suppress(AtlasError):
                 if self.fetch(self.rules_step, **reading).has_transactions:
-                    self.given |= reading
-                    return
+                    return reading
+                working.append(reading)
+            self._kept.clear()
+        return working[0] if working else {}
 
     def _readings(self) -> Iterator[Options]:
         yield {}
-        for layout in [{}, *({"layout": name} for name in LAYOUTS)]:
-            with suppress(AtlasError):
-                data: Transactions = self.fetch(READ, **layout)
-                yield layout
-                yield from (layout | other.settings for other in data.account.alternatives)
+        with suppress(AtlasError):
+            account = self.fetch(READ).account
+            yield from (other.settings for other in account.alternatives)
+            found, time = account.settings, account.settings["time_column"]
+            for keys in (found["key_columns"], (found["customer_column"],)):
+                yield {"key_columns": (*keys, time)}
+        for layout, header in product(LAYOUTS, (True, False)):
+            yield {"layout": layout, "header": header}
 
 
 class Upgrade:
@@ -112,7 +121,7 @@ class Upgrade:
             if saved.dataset_settings is None:
                 self._library.analyses.put(self._with_clusters(saved))
         while waiting := self._database.run(
-            "SELECT dataset, key, address FROM subject WHERE items IS NULL"
+            "SELECT dataset, key, address, title FROM subject WHERE items IS NULL"
         ):
             self._find_subjects(waiting)
 
@@ -137,21 +146,24 @@ class Upgrade:
         keys = cluster_note_keys(self._notes, address, clusters)
         return replace(saved, address=address, clusters=file, note_keys=keys)
 
-    def _find_subjects(self, waiting: list[tuple[str, str, str]]) -> None:
+    def _find_subjects(self, waiting: list[tuple[str, str, str, str]]) -> None:
         """Update the first of some subjects, and those that were written about in the same view."""
-        dataset, _, address = waiting[0]
+        dataset, _, address, _ = waiting[0]
         alike = [row for row in waiting if row[0] == dataset and _view(row[2]) == _view(address)]
         settings: dict[str, Any] = {}
         try:
             run = _FirstReleaseRun(self._datasets, changed(address, {"dataset": dataset}))
             settings = {**run.given, "themes": None}
-            if any(is_cluster_key(key) for _, key, _ in alike):
+            if any(is_cluster_key(key) for _, key, *_ in alike):
                 settings |= view_settings(run, LABEL)
                 self._describe_clusters(dataset, run.fetch(CLUSTER), changed(address, settings))
         except (AtlasError, MemoryError) as error:
             logging.warning(_FAILED, f"the notes at {address}", error)
-        for _, key, own in alike:
-            self._notes.complete(dataset, Subject(key, "", own and changed(own, settings)))
+        for _, key, own, title in alike:
+            # A cluster that was not found again may still be followed by the items of its label.
+            label = title.split(", ") if is_cluster_key(key) else []
+            items = {item: 1 / len(label) for item in label}
+            self._notes.complete(dataset, Subject(key, "", own and changed(own, settings), items))
 
     def _describe_clusters(self, dataset: str, clusters: Clusters, address: str) -> None:
         """With its items, a cluster's name can follow it into other settings."""

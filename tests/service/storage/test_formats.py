@@ -4,6 +4,7 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,7 @@ from ruleatlas.core.pipeline.saved import RESTORE
 from ruleatlas.core.saving.identity import cluster_keys
 from ruleatlas.service.storage.folder import FORMAT_VERSION
 from ruleatlas.service.storage.notes import NAME
+from ruleatlas.service.storage.upgrade import Upgrade
 from ruleatlas.service.store import Store
 from tests.calling import DRAWING, add
 
@@ -133,6 +135,19 @@ def test_the_files_and_settings_of_format_2_are_all_there(opened):
     assert list(rules) == list(mine(data, min_support=0.1, min_confidence=0.5))
     store.library.delete_analysis(saved.id)
     assert store.library.links.all() == []
+
+
+def test_the_upgrade_finds_a_reading_that_is_no_longer_detected(tmp_path):
+    """Orders by customer and day stand in for what an earlier detection chose."""
+    store = Store(tmp_path)
+    lines = (f"{n // 2},C{n // 8 % 9},2024-01-{1 + n // 8:02},item {n % 7}\n" for n in range(200))
+    dataset = add(store, content=f"Order,Customer,Date,Product\n{''.join(lines)}".encode())
+    rules = mine(read(store.datasets.get(dataset).path, key_columns=("Customer", "Date")))
+    saved = store.library.save("Old", f"rules?dataset={dataset}&rules=all", {}, rules, None)
+    store.library.analyses.put(replace(saved, dataset_settings=None))
+    Upgrade(store.folder).carry_out()
+    upgraded = store.library.analyses.get(saved.id)
+    assert "key_columns=Customer&key_columns=Date" in upgraded.dataset_settings
 
 
 def test_an_upgrade_that_died_is_finished_at_the_next_start(tmp_path, monkeypatch):
