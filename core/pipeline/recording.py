@@ -18,7 +18,7 @@ def view_settings(run: Run, last: Step) -> dict[str, Any]:
 def dataset_settings(run: Run) -> dict[str, Any]:
     """The dataset's own settings, with the reading that was detected."""
     detected = run.fetch(READ).account.settings if READ in run.rules_step.chain(run.given) else {}
-    settings = _settings(run, run.rules_step) | detected | run.given
+    settings = _settings(run, run.rules_step) | detected | {"rules_only": False} | run.given
     return {name: value for name, value in settings.items() if name in DATASET_SETTINGS}
 
 
