@@ -15,7 +15,9 @@ from ...importing import rules_figures, rules_file_panel
 from ...status import or_status
 from ...widgets import button_link, figures_row, heading, icon, panel
 from ..taxonomy import can_regroup, taxonomy_panel
+from .ranges import ranges_panel
 from .reading import question_panel, reading_panel
+from .restating import restating_panel
 
 _RECENT = 12
 
@@ -42,6 +44,8 @@ def _transactions(analysis: Analysis) -> list[Any]:
     overview, data = or_status(analysis, _key_figures), analysis.peek(READ)
     parts = [question_panel(analysis.view, data), overview, reading_panel(analysis, data)]
     if data is not None:
+        if data.columns:
+            parts += [restating_panel(analysis), ranges_panel(analysis, data)]
         parts += [taxonomy_panel(analysis) if can_regroup(analysis) else None, _charts(data)]
     return parts
 
