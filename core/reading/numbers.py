@@ -8,9 +8,6 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ..data.columns import TableColumn
-from ..data.columns import are_whole as are_whole
-from ..data.columns import range_names as range_names
-from ..data.conditions import number_text as number_text
 from ..ground.errors import SettingError
 
 FEW_NUMBERS = 12  # distinct numbers that need no ranges
@@ -174,11 +171,3 @@ def roundest(above: float, at_most: float, ideal: float) -> float:
             ]:
                 return min(fits, key=lambda cut: abs(cut - ideal))
     return ideal
-
-
-def named_ranges(
-    numbers: np.ndarray, weights: np.ndarray, bins: int
-) -> tuple[np.ndarray, list[str]]:
-    values, places = np.unique(numbers, return_inverse=True)
-    cuts = round_cuts(values, np.bincount(places, weights), bins)
-    return np.searchsorted(cuts, numbers, "right"), range_names(values, cuts)

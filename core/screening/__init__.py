@@ -62,11 +62,9 @@ def screen(data: Transactions, settings: ScreenSettings) -> Transactions:
 
     Examples
     --------
-    >>> from ruleatlas.core import read
-    >>> rows = [["land", "plan"]] + [["UK", "basic"], ["UK", "plus"]] * 20
-    >>> data = screen(read(rows, layout="table", header=True))
-    >>> data.names(data.aside)
-    ('land=UK',)
+    >>> data = screen(read("assets/samples/mushroom.csv.gz"))
+    >>> "veil-type=partial" in data.names(data.aside)
+    True
     """
     if data.screening is not None:
         return data

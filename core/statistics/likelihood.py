@@ -20,7 +20,7 @@ def split_entropy(hits: Counts, rows: Counts) -> np.ndarray:
     return count_entropy(rows) - count_entropy(hits) - count_entropy(rows - hits)
 
 
-def rate_ratio(hits: Counts, rows: Counts, rate: float) -> np.ndarray:
+def rate_ratio(hits: Counts, rows: Counts, rate: np.ndarray | float) -> np.ndarray:
     """How much better their own rate explains some rows than `rate` does: rows times KL."""
     return -hits * np.log(rate) - (rows - hits) * np.log1p(-rate) - split_entropy(hits, rows)
 

@@ -6,9 +6,9 @@ from ..finding_search.finding import percent
 from ..ground.memo import remembered
 from ..ground.notices import why_empty
 from ..ground.phrases import counted
-from ..tables.outcome import rows_meeting
 from ..tables.profiles import Profiles
 from ..tables.rates import Rate
+from ..tables.rows import rows_meeting
 
 _STABILITY = (
     (0.75, "Stable: it comes back in halves of the rows."),

@@ -14,9 +14,9 @@ from .bins import Conjunction, Grid, narrowed
 
 MOST_DRIVERS, MOST_COLUMNS, FEWEST_ROWS = 8, 3, 20
 _MOST_STEPS, _MOST_VALUES, _SMOOTHING_ROWS = 4, 4, 10
-# What a rule's log-likelihood ratio must have left after its price. The first rule shows that
-# there is anything to find. A later one may fall short if each of its columns matters alone.
-_FIRST_BAR, _LATER_BAR, _KNOWN_COLUMNS_BAR, _COLUMN_BAR = 3.0, 0.0, -3.0, 1.0
+# A rule's log-likelihood ratio must pass its price. The first rule must pass it by a margin, which
+# shows that there is anything to find. A later one gets a rebate if its columns matter alone.
+_FIRST_MARGIN, _COLUMN_MARGIN, _REBATE, _LEAST_RATIO = 3.0, 1.0, 3.0, 4.5
 _READING_COST = 0.05  # of a rule's ratio for each condition, so that none is there for a few rows
 _BELOW, _FROM, _AMONG = range(3)
 
@@ -67,9 +67,9 @@ class DriverSearch:
         for number in range(MOST_DRIVERS):
             if not len(left.hits) or (rule := self._grown(left, counts)) is None:
                 return
-            later_bar = _KNOWN_COLUMNS_BAR if matters[list(rule.conjunction)].all() else _LATER_BAR
-            evidence = split_ratio(len(rule.hits), _size(rule), len(left.hits), _size(left))
-            if evidence - rule.price < (later_bar if number else _FIRST_BAR):
+            rebate = _REBATE if matters[list(rule.conjunction)].all() else 0
+            bar = max(rule.price - rebate, _LEAST_RATIO) if number else rule.price + _FIRST_MARGIN
+            if split_ratio(len(rule.hits), _size(rule), len(left.hits), _size(left)) < bar:
                 return
             yield rule.conjunction
             counts = counts - self._counts(rule)
@@ -79,7 +79,7 @@ class DriverSearch:
     def _columns_that_matter(self, everything: _Rule, counts: np.ndarray) -> np.ndarray:
         hits, rows, is_open, _ = self._candidates(everything, counts)
         evidence = split_ratio(hits, rows, len(everything.hits), _size(everything))
-        return (is_open & (evidence - self._prices >= _COLUMN_BAR)).any(axis=(0, 2))
+        return (is_open & (evidence - self._prices >= _COLUMN_MARGIN)).any(axis=(0, 2))
 
     def _counts(self, rule: _Rule) -> np.ndarray:
         return np.array([self.grid.histogram(rule.hits), self.grid.histogram(rule.misses)])

@@ -19,16 +19,9 @@ from ..ground.signatures import takes
 from ..screening import ScreenSettings, screen
 from .bins import Bins, Conjunction, Grid
 from .driver_search import DriverSearch
-from .new_rows import as_table, first_met
-from .outcome import (
-    Outcome,
-    OutcomeSettings,
-    likely_outcome,
-    need_table,
-    outcome_of,
-    rows_meeting,
-)
+from .outcome import Outcome, OutcomeSettings, likely_outcome, outcome_of
 from .rates import ColumnRates, Rate, column_rates
+from .rows import first_met, need_table, rows_meeting
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -116,14 +109,12 @@ class Drivers:
     def leaks(self) -> tuple[str, ...]:
         return tuple(one.column for one in self.columns if one.is_leak)
 
-    def driver_of(self, rows: Any) -> np.ndarray:
-        """The first driver that each row meets, or -1. `rows` is anything that `read` takes."""
-        return first_met(rows, [driver.conditions for driver in self])
+    def driver_of(self, data: Transactions) -> np.ndarray:
+        """The first driver that each row of a table meets, or -1."""
+        return first_met(data, [driver.conditions for driver in self])
 
-    def retested(self, rows: Any) -> tuple[Rate, ...]:
+    def retested(self, data: Transactions) -> tuple[Rate, ...]:
         """Each driver's rate in other rows whose outcome is known, then that of the rest."""
-        conditions = [self.outcome.condition, *(c for one in self for c in one.conditions)]
-        data = as_table(rows, conditions)
         (is_known, is_hit), met = self.outcome.masks(data), self.driver_of(data)
         return tuple(Rate.among(is_known & (met == at), is_hit) for at in [*range(len(self)), -1])
 

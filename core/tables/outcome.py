@@ -1,6 +1,5 @@
 """The outcome of a table: one value of one column, such as churn=Yes."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,11 +10,13 @@ from ..data.conditions import Condition
 from ..data.lookup import item_codes
 from ..data.transactions import Transactions
 from ..data.wording import item_conditions
-from ..ground.errors import InputError, SettingError
+from ..ground.errors import SettingError
 from ..ground.phrases import quoted
 from ..ground.settings import Settings, setting
 from ..reading.detection.titles import words_of
 from ..reading.kinds import YES, word_set
+from .rows import column_named, need_table
+from .rows import rows_meeting as rows_meeting
 
 _OUTCOME_TITLES = word_set(
     "approved attrition bought cancel canceled cancelled churn churned class converted death "
@@ -104,27 +105,3 @@ def _notable(column: TableColumn) -> str:
     return min(
         counts, key=lambda i: (i.rpartition("=")[2].lower() not in _NOTABLE_VALUES, counts[i])
     )
-
-
-def need_table(data: Transactions) -> None:
-    if not data.columns:
-        raise InputError(
-            "Outcomes and profiles need a table, with a row for each case and a column for each "
-            "fact about it. If this is one, set layout to table."
-        )
-
-
-def column_named(data: Transactions, name: str) -> TableColumn:
-    for column in data.columns:
-        if column.name.casefold() == name.casefold():
-            return column
-    present = quoted((column.name for column in data.columns), 20)
-    raise InputError(f"The rows have no column “{name}” to go by. They have {present or 'none'}.")
-
-
-def rows_meeting(data: Transactions, conditions: Iterable[Condition]) -> np.ndarray:
-    """A mask of the rows of a table that meet all conditions."""
-    met = np.ones(len(data), bool)
-    for condition in conditions:
-        met &= column_named(data, condition.column).rows_meeting(condition)
-    return met

@@ -21,11 +21,11 @@ from ..ground.phrases import counted, listed
 from ..ground.progress import report
 from ..screening import screen
 from .bins import Bins, Grid
-from .new_rows import first_met
-from .outcome import Outcome, column_named, likely_outcome, need_table, outcome_of, rows_meeting
+from .outcome import Outcome, likely_outcome, outcome_of
 from .profile_search import ProfileSearch, most_related
 from .questionnaires import leaning, question_groups, questions_among
 from .rates import Rate
+from .rows import column_named, first_met, need_table, rows_meeting
 
 MOST_PROFILES = 40
 _SAMPLE, _MOST_COLUMNS, _MOST_BINS, _HALVINGS = 20_000, 60, 600, 3
@@ -73,8 +73,8 @@ class Profiles(Clusters):
     Examples
     --------
     >>> found = themes("assets/samples/penguins.csv.gz", k=2).clusters
-    >>> found.profile_of("assets/samples/penguins.csv.gz").shape
-    (344,)
+    >>> found.coverage.tolist()
+    [220, 124]
     """
 
     follows_paper: ClassVar[bool] = False
@@ -139,9 +139,9 @@ class Profiles(Clusters):
     def cautions(self) -> Iterator[str]:
         return iter(())
 
-    def profile_of(self, rows: Any) -> np.ndarray:
-        """The first profile that each row meets, or -1. `rows` is anything that `read` takes."""
-        return first_met(rows, [profile.conditions for profile in self.profiles])
+    def profile_of(self, data: Transactions) -> np.ndarray:
+        """The first profile that each row of a table meets, or -1."""
+        return first_met(data, [profile.conditions for profile in self.profiles])
 
 
 def profiles(rules: Rules, k: int | None = None, outcome: str | None = None) -> Profiles:

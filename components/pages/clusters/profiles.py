@@ -4,7 +4,6 @@ from typing import Any, cast
 
 from dash import html
 
-from ....core.figures.style import cluster_colour
 from ....core.figures.tables import profile_areas
 from ....core.finding_search.finding import rule_sentence
 from ....core.ground.phrases import counted, shortened
@@ -14,7 +13,7 @@ from ...exhibits import add_to_report
 from ...figures import graph
 from ...notes import cluster_subject
 from ...rule_panel.links import rule_anchor
-from ...table_parts import profile_facts
+from ...table_parts import card_heading, profile_facts
 from ...widgets import button_link, empty_state, notices, panel
 from .detail import notes, own_rules, steps
 from .facts import Facts
@@ -81,10 +80,7 @@ def _cards(facts: Facts, summary: ProfilesSummary) -> list[Any]:
 
 def _heading(facts: Facts, one: ProfileSummary) -> list[Any]:
     name = facts.remark(one.index).name
-    badge = html.Span(
-        one.index + 1, className="badge", style={"background": cluster_colour(one.index)}
-    )
-    return [html.H3([badge, html.Span(name or one.title)]), html.P(one.title if name else "")]
+    return [card_heading(one.index, name or one.title), html.P(one.title if name else "")]
 
 
 def _opened(facts: Facts, summary: ProfilesSummary, index: int) -> list[Any]:

@@ -1,10 +1,20 @@
 import math
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from ruleatlas.core import read
-from ruleatlas.core.reading.numbers import decimal_marks, named_ranges, parse_number, parse_numbers
+from ruleatlas.core import SettingError, read
+from ruleatlas.core.data.columns import range_names
+from ruleatlas.core.reading.numbers import (
+    decimal_marks,
+    parse_cuts,
+    parse_number,
+    parse_numbers,
+    pinned_ranges,
+    round_cuts,
+    roundest,
+)
 
 
 @pytest.mark.parametrize(
@@ -43,6 +53,12 @@ def test_a_column_settles_its_decimal_mark():
     assert decimal_marks(["1,234", "2,5"]) == ["comma"]
     assert decimal_marks(["1,234", "2.5"]) == ["point"]
     assert decimal_marks(["1,234", "7"]) == ["point", "comma"]
+
+
+def named_ranges(numbers, weights, bins):
+    values, places = np.unique(numbers, return_inverse=True)
+    cuts = round_cuts(values, np.bincount(places, weights), bins)
+    return np.searchsorted(cuts, numbers, "right"), range_names(values, cuts)
 
 
 def names(numbers, bins=4):
@@ -96,3 +112,69 @@ def test_ranges_share_out_the_rows_and_not_the_distinct_numbers(tmp_path):
     (tmp_path / "people.csv").write_text("age,town\n" + "".join(f"{age},York\n" for age in ages))
     data = read(tmp_path / "people.csv", layout="table", bins=2)
     assert set(data.items) - {"town=York"} == {"age=under 20", "age=20 or more"}
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_cuts_are_those_of_a_search_through_all_values(seed):
+    rng = np.random.default_rng(seed)
+    values = np.unique(rng.integers(0, 500, rng.integers(2, 80))).astype(float)
+    weights, bins = np.ceil(rng.pareto(0.7, len(values))), int(rng.integers(2, 12))
+    cuts, start = [], 0
+    for remaining in range(bins, 1, -1):
+        share = weights[start:].sum() / remaining
+        miss = {at: abs(weights[start:at].sum() - share) for at in range(start + 1, len(values))}
+        if miss:
+            near = [at for at in miss if miss[at] <= max(min(miss.values()), share / 5)]
+            ends = values[[near[0] - 1, near[-1], min(miss, key=miss.get)]]
+            cuts.append(roundest(*ends.tolist()))
+            start = int(np.searchsorted(values, cuts[-1]))
+    assert round_cuts(values, weights, bins) == cuts
+
+
+@pytest.mark.parametrize(
+    ("typed", "cuts"),
+    [
+        ("20,000", (20_000,)),
+        ("50,000, 20,000", (20_000, 50_000)),
+        ("10,20,30", (10, 20, 30)),
+        ("0.5; 1,200.5;", (0.5, 1200.5)),
+        ("30 45", (30, 45)),
+        ("-5, $1,000,000", (-5, 1e6)),
+    ],
+)
+def test_cuts_as_people_type_them(typed, cuts):
+    assert parse_cuts(typed) == cuts
+
+
+@pytest.mark.parametrize(
+    ("ranges", "cause"),
+    [
+        ("age: 1,5", "could be one number or two"),
+        ("age: young", "is no number"),
+        ("age:", "takes 1 to 99 cuts"),
+        ("30, 45", "a column and its cuts"),
+        ("height: 30", "no column 'height'"),
+    ],
+)
+def test_cuts_that_cannot_be_used_say_why(ranges, cause):
+    with pytest.raises(SettingError, match=cause):
+        read(pd.DataFrame({"age": [1, 2], "town": "York"}), layout="table", ranges=[ranges])
+
+
+def people(ages):
+    rows = [[age, age % 5, "York" if age % 2 else "Hull"] for age in ages]
+    return pd.DataFrame(rows * 2, columns=["Age: years", "calls", "town"])
+
+
+def test_given_cuts_are_used_even_for_a_few_numbers():
+    data = read(people(range(100)), layout="table", ranges=["age: years: 18, 65", "calls: 3"])
+    assert {item for item in data.items if "town" not in item} == {
+        *(f"Age: years={name}" for name in ("under 18", "18 to 64", "65 or more")),
+        *("calls=under 3", "calls=3 or more"),
+    }
+
+
+def test_pinned_ranges_give_newer_rows_the_same_items():
+    earlier, rows = read(people(range(100)), layout="table"), people([*range(100), *range(60, 400)])
+    assert read(rows, layout="table").items != earlier.items
+    assert read(rows, layout="table", ranges=pinned_ranges(earlier.columns)).items == earlier.items
