@@ -243,7 +243,9 @@ def _promise_as_key(column: Column) -> float:
     top = column.codes[:1000]
     has_runs = np.count_nonzero(top[1:] == top[:-1]) > 0.5 * (len(top) - top.max())
     signs = int(has_runs) + (column.looks_like_ids or column.is_time)
-    return 0.1 + 1.5 * rank + signs + column.distinct / rows / 10
+    return (
+        0.1 + 1.5 * rank + signs * (not column.says(titles.NOT_KEY)) + column.distinct / rows / 10
+    )
 
 
 def _likely_items(lines: Lines, is_meant: bool) -> list[Column]:

@@ -56,7 +56,8 @@ class Lines:
         self.pairs, self.sizes = Pairs(self.owners), np.bincount(self.owners, minlength=2)[1:]
         self.finer: list[Lines] = []  # under other keys, which split these transactions
         gaps = self.rows[self.pairs.second] - self.rows[self.pairs.first]
-        together, chance = np.count_nonzero(gaps == 1) / max(len(gaps), 2), 1 / len(self.sizes)
+        together = np.count_nonzero(gaps == 1) / max(len(gaps), 2)
+        chance = np.square(self.sizes / len(self.owners)).sum()
         # The share of a transaction's lines that stand right below another, beyond chance.
         self.runs = float(max(together - chance, 0) / max(1 - chance, 0.5))
         self.groups_lines = self.sizes.mean() >= _LEAST_LINES or self.runs > 0.9
@@ -130,7 +131,8 @@ class Lines:
         """The columns that could complete the key: customers return, and tills restart at 1."""
         if self.first.is_time:
             return [column for column in self.varying if column.is_time_of_day][:1]
-        if self.runs > 0.95 and any(column.is_date for column in self.steady):
+        changing = [column for column, kappa in self.agreements(self.pairs).items() if kappa < 1]
+        if self.runs > 0.95 and any(c.is_date and c not in changing for c in self.steady):
             return []
         is_run = self.rows[self.pairs.second] - self.rows[self.pairs.first] == 1
         in_runs = (
@@ -139,7 +141,7 @@ class Lines:
         labels = [
             column
             for column, same in zip(self.others, in_runs, strict=True)
-            if column in self.varying
+            if column in changing
             and (
                 column.says(titles.PLACE | titles.PERSON)
                 or (
@@ -149,7 +151,7 @@ class Lines:
             and column.could_be_items
             and column.blank < 0.05
         ]
-        return labels[:2] + [column for column in self.varying if column.is_date][:1]
+        return labels[:2] + [column for column in changing if column.is_date][:1]
 
     def is_split_by(self, other: "Lines") -> bool:
         """Whether another key divides these transactions into smaller ones of several lines."""
@@ -159,13 +161,15 @@ class Lines:
         pairs = Pairs(other.key.labels_at(self.rows))
         least = 1.02 if len(other.key.columns) > 1 else 1  # an order may end after midnight
         is_finer = len(self.rows) - len(pairs) > least * len(self.sizes)
-        return bool(is_finer and pairs.agreement(self.owners) > 0.98 and not other.splits_visits)
+        is_nested = len(pairs) > 0.15 * len(self.pairs) and pairs.agreement(self.owners) > 0.98
+        return bool(is_finer and is_nested and not other.splits_visits)
 
     @cached_property
     def splits_visits(self) -> bool:
         """Whether a time in the key parts lines that are only moments apart, as scans are."""
         *rest, last = self.key.columns
-        if not (rest and last.is_time) or (last.kind is Kind.DATE and ":" not in last.sample[0]):
+        is_day = last.kind is Kind.DATE and ":" not in last.sample[0]
+        if not (rest and last.is_time) or is_day or self.sizes.mean() > 5:
             return False
         times, owners = parse_times(last.texts_in(self.rows)).values, Key(rest).labels_at(self.rows)
         order = np.lexsort((times, owners))
@@ -198,12 +202,10 @@ class OrderLines:
         """How many columns change from line to line, for no reason that a till would have."""
         quantity = next((column for column in self.measures if column.is_small_counts), None)
         total = next((column for column in self.measures if column.has_cents), None)
+        left = [column for column in self.measures if column not in (quantity, total)]
         # A remark, a discount or a flag has one value on most lines.
-        return sum(
-            0.4 if 2 * column.counts.max() > len(column.codes) or column.blank > 0.3 else 1
-            for column in self.measures
-            if column not in (quantity, total) and not column.says(titles.OF_LINES)
-        )
+        dull = [c for c in left if 2 * c.counts.max() > len(c.codes) or c.blank > 0.3]
+        return sum(0.25 if c.says(titles.OF_LINES) else 0.4 if c in dull else 1 for c in left)
 
     @property
     def is_split(self) -> bool:

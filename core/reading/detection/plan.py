@@ -101,7 +101,12 @@ class Plan:
         return next(used) == next(used) and self.size == other.size
 
     def restates(self, other: "Plan") -> bool:
-        """Whether two readings differ only in how they name the items, as by code or by name."""
-        if self.lines and other.lines and self.size == other.size:
-            return self.lines.item in other.lines.details and other.lines.item in self.lines.details
-        return False
+        """Whether this differs from another only by naming the items, or a longer key."""
+        if not (self.lines and other.lines):
+            return False
+        if self.items == other.items and len(self.keys) > len(other.keys):
+            return abs(self.size - other.size) < 0.02 * self.size
+        is_mutual = (
+            self.lines.item in other.lines.details and other.lines.item in self.lines.details
+        )
+        return is_mutual and self.size == other.size

@@ -31,12 +31,18 @@ def assign_roles(plan: Plan, spare: list[Column], given: dict[str, Column | None
         if clocks:
             plan.roles["clock"] = min(clocks, key=lambda clock: abs(clock.place - date.place - 0.5))
     if amount := plan.roles.get("amount"):
-        growth = plan.growth(amount)
-        is_titled_price = amount.says(titles.PRICE) and not amount.says(titles.TOTAL - {"sale"})
-        if is_titled_price if growth is None else growth == 0:
-            plan.amount_is_per = "unit"
-        elif not (growth or is_titled_price) and len(plan.per_transaction(amount)):
-            plan.amount_is_per = "order" if plan.size < len(amount.codes) else "line"
+        plan.amount_is_per = _unit_of(amount, plan)
+
+
+def _unit_of(amount: Column, plan: Plan) -> str:
+    """What an amount is the value of. The title decides where the quantities do not show it."""
+    if (growth := plan.growth(amount)) is not None:
+        return "line" if growth else "unit"
+    is_price = amount.says(titles.PRICE) or (plan.lines and amount in plan.lines.details)
+    if is_price and not amount.says(titles.TOTAL - {"sale"}):
+        return "unit"
+    is_steady = plan.size < len(amount.codes) and len(plan.per_transaction(amount))
+    return "order" if is_steady else "line"
 
 
 def _best(role: str, plan: Plan, free: list[Column]) -> Column | None:

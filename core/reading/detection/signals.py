@@ -61,6 +61,11 @@ def _names_no_items(column: Column) -> bool:
     return column.says(titles.NOT_ITEM) and (column.is_numeric or column.words != ["value"])
 
 
+def _is_quoted_list(column: Column) -> bool:
+    """Formats with lists of their own use them for tags and the like too."""
+    return column.list_separator == "" and column.rows.cells.titles is None
+
+
 def _enough(column: Column) -> float:
     """How far there are enough rows for a signal that a tiny file would give by chance."""
     return ramp(column.filled, 12, 24)
@@ -68,7 +73,7 @@ def _enough(column: Column) -> float:
 
 def _is_measurement(r: OrderLines) -> bool:
     is_code = (
-        r.item.looks_like_ids or r.item.says(titles.ITEM | titles.ID) or r.avoided_repeats > 20
+        r.item.looks_like_ids or r.item.says(titles.ITEM | titles.ID) or r.avoided_repeats > 10
     )
     return r.item.is_numeric and not is_code and bool(r.item.title or r.beside)
 
@@ -126,6 +131,11 @@ KEY: Sequence[Signal[Lines]] = (
     Signal(-1.1, "{key} takes several columns", lambda k: len(k.key.columns) - 1),
     Signal(-3, "{key} seldom repeats", lambda k: not k.groups_lines),
     Signal(-4, "{key} is often empty", lambda k: k.key.missing),
+    Signal(
+        -4,
+        "one {key} has most rows",
+        lambda k: ramp(k.first.collision, 0.1, 0.4) * _enough(k.first),
+    ),
     Signal(-4, "{key} has few values", lambda k: ramp(len(k.sizes), 15, 3) * _enough(k.first)),
     Signal(-4, "rows only moments apart differ in {key}", lambda k: k.splits_visits),
     Signal(-1.5, "each {key} has as many rows as the next", lambda k: k.has_even_sizes),
@@ -136,13 +146,14 @@ ITEM: Sequence[Signal[OrderLines]] = (
     Signal(1, "{item} holds codes", lambda r: r.item.looks_like_ids),
     Signal(1, "{item} has many values", lambda r: ramp(r.item.distinct, 4, 16)),
     Signal(2, "{item} differs within each {key}", lambda r: ramp(r.avoided_repeats, 0, 6)),
+    Signal(1, "the rows say little but {item}", lambda r: r.item.distinct > 30 and not r.measures),
     Signal(1.5, "other columns describe {item}", lambda r: len(r.details) > 0),
     Signal(0.5, "{key} stands before {item}", lambda r: r.lines.first.place < r.item.place),
     Signal(1, "{item} has a quantity", lambda r: any(c.is_small_counts for c in r.measures)),
     Signal(2.5, "a column marks each {item} as there or not", lambda r: r.is_melted_onehot),
     Signal(2, "a column numbers the lines", lambda r: r.has_line_numbers > r.item.is_numeric),
     Signal(2, "the title {item} suggests items", lambda r: _names_items(r.item)),
-    Signal(-1.5, "the title {item} suggests no items", lambda r: _names_no_items(r.item)),
+    Signal(-2.5, "the title {item} suggests no items", lambda r: _names_no_items(r.item)),
     Signal(-3.5, "a finer key splits the rows of one {key}", lambda r: r.is_split),
     Signal(-4, "{item} looks like a measurement", _is_measurement),
     Signal(-4, "{item} rises or falls from row to row", _drifts),
@@ -150,7 +161,11 @@ ITEM: Sequence[Signal[OrderLines]] = (
     Signal(-2.5, "another column has the names for {item}", _has_names_beside),
     Signal(-3, "{item} is the category of another column", lambda r: r.is_category),
     Signal(-6, "another column has the same names as {item}", lambda r: r.has_twin),
-    Signal(-4, "{item} is often empty", lambda r: r.item.blank * (not r.lines.has_even_sizes)),
+    Signal(
+        -4,
+        "{item} is often empty",
+        lambda r: ramp(r.item.blank, 0.05, 0.4) * (not r.lines.has_even_sizes),
+    ),
     Signal(-5, "{item} often repeats within one {key}", _repeats_few_values),
     Signal(-3, "{item} hardly ever comes again", _never_recurs),
     Signal(-5, "each {item} belongs to one {key}", lambda r: r.is_nested),
@@ -178,6 +193,7 @@ SLOTS: Sequence[Signal[Slots]] = (
 # The facts are a column of lists, and the number of other columns that could give items.
 LIST: Sequence[Signal[tuple[Column, int]]] = (
     Signal(2, "each cell of {item} is a list"),
+    Signal(0.8, "{item} holds quoted lists", lambda c: _is_quoted_list(c[0])),
     Signal(2.5, "the title {item} suggests items", lambda c: c[0].says(titles.ITEM | titles.ORDER)),
     Signal(-3, "the title {item} suggests no items", lambda c: c[0].says(titles.NOT_ITEM)),
     Signal(-1, "{item} lists numbers", lambda c: not any(map(str.isalpha, "".join(c[0].sample)))),

@@ -219,7 +219,7 @@ class Column:
         line = np.linspace(low, high, len(values))
         is_even = np.abs(values - line).max() < 0.2 * (high - low)
         starts_low = self.distinct > min(100, 0.9 * high) and low <= max(high / 20, 1)
-        return digits > 3 or bool(is_even and (digits == 3 or starts_low))
+        return digits > 3 or low >= 10_000 or bool(is_even and (digits == 3 or starts_low))
 
     @property
     def is_name_or_id(self) -> bool:

@@ -143,6 +143,12 @@ def customers_and_days(rng):
     return "member,date,item", rng.sample(rows, len(rows)), baskets
 
 
+def customers_with_long_orders(rng):
+    baskets = orders(rng, 60, (30, 40), [a + b for a in WARES for b in WARES])
+    rows = [(12_000 + n % 23, f"{day(n)} 10:{n:02}", name) for n, _, name in lines(baskets)]
+    return "CustomerID,InvoiceDate,Description", rows, baskets
+
+
 def numbered_items_with_flags(rng):
     baskets = orders(rng, 150, (2, 6, 12), [str(rng.randrange(1, 50_000)) for _ in range(300)])
     rows = [(7 * n + 1, item, at + 1, rng.randrange(2)) for n, at, item in lines(baskets)]
@@ -162,6 +168,7 @@ KINDS = [
     pivot_by_number,
     tills_that_restart_each_day,
     customers_and_days,
+    customers_with_long_orders,
     numbered_items_with_flags,
 ]
 
