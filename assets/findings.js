@@ -19,3 +19,29 @@
     }
   });
 })();
+
+// A picker with more items than the page holds asks the server as the user types.
+(() => {
+  let pause, asking;
+
+  async function search(field, text) {
+    asking?.abort();
+    const { signal } = (asking = new AbortController());
+    const address = location.pathname.split("/").pop() + location.search;
+    const request = { method: "POST", headers: { "Content-Type": "application/json" }, signal };
+    try {
+      const answer = await fetch("item-search", { ...request, body: JSON.stringify({ address, text }) });
+      const { items } = await answer.json();
+      // A Select drops a value that is not among its options.
+      const chosen = new URLSearchParams(location.search).getAll(field);
+      dash_clientside.set_props({ field }, { data: [...new Set([...items, ...chosen])] });
+    } catch {} // the picker keeps the options that it has
+  }
+
+  addEventListener("input", ({ target }) => {
+    const picker = target.closest("[data-item-search]");
+    if (!picker) return;
+    clearTimeout(pause);
+    pause = setTimeout(search, 200, picker.dataset.itemSearch, target.value);
+  });
+})();

@@ -1,19 +1,27 @@
 """The `findings` command."""
 
-import sys
+import math
 from pathlib import Path
 from typing import Any
 
 import click
 
+from ..core import Findings
 from ..core.export import Table, write
 from ..core.finding_search.finding import FIELDS
 from ..core.pipeline.findings import FINDINGS
-from ..core.summaries.findings import finding_sections
+from ..core.summaries.findings import (
+    FindingSummary,
+    finding_lists,
+    finding_records,
+    finding_sections,
+)
 from .exporting import output_option
 from .options import command_for
 from .output import print_json, print_table, printable
 from .steps import run_command
+
+_ABOUT_SEARCH = ("summary", "examined", "min_count", "checked_against")
 
 top_option = click.option(
     "--top", type=click.IntRange(1), default=10, help="How many to list of each kind. Default: 10."
@@ -27,18 +35,27 @@ def findings(file: Path, as_json: bool, top: int, output: Path | None, **options
     """Say which few rules of FILE hold beyond chance."""
     (*_, found), notices = run_command(FINDINGS, file, options)
     if output:
-        every = finding_sections(found, sys.maxsize).values()
-        records = [{"kind": x.key, **one.finding.record()} for x in every for one in x.entries]
-        columns = {key: [one[key] for one in records] for key in ("kind", *FIELDS)}
-        write(Table.of("Findings", columns), output)
-    kinds = finding_sections(found, top).values()
+        write(_table(found), output)
     if as_json:
-        search = {key: getattr(found, key) for key in ("summary", "examined", "min_count")}
-        lists = {kind.key: [one.finding.record() for one in kind.entries] for kind in kinds}
-        totals = {kind.key: kind.total for kind in kinds}
+        search = {key: getattr(found, key) for key in _ABOUT_SEARCH}
+        totals = {kind: len(listed) for kind, listed in finding_lists(found).items()}
+        lists = finding_records(found, top)
         return print_json({**lists, "totals": totals, **search, "notices": notices})
     click.echo(printable(found.summary))
-    for kind in kinds:
-        rows = ([x.finding.sentence, "{} ({})".format(*x.finding.estimate)] for x in kind.entries)
+    for kind in finding_sections(found, top).values():
+        rows = ([_words(x), "{} ({})".format(*x.finding.estimate)] for x in kind.entries)
         heading = f"{kind.title}: {len(kind.entries):,} of {kind.total:,}"
         print_table([heading, "× chance (95% interval)"], rows, text_column=0)
+
+
+def _table(found: Findings) -> Table:
+    lists = finding_lists(found).items()
+    records = [{"kind": kind, **one.record()} for kind, listed in lists for one in listed]
+    keys = "kind", *FIELDS
+    columns = {key: [math.nan if one[key] is None else one[key] for one in records] for key in keys}
+    return Table.of("Findings", columns)
+
+
+def _words(one: FindingSummary) -> str:
+    product = f"{one.title}." if one.product else ""
+    return " ".join(filter(None, [product, one.finding.sentence, one.verdict, one.stake]))

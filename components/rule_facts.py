@@ -8,7 +8,7 @@ from ..core.ground.phrases import listed, shortened
 from .widgets import table
 
 
-def contingency(rule: Rule) -> html.Div:
+def contingency(rule: Rule, noun: str = "transaction") -> html.Div:
     def row(name: str, with_right: int, total: int) -> list[str]:
         return [name, *(f"{count:,}" for count in (with_right, total - with_right, total))]
 
@@ -18,7 +18,7 @@ def contingency(rule: Rule) -> html.Div:
         row("The others", rule.n_b - rule.n_ab, rule.n - rule.n_a),
         row("All", rule.n_b, rule.n),
     ]
-    return table(["Transactions", f"With {right}", "Without", "All"], rows, "statistics")
+    return table([f"{noun.capitalize()}s", f"With {right}", "Without", "All"], rows, "statistics")
 
 
 def measure_text(key: str, value: float) -> str:

@@ -23,7 +23,7 @@ DISPLAY = {
     "item": Setting(str, "", "Item", "The item whose rules are listed."),
     "basket": Setting(tuple, (), "Basket", "Items to get suggestions for."),
     "untested": Setting(
-        bool, False, "Other rules too", "On Items, draw on every mined rule, sound or not."
+        bool, False, "Other rules too", "On Items, draw on the mined rules, with no test."
     ),
     "listed": Setting(int, 6, "Listed", "How many of each kind are listed.", bounds=(1, 1000)),
 }

@@ -3,8 +3,8 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from ...core.evidence.course import Periods
 from ...core.statistics.chance import share_interval
+from ...core.statistics.periods import Periods
 from .style import ACCENT, MUTED, axis, figure
 
 _BAND = "rgba(92,124,250,0.18)"

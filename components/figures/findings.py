@@ -1,4 +1,4 @@
-"""Small pictures of two bars. They are plain HTML, so a page of them draws at once and prints."""
+"""A finding's small pictures. They are plain HTML, so a page of them draws at once and prints."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,6 +6,50 @@ from typing import Any
 from dash import html
 
 from ...core.finding_search.finding import Finding, percent
+from ...core.ground.phrases import listed
+from ...core.summaries.findings import FindingSummary
+from ...core.summaries.reasons import Breakdown
+
+_MOST_VARIANTS = 4
+
+
+def finding_picture(one: FindingSummary) -> html.Div:
+    """What explains the finding, where that can be shown, or else its counts against chance."""
+    return breakdown(one.breakdown) if one.breakdown else observed_and_expected(one.finding)
+
+
+def finding_remarks(one: FindingSummary) -> list[html.P]:
+    """The lines under its sentence."""
+    kind = "fails" if one.finding.verdict else "holds"
+    variants = "These are variants of one product." if one.are_variants else ""
+    if one.product:
+        named = (*one.finding.antecedent, *one.finding.consequent)
+        others = [name for name in one.product.variants if name not in named]
+        if hidden := others[_MOST_VARIANTS:]:
+            others[_MOST_VARIANTS:] = [f"{len(hidden):,} more"]
+        variants = f"Also: {listed(others)}." if others else ""
+    lines = {kind: one.verdict, "stake": one.stake, "variants": variants}
+    return [html.P(text, className=f"finding-line {key}") for key, text in lines.items() if text]
+
+
+def breakdown(figures: Breakdown) -> html.Div:
+    """Each chart has its own scale, since only its shape matters."""
+    parts: list[Any] = [html.P(figures.caption)]
+    for name, heights in figures.series:
+        reach = max(heights) or 1
+        columns = [
+            html.Span(
+                className="seen" if is_marked else "chance",
+                style={"height": f"{height / reach:.1%}"},
+                title=f"{label}: {percent(height) if figures.are_shares else height}",
+            )
+            for label, height, is_marked in zip(
+                figures.labels, heights, figures.marked, strict=True
+            )
+        ]
+        parts += [html.B(name, title=name) if name else None, html.Div(columns)]
+    ends = html.P([html.Span(text) for text in figures.ends], className="ends")
+    return html.Div([*parts, ends], className="breakdown")
 
 
 def observed_and_expected(finding: Finding) -> html.Div:

@@ -8,27 +8,29 @@ from ...core import Findings
 from ...core.finding_search.candidates import MIN_COUNT
 from ...core.pipeline import MINE
 from ...core.pipeline.findings import FINDINGS
-from ...core.summaries.findings import FindingSummary, finding_sections
+from ...core.summaries.findings import NO_CAUSE, FindingSummary, finding_sections
 from ..analysis import Analysis
-from ..figures.findings import observed_and_expected
-from ..rule_panel.links import rule_anchor
+from ..controls import control
+from ..fees import fees_notice
 from ..status import or_status
 from ..widgets import button_link, empty_state, heading
+from .item_picker import item_picker
 from .statements import (
     cluster_anchor,
     cluster_facts,
-    item_picker,
+    finding_statement,
     section,
-    statement,
     without_transactions,
 )
+
+_FEWER_OTHERS = 3  # so that the first view of the page is short
 
 
 def draw(analysis: Analysis) -> list[Any]:
     results = or_status(analysis, _results)
     found: Findings | None = analysis.peek(FINDINGS)
     about = found.about if found else analysis.view["about"]
-    title = f"What marks {about}" if about else "Findings"
+    title = f"What marks {found.about_in_words if found else about}" if about else "Findings"
     picker = item_picker(analysis, "about", about, MIN_COUNT, label="Ask what marks one item")
     return [
         html.Div([heading(title), picker], className="title-row with-picker"),
@@ -43,23 +45,34 @@ def _results(analysis: Analysis) -> list[Any]:
     facts = cluster_facts(analysis)
 
     def card(one: FindingSummary) -> html.Li:
-        finding = one.finding
-        onward = [rule_anchor(view, finding, "See the evidence")]
-        if facts and one.cluster is not None:
-            onward.append(cluster_anchor(facts, one.cluster))
-        return statement(finding.title, finding.sentence, onward, observed_and_expected(finding))
+        links = [cluster_anchor(facts, one.cluster)] if facts and one.cluster is not None else []
+        return finding_statement(analysis, one, one.title, links)
 
-    kinds = finding_sections(found, view["listed"], facts.clusters if facts else None).values()
+    clusters, most = facts.clusters if facts else None, view["listed"]
+    kinds = finding_sections(found, most, clusters, max(most - _FEWER_OTHERS, 1)).values()
     sections = [
         section(view, kind.title, kind.note, list(map(card, kind.entries)), kind.total)
         for kind in kinds
     ]
-    if len(found.together) or len(found.dependencies):
-        lead: Any = html.P(f"{found.summary} None of this shows that one thing causes another.")
+    if len(found.together) or len(found.dependencies) or found.products:
+        lead: Any = html.P(f"{found.summary} {NO_CAUSE}")
     else:
         anyway = button_link("See the rules anyway", view.on("rules").link(rules="all"), quiet=True)
         lead = empty_state("No findings", found.summary, anyway)
-    return [lead, _onward(analysis, found.about), *sections]
+    remarks = [fees_notice(analysis, found.screening), _order_control(found)]
+    return [
+        lead,
+        html.Div(remarks, className="row findings-bar") if remarks != [None, None] else None,
+        _onward(analysis, found.about),
+        *sections,
+    ]
+
+
+def _order_control(found: Findings) -> html.Div | None:
+    if found.every.data.item_amounts is None or not len(found.together):
+        return None
+    picker = control("order_by", found.order_by, segmented=True, also={"listed": None})
+    return html.Div([html.Span("Order by", className="note"), picker], className="row")
 
 
 def _onward(analysis: Analysis, about: str) -> html.Div | None:

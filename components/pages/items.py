@@ -7,24 +7,30 @@ from typing import Any
 import numpy as np
 from dash import html
 
-from ...core import Rules
+from ...core import Rules, Transactions
 from ...core.data.lookup import item_codes
 from ...core.data.rules import Rule
+from ...core.data.wording import item_words
+from ...core.evidence.item_findings import ItemFindings
 from ...core.evidence.suggestions import UNTHINNED, Suggestion, Suggestions, leading_to
-from ...core.finding_search.finding import percent, rule_sentence
-from ...core.ground.notices import why_empty
-from ...core.ground.phrases import counted, listed
+from ...core.finding_search.candidates import MIN_COUNT
+from ...core.finding_search.finding import FindingList, noun_for, percent, rule_sentence, side_words
+from ...core.ground.phrases import counted
 from ...core.pipeline import SELECT
+from ...core.summaries.findings import summaries
 from ..analysis import Analysis
 from ..figures.findings import share_bars
+from ..item_question import asked_items, item_findings, uses_mined_rules
 from ..rule_panel.links import rule_anchor
 from ..scope import no_rules
 from ..status import or_status
 from ..view import View
-from ..widgets import button_link, empty_state, heading, panel
-from .statements import item_picker, section, statement
+from ..widgets import button_link, heading, panel
+from .item_picker import item_picker
+from .statements import finding_statement, section, statement
 
 _MOST_OFFERED = 12
+_ORDER = "The most reliable first."
 
 
 def draw(analysis: Analysis) -> list[Any]:
@@ -45,95 +51,112 @@ def draw(analysis: Analysis) -> list[Any]:
 
 
 def _results(analysis: Analysis) -> Any:
-    view = analysis.view
-    scope = UNTHINNED | ({"sound": False} if view["untested"] else {})
-    rules: Rules = analysis.fetch(SELECT, **scope, search="", where=())
-    if rules.beat_chance is False:
-        anyway = button_link("Use the rules anyway", view.link(untested=True), quiet=True)
-        return empty_state("No rules to draw on", why_empty(rules.notices), anyway)
-    if not len(rules):
-        return no_rules(analysis, rules)
-    kind = " that beat chance" if rules.beat_chance else ""
-    source: list[Any] = [
-        f"Drawn from the {counted(len(rules), 'rule')}{kind}, at {rules.thresholds}. ",
-        html.A("Change the thresholds", href=view.on("rules").link()),
-    ]
-    if rules.beat_chance:
-        source += [" or ", html.A("use the other rules too", href=view.link(untested=True))]
-    elif view["untested"]:
-        source += [" or ", html.A("use only those that beat chance", href=view.link(untested=None))]
+    view, data = analysis.view, analysis.data
+    if not (asked := asked_items(view)):
+        return _start(view, data)
+    items = data.names(np.array(item_codes(data, asked)))
+    words = side_words(data, items)
+    titles = f"What leads to {words}", "What follows from it"
     if view["basket"]:
-        shown = [_suggestions(view, rules, view["basket"], "Suggested for this basket")]
-    elif view["item"]:
-        shown = _one_item(view, rules, rules.data.items[item_codes(rules.data, [view["item"]])[0]])
+        titles = "", "Suggested for this basket"
+    if uses_mined_rules(analysis):
+        rules: Rules = analysis.fetch(SELECT, **UNTHINNED, sound=False, search="", where=())
+        if not len(rules):
+            return no_rules(analysis, rules)
+        source, leading, following = _from_rules(view, rules, items, titles)
     else:
-        shown = [_start(view, rules)]
-    return [html.P(source, className="note"), *shown]
+        source, leading, following = _from_data(analysis, item_findings(analysis), titles)
+    if view["basket"]:
+        return [source, following]
+    halves = html.Div([leading, following], className="halves narrow")
+    return [_item_line(view, data, items[0]), source, halves]
 
 
-def _start(view: View, rules: Rules) -> html.Section:
-    items = rules.distinct.items
-    uses = np.bincount(items[items >= 0])
-    common = np.argsort(-uses, kind="stable")[: min(_MOST_OFFERED, np.count_nonzero(uses))]
+def _start(view: View, data: Transactions) -> html.Section:
     links = [
-        html.A(item, href=view.link(item=item), className="button quiet")
-        for item in rules.data.names(common)
+        html.A(item_words(data, item), href=view.link(item=item), className="button quiet")
+        for item in data.commonest(_MOST_OFFERED)
     ]
     hint = (
         "Choose an item to see what leads to it and what follows from it, or fill a basket to see "
-        "what the rules suggest. These are in the most rules:"
+        "what it suggests. For example:"
     )
     return panel("Where to start", hint, html.Div(links, className="row offered"))
 
 
-def _one_item(view: View, rules: Rules, item: str) -> list[Any]:
-    rows = leading_to(rules, item)
-    shown = (rules[row] for row in rows[: view["listed"]])
-    entries = [_entry(view, listed(rule.antecedent), rule, []) for rule in shown]
-    title = f"What leads to {item}"
-    leads = section(view, title, "The most reliable first.", entries, len(rows))
-    lead: list[Any] = []
-    if rules.has_transactions:
-        count = rules.data.item_counts[rules.data.items.index(item)]
-        lead = [
-            f"{item} is in {counted(count, 'transaction')} ({percent(count / rules.n)}). ",
+def _item_line(view: View, data: Transactions, item: str) -> html.P | None:
+    if not len(data):
+        return None
+    count, words = data.item_counts[data.items.index(item)], side_words(data, [item])
+    return html.P(
+        [
+            f"{words} is in {counted(count, noun_for(data))} ({percent(count / len(data))}). ",
             html.A("Findings about it", href=view.on("findings").link(about=item)),
         ]
-    halves = [
-        leads or _nothing(view, rules, title, "leads to it"),
-        _suggestions(view, rules, (item,), "What follows from it"),
-    ]
-    return [html.P(lead), html.Div(halves, className="halves narrow")]
-
-
-def _suggestions(view: View, rules: Rules, basket: tuple[str, ...], title: str) -> Any:
-    def entry(one: Suggestion) -> html.Li:
-        links: list[Any] = [
-            html.A("Add to the basket", href=view.link(basket=(*basket, one.item), item=None))
-        ]
-        if one.agreeing > 1:
-            links.append(html.Span(f"{one.agreeing:,} rules agree", className="note"))
-        return _entry(view, one.item, one.rule, links)
-
-    found = Suggestions(rules, basket)
-    entries = list(map(entry, islice(found, view["listed"])))
-    return section(view, title, "The most reliable first.", entries, len(found)) or _nothing(
-        view, rules, title, f"leads on from {listed(basket)}"
     )
 
 
-def _nothing(view: View, rules: Rules, title: str, what: str) -> html.Section:
-    if rules.beat_chance:
-        note = f"No rule that beats chance {what}."
+def _from_data(analysis: Analysis, found: ItemFindings, titles: tuple[str, str]) -> list[Any]:
+    view = analysis.view
+
+    def listing(title: str, listed: FindingList, side: int, missing: str) -> Any:
+        entries = []
+        for one in summaries(listed[: view["listed"]], found.standard):
+            links = [_add_link(view, one.finding.consequent[0])] if side else []
+            entries.append(finding_statement(analysis, one, one.finding.sides[side], links))
         wider = button_link("Use the other rules too", view.link(untested=True), quiet=True)
-    else:
-        note = f"No rule at these thresholds {what}."
-        wider = button_link("Lower the thresholds", view.on("rules").link(), quiet=True)
-    return panel(title, note, html.Div(wider, className="row offered"))
+        return section(view, title, _ORDER, entries, len(listed)) or panel(
+            title, f"No rule that beats chance {missing}.", html.Div(wider, className="row offered")
+        )
+
+    enough = counted(MIN_COUNT, noun_for(found.every.data))
+    source = [
+        f"Tested as findings are, among all rules in at least {enough}. ",
+        html.A("Use the mined rules instead, untested", href=view.link(untested=True)),
+    ]
+    return [
+        html.P(source, className="note"),
+        listing(titles[0], found.leading, 0, "leads to it"),
+        listing(titles[1], found.following, 1, "leads on from it"),
+    ]
 
 
-def _entry(view: View, title: str, rule: Rule, links: Iterable[Any]) -> html.Li:
-    bars = share_bars(("These", "All"), (rule.n_ab / rule.n_a, rule.n_b / rule.n))
-    return statement(
-        title, rule_sentence(rule), [rule_anchor(view, rule, "See the evidence"), *links], bars
-    )
+def _from_rules(
+    view: View, rules: Rules, items: tuple[str, ...], titles: tuple[str, str]
+) -> list[Any]:
+    def entry(side: tuple[str, ...], rule: Rule, links: Iterable[Any] = ()) -> html.Li:
+        bars = share_bars(("These", "All"), (rule.n_ab / rule.n_a, rule.n_b / rule.n))
+        onward = [rule_anchor(view, rule, "See the evidence"), *links]
+        return statement(side_words(rules.data, side), rule_sentence(rule), onward, bars)
+
+    def suggestion(one: Suggestion) -> html.Li:
+        agreeing = html.Span(f"{one.agreeing:,} rules agree", className="note")
+        links = [_add_link(view, one.item), agreeing if one.agreeing > 1 else None]
+        return entry((one.item,), one.rule, links)
+
+    def listing(title: str, entries: list[html.Li], total: int, missing: str) -> Any:
+        lower = button_link("Lower the thresholds", view.on("rules").link(), quiet=True)
+        return section(view, title, _ORDER, entries, total) or panel(
+            title,
+            f"No rule at these thresholds {missing}.",
+            html.Div(lower, className="row offered"),
+        )
+
+    source: list[Any] = [
+        f"Drawn from the {counted(len(rules), 'rule')} at {rules.thresholds}, untested. ",
+        html.A("Change the thresholds", href=view.on("rules").link()),
+    ]
+    if rules.has_transactions:
+        source += [" or ", html.A("use only what beats chance", href=view.link(untested=None))]
+    rows, following = leading_to(rules, items[0]), Suggestions(rules, items)
+    leading = [entry(rule.antecedent, rule) for rule in rules.spelled(rows[: view["listed"]])]
+    suggested = list(map(suggestion, islice(following, view["listed"])))
+    return [
+        html.P(source, className="note"),
+        listing(titles[0], leading, len(rows), "leads to it"),
+        listing(titles[1], suggested, len(following), "leads on from it"),
+    ]
+
+
+def _add_link(view: View, item: str) -> html.A:
+    return html.A("Add to the basket", href=view.link(basket=(*asked_items(view), item), item=None))

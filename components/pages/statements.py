@@ -2,24 +2,43 @@
 
 from typing import Any
 
-import numpy as np
 from dash import html
 
 from ...core import AtlasError, InputError
 from ...core.pipeline import CLUSTER, LABEL
+from ...core.summaries.findings import FindingSummary
 from ...service.store import Unfinished
 from ..analysis import Analysis
-from ..controls import control
+from ..figures.findings import finding_picture, finding_remarks
+from ..notes import rule_remark
+from ..rule_panel.chance import report_button
+from ..rule_panel.links import rule_anchor
 from ..view import DECLARED, View
 from ..widgets import button_link, empty_state
 from .clusters.facts import Facts
 
-_MORE, _MOST_OFFERED = 20, 5_000
+_MORE = 20
 
 
-def statement(title: str, sentence: str, links: list[Any], picture: Any) -> html.Li:
-    words = [html.H3(title), html.P(sentence), html.Div(links, className="row")]
+def statement(title: str, sentence: str, links: list[Any], picture: Any, *remarks: Any) -> html.Li:
+    words = [html.H3(title), html.P(sentence), *remarks, html.Div(links, className="row")]
     return html.Li([html.Div(words), picture], className="statement")
+
+
+def finding_statement(
+    analysis: Analysis, one: FindingSummary, title: str, links: list[Any]
+) -> html.Li:
+    """With the analyst's star and note."""
+    finding = one.finding
+    is_starred, note = rule_remark(analysis, finding)
+    links = [
+        rule_anchor(analysis.view, finding, "See the evidence"),
+        *links,
+        report_button(analysis, one),
+    ]
+    remarks = [*finding_remarks(one), html.P(note, className="remark") if note else None]
+    title = f"★ {title}" if is_starred else title
+    return statement(title, finding.sentence, links, finding_picture(one), *remarks)
 
 
 def section(view: View, title: str, note: str, shown: list[html.Li], total: int) -> Any:
@@ -45,23 +64,6 @@ def without_transactions(analysis: Analysis, purpose: str) -> list[html.Div]:
         onward = button_link("See the rules", analysis.view.on("rules").link(), quiet=True)
         return [empty_state("No transactions", str(error), onward)]
     return []
-
-
-def item_picker(analysis: Analysis, name: str, value: Any, least: int = 1, **looks: Any) -> Any:
-    """A searchable control for the items that are in `least` transactions, commonest first."""
-    try:
-        data = analysis.data
-    except (AtlasError, Unfinished):
-        return None  # the rest of the page says why
-    enough = np.count_nonzero(data.item_counts >= least) if len(data) else len(data.items)
-    offered = data.commonest(min(int(enough), _MOST_OFFERED))
-    if not offered:
-        return None
-    looks |= {"placeholder": "Type to search"}
-    if isinstance(value, str):
-        offered = tuple(dict.fromkeys(filter(None, [*offered, value])))
-        looks |= {"searchable": True, "limit": 100, "clearButtonProps": {"aria-label": "Clear"}}
-    return control(name, value or type(value)(), suggestions=offered, **looks)
 
 
 def cluster_facts(analysis: Analysis) -> Facts | None:

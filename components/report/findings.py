@@ -11,12 +11,12 @@ from ...core.evidence.witnesses import described
 from ...core.finding_search.finding import Finding
 from ...core.ground.phrases import counted
 from ...core.summaries.findings import FindingSummary, finding_sections
-from ..figures.findings import observed_and_expected
+from ..figures.findings import finding_picture, finding_remarks
 from .clusters import cluster_link
 from .contents import Report
 from .markup import section
 
-_MOST_FINDINGS, _MOST_OTHERS = 8, 4
+_MOST_FINDINGS, _MOST_OTHERS = 8, 3
 _EXAMPLES, _MOST_ITEMS = 3, 8
 
 
@@ -31,11 +31,11 @@ def findings_sections(report: Report) -> list[html.Section]:
         "That two items go together does not show that one leads to the other.",
         className="note",
     )
-    main, *others = finding_sections(found, _MOST_FINDINGS, report.clusters).values()
+    main, *others = finding_sections(found, _MOST_FINDINGS, report.clusters, _MOST_OTHERS).values()
     entries = [finding_entries(report, main.entries), caution] if main.total else []
     sections = [section("findings", "What goes together", found.summary, *entries)]
     for kind in others:
-        shown, lead = kind.entries[:_MOST_OTHERS], kind.note
+        shown, lead = kind.entries, kind.note
         if kind.total > len(shown):
             lead += f" These are the first {len(shown)} of {kind.total:,}."
         if shown:
@@ -50,8 +50,8 @@ def finding_entries(report: Report, findings: Iterable[FindingSummary]) -> html.
 def _entry(report: Report, one: FindingSummary) -> html.Li:
     finding = one.finding
     link = None if one.cluster is None else cluster_link(report, one.cluster)
-    words = [html.H3(finding.title), html.P(finding.sentence), link]
-    parts: list[Any] = [html.Div(words), observed_and_expected(finding)]
+    words = [html.H3(one.title), html.P(finding.sentence), *finding_remarks(one), link]
+    parts: list[Any] = [html.Div(words), finding_picture(one)]
     if report.settings.with_transactions and finding.ratio > 1:
         parts.append(_examples(report, finding))
     return html.Li(parts)

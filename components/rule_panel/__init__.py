@@ -7,6 +7,7 @@ from dash import html
 from ...core import AtlasError, Rules
 from ...core.data.rules import Rule
 from ...core.evidence.named import named_rule
+from ...core.evidence.verdict import avoidance_title
 from ..analysis import Analysis
 from ..display.evidence import PANEL
 from ..notes import rule_notes
@@ -54,7 +55,7 @@ def _evidence(analysis: Analysis) -> Any:
     return [
         _tabs(view, opened[0]),
         html.Div(part, className="stack part"),
-        rule_notes(analysis, opened[0]),
+        rule_notes(analysis, opened[0], avoidance_title(opened)),
     ]
 
 

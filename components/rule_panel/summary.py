@@ -6,23 +6,21 @@ from dash import html
 
 from ...core import Rules
 from ...core.data.rules import Rule
-from ...core.evidence.course import periods
 from ...core.evidence.named import longer_relatives, shorter_relatives
-from ...core.evidence.witnesses import Witnesses
-from ...core.finding_search.finding import Finding, percent, rule_sentence
+from ...core.finding_search.finding import noun_for, percent, rule_sentence
 from ...core.ground.phrases import counted, listed
-from ...core.statistics.chance import ERROR_RATE
+from ...core.statistics.periods import periods
 from ..analysis import Analysis
 from ..figures import graph
 from ..figures.evidence import course
-from ..figures.findings import observed_and_expected
 from ..rule_facts import contingency
+from ..status import or_status
 from ..view import View
 from ..widgets import notices, table
+from .chance import chance
 from .links import rule_anchor
 
 _MOST_LONGER = 8
-_MILLION = 1_000_000
 
 
 def summary(analysis: Analysis, rules: Rules, opened: Rules) -> list[Any]:
@@ -36,13 +34,9 @@ def summary(analysis: Analysis, rules: Rules, opened: Rules) -> list[Any]:
             contingency(rule),
             relatives,
         ]
-    witnesses = Witnesses(opened)
-    finding = witnesses.against_chance()
-    lead: list[Any] = [html.P(finding.sentence if finding else rule_sentence(rule))]
-    if finding:
-        picture = [observed_and_expected(finding), html.P(_verdict(finding), className="note")]
-        lead.append(html.Div(picture, className="halves"))
-    return [*lead, _population(opened), contingency(rule), _over_time(witnesses), relatives]
+    tested = or_status(analysis, lambda _: chance(analysis, opened))
+    counts = [_population(opened), contingency(rule, noun_for(opened.data))]
+    return [html.Div(tested, className="stack"), *counts, _over_time(opened), relatives]
 
 
 def _population(opened: Rules) -> html.Ul:
@@ -59,20 +53,8 @@ def _population(opened: Rules) -> html.Ul:
     return notices(lines)
 
 
-def _verdict(finding: Finding) -> str:
-    if finding.p_value > ERROR_RATE:
-        return "Chance could explain this."
-    odds = "under one in a million"
-    if finding.p_value > 1 / _MILLION:
-        odds = f"about one in {float(f'{1 / finding.p_value:.1g}'):,.0f}"
-    return (
-        f"The odds of this {'many' if finding.ratio > 1 else 'few'} by luck are {odds}. "
-        "Among thousands of rules some are lucky; findings allow for that."
-    )
-
-
-def _over_time(witnesses: Witnesses) -> html.Div | None:
-    times = witnesses.rules.data.times
+def _over_time(opened: Rules) -> html.Div | None:
+    times = opened.data.times
     if times is None or len((cut := periods(times.values)).starts) < 2:
         return None
     note = f"The band is the 95% interval. The first and last {cut.unit} may be incomplete."
@@ -80,7 +62,7 @@ def _over_time(witnesses: Witnesses) -> html.Div | None:
         [
             html.H2(f"By {cut.unit}"),
             html.P(note, className="note"),
-            graph("course", course(cut, *witnesses.side_masks), f"The rule by {cut.unit}"),
+            graph("course", course(cut, *opened.side_masks(0)), f"The rule by {cut.unit}"),
         ]
     )
 
@@ -97,7 +79,7 @@ def _relatives(view: View, rules: Rules, rule: Rule) -> html.Div:
 
     longer = longer_relatives(rules, rule)
     rows = [
-        ["All transactions", *figures(rule.n_b, rule.n)],
+        [f"All {noun_for(rules.data)}s", *figures(rule.n_b, rule.n)],
         *map(row, shorter_relatives(rules, rule)),
         [html.B("This rule", className="open"), *figures(rule.n_ab, rule.n_a)],
         *(row(rules[index]) for index in longer[:_MOST_LONGER]),

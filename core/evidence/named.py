@@ -39,7 +39,7 @@ def _counted(rules: Rules, left: list[int], right: list[int]) -> Rules:
     """The rule, last, after all its shorter forms, with which some measures compare it."""
     parts = [part for size in range(len(left)) for part in combinations(left, size + 1)]
     lefts = np.array([part + (-1,) * (len(left) - len(part)) for part in parts])
-    return counted_rules(rules.data, lefts, right, rules.thresholds)
+    return counted_rules(rules.data, lefts, np.array([right]), rules.thresholds)
 
 
 def shorter_relatives(rules: Rules, rule: Rule) -> list[Rule]:

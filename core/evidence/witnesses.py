@@ -9,9 +9,6 @@ import numpy as np
 
 from ..data.rules import Rules
 from ..data.transactions import Transactions
-from ..finding_search.finding import Finding, FindingList
-from ..statistics.avoidance import avoidance
-from ..statistics.chance import moments, upper_tail
 
 
 class Witness(NamedTuple):
@@ -38,25 +35,6 @@ class Witnesses:
         """Those that meet the left side but not the right."""
         left, right = self.side_masks
         return np.flatnonzero(left & ~right)
-
-    def against_chance(self) -> Finding | None:
-        """By the test of findings or of substitutes. None if chance too would give no case."""
-        rules, data, (left, right) = self.rules, self.rules.data, self.side_masks
-        sides = [rules.itemsets[side[[self.row]]] for side in (rules.antecedent, rules.consequent)]
-        stratum = np.zeros_like(data.own_sizes) if data.is_tabular else data.own_sizes
-        sizes = np.arange(stratum.max() + 1)
-        totals, n_a, n_b, n_ab = (
-            np.bincount(stratum[among], minlength=len(sizes))[None]
-            for among in (slice(None), left, right, left & right)
-        )
-        chance, observed = moments(totals, n_a, n_b), n_ab.sum(axis=1)
-        expected, p_value = chance.expected, upper_tail(observed, *chance)
-        if observed < expected:
-            taken = 0 if data.is_tabular else np.count_nonzero(sides[0] >= 0)
-            both = np.vstack([n_a, n_b]), np.array([0]), np.array([1])
-            expected, p_value = avoidance(sizes, int(taken), totals, *both, n_ab)
-        found = FindingList(data, sides[0], sides[1], n_a.sum(axis=1), observed, expected, p_value)
-        return found[0] if expected[0] else None
 
 
 def described(data: Transactions, transactions: np.ndarray) -> Iterator[Witness]:

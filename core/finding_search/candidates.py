@@ -32,13 +32,27 @@ def candidates(data: Transactions, max_length: int, most: int) -> Rules:
 def leading_candidates(data: Transactions, item: int, most: int) -> Rules:
     """The rules from one or two items to `item`, sought only in the transactions that hold it."""
     rivals = data.conflicts[(data.conflicts == item).any(axis=1)]
-    others = np.setdiff1d(np.arange(len(data.items)), [item, *rivals.ravel()])
+    others = np.setdiff1d(np.arange(len(data.items)), [item, *rivals.ravel(), *data.aside])
     with_item = restricted(data, data.holding(np.array([item])), others)
     paired = candidates(with_item, 2, 2 * most)  # each pair gives two rules there
     singles = np.flatnonzero(with_item.item_counts >= paired.thresholds.min_count)
     pairs = paired.itemsets[np.unique(paired.itemset)].reshape(-1, 2)
     lefts = np.vstack([np.column_stack([singles, np.full_like(singles, -1)]), pairs])
-    return counted_rules(data, lefts, [item], paired.thresholds)
+    return counted_rules(data, lefts, np.array([[item]]), paired.thresholds)
+
+
+def following_candidates(data: Transactions, lefts: np.ndarray) -> Rules:
+    """The rules from each of some itemsets to any item that none of them has."""
+    barred = np.concatenate([lefts.ravel(), data.aside])
+    rows, rights = [], []
+    for row, left in enumerate(lefts):
+        lines = data.codes[np.repeat(data.holding(left), data.sizes)]
+        rivals = data.conflicts[np.isin(data.conflicts, left).any(axis=1)]
+        common = np.flatnonzero(np.bincount(lines) >= MIN_COUNT)
+        rights.append(np.setdiff1d(common, np.append(barred, rivals)))
+        rows.append(np.full(len(rights[-1]), row))
+    used = Thresholds(MIN_COUNT / len(data), MIN_COUNT, 0.0, lefts.shape[1] + 1)
+    return counted_rules(data, lefts[np.concatenate(rows)], np.concatenate(rights)[:, None], used)
 
 
 def restricted(data: Transactions, among: np.ndarray, items: np.ndarray) -> Transactions:
@@ -49,18 +63,18 @@ def restricted(data: Transactions, among: np.ndarray, items: np.ndarray) -> Tran
 
 
 def counted_rules(
-    data: Transactions, lefts: np.ndarray, right: list[int], thresholds: Thresholds
+    data: Transactions, lefts: np.ndarray, rights: np.ndarray, thresholds: Thresholds
 ) -> Rules:
-    """The rules from each of some itemsets to one right side, in the order given."""
-    count, padding = len(lefts), len(data.items)
-    itemsets = np.full((2 * count + 1, lefts.shape[1] + len(right)), padding, np.int32)
-    itemsets[:-1, : lefts.shape[1]] = np.tile(np.where(lefts < 0, padding, lefts), (2, 1))
-    itemsets[count:, lefts.shape[1] :] = right
+    """The rules from some itemsets, in the order given. `rights` has a row each, or one for all."""
+    count, width, padding = len(lefts), lefts.shape[1], len(data.items)
+    itemsets = np.full((2 * count + len(rights), width + rights.shape[1]), padding, np.int32)
+    itemsets[: 2 * count, :width] = np.tile(np.where(lefts < 0, padding, lefts), (2, 1))
+    itemsets[count : 2 * count, width:] = itemsets[2 * count :, width:] = rights
     itemsets.sort()
     itemsets[itemsets == padding] = -1
     bits = GroupBits(data, used_items(itemsets, padding), [np.arange(len(data))])
     counts = bits.count_by_group(itemsets)[:, 0].astype(np.int64)
     left = np.arange(count, dtype=np.int32)
-    rows = left, np.full_like(left, 2 * count), left + count
+    rows = left, 2 * count + left % max(len(rights), 1), left + count
     n_a, n_b, n_ab = (counts[side] for side in rows)
     return Rules(data, itemsets, *rows, n_a, n_b, n_ab, thresholds)

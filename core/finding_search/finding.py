@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 import numpy as np
@@ -11,8 +11,10 @@ from ..data.itemsets import used_items
 from ..data.rules import Rule
 from ..data.sets.covers import Covers
 from ..data.transactions import Transactions
+from ..data.wording import items_words
 from ..ground.phrases import counted, listed
-from ..statistics.chance import ratio_interval
+from ..statistics.chance import ratio_interval, weight_of_evidence
+from ..statistics.checks import Verdict
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,6 +36,12 @@ def times(ratio: float, more_digits: int = 0) -> str:
     return f"{ratio:,.{(0 if ratio >= 9.95 else 1 if ratio >= 1.5 else 2) + more_digits}f}"
 
 
+def side_words(data: Transactions, items: Sequence[str]) -> str:
+    """A table's items are clauses, such as “age 28 or more”, and so stand in quotes."""
+    words = items_words(data, items)
+    return listed([f"“{one}”" for one in words] if data.layout == "table" else words)
+
+
 def rule_sentence(rule: Rule, noun: str = "transaction") -> str:
     """A rule against the plain base rate, which takes no transactions to state."""
     return (
@@ -53,12 +61,27 @@ class Finding(NamedTuple):
     low: float  # the 95% interval of the ratio
     high: float
     p_value: float  # before the correction for the number of rules examined
+    lift: float  # the ratio where basket size is not allowed for
+    weight: float  # of the evidence that is left after every check
+    verdict: Verdict
+    by_period: float | None  # `expected` within periods, where it was checked
+    by_place: float | None
+    customers: int | None  # how many have all its items in one basket
+    at_stake: float | None  # what the right side would bring for 1% of the baskets that lack it
     noun: str
+    sides: tuple[str, str]  # in words
+
+    def __repr__(self) -> str:
+        return f"<Finding: {self.sentence}>"
+
+    @property
+    def reason(self) -> str:
+        """What explains it or leaves it in doubt, or "" if it passed every check."""
+        return self.verdict.name.lower().replace("_", " ") if self.verdict else ""
 
     @property
     def title(self) -> str:
-        link = "with" if self.ratio >= 1 else "seldom with"
-        return f"{listed(self.antecedent)} {link} {listed(self.consequent)}"
+        return (" with " if self.ratio >= 1 else " seldom with ").join(self.sides)
 
     @property
     def estimate(self) -> tuple[str, str]:
@@ -69,17 +92,16 @@ class Finding(NamedTuple):
     @property
     def sentence(self) -> str:
         """Counts first, and no claim of cause."""
-        is_row, is_fewer = self.noun == "row", self.ratio < 1
-        verb = (("hold", "holds"), ("have", "has"))[is_row][self.n_ab <= 1]
+        is_fewer, (left, right) = self.ratio < 1, self.sides
         count = f"{'only ' if is_fewer else ''}{self.n_ab:,} ({percent(self.n_ab / self.n_a)})"
-        peers = "there would be" if is_row else "baskets of that size would"
+        is_row = self.noun == "row"
+        verb = (("hold", "holds"), ("have", "has"))[is_row][self.n_ab <= 1]
+        claim = f"with {left}, {count if self.n_ab else 'none'} also {verb} {right}"
+        peers = "there would be" if is_row else f"{self.noun}s of that size would"
         against = f"{times(self.ratio)} times as many as {peers} by chance"
         if is_fewer:
             against = f"by chance about {self.expected:,.0f} would"
-        return (
-            f"Of the {counted(self.n_a, self.noun)} with {listed(self.antecedent)}, "
-            f"{count if self.n_ab else 'none'} also {verb} {listed(self.consequent)}: {against}."
-        )
+        return f"Of the {counted(self.n_a, self.noun)} {claim}: {against}."
 
     def record(self) -> dict[str, Any]:
         return {key: getattr(self, key) for key in FIELDS}
@@ -93,9 +115,57 @@ class FindingList(Sequence[Finding]):
     left: np.ndarray
     right: np.ndarray
     n_a: np.ndarray
+    n_b: np.ndarray
     n_ab: np.ndarray
     expected: np.ndarray
     p_value: np.ndarray
+    weight: np.ndarray
+    verdict: np.ndarray
+    by_period: np.ndarray  # nan where not checked
+    by_place: np.ndarray
+    customers: np.ndarray  # 0 where not checked
+    without_left: np.ndarray  # whether size was counted without the left side
+
+    @classmethod
+    def unchecked(cls, data: Transactions, *columns: np.ndarray) -> "FindingList":
+        """From the columns up to `p_value`."""
+        *_, n_ab, expected, _ = columns
+        count, weight = len(n_ab), weight_of_evidence(n_ab, expected)
+        checks = np.zeros(count, np.int8), *np.full((2, count), np.nan), np.zeros(count, np.int64)
+        return cls(data, *columns, weight, *checks, np.zeros(count, bool))
+
+    @classmethod
+    def none(cls, data: Transactions) -> "FindingList":
+        sides, counts = np.empty((2, 0, 1), np.int32), np.empty((3, 0), np.int64)
+        return cls.unchecked(data, *sides, *counts, *np.empty((2, 0)))
+
+    @classmethod
+    def joined(cls, lists: Sequence["FindingList"]) -> "FindingList":
+        """Several lists, one after another."""
+        width = max(one.left.shape[1] for one in lists)
+        lefts = [
+            np.pad(x.left, ((0, 0), (0, width - x.left.shape[1])), constant_values=-1)
+            for x in lists
+        ]
+        rest = zip(*(one._columns[1:] for one in lists), strict=True)
+        return cls(lists[0].data, np.vstack(lefts), *map(np.concatenate, rest))
+
+    @property
+    def _columns(self) -> list[np.ndarray]:
+        return [getattr(self, field.name) for field in fields(self)[1:]]
+
+    @property
+    def items(self) -> np.ndarray:
+        return np.hstack([self.left, self.right])
+
+    @property
+    def at_stake(self) -> np.ndarray:
+        """1% of the baskets with only the left side, times the right side's value per basket."""
+        if (amounts := self.data.item_amounts) is None:
+            return np.full(len(self), np.nan)
+        values = amounts[self.right] / self.data.item_counts[self.right] * (self.right >= 0)
+        stakes = (self.n_a - self.n_ab) / 100 * values.sum(axis=1)
+        return np.where((self.n_ab > self.expected) & (values.sum(axis=1) > 0), stakes, np.nan)
 
     def __len__(self) -> int:
         return len(self.n_ab)
@@ -104,26 +174,37 @@ class FindingList(Sequence[Finding]):
         return f"<{counted(len(self), 'finding')}>"
 
     def __iter__(self) -> Iterator[Finding]:
-        return map(self.__getitem__, range(len(self)))
+        data, noun = self.data, noun_for(self.data)
+        low, high = ratio_interval(self.n_a, self.n_ab, self.expected)
+        lift = self.n_ab / self.n_a / (self.n_b / len(data))
+        figures = (self.n_a, self.n_ab, self.expected, self.n_ab / self.expected, low, high)
+        figures += (self.p_value, lift, self.weight)
+        for row, stake in enumerate(self.at_stake):
+            sides = data.names(self.left[row]), data.names(self.right[row])
+            yield Finding(
+                *sides,
+                *(column[row].item() for column in figures),
+                Verdict(self.verdict[row]),
+                _known(self.by_period[row]),
+                _known(self.by_place[row]),
+                int(self.customers[row]) or None,
+                _known(stake),
+                noun,
+                (side_words(data, sides[0]), side_words(data, sides[1])),
+            )
 
     @overload
     def __getitem__(self, index: int) -> Finding: ...
     @overload
     def __getitem__(self, index: slice | np.ndarray) -> "FindingList": ...
     def __getitem__(self, index: Any) -> "Finding | FindingList":
-        columns = (self.left, self.right, self.n_a, self.n_ab, self.expected, self.p_value)
-        left, right, *numbers = (column[index] for column in columns)
         if not isinstance(index, int | np.integer):
-            return FindingList(self.data, left, right, *numbers)
-        n_a, n_ab, expected, p_value = (number.item() for number in numbers)
-        low, high = map(float, ratio_interval(n_a, n_ab, expected))
-        sides = self.data.names(left), self.data.names(right)
-        ratios = n_ab / expected, low, high
-        return Finding(*sides, n_a, n_ab, expected, *ratios, p_value, noun_for(self.data))
+            return FindingList(self.data, *(column[index] for column in self._columns))
+        return next(iter(self[np.array([index])]))
 
     def count_covered(self) -> int:
         """How many transactions hold all the items of one finding or more."""
-        itemsets = np.hstack([self.left, self.right])
+        itemsets = self.items
         return Covers.over(self.data, used_items(itemsets, len(self.data.items))).count_any(
             itemsets
         )
@@ -134,4 +215,9 @@ class FindingList(Sequence[Finding]):
         return pd.DataFrame([one.record() for one in self], columns=FIELDS)
 
 
-FIELDS = [*(field for field in Finding._fields if field != "noun"), "sentence"]
+def _known(value: float) -> float | None:
+    return None if math.isnan(value) else float(value)
+
+
+_UNRECORDED = ("verdict", "noun", "sides")
+FIELDS = [*(field for field in Finding._fields if field not in _UNRECORDED), "reason", "sentence"]

@@ -2,22 +2,33 @@
 
 import numpy as np
 
-from ..data.itemsets import group_equal, lengths, scramble
+from ..data.itemsets import group_equal, scramble
 from ..statistics.chance import ratio_interval
 from .finding import FindingList
+from .variants import is_of_one_range
 
 _PLACES_PER_OVERLAP = 10
-_COST_OF_AN_ITEM = 0.99  # so that the shorter rule wins a near tie
+_WEIGHT_OF_A_RANGE = 0.2
 
 
-def strongest_per_itemset(found: FindingList, prefer_common: bool) -> FindingList:
-    """By the lower bound of observed / expected, with only the best rule of each itemset."""
+def one_per_itemset(found: FindingList) -> FindingList:
+    """Of the rules with the same items, the one whose ratio has the highest lower bound."""
     floor, _ = ratio_interval(found.n_a, found.n_ab, found.expected)
-    merit = floor * _COST_OF_AN_ITEM ** lengths(found.left)
-    if prefer_common:
-        merit = found.n_ab * np.log(merit) / lengths(found.left)
-    found = found[np.argsort(-merit.round(9), kind="stable")]
+    found = descending(found, floor)
     return found[group_equal(itemset_keys(found))[1]]
+
+
+def descending(found: FindingList, merit: np.ndarray) -> FindingList:
+    return found[np.argsort(-merit.round(9), kind="stable")]
+
+
+def ranges_later(found: FindingList) -> FindingList:
+    """By weight, but less so for pieces of one range: a shop knows that those sell together."""
+    return descending(found, found.weight * np.where(is_of_one_range(found), _WEIGHT_OF_A_RANGE, 1))
+
+
+def by_stake(found: FindingList) -> FindingList:
+    return descending(found, np.nan_to_num(found.at_stake))
 
 
 def itemset_keys(found: FindingList) -> np.ndarray:
@@ -32,19 +43,21 @@ def echoes(found: FindingList, others: FindingList) -> np.ndarray:
 
 
 def _item_keys(found: FindingList) -> np.ndarray:
-    return scramble(len(found.data.items))[np.hstack([found.left, found.right])]
+    return scramble(len(found.data.items))[found.items]
 
 
-def fresh_first(found: FindingList, ignored: int | None) -> FindingList:
-    """Put off findings about items that better ones have named, so no family fills the top.
+def fresh_first(found: FindingList, ignored: int | None, stands_for: np.ndarray) -> FindingList:
+    """Put off findings about products that better ones have named, so that none fills the top.
 
-    One place in ten may go to a finding that adds a new item to a known one.
+    `stands_for` maps an item to its product. After a with b, a with c may still come early: one
+    such finding in ten places. Then a with d is put off.
     """
     named: set[int] = set()
     is_put_off = np.ones(len(found), bool)
     taken = overlaps = 0
-    for place, row in enumerate(np.hstack([found.left, found.right]).tolist()):
-        items = set(row) - {-1, ignored}
+    products = np.where((found.items < 0) | (found.items == ignored), -1, stands_for[found.items])
+    for place, row in enumerate(products.tolist()):
+        items = set(row) - {-1}
         if not named.isdisjoint(items):
             if items <= named or overlaps > taken // _PLACES_PER_OVERLAP:
                 continue

@@ -1,31 +1,51 @@
 """Findings: the few distinct rules that beat chance."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import accumulate
 
 import numpy as np
 
+from ..data.itemsets import lengths
 from ..data.lookup import item_codes
 from ..data.rules import Rules
+from ..data.set_aside import SetAside
 from ..data.transactions import Transactions
-from ..ground.phrases import counted
+from ..ground.phrases import counted, listed
 from ..ground.settings import Settings, setting
 from ..ground.signatures import takes
-from ..statistics.chance import ERROR_RATE, moments, upper_tail
-from ..statistics.soundness import evidence_below
+from ..screening import ScreenSettings, screen
+from ..statistics.checks import Verdict, check_level
 from .candidates import candidates, leading_candidates
-from .finding import FindingList, noun_for
-from .ranking import echoes, fresh_first, strongest_per_itemset
+from .finding import FindingList, noun_for, side_words
+from .products import Product, products
+from .ranking import by_stake, descending, echoes, fresh_first, one_per_itemset, ranges_later
+from .standard import Standard, bonferroni
 from .substitutes import substitutes
+from .testing import beating_chance, checked
+from .variants import has_variants
 
 MAX_LENGTH, MAX_EXAMINED = 3, 500_000
 NEAR_CERTAIN = 0.99
+_NO_PRICES = "The findings are ordered by evidence, since the data has no price for each item."
 
 
 @dataclass(frozen=True)
-class FindingSettings(Settings):
+class _Question(Settings):
     about: str = setting(
         str, "", "About one item", "Find only what marks this item, such as class=poisonous."
     )
+    order_by: str = setting(
+        str,
+        "evidence",
+        "Order by",
+        "The order of the findings: by the weight of evidence, or with prices by what is at stake.",
+        choices={"evidence": "Evidence", "stake": "At stake"},
+    )
+
+
+@dataclass(frozen=True)
+class FindingSettings(ScreenSettings, _Question):
+    """`about` comes first, so that it can be given without its name."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,11 +55,19 @@ class Findings:
     Attributes
     ----------
     together : sequence of Finding
-        Items that go together.
+        Different products that go together, and that passed every check.
+    explained : sequence of Finding
+        What beats basket size but fails a check. Each has a `reason`.
+    variants : sequence of Finding
+        For each of `products`, the pair of its variants with the most evidence.
+    products : tuple of Product
+        The products whose variants sell together, each with a `name` and its `variants`.
     substitutes : sequence of Finding
-        Items that avoid each other.
+        Items that avoid each other and keep the same company.
     dependencies : sequence of Finding
         Rules of a table that all but never fail.
+    checked_against : tuple of str
+        What the findings allow for: basket size, the period, and the place and customer columns.
     about : str
         The item that was asked about, as the data spells it.
     examined, min_count : int
@@ -47,47 +75,82 @@ class Findings:
 
     Examples
     --------
-    >>> baskets = [["tea", "milk"], ["beer", "nuts"], ["beer", "jam"], ["jam"]] * 40
+    >>> baskets = [["tea", "milk"], ["tea"], ["beer"], ["jam"], ["milk"]] * 50
     >>> findings(read(baskets)).together[0].title
     'milk with tea'
     """
 
-    together: FindingList
-    substitutes: FindingList
-    dependencies: FindingList
+    every: FindingList  # the lists, one after another, so that the data is stored once
+    ends: tuple[int, ...]
+    products: tuple[Product, ...]
     about: str
-    examined: int
+    order_by: str
     min_count: int
+    standard: Standard
+    screening: tuple[SetAside, ...]
     notices: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return f"<Findings: {self.summary}>"
 
     @property
+    def together(self) -> FindingList:
+        return self._part(0)
+
+    @property
+    def variants(self) -> FindingList:
+        return self._part(1)
+
+    @property
+    def substitutes(self) -> FindingList:
+        return self._part(2)
+
+    @property
+    def dependencies(self) -> FindingList:
+        return self._part(3)
+
+    @property
+    def explained(self) -> FindingList:
+        return self._part(4)
+
+    def _part(self, place: int) -> FindingList:
+        return self.every[self.ends[place] : self.ends[place + 1]]
+
+    @property
+    def examined(self) -> int:
+        return self.standard.examined
+
+    @property
+    def checked_against(self) -> tuple[str, ...]:
+        data, standard = self.every.data, self.standard
+        size = "" if data.is_tabular else f"{noun_for(data)} size"
+        return tuple(filter(None, (size, standard.period, standard.place, standard.customer)))
+
+    @property
+    def about_in_words(self) -> str:
+        return side_words(self.every.data, [self.about]) if self.about else ""
+
+    @property
     def summary(self) -> str:
-        data, count = self.together.data, len(self.together) + len(self.dependencies)
-        enough = f"at least {counted(self.min_count, noun_for(data))}"
+        about = self.about_in_words
+        enough = f"at least {counted(self.min_count, noun_for(self.every.data))}"
         if not self.examined:
-            pair = f"{self.about} and any other item are" if self.about else "any two items are"
+            pair = f"{about} and any other item are" if about else "any two items are"
             return f"Nothing can be said: a finding needs {enough}, more than {pair} in together."
-        subject = f" that lead to {self.about}" if self.about else ""
-        examined = (
-            f"{counted(self.examined, 'rule')} of two or three items{subject}, each in {enough}"
-        )
-        allowing = "so many tests" if data.is_tabular else "basket size and for so many tests"
-        if not count:
-            verdict = "Nothing holds."
-            if avoiding := len(self.substitutes):
-                verdict = f"No items go together, though {counted(avoiding, 'pair')} seldom meet"
-                verdict += "s." if avoiding == 1 else "."
-            return (
-                f"{verdict} We tested {examined}. "
-                f"Allowing for {allowing}, chance could explain every one."
-            )
-        return (
-            f"We tested {examined}. Allowing for {allowing}, "
-            f"{counted(count, 'combination')} of items {'beats' if count == 1 else 'beat'} chance."
-        )
+        subject = f" that lead to {about}" if about else ""
+        rules = counted(self.examined, "rule")
+        tested = f"We tested {rules} of two or three items{subject}, each in {enough}."
+        allowing = f"Allowing for {listed([*self.checked_against, 'so many tests'])}"
+        if count := len(self.together) + len(self.dependencies):
+            beat = "beats" if count == 1 else "beat"
+            return f"{tested} {allowing}, {counted(count, 'combination')} of items {beat} chance."
+        if self.products:
+            return f"{tested} {allowing}, only variants of one product go together."
+        verdict = "Nothing holds."
+        if avoiding := len(self.substitutes):
+            meet = "meets" if avoiding == 1 else "meet"
+            verdict = f"No items go together, though {counted(avoiding, 'pair')} seldom {meet}."
+        return f"{verdict} {tested} {allowing}, chance could explain every one."
 
 
 def transactions_of(source: Transactions | Rules, purpose: str) -> Transactions:
@@ -117,39 +180,56 @@ def findings(source: Transactions | Rules, settings: FindingSettings) -> Finding
     >>> found.together[0].n_ab
     2160
     """
-    data = transactions_of(source, "Testing against chance")
+    given = transactions_of(source, "Testing against chance")
+    data = screened(given, settings)
     about = item_codes(data, (settings.about,))[0] if settings.about else None
-    name = "" if about is None else data.items[about]
     rules = (
         candidates(data, MAX_LENGTH, MAX_EXAMINED)
         if about is None
         else leading_candidates(data, about, MAX_EXAMINED)
     )
-    found = _beating_chance(rules)
-    # A table's highest ratios are those of a few odd rows, and its surest rules are trivial,
-    # unless one item is asked about.
-    is_overview = data.is_tabular and about is None
-    is_certain = (found.n_ab >= NEAR_CERTAIN * found.n_a) & is_overview
-    certain = found[is_certain]
-    together = found[~echoes(found, certain)]
+    found = beating_chance(rules, bonferroni(len(rules)))
+    # A table's surest rules are trivial, unless one item is asked about.
+    certain = found[_is_certain(found) & (data.is_tabular and about is None)]
+    found, certain = one_per_itemset(found[~echoes(found, certain)]), one_per_itemset(certain)
+    # A longer rule with two variants in it only repeats what their pair says.
+    found = found[(lengths(found.left) == 1) | ~has_variants(found)]
+
+    level = check_level(len(found))
+    found, certain = checked(found, level), checked(certain, level)
+    found, certain = descending(found, found.weight), descending(certain, certain.weight)
+    holds, is_variant = found.verdict == Verdict.HOLDS, has_variants(found)
+    named, best, stands_for = products(found[holds & is_variant])
+
+    together, notices = found[holds & ~is_variant], [one.sentence for one in data.screening or ()]
+    order_by = settings.order_by if data.item_amounts is not None else "evidence"
+    if order_by != settings.order_by:
+        notices.append(_NO_PRICES)
+    together = by_stake(together) if order_by == "stake" else ranges_later(together)
+    avoiding = substitutes(data, about)
+    lists = [
+        fresh_first(together, about, stands_for),
+        best,
+        fresh_first(avoiding, about, stands_for),
+        fresh_first(certain, about, stands_for),
+        fresh_first(found[~holds], about, stands_for),
+    ]
     return Findings(
-        fresh_first(strongest_per_itemset(together, is_overview), about),
-        fresh_first(substitutes(data, about), about),
-        fresh_first(strongest_per_itemset(certain, is_overview), about),
-        name,
-        len(rules),
+        replace(FindingList.joined(lists), data=given),  # which the dashboard has stored already
+        tuple(accumulate(map(len, lists), initial=0)),
+        named,
+        "" if about is None else data.items[about],
+        order_by,
         rules.thresholds.min_count,
+        Standard.of(data, len(rules), level, avoiding.items),
+        data.screening or (),
+        tuple(notices),
     )
 
 
-def _beating_chance(rules: Rules) -> FindingList:
-    level = ERROR_RATE / max(len(rules), 1)  # Bonferroni
-    _, expected, p_value = evidence_below(rules, level)
-    rows = np.flatnonzero(p_value <= level)
-    n_a, n_ab, expected, p_value = (x[rows] for x in (rules.n_a, rules.n_ab, expected, p_value))
-    if rules.data.is_tabular:
-        # Sizes differ there only by empty cells, so a reader expects the ordinary base rate.
-        chance = moments(np.array(rules.n), n_a[:, None], rules.n_b[rows, None])
-        expected, p_value = chance.expected, np.maximum(p_value, upper_tail(n_ab, *chance))
-    left, right = (rules.itemsets[side[rows]] for side in (rules.antecedent, rules.consequent))
-    return FindingList(rules.data, left, right, n_a, n_ab, expected, p_value)[p_value <= level]
+def screened(data: Transactions, settings: ScreenSettings) -> Transactions:
+    return screen(data, **{name: getattr(settings, name) for name in ScreenSettings.declared()})
+
+
+def _is_certain(found: FindingList) -> np.ndarray:
+    return found.n_ab >= NEAR_CERTAIN * found.n_a

@@ -1,6 +1,7 @@
 """Postage, fees and discounts: lines of an order that are no products."""
 
 import re
+from collections.abc import Sequence
 
 from ..data.set_aside import FEE, SetAside
 from ..data.transactions import Transactions
@@ -36,12 +37,13 @@ def fees(data: Transactions) -> list[SetAside]:
     if not codes or 2 * data.item_counts[codes].sum() > len(data.codes):
         return []
     names = tuple(data.items[code] for code in sorted(codes, key=lambda x: -data.item_counts[x]))
-    what = "a fee or discount" if len(names) == 1 else f"{len(names):,} fees or discounts"
-    sentence = (
-        f"Left {what} out of themes and findings: {quoted(names, 4)}. "
-        "Set keep_fees to count such lines as products."
-    )
+    sentence = f"{left_out(names)} Set keep_fees to count such lines as products."
     return [SetAside(FEE, sentence, names)]
+
+
+def left_out(names: Sequence[str]) -> str:
+    what = "a fee or discount" if len(names) == 1 else f"{len(names):,} fees or discounts"
+    return f"Left {what} out of themes and findings ({quoted(names)})."
 
 
 def is_fee(name: str) -> bool:

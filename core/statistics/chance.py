@@ -109,3 +109,10 @@ def ratio_interval(n_a: Any, n_ab: Any, expected: Any) -> tuple[Any, Any]:
     """The 95% interval of the confidence, as a multiple of the confidence that chance gives."""
     low, high = share_interval(n_ab, n_a)
     return low * n_a / expected, high * n_a / expected
+
+
+def weight_of_evidence(observed: np.ndarray, expected: np.ndarray) -> np.ndarray:
+    """The log-likelihood ratio of a Poisson count. It grows with the ratio and with the count."""
+    from scipy.special import kl_div
+
+    return kl_div(observed, expected)

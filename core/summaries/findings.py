@@ -1,75 +1,196 @@
-"""Findings as a reader is told them: in sections, each finding with the theme that it links to."""
+"""Findings as a reader is told them: in sections, each with its verdict and its theme."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from ..clustering.clusters import Clusters
 from ..data.lookup import item_codes
 from ..finding_search.finding import Finding, FindingList, noun_for, percent
+from ..finding_search.products import Product
 from ..finding_search.search import Findings
+from ..finding_search.standard import Standard
+from ..finding_search.variants import has_variants
 from ..ground.phrases import counted
+from ..statistics.checks import Verdict
+from .reasons import Breakdown, Reasons
+
+NO_CAUSE = "None of this shows that one thing causes another."
+_NOTABLE_GAP = 1.15  # between lift and the ratio to chance
+_REASONS = {
+    "season": [Verdict.SEASON],
+    "place": [Verdict.PLACE],
+    "customers": [Verdict.CUSTOMERS],
+    "doubtful": [Verdict.TOO_FEW_CUSTOMERS, Verdict.TOO_FEW_BASKETS],
+}
+_HEADINGS = {
+    "variants": (
+        "Variants that sell together",
+        "Colours, sizes or designs of one product. Each is said once, by its best pair.",
+    ),
+    "substitutes": (
+        "Possible substitutes",
+        "They avoid each other and keep the same company, so one may stand in for the other.",
+    ),
+    "dependencies": (
+        "Near-certain dependencies",
+        "These hold in 99% of rows or more. Many hold by definition, so they are listed apart.",
+    ),
+    "season": (
+        "Explained by the season",
+        "They sell in the same season or since the same launch, which accounts for most of it.",
+    ),
+    "place": (
+        "Explained by the place",
+        "They sell in the same places, which accounts for most of it.",
+    ),
+    "customers": (
+        "Explained by a few customers",
+        "A few customers buy them again and again, which accounts for most of it.",
+    ),
+    "doubtful": (
+        "Too little to tell",
+        "They often meet, but too little evidence is left after the checks.",
+    ),
+}
 
 
 @dataclass(frozen=True)
 class FindingSummary:
-    finding: Finding  # its title, sentence and figures
+    finding: Finding  # its sentence and figures
+    title: str
+    verdict: str  # what it was checked against, or why it fails
+    breakdown: Breakdown | None  # shows why it fails
+    stake: str  # "" without prices
+    lift_note: str  # why its lift is not its ratio, or "" where they are close
+    are_variants: bool
     cluster: int | None  # the theme or cluster that agrees with it
+    product: Product | None = None  # whose variants it speaks for
 
 
 @dataclass(frozen=True)
 class FindingSection:
-    key: str  # as in the command's JSON
+    key: str
     title: str
     note: str
     entries: tuple[FindingSummary, ...]  # the first few
     total: int
 
 
-def finding_sections(
-    found: Findings, most: int, clusters: Clusters | None = None
-) -> dict[str, FindingSection]:
-    """Each kind of finding by its key, in the order of reading, with at most `most` entries."""
-    kinds = {
-        "findings": ("Go together", _order_note(found, most), found.together),
-        "substitutes": (
-            "Possible substitutes",
-            "Common items that avoid each other. One may stand in for the other.",
-            found.substitutes,
-        ),
-        "dependencies": (
-            "Near-certain dependencies",
-            "These hold in 99% of rows or more. Many hold by definition, so they are listed apart.",
-            found.dependencies,
-        ),
-    }
+def finding_lists(found: Findings) -> dict[str, FindingList]:
+    """Each kind of finding by its key, in the order of reading."""
     return {
-        key: FindingSection(key, title, note, summaries(listed[:most], clusters), len(listed))
-        for key, (title, note, listed) in kinds.items()
+        "findings": found.together,
+        "variants": found.variants,
+        "substitutes": found.substitutes,
+        "dependencies": found.dependencies,
+        "explained": found.explained,
     }
 
 
-def summaries(found: FindingList, clusters: Clusters | None = None) -> tuple[FindingSummary, ...]:
-    return tuple(FindingSummary(one, _agreeing_cluster(clusters, one)) for one in found)
+def finding_sections(
+    found: Findings, most: int, clusters: Clusters | None = None, most_others: int | None = None
+) -> dict[str, FindingSection]:
+    """The `finding_lists` under headings, with what fails under its reason.
+
+    The first section has at most `most` entries, and each other at most `most_others`.
+    """
+    lists = finding_lists(found)
+    explained = lists.pop("explained")
+    lists |= {key: explained[np.isin(explained.verdict, own)] for key, own in _REASONS.items()}
+    sections = {}
+    for key, listed in lists.items():
+        title, note = _HEADINGS.get(key) or ("Go together", _order_note(found, most))
+        shown = listed[: most if key == "findings" else most_others or most]
+        entries = summaries(shown, found.standard, clusters)
+        if key == "variants":
+            entries = tuple(map(_of_product, entries, found.products))
+        sections[key] = FindingSection(key, title, note, entries, len(listed))
+    return sections
+
+
+def finding_records(found: Findings, most: int) -> dict[str, list[dict[str, Any]]]:
+    """The first few of each of the `finding_lists`, as the command's JSON has them."""
+    records = {
+        key: [
+            one.finding.record() | {"verdict": one.verdict}
+            for one in summaries(listed[:most], found.standard)
+        ]
+        for key, listed in finding_lists(found).items()
+    }
+    for record, product in zip(records["variants"], found.products, strict=False):
+        record |= {"product": product.name, "items": product.variants}
+    return records
+
+
+def summaries(
+    found: FindingList, standard: Standard, clusters: Clusters | None = None
+) -> tuple[FindingSummary, ...]:
+    reasons, has_prices = Reasons(found, standard), found.data.item_amounts is not None
+    return tuple(
+        FindingSummary(
+            one,
+            one.title,
+            *reasons.of(one),
+            _stake(one) if has_prices else "",
+            _lift_note(one),
+            are_variants,
+            _agreeing_cluster(clusters, one),
+        )
+        for one, are_variants in zip(found, has_variants(found).tolist(), strict=True)
+    )
+
+
+def _of_product(one: FindingSummary, product: Product) -> FindingSummary:
+    title = f"{product.name}: {counted(len(product.variants), 'variant')}"
+    return replace(one, title=title, product=product, stake="")
 
 
 def _order_note(found: Findings, most: int) -> str:
-    shown, data = found.together[:most], found.together.data
+    shown, data = found.together[:most], found.every.data
+    note = "The most at stake first." if found.order_by == "stake" else "The best evidence first."
     if not (found.about and len(shown)):
-        return "The strongest first. Near repeats come last."
+        return f"{note} Near repeats come last."
     covered, total = shown.count_covered(), data.item_counts[data.items.index(found.about)]
     return (
-        f"The strongest first. Those listed mark {covered:,} ({percent(covered / total)}) of the "
-        f"{counted(total, noun_for(data))} with {found.about}."
+        f"{note} Those listed mark {covered:,} ({percent(covered / total)}) of the "
+        f"{counted(total, noun_for(data))} with {found.about_in_words}."
+    )
+
+
+def _stake(finding: Finding) -> str:
+    if not finding.at_stake or finding.verdict:
+        return ""
+    without, places = finding.n_a - finding.n_ab, 0 if finding.at_stake >= 100 else 2
+    return (
+        f"At stake: the other {counted(without, finding.noun)} lack {finding.sides[1]}. "
+        f"Each 1% of them that took it would bring {finding.at_stake:,.{places}f}."
+    )
+
+
+def _lift_note(finding: Finding) -> str:
+    if not finding.n_ab or 1 / _NOTABLE_GAP < finding.lift / finding.ratio < _NOTABLE_GAP:
+        return ""
+    nouns = f"{finding.noun}s"
+    why = f"large {nouns} hold more of everything"
+    if finding.lift < finding.ratio:
+        why = f"small {nouns} have little room for anything else"
+    return (
+        f"Its lift is {finding.lift:,.2f}, against all {nouns}. The {finding.estimate[0]}× here is "
+        f"against {nouns} of the same size, since {why}."
     )
 
 
 def _agreeing_cluster(clusters: Clusters | None, finding: Finding) -> int | None:
-    """The cluster with the most rules that hold all of a finding's items, if any has one."""
+    """The theme that has all of a finding's items, or the cluster with most rules that do."""
     if clusters is None or finding.ratio < 1:
         return None
     rules = clusters.rules
     codes = item_codes(rules.data, finding.antecedent + finding.consequent)
+    if (item_themes := getattr(clusters, "item_themes", None)) is not None:
+        theme, *others = np.unique(item_themes[codes]).tolist()
+        return None if others or theme < 0 else theme
     groups = clusters.groups[rules.distinct.first_rule]
     agrees = (np.isin(rules.distinct.items, codes).sum(axis=1) == len(codes)) & (groups >= 0)
     return int(np.bincount(groups[agrees]).argmax()) if agrees.any() else None

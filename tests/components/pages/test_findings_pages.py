@@ -1,6 +1,7 @@
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -8,6 +9,7 @@ from tests.browsing import (
     cell,
     choose,
     click_mark,
+    click_text,
     enter,
     expect_title,
     field,
@@ -17,6 +19,7 @@ from tests.browsing import (
 )
 from tests.core.finding_search import naive
 from tests.core.finding_search.making import long_frame, planted
+from tests.core.finding_search.orders import orders
 from tests.examples import shop, shuffled, write_baskets
 
 NORTH, SOUTH = planted(shop(0, 1500), [{"item 1", "<b>item</b> & 2?"}], 200), shop(1, 1500)
@@ -59,8 +62,42 @@ def test_from_a_finding_to_its_invoices_and_its_cluster(page, stores_file):
     page.go_back()
     page.go_back()
     panel.get_by_role("link", name="Close").click()
-    finding.get_by_role("link", name="Cluster").click()
+    finding.get_by_role("link", name=re.compile("^(Theme|Cluster) ")).click()
     expect(page.locator("#opened-cluster")).to_contain_text(right)
+
+
+def test_reasons_fees_stars_and_the_order_by_what_is_at_stake(page, tmp_path):
+    lines = orders(0)
+    postage = lines.drop_duplicates("order")[::3].assign(product="Postage")
+    pd.concat([lines, postage]).sort_values("order").to_csv(file := tmp_path / "o.csv", index=False)
+    upload(page, file)
+    open_page(page, "Findings")
+    explained = page.locator(".statements", has_text="Explained by a few customers")
+    panel = page.get_by_role("dialog")
+    regular = explained.locator(".statement", has_text="One customer has 50 of these")
+    expect(regular.locator(".breakdown .seen")).to_have_count(1)
+    verdict = regular.locator(".fails").inner_text()
+    regular.get_by_role("link", name="See the evidence").click()
+    expect(panel).to_contain_text(verdict)
+    expect(panel).to_contain_text("Its lift is")
+    panel.get_by_label("Star this rule").check()
+    expect(regular.locator("h3")).to_contain_text("★")
+    panel.get_by_role("link", name="Close").click()
+
+    click_text(page, "order_by", "At stake")
+    expect(page.locator(".statements").first).to_contain_text("The most at stake first.")
+    expect(page.locator(".fees")).to_contain_text("“Postage”")
+    page.get_by_role("link", name="Count them as products").click()
+    expect(page.locator(".fees")).to_contain_text("Fees count as products.")
+
+
+def test_the_picker_reaches_the_rarest_of_many_items(page, tmp_path):
+    baskets = [{f"sku {at}", f"sku {(at + 1) % 5200}"} for at in range(5200)] + [{"zither"}]
+    upload(page, write_baskets(tmp_path / "many.csv", baskets))
+    open_page(page, "Items")
+    field(page, "item").fill("zith")
+    page.get_by_role("option", name="zither").click()
+    expect(page.locator("#page")).to_contain_text("zither is in 1 basket")
 
 
 def test_a_table_and_a_plot_open_the_panel(page, stores_file):
@@ -105,10 +142,8 @@ def test_where_nothing_holds_the_pages_say_so(page, tmp_path):
     open_page(page, "Findings")
     expect(page.locator("#page")).to_contain_text("Nothing holds.")
     open_page(page, "Items")
-    page.get_by_role("link", name="Use the rules anyway").click()
-    expect(page.get_by_role("heading", name="Where to start")).to_be_visible()
-    open_page(page, "Segments")
-    expect(page.locator("#page")).to_contain_text("nothing to form segments by")
+    page.locator(".offered a").first.click()
+    expect(page.locator("#page")).to_contain_text("No rule that beats chance leads to it.")
 
 
 def test_from_an_item_to_a_basket(page, stores_file):

@@ -6,14 +6,16 @@ import pytest
 from ruleatlas.cli import main
 from ruleatlas.core import InputError, SettingError, findings, mine, suggest
 from ruleatlas.core.data.formulas.catalogue import MEASURES
-from ruleatlas.core.evidence.course import periods
+from ruleatlas.core.evidence.item_findings import item_findings
 from ruleatlas.core.evidence.named import longer_relatives, named_rule, shorter_relatives
 from ruleatlas.core.evidence.ranks import ranks
 from ruleatlas.core.evidence.suggestions import leading_to
+from ruleatlas.core.evidence.verdict import rule_finding
 from ruleatlas.core.evidence.witnesses import Witnesses, described
 from ruleatlas.core.statistics.chance import share_interval
+from ruleatlas.core.statistics.periods import periods
 from tests.core.finding_search import naive
-from tests.core.finding_search.making import long_data
+from tests.core.finding_search.making import long_data, planted
 from tests.examples import as_data, random_baskets, random_rules, shop
 
 
@@ -35,19 +37,27 @@ def test_drill_down_counts_equal_the_rules_counts(seed, is_mined):
         assert [set(one.items) for one in shown] == [baskets[at] for at in contradicting]
 
 
-def test_the_panel_agrees_with_the_findings():
-    baskets = [basket - {"item 2"} if "item 1" in basket else basket for basket in shop(0)]
+def test_an_item_is_asked_of_the_data_however_rare_it_is():
+    baskets = planted(shop(0), [{"egg cup", "spoon"}], 22)
     data = as_data(baskets)
-    found, rules = findings(data), mine(data)
-    for finding in (*found.together[:5], found.substitutes[0]):
-        again = Witnesses(named_rule(rules, *finding[:2])).against_chance()
-        assert again.sentence == finding.sentence
-        assert (again.low, again.high) == pytest.approx((finding.low, finding.high))
+    found = item_findings(data, given_items="egg cup")
+    assert [one[:2] for one in found.following] == [(("egg cup",), ("spoon",))]
+    assert [one[:2] for one in found.leading] == [(("spoon",), ("egg cup",))]
+    assert found.following[0] == rule_finding(findings(data), ["egg cup"], ["spoon"])
+
+
+def test_a_basket_suggests_each_item_once_by_its_most_reliable_rule():
+    baskets = shop(0)
+    found = item_findings(as_data(baskets), given_items=["tea a", "tea b", "camp a"])
+    assert sorted(one.consequent[0] for one in found.following) == ["camp b", "camp c", "tea c"]
+    for one in found.following:
+        assert one.n_ab == len(naive.holders(baskets, one.antecedent + one.consequent))
+    assert len(found.leading) == 0
 
 
 def test_a_rule_that_cannot_be_counted_says_why():
     rules = mine(as_data([{"a", "b"}, {"c"}, {"c", "d"}]), 0, 0)
-    assert Witnesses(named_rule(rules, ["a"], ["c"])).against_chance().n_ab == 0
+    assert named_rule(rules, ["a"], ["c"])[0].n_ab == 0
     for left, right, words in [
         ("ac", "b", "No transaction holds"),
         ("a", "a", "no item on both"),

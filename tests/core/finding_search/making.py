@@ -27,8 +27,9 @@ def long_frame(baskets, **columns):
     return pd.DataFrame(rows)
 
 
-def long_data(baskets, **columns):
-    return read(long_frame(baskets, **columns), key_columns="invoice", item_columns="product")
+def long_data(baskets, settings=None, **columns):
+    lines = long_frame(baskets, **columns)
+    return read(lines, key_columns="invoice", item_columns="product", **settings or {})
 
 
 def two_stores(north, south):
@@ -37,3 +38,7 @@ def two_stores(north, south):
 
 def baskets_of(data):
     return [set(data.transaction(number)) for number in range(len(data))]
+
+
+def itemsets(found):
+    return [{*finding.antecedent, *finding.consequent} for finding in found]

@@ -17,21 +17,16 @@ from ruleatlas.core import (
     read,
     themes,
 )
-from ruleatlas.core.evidence.named import named_rule
-from ruleatlas.core.evidence.witnesses import Witnesses
+from ruleatlas.core.evidence.verdict import rule_finding
 from ruleatlas.core.finding_search import search
 from ruleatlas.core.finding_search.candidates import leading_candidates
 from ruleatlas.core.finding_search.finding import percent
 from ruleatlas.core.statistics.chance import normal_tail, share_interval
 from ruleatlas.core.statistics.soundness import evidence, evidence_below
-from ruleatlas.core.summaries.findings import summaries
+from ruleatlas.core.summaries.findings import finding_sections
 from tests.core.finding_search import naive
-from tests.core.finding_search.making import baskets_of, planted
+from tests.core.finding_search.making import baskets_of, itemsets, planted
 from tests.examples import BUNDLES, as_data, random_baskets, shop, shuffled
-
-
-def itemsets(found):
-    return [{*finding.antecedent, *finding.consequent} for finding in found]
 
 
 @pytest.fixture(scope="module")
@@ -66,34 +61,28 @@ def test_findings_ignore_the_order_of_baskets():
     assert list(forwards) == list(backwards) != []
 
 
-def test_items_that_avoid_each_other_are_substitutes():
-    rng, baskets = random.Random(0), shuffled(shop(3), 3)
-    for basket in baskets:
-        if {"item 1", "item 2"} <= basket and rng.random() < 0.9:
-            basket.remove(rng.choice(["item 1", "item 2"]))
+def with_either(baskets, pair, partner="tea a", seed=0):
+    """Baskets with the partner get one item of the pair."""
+    rng = random.Random(seed)
+    taken = [{rng.choice(pair)} if partner in basket else set() for basket in baskets]
+    return [basket | own for basket, own in zip(baskets, taken, strict=True)]
+
+
+def test_substitutes_avoid_each_other_and_keep_the_same_company():
+    baskets = with_either(shop(3), ["milk", "cream"])
+    baskets = [x - {"item 2"} if "item 1" in x else x for x in baskets]  # no company in common
     (found,) = findings(as_data(baskets)).substitutes
-    assert itemsets([found]) == [{"item 1", "item 2"}]
+    assert itemsets([found]) == [{"milk", "cream"}]
     without_first = naive.expected(baskets, *found[:2], lambda x: len(x - {*found.antecedent}))
     assert found.expected == pytest.approx(without_first)
     assert found.sentence.endswith(f"by chance about {without_first:.0f} would.")
-    assert findings(as_data(baskets), about="item 2").substitutes[0].antecedent == ("item 2",)
-
-
-def test_the_pair_that_meets_least_is_the_first_substitute():
-    baskets = [x - {"item 2"} if "item 1" in x else x for x in shuffled(shop(3), 3)]
-    baskets = [x - {"item 4"} if "item 3" in x and at % 6 else x for at, x in enumerate(baskets)]
-    found = findings(as_data(baskets)).substitutes
-    assert itemsets(found) == [{"item 1", "item 2"}, {"item 3", "item 4"}]
+    for item in ("milk", "cream"):
+        assert findings(as_data(baskets), about=item).substitutes[0].antecedent == (item,)
 
 
 def test_the_values_of_one_column_are_no_substitutes():
-    def with_one_of(*items):
-        baskets = shuffled(shop(3, 600), 3)
-        return findings(as_data([x | {items[at % 2]} for at, x in enumerate(baskets)]))
-
-    assert len(with_one_of("paid=cash", "paid=card").substitutes) == 0
-    found = with_one_of("paid=cash", "paid")
-    assert found.summary.startswith("No items go together, though 1 pair seldom meets.")
+    baskets = with_either(shop(3), ["paid=cash", "paid=card"])
+    assert len(findings(as_data(baskets)).substitutes) == 0
 
 
 @pytest.fixture(scope="module")
@@ -111,7 +100,7 @@ def staff():
 
 
 def test_a_table_lists_what_holds_by_construction_apart(staff):
-    found = findings(staff)
+    found = findings(staff, keep_restating=True)
     assert {"degree=doctor", "years=twenty"} in itemsets(found.dependencies)
     assert all(one.n_ab == one.n_a for one in found.dependencies)
     assert all(any("pay=" in item for item in items) for items in itemsets(found.together))
@@ -123,18 +112,18 @@ def test_one_stray_row_does_not_hide_a_dependency():
     table = pd.DataFrame(
         {"town": ["x"] * 200 + ["y"] * 200, "zone": ["p"] * 199 + ["q"] * 200 + ["p"]}
     )
-    found = findings(read(table, layout="table"))
+    found = findings(read(table, layout="table"), keep_restating=True)
     assert (len(found.together), len(found.dependencies)) == (0, 2)
 
 
 def test_the_panel_gives_a_tables_rule_the_plain_base_rate(staff):
-    finding = findings(staff).together[0]
-    again = Witnesses(named_rule(mine(staff), *finding[:2])).against_chance()
+    finding = (found := findings(staff)).together[0]
+    again = rule_finding(found, *finding[:2])
     assert again.expected == pytest.approx(finding.expected)
 
 
 def test_findings_about_one_item_lead_to_it_and_keep_the_certain(staff):
-    found = findings(staff, about="Doctor")
+    found = findings(staff, "Doctor", keep_restating=True)
     assert {one.consequent for one in found.together} == {("degree=doctor",)}
     first, doctors = found.together[0], staff.item_counts[staff.items.index("degree=doctor")]
     assert (first.antecedent, first.n_ab) == (("years=twenty",), doctors)
@@ -202,7 +191,7 @@ def test_a_share_reads_as_none_or_all_only_if_it_is():
 def test_a_finding_is_linked_only_to_the_theme_of_its_bundle():
     data = as_data(planted(shop(0), [{"fork", "tea a"}], 25))
     run = themes(data, min_support=0.012)
-    found = summaries(findings(data).together, run.clusters)
+    found = finding_sections(findings(data), 99, run.clusters)["findings"].entries
     for one, items in zip(found, itemsets(x.finding for x in found), strict=True):
         if "fork" in items:
             assert one.cluster is None
@@ -223,20 +212,19 @@ def test_the_command_prints_and_writes_them(shop_file, tmp_path, capsys):
 def test_groceries_gives_the_known_pairs(groceries):
     found = findings(as_data(groceries))
     assert [(*one.antecedent, *one.consequent, one.n_ab) for one in found.together[:5]] == [
-        ("liquor", "red/blush wine", 21),
         ("liquor", "bottled beer", 46),
+        ("liquor", "red/blush wine", 21),
         ("Instant food products", "hamburger meat", 30),
-        ("popcorn", "salty snack", 22),
         ("flour", "sugar", 49),
+        ("popcorn", "salty snack", 22),
     ]
     # The exact test agrees. The normal tail alone would also pass chocolate with waffles.
     assert len(found.together) == 22
     ratio = 49 / naive.expected(groceries, ["flour"], ["sugar"])
-    assert found.together[4].sentence == (
+    assert found.together[3].sentence == (
         "Of the 171 baskets with flour, 49 (29%) also hold sugar: "
         f"{ratio:.1f} times as many as baskets of that size would by chance."
     )
-    assert found.substitutes[0].title == "UHT-milk seldom with whole milk"
 
 
 def test_shuffled_groceries_gives_nothing_but_what_is_planted(groceries):
@@ -253,7 +241,7 @@ def test_shuffled_groceries_gives_nothing_but_what_is_planted(groceries):
 
 def test_a_foul_odour_marks_a_poisonous_mushroom(shared):
     found = findings(read(shared / "data/mushroom.table.csv"), about="poisonous").together
-    assert found[0].sentence.startswith("Of the 2,160 rows with odor=foul, 2,160 (100%)")
+    assert found[0].sentence.startswith("Of the 2,160 rows with “odor is foul”, 2,160 (100%)")
     assert found[0].ratio == pytest.approx(8124 / 3916)
     assert found[0].estimate == ("2.075", "2.071 to 2.075")
 
