@@ -16,6 +16,7 @@ from . import (
     data,
     export,
     findings,
+    item_picker,
     items,
     jobs,
     library,
@@ -63,7 +64,7 @@ PAGES = {
     "findings": Page(
         "Findings", "Explain", findings.draw, shows=FINDINGS, applies=_has_transactions
     ),
-    "items": Page("Items", "Explain", items.draw),
+    "items": Page("Items", "Explain", items.draw, item_picker.register),
     "segments": Page("Segments", "Explain", segments.draw, applies=_can_be_split),
     "export": Page("Export", "Explain", export.draw),
     "measures": Page("Measures", "Study", measures.draw),

@@ -7,7 +7,7 @@ from ruleatlas.core.data.redundancy import best_shorter_confidence
 from ruleatlas.core.selection import variety
 from ruleatlas.core.selection.filters import Filter
 from ruleatlas.core.selection.ordering import ordered
-from ruleatlas.core.statistics import soundness
+from ruleatlas.core.statistics import soundness, strata
 from tests import naive
 from tests.examples import BUNDLES, as_data, plain, random_baskets, random_rules, shop, shuffled
 
@@ -19,7 +19,7 @@ def naive_test(baskets, observed, *sides):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_evidence_matches_naive(seed, monkeypatch):
-    monkeypatch.setattr(soundness, "_RULES_PER_TASK", 17)
+    monkeypatch.setattr(strata, "_RULES_PER_TASK", 17)
     monkeypatch.setattr(soundness, "FALSE_DISCOVERY_RATE", 1.0)  # so that every item is tested
     baskets = random_baskets(seed)
     rules = mine(as_data(baskets), 0.02, 0, 4, max_consequent=2)
