@@ -27,4 +27,8 @@ def report(file: Path, as_json: bool, output: Path, scheduler: str | None, **opt
     click.echo(printable(f"Wrote {output}. It opens in any browser, with no network."))
 
 
-report.params += [option_for(*entry) for entry in ReportSettings.declared().items()]
+report.params += [
+    option_for(name, setting)
+    for name, setting in ReportSettings.declared().items()
+    if name not in LABEL.declared()
+]
