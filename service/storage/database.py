@@ -1,7 +1,8 @@
 """The SQLite file that holds what users saved, apart from their files."""
 
+import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -45,6 +46,7 @@ DELETE FROM note WHERE kind IN ('subject', 'address');
 DROP TABLE old_analysis;
 DROP TABLE reading;
 """
+_RESERVE_BYTES = 2**18
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -64,6 +66,7 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._reserve = path.with_name("reserve")
         self._checked: tuple[object, str] = (None, "")
 
     def prepare(self) -> None:
@@ -77,6 +80,7 @@ class Database:
         elif self.read("SELECT 1 FROM sqlite_master WHERE name = 'reading'"):
             with suppress(DamagedLibrary):
                 self._change_tables(_FROM_FORMAT_2)
+        self._keep_reserve()
 
     def fault(self) -> str:
         """What the user must know if the file is damaged, and otherwise ""."""
@@ -105,11 +109,25 @@ class Database:
             connection.execute("BEGIN IMMEDIATE")
             yield connection
 
+    def delete(self, tables: Sequence[str], condition: str, *values: Any) -> None:
+        """Delete rows, also on a full disk: a reserve makes room for the journal meanwhile."""
+        self._reserve.unlink(missing_ok=True)
+        try:
+            with self.transaction() as connection:
+                for table in tables:
+                    connection.execute(f"DELETE FROM {table} WHERE {condition}", values)
+        finally:
+            self._keep_reserve()
+
     def copy_to(self, file: Path) -> None:
         """Copy one state of the file, whatever is being written meanwhile."""
         file.touch(mode=0o600)
         with self._connected() as connection, closing(sqlite3.connect(file)) as copy:
             connection.backup(copy)
+
+    def _keep_reserve(self) -> None:
+        with suppress(OSError):
+            self._reserve.write_bytes(os.urandom(_RESERVE_BYTES))  # zeros might be compressed
 
     def _change_tables(self, script: str) -> None:
         with self._explained(), closing(sqlite3.connect(self.path, timeout=30)) as connection:

@@ -17,7 +17,7 @@ from .belonging import cluster_note_keys
 from .cache import Cache
 from .database import DamagedLibrary, Database
 from .dataset_settings import DatasetSettings
-from .datasets import Dataset, Datasets, first_version, tidy_name
+from .datasets import Dataset, Datasets, tidy_name
 from .job_table import Jobs
 from .links import Links
 from .notes import Notes
@@ -94,7 +94,7 @@ class Library:
     def discard_version(self, version: Dataset) -> None:
         """Delete a version or a trial, and the files that it added."""
         self._delete_files(version.id, *version.added[-1])
-        self._database.run("DELETE FROM dataset_settings WHERE dataset = ?", version.id)
+        self._database.delete(["dataset_settings"], "dataset = ?", version.id)
 
     def delete_analysis(self, analysis_id: str) -> None:
         """Analyses of one dataset share cached results, so those go with the last of them."""
@@ -116,25 +116,15 @@ class Library:
     def delete_dataset(self, dataset: str) -> None:
         """Delete all versions, and all that was saved or computed. A sample itself stays."""
         versions = [version.id for version in self._datasets.versions(dataset)]
-        for version in versions:
-            self._cache.forget(version)
-        try:
-            self._delete_rows(dataset)
-        except InputError:  # on a full disk, the files must make room for SQLite's journal
-            self._datasets.delete(versions[0])
-            self._delete_rows(dataset)
+        tables = ("analysis", "note", "subject", "pick", "dataset_settings")
+        with suppress(DamagedLibrary):
+            self._database.delete(tables, "dataset = ?1 OR dataset LIKE ?1 || '-%'", versions[0])
         self._delete_files(*versions)
 
     def opening(self, dataset: str) -> str:
         """The address at which a dataset opens: that of its newest version."""
         newest = self._datasets.versions(dataset)[-1]
         return f"{newest.first_page}?dataset={newest.id}"
-
-    def _delete_rows(self, dataset: str) -> None:
-        with suppress(DamagedLibrary), self._database.transaction() as connection:
-            for table in ("analysis", "note", "subject", "pick", "dataset_settings"):
-                delete = f"DELETE FROM {table} WHERE dataset = ?1 OR dataset LIKE ?1 || '-%'"
-                connection.execute(delete, [first_version(dataset)])
 
     def _delete_files(self, *files: str) -> None:
         for file in filter(None, files):

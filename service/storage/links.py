@@ -29,7 +29,7 @@ class Links:
         return link
 
     def revoke(self, secret: str) -> None:
-        self._database.run("DELETE FROM link WHERE secret = ?", secret)
+        self._database.delete(["link"], "secret = ?", secret)
 
     def analysis(self, secret: str) -> SavedAnalysis | None:
         select = "SELECT analysis.* FROM analysis JOIN link ON analysis = id WHERE secret = ?"

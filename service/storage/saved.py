@@ -55,4 +55,4 @@ class SavedAnalyses:
 
     def remove(self, analysis_id: str) -> None:
         """Its links go with it."""
-        self._database.run("DELETE FROM analysis WHERE id = ?", analysis_id)
+        self._database.delete(["analysis"], "id = ?", analysis_id)

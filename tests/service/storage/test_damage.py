@@ -72,13 +72,14 @@ def test_a_full_disk_gives_up_its_cache_and_lets_a_dataset_be_deleted(tmp_path, 
     assert not (tmp_path / "work" / "cache").exists()
 
     def needing_room(database):
-        if store.datasets.uploaded():
+        if (tmp_path / "reserve").exists():
             raise InputError("The disk is full.")
         return transaction(database)
 
     store.notes.write(dataset, NAME, Subject("key", "", ""), "Text")
     monkeypatch.setattr(Database, "transaction", needing_room)
     store.library.delete_dataset(dataset)
+    assert (tmp_path / "reserve").exists()
     assert store.datasets.uploaded() == []
     assert store.notes.all(dataset, NAME) == {}
 
