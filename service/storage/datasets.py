@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -19,6 +20,9 @@ MAX_NAME = 200
 PARTS = ("datasets", "attachments", "versions")  # of the data folder
 _ID = re.compile(r"([0-9a-z]{1,20}-)?[0-9a-f]{20}")
 _DESCRIPTION, _VERSION = "dataset.json", "version.json"
+# Empty files beside an upload that no job has read yet, and beside one that could not be read.
+_UNREAD, _REFUSED = "unread", "refused"
+_REFUSED_SECONDS = 24 * 3600
 _SAMPLE_FOLDER = Path(assets.__file__).parent / "samples"
 
 
@@ -120,8 +124,9 @@ class Datasets:
         raise InputError("This link names a file that is not here. Upload it again.")
 
     def uploaded(self) -> list[Dataset]:
-        """The first version of each upload, newest first."""
-        return self._by_age(self._uploads.glob("*"))[::-1]
+        """The first version of each upload, newest first, without those that were refused."""
+        folders = (one for one in self._uploads.glob("*") if not (one / _REFUSED).exists())
+        return self._by_age(folders)[::-1]
 
     def all(self) -> list[Dataset]:
         return [*self.uploaded(), *SAMPLES]
@@ -145,7 +150,24 @@ class Datasets:
 
     def add(self, name: str, stream: IO[bytes], size: int) -> Dataset:
         """Keep an upload of `size` bytes. The same file under the same name is the same dataset."""
+        for mark in self._uploads.glob(f"*/{_REFUSED}"):
+            with suppress(FileNotFoundError):
+                if mark.stat().st_mtime < time.time() - _REFUSED_SECONDS:
+                    self.delete(mark.parent.name)
         return self._keep(self._uploads, "", name, stream, size)
+
+    def note_reading(self, dataset_id: str, worked: bool) -> None:
+        """An upload that has never been read is refused: unlisted, and deleted after a day.
+
+        Its address works until then, since a setting may be the remedy.
+        """
+        unread, refused = (self._uploads / dataset_id / mark for mark in (_UNREAD, _REFUSED))
+        with suppress(OSError):
+            if worked:
+                unread.unlink(missing_ok=True)
+                refused.unlink(missing_ok=True)
+            else:
+                unread.rename(refused)
 
     def attach(self, dataset_id: str, name: str, stream: IO[bytes], size: int) -> Dataset:
         prefix = f"{first_version(self.get(dataset_id).id)}-"
@@ -226,6 +248,8 @@ class Datasets:
                 if source.tell() != size:
                     raise InputError("The upload was interrupted. Please try again.")
             (draft / _DESCRIPTION).write_text(json.dumps({"name": name, "file": name}))
+            if parent == self._uploads:
+                (draft / _UNREAD).touch()
             dataset_id = prefix + digest.hexdigest()[:20]
             publish_durably(draft, parent / dataset_id)
         return self.get(dataset_id)

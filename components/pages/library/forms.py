@@ -55,4 +55,5 @@ def entry(view: View, key: str, title: html.A, facts: list[str], button: str, mo
 
 
 def day(seconds: float) -> str:
-    return time.strftime("%-d %b %Y, %H:%M %Z", time.localtime(seconds))
+    when = time.localtime(seconds)
+    return f"{when.tm_mday} {time.strftime('%b %Y, %H:%M %Z', when)}"

@@ -1,4 +1,5 @@
 import io
+import os
 
 import numpy as np
 import psutil
@@ -8,6 +9,7 @@ from ruleatlas.core import InputError
 from ruleatlas.service.storage import records
 from ruleatlas.service.storage.folder import FORMAT_VERSION
 from ruleatlas.service.store import Store
+from tests.calling import add
 
 
 def test_uploads_are_kept_under_names_of_our_own(empty_store):
@@ -40,3 +42,20 @@ def test_small_results_keep_no_file_open(tmp_path):
     loaded = records.load(tmp_path, [])
     assert (len(loaded), loaded[-1][-1]) == (199, 198)
     assert psutil.Process().num_fds() < before + 20
+
+
+def test_an_upload_that_was_never_readable_is_not_listed(store, draw):
+    def listed():
+        return {dataset.id for dataset in store.datasets.uploaded()}
+
+    mended, good = add(store, "header.csv", b"Order,Product\n"), add(store, "good.csv")
+    image = add(store, "photo.png", b"\x89PNG\r\n\x1a\n" + bytes(99))
+    for query in (mended, image, good, f"{good}&layout=long&key_columns=nowhere"):
+        draw(f"data?dataset={query}")
+    assert listed() & {mended, image, good} == {good}
+    draw(f"data?dataset={mended}&header=false&layout=basket")
+    os.utime(store.datasets.get(image).path.with_name("refused"), (0, 0))
+    add(store, "the next upload")
+    assert listed() >= {mended, good}
+    with pytest.raises(InputError, match="not here"):
+        store.datasets.get(image)
