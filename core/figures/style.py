@@ -12,7 +12,11 @@ if TYPE_CHECKING:
 Sketch = dict[str, Any]
 
 # Paul Tol's colour-blind-safe schemes: "light" takes black text, "vibrant" suits small marks.
-_FILLS = ("#77AADD", "#EE8866", "#44BB99", "#EEDD88", "#FFAABB", "#99DDFF", "#BBCC33", "#AAAA00")
+# The second row extends the first, so that no two themes on a map have one colour.
+_FILLS = (
+    *("#77AADD", "#EE8866", "#44BB99", "#EED566", "#FFAABB", "#88D5F5", "#BBCC33"),
+    *("#AA99E6", "#F5B056", "#88CC88", "#DD99D5", "#C4A484", "#8FA8B8", "#E07F8F", "#AAAA00"),
+)
 MARKS = ("#0077BB", "#33BBEE", "#009988", "#EE7733", "#EE3377", "#CC3311")
 ACCENT, MUTED, INK = "#5C7CFA", "#ADB5BD", "#1A1B1E"
 
