@@ -13,7 +13,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from queue import SimpleQueue
 
-from ...core import AtlasError
+from ...core import AtlasError, InputError
 from ...core.ground.progress import COMPILING, listening
 from ...core.pipeline.step import run_steps
 from .. import warmup
@@ -89,9 +89,15 @@ class Worker:
         options = {**request.options, **{n: self._datasets.get(f).source for n, f in files.items()}}
         finished, file = self._cache.finished(request), self._datasets.get(request.dataset).source
         steps = request.step.chain(options)
-        with on_cluster(order.settings.scheduler):
-            for _, result in run_steps(steps, file, options, finished, run_step):
-                self._cache.put(request.keys, [*finished, result])
+        try:
+            with on_cluster(order.settings.scheduler):
+                for index, result in run_steps(steps, file, options, finished, run_step):
+                    if index == 0:
+                        self._datasets.note_reading(request.dataset, worked=True)
+                    self._cache.put(request.keys, [*finished, result])
+        except InputError:
+            self._datasets.note_reading(request.dataset, worked=bool(finished))
+            raise
 
 
 def _in_background(work: Callable[[], None]) -> None:
