@@ -11,6 +11,7 @@ from ..core import SettingError
 from ..core.data.formulas.catalogue import MEASURES, USUAL, checked
 from ..core.export import TABLE_FORMATS
 from ..core.export.files import format_of
+from ..core.reading.several import files_of
 from .options import given
 
 Function = Callable[..., None]
@@ -45,7 +46,8 @@ def output_option(
 def _check_place(output: Path, others: dict[str, Any]) -> None:
     if not output.parent.is_dir():
         raise SettingError(f"There is no folder {output.parent}. Create it, or choose another.")
-    for other in given(others).values():
+    inputs = [path for _, path in files_of(others["file"])]
+    for other in [*inputs, *given(others).values()]:
         if isinstance(other, str | Path) and _is_same_file(Path(other), output):
             raise SettingError(
                 f"{output} is also this command's input or other output, which would be lost. "

@@ -7,7 +7,7 @@ from typing import Any
 from dash import html
 
 from ..core import AtlasError, Rules
-from ..core.pipeline.imported import READ_RULES, RECOUNT
+from ..core.pipeline.imported import RECOUNT
 from ..core.rule_import import holds_rules
 from ..service.store import Store
 from .controls import control, file_control
@@ -57,7 +57,7 @@ def rules_figures(rules: Rules) -> html.Div:
 
 def rules_file_panel(view: View) -> html.Section:
     count = control("transaction_count", view["transaction_count"], placeholder="From the file")
-    as_data = view.without(READ_RULES).link(rules_only="false")
+    as_data = view.without().keeping(rules_only="false", transaction_count=None)
     return panel(
         "This file holds rules",
         "Clusters, labels, measures and exports work on them. For findings and evidence, upload "

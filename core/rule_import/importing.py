@@ -35,12 +35,6 @@ from .tables import from_cells, text_cells
 
 @dataclass(frozen=True)
 class RulesFileSettings(ReadSettings):
-    rules_only: bool | None = setting(
-        bool,
-        None,
-        "The file holds rules",
-        "Read the file as rules from arules, mlxtend or PMML. By default that is detected.",
-    )
     transaction_count: int | None = setting(
         int,
         None,

@@ -15,7 +15,7 @@ from ..reading.log import ReadingLog
 
 _PYTHON = re.compile(
     r"""frozenset\(.*\)|[\[{(]\s*(?:np\.\w+\()?['"].*['"]\)?[,\s]*[\]})]  # of names
-    |[\[(](?:np\.\w+\(\d+\)|[\d,\s])*+[\])]  # of numbers""",
+    |[\[(](?>(?:np\.\w+\(\d+\)|[\d,\s])*)[\])]  # of numbers""",
     re.DOTALL | re.VERBOSE,
 )
 _BRACED = re.compile(r"\{.*\}", re.DOTALL)

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import compute, types
 
+from ...compiled.kernels import in_threads
 from ...data.transactions import TEXT_END
 from ...ground.errors import AtlasError, InputError
 from .. import limits
@@ -77,12 +78,12 @@ def from_columns(columns: Columns, nominal: set[str]) -> Cells:
     leaves = [leaf for title, values in columns for leaf in _leaves(title, values, None, 1)]
     limits.COLUMNS.check(len(leaves))
     limits.GRID_CELLS.check(sum(len(values) for _, values, _ in leaves))
-    coded = [_coded(values) for _, values, _ in leaves]
+    coded = list(in_threads(_coded, [values for _, values, _ in leaves], "Reading the columns"))
     texts, recode = _merged([distinct for distinct, _ in coded])
     fields, start = [], 0
     for (title, _, offsets), (distinct, codes) in zip(leaves, coded, strict=True):
         own = np.append(recode[start : start + len(distinct)], np.int32(0))
-        fields.append(Field(title, own[codes], offsets, title in nominal))
+        fields.append(Field(title, own.take(codes), offsets, title in nominal))
         start += len(distinct)
     return from_fields(texts, fields)
 

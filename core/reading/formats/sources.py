@@ -56,7 +56,7 @@ def read_cells(source: Any, settings: ReadSettings, notes: ReadingLog) -> Cells:
 
 
 def _refuse_rules(head: str, settings: ReadSettings) -> None:
-    if getattr(settings, "rules_only", None) is not False and shows_rules(head):
+    if settings.rules_only is not False and shows_rules(head):
         raise InputError(
             "This holds rules or itemsets, not transactions. To work on rules, turn rules_only on "
             "(mine, cluster and report), or call read_rules. If these are transactions after all, "

@@ -281,42 +281,42 @@ def _look_up(
     """Write each cell's code, adding new texts, which must fit. Returns the table and how many."""
     for first in range(0, len(cells), _RUN):
         if len(slots) < 3 * (known + _RUN):
-            slots = _spread(slots, seed)
+            slots = _rehashed(slots, seed)
         last_slot = np.uint64(len(slots) - 1)
         run = cells[first : first + _RUN]
         found = codes[first : first + _RUN]
         if len(slots) > _CACHED_SLOTS:
             for cell in range(len(run)):
-                prefetch(slots, 2 * np.int64(_home(run[cell, 0], seed) & last_slot))
+                prefetch(slots, 2 * np.int64(_first_slot(run[cell, 0], seed) & last_slot))
         for cell in range(len(run)):
             key, start, size = (
                 run[cell, 0],
                 np.int64(run[cell, 1] >> _HALF),
                 np.int64(np.uint32(run[cell, 1])),
             )
-            slot = _home(key, seed) & last_slot
+            slot = _first_slot(key, seed) & last_slot
             while True:
                 entry = slots[slot, 1]
                 if slots[slot, 0] == key:  # the empty cell's key and code are those of a free slot
                     if size < _WORD:
                         break
-                    home, i = np.int64(entry >> _CODE_BITS), 0
+                    stored, i = np.int64(entry >> _CODE_BITS), 0
                     while i < size:
                         count = min(size - i, SPAN)
-                        if words_at(text, start + i, count) != words_at(packed, home + i, count):
+                        if words_at(text, start + i, count) != words_at(packed, stored + i, count):
                             break
                         i += SPAN
-                    if i >= size and packed[np.uint64(home + size)] == _TEXT_END:
+                    if i >= size and packed[np.uint64(stored + size)] == _TEXT_END:
                         break
                 elif entry == 0:
-                    home = bounds[known]
-                    entry = np.uint64(home) << _CODE_BITS | np.uint64(known)
+                    stored = bounds[known]
+                    entry = np.uint64(stored) << _CODE_BITS | np.uint64(known)
                     slots[slot, 0], slots[slot, 1] = key, entry
                     for i in range(0, size, SPAN):
-                        copy_span(packed, home + i, text, start + i)
-                    packed[home + size] = _TEXT_END
+                        copy_span(packed, stored + i, text, start + i)
+                    packed[stored + size] = _TEXT_END
                     known += 1
-                    bounds[known] = home + size + 1
+                    bounds[known] = stored + size + 1
                     break
                 slot = (slot + _ONE) & last_slot
             found[cell] = entry & (_ONE << _CODE_BITS) - _ONE
@@ -324,18 +324,18 @@ def _look_up(
 
 
 @kernel
-def _home(key: np.uint64, seed: np.uint64) -> np.uint64:
+def _first_slot(key: np.uint64, seed: np.uint64) -> np.uint64:
     return _mix(key ^ seed) >> _HALF
 
 
 @kernel
-def _spread(slots: np.ndarray, seed: np.uint64) -> np.ndarray:
+def _rehashed(slots: np.ndarray, seed: np.uint64) -> np.ndarray:
     """The same entries in a hash table of twice the size."""
     larger = zeroed(np.empty((2 * len(slots), 2), np.uint64))
     last_slot = np.uint64(len(larger) - 1)
     for old in range(len(slots)):
         if slots[old, 1]:
-            slot = _home(slots[old, 0], seed) & last_slot
+            slot = _first_slot(slots[old, 0], seed) & last_slot
             while larger[slot, 1]:
                 slot = (slot + _ONE) & last_slot
             larger[slot, 0], larger[slot, 1] = slots[old, 0], slots[old, 1]

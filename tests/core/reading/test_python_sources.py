@@ -3,6 +3,7 @@ import io
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from scipy import sparse
 
@@ -101,3 +102,71 @@ def test_a_list_has_no_columns_to_choose():
 def test_a_name_in_a_list_stays_whole(odd):
     data = read([[odd, "tea"], [], ["tea", "jam"]])
     assert [data.transaction(row) for row in range(len(data))] == [(odd, "tea"), ("jam", "tea")]
+
+
+class OtherFrame:
+    """Like a frame of polars or DuckDB, it offers Arrow's stream, and iterates over its columns."""
+
+    def __init__(self, table):
+        self.__arrow_c_stream__, self.columns = table.__arrow_c_stream__, table.column_names
+
+    def __iter__(self):
+        raise AssertionError("It was iterated on a guess.")
+
+
+@pytest.mark.parametrize("frame", FRAMES.values(), ids=FRAMES)
+def test_any_frame_that_offers_arrow(frame):
+    table = pa.table(frame.rename(columns=str))
+    for source in (table, table.to_batches()[0], table.to_reader()):
+        assert baskets_of(read(source)) == EXPECTED
+    if "order" not in frame.index.names:
+        plain = pa.Table.from_pandas(frame.rename(columns=str), preserve_index=False)
+        assert baskets_of(read(OtherFrame(plain))) == EXPECTED
+
+
+def test_texts_as_polars_holds_them():
+    names = pa.array(LONG["item"].tolist(), pa.string_view())
+    for items in (names, names.dictionary_encode()):
+        table = pa.table({"order": LONG["order"].tolist(), "item": items})
+        assert baskets_of(read(OtherFrame(table))) == EXPECTED
+    assert baskets_of(read(pa.chunked_array([BASKETS]))) == EXPECTED
+
+
+@pytest.mark.parametrize("kind", [bool, np.uint8, float])
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array, sparse.coo_matrix])
+def test_a_matrix_of_flags_has_a_column_per_item(kind, form):
+    data = read(form(np.array([[1, 0, 1], [0, 0, 0], [0, 1, 1]], kind)))
+    assert list(map(data.transaction, range(3))) == [("0", "2"), (), ("1", "2")]
+
+
+def test_other_matrices_are_read_as_frames():
+    padded = np.array([[*basket, "", ""][:3] for basket in BASKETS])
+    assert baskets_of(read(padded)) == baskets_of(read(LONG.to_records(index=False))) == EXPECTED
+
+
+@pytest.mark.parametrize("form", [list, iter, pd.Series, np.array])
+def test_a_list_of_lines_is_read_as_their_file(form):
+    assert baskets_of(read(form(["tea,jam\n", "tea", "jam, rye, tea"]))) == EXPECTED
+    assert baskets_of(read(form(LONG.to_csv(index=False).splitlines()))) == EXPECTED
+
+
+def test_values_of_mixed_types_in_a_column():
+    orders = [1, "1", 2.0, "x", "x", "x"]
+    assert baskets_of(read(LONG.assign(order=orders), key_columns="order")) == EXPECTED
+    assert baskets_of(read(pd.DataFrame({"items": map(frozenset, BASKETS)}))) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        type("Lazy", (), {"__iter__": OtherFrame.__iter__})(),
+        LONG.groupby("order"),
+        np.zeros((2, 2, 2)),
+        b"tea,jam",
+        io.StringIO("tea,jam"),
+    ],
+    ids=lambda source: type(source).__name__,
+)
+def test_an_unknown_object_is_refused_by_its_type(source):
+    with pytest.raises(InputError, match=f"of type {type(source).__name__}"):
+        read(source)

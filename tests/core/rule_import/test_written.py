@@ -58,3 +58,8 @@ def test_rules_in_a_sheet_or_a_frame_are_not_mined(mined, tmp_path):
     for source in (tmp_path / "book", mined.to_frame()):
         with pytest.raises(InputError, match="holds rules"):
             read(source)
+
+
+def test_a_table_with_such_titles_can_still_be_read():
+    lines = ["lhs,rhs,support", *["left,right,yes", "right,left,no"] * 5]
+    assert len(read(lines, rules_only=False)) == 10
