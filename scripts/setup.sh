@@ -6,11 +6,20 @@ export PIP_DISABLE_PIP_VERSION_CHECK=1
 say() { printf '%s\n' "$*" >&2; }
 fail() { say "$@"; exit 1; }
 
-# Print the first Python whose `version` meets the condition $1 and that imports $2 (default: venv).
+# The Pythons for which constraints.txt has wheels. numba has none for Intel Macs.
+IS_SUPPORTED='import platform, sys
+is_intel_mac = (sys.platform, platform.machine()) == ("darwin", "x86_64")
+sys.exit(is_intel_mac or sys.maxsize < 2**32 or not (3, 11) <= sys.version_info[:2] <= (3, 14))'
+
+is_supported() { "$1" -c "$IS_SUPPORTED" 2>/dev/null; }
+
+# Print the first supported Python whose `version` meets the condition $1 and that imports $2
+# (default: venv).
 find_python() {
     local python
-    for python in python3 python3.{11..15} python; do
-        if "$python" -c "import sys; version = sys.version_info[:2]; sys.exit(not ($1))" 2>/dev/null &&
+    for python in ${PYTHON:+"$PYTHON"} python3 python3.{14..11} python; do
+        if is_supported "$python" &&
+            "$python" -c "import sys; version = sys.version_info[:2]; sys.exit(not ($1))" &&
             "$python" -c "import ${2:-ensurepip, venv}" 2>/dev/null; then
             echo "$python"
             return
@@ -21,13 +30,17 @@ find_python() {
 
 create_venv() {
     local python package
-    if python=$(find_python 'version >= (3, 11)'); then
+    if python=$(find_python True); then
         "$python" -m venv --clear .venv
-    elif python=$(find_python 'version >= (3, 11)' sys); then
+    elif python=$(find_python True sys); then
         package=$("$python" -c 'import sys; print("python%d.%d-venv" % sys.version_info[:2])')
         fail "$python lacks venv (python3-venv). On Debian or Ubuntu: sudo apt-get install $package"
+    elif [[ $(uname -sm) == "Darwin x86_64" ]]; then
+        fail "numba, which Rule Atlas needs, has no build for Intel Macs. Use Docker" \
+            "(docs/docker.md) or, on Apple silicon, a terminal that does not run under Rosetta."
     else
-        fail "Rule Atlas needs Python 3.11 or later, and found none on PATH."
+        fail "Rule Atlas needs a 64-bit Python from 3.11 to 3.14, and found none on PATH." \
+            "Install one, or set PYTHON to its path."
     fi
 }
 
@@ -38,8 +51,8 @@ set_up_venv() {
     have=$(cat "$stamp" 2>/dev/null || true)
     if [[ -x .venv/bin/python && $have == "$wanted:$extra"* ]]; then return; fi
 
+    if ! is_supported .venv/bin/python || ! .venv/bin/pip --version &>/dev/null; then create_venv; fi
     say "Setting up .venv; this can take a few minutes."
-    .venv/bin/pip --version &>/dev/null || create_venv
     # pip takes a package that it was stopped in the middle of for a whole one.
     if [[ $have == unfinished ]]; then repair=--force-reinstall; fi
     echo unfinished >"$stamp"
