@@ -46,7 +46,8 @@ def output_option(
 def _check_place(output: Path, others: dict[str, Any]) -> None:
     if not output.parent.is_dir():
         raise SettingError(f"There is no folder {output.parent}. Create it, or choose another.")
-    inputs = [path for _, path in files_of(others["file"])]
+    sources = (others["file"], *others.get("to", ()))
+    inputs = [path for source in sources for _, path in files_of(source)]
     for other in [*inputs, *given(others).values()]:
         if isinstance(other, str | Path) and _is_same_file(Path(other), output):
             raise SettingError(

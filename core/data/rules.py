@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, overload
 import numpy as np
 
 from ..compiled.kernels import spans
+from ..ground import hooks
 from ..ground.errors import InputError
 from ..ground.phrases import counted
 from .formulas.catalogue import MEASURES, checked, evaluate, evaluate_all
@@ -183,6 +184,29 @@ class Rules:
         if self.tolerance:
             return self.tolerance.holding(self.data, left), self.data.holding(right)
         return self.data.holding(left), self.data.holding(right)
+
+    def match(self, baskets: Any) -> np.ndarray:
+        """Which rules apply to which baskets: those whose left side a basket holds.
+
+        Parameters
+        ----------
+        baskets : anything that `read` takes
+            Lists of items, or data laid out like the rules' own. A table's numbers fall into the
+            ranges of the rules. Items that the rules lack are ignored.
+
+        Returns
+        -------
+        numpy.ndarray
+            Booleans, with a row per basket and a column per rule. An empty basket keeps its row.
+
+        Examples
+        --------
+        >>> from ruleatlas.core import mine
+        >>> rules = mine([["tea", "jam"], ["tea", "jam"], ["tea"]], min_support=0.5)
+        >>> rules.match([["tea"], ["jam", "rye"]]).tolist()
+        [[False, True], [True, False]]
+        """
+        return hooks.match(self, baskets)
 
     def take(self, which: np.ndarray) -> "Rules":
         """The rules picked by a mask or by row numbers, still in canonical order."""

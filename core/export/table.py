@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,14 @@ class Table:
     def of(cls, title: str, columns: Mapping[str, Sequence[Any]]) -> "Table":
         (row_count,) = set(map(len, columns.values()))
         return cls(title, row_count, {name: Column.of(cells) for name, cells in columns.items()})
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Lists become text, as in a CSV file."""
+        from pyarrow import Table as ArrowTable
+
+        from .batches import batches
+
+        return ArrowTable.from_batches(list(batches(self, keep_lists=False))).to_pandas()
 
     def in_order(self, rows: np.ndarray) -> "Table":
         """The same table, with these rows in this order."""

@@ -73,7 +73,7 @@ def _coded_sides(listing: Listing, items: Sequence[str], notes: ReadingLog) -> n
     _check_length(sizes.max())
     names = numbering()
     uses = np.fromiter(map(names.__getitem__, chain.from_iterable(listing.sides)), int)
-    codes = _item_codes([name.strip() for name in names], items)
+    codes = item_codes_by_name([name.strip() for name in names], items)
     if unknown := [name for name, code in zip(names, codes, strict=True) if code == _UNKNOWN]:
         notes.say(
             f"The transactions lack {counted(len(unknown), 'item')} of the rules: "
@@ -84,8 +84,11 @@ def _coded_sides(listing: Listing, items: Sequence[str], notes: ReadingLog) -> n
     return _ascending(sides)
 
 
-def _item_codes(names: list[str], items: Sequence[str]) -> list[int]:
-    """By the exact name; else as the reader merges spellings; else as pandas names a dummy."""
+def item_codes_by_name(names: list[str], items: Sequence[str]) -> list[int]:
+    """By the exact name; else as the reader merges spellings; else as pandas names a dummy.
+
+    A name that is none of the items gets a negative code.
+    """
     exact = {"": -1} | {item: code for code, item in enumerate(items)}
     keys = folded(list(items), match_case=False)
     near = {key.replace("=", "_", 1): code for code, key in enumerate(keys)}

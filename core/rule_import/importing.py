@@ -20,6 +20,7 @@ from ..ground.progress import report
 from ..ground.settings import Settings, setting
 from ..ground.signatures import accepts, takes
 from ..mining.thresholds import support_for
+from ..reading import read
 from ..reading.formats.json_records import JSON
 from ..reading.formats.rule_signs import PMML
 from ..reading.formats.sources import read_cells
@@ -55,14 +56,14 @@ class RecountSettings(Settings):
 
 
 @accepts(RulesFileSettings)
-def read_rules(source: Any, data: Transactions | None = None, **settings: Any) -> Rules:
+def read_rules(source: Any, data: Any = None, **settings: Any) -> Rules:
     """Read rules that arules, mlxtend, a PMML producer or Rule Atlas wrote.
 
     Parameters
     ----------
     source : path or data frame
         The rules.
-    data : Transactions, optional
+    data : anything that `read` takes, optional
         Count the rules afresh on these. Otherwise they keep the file's figures.
 
     Returns
@@ -77,7 +78,7 @@ def read_rules(source: Any, data: Transactions | None = None, **settings: Any) -
     """
     checked, notes = RulesFileSettings(**settings), ReadingLog()
     if data is not None and not isinstance(data, Transactions):
-        raise InputError(f"data must be the result of read, not {type(data).__name__}.")
+        data = read(data)
     known = () if data is None else data.items
     listing = _listing(source, replace(checked, rules_only=False), known, notes)
     report("Sorting rules")

@@ -57,14 +57,14 @@ def from_stream(source: Any) -> Cells | list[Any]:
 def from_table(table: pa.Table) -> Cells:
     """A frame that pandas saved gets its index in front, unless that only numbers the rows."""
     saved = table.schema.pandas_metadata or {}
-    columns = list(zip(table.column_names, table.columns, strict=True))
+    columns = list(zip(map(str.strip, table.column_names), table.columns, strict=True))
     index = []
     for level in saved.get("index_columns", ()):
         if isinstance(level, dict) and level["name"] is not None:
             labels = level["start"] + level["step"] * np.arange(len(table))
             index.append((str(level["name"]), pa.array(labels)))
         elif level in table.column_names:
-            title, labels = columns.pop([title for title, _ in columns].index(level))
+            title, labels = columns.pop([title for title, _ in columns].index(level.strip()))
             if not title.startswith("__index_level_"):
                 index.append((title, labels))
             elif not types.is_integer(labels.type):

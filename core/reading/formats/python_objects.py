@@ -43,7 +43,7 @@ def from_object(source: Any, notes: ReadingLog) -> Cells | bytes:
     if isinstance(source, Mapping):
         return from_document(source)
     is_list = isinstance(source, Sequence | Iterator | ValuesView | set | frozenset)
-    if not is_list or isinstance(source, io.IOBase | bytes | bytearray):
+    if not is_list or isinstance(source, io.IOBase | bytes) or hasattr(source, "_fields"):
         raise InputError(
             f"Cannot read an object of type {type(source).__name__}. Give a path, a data frame, a "
             "matrix, or a list of baskets or of lines. Collect a lazy frame first."

@@ -64,8 +64,8 @@ def _refuse_rules(head: str, settings: ReadSettings) -> None:
         )
 
 
-def _refuse_other_kinds(content: Content) -> None:
-    start = content.first_bytes()
+def _refuse_other_kinds(start: bytes) -> None:
+    """Name an image, a document, a database or an archive by its first few hundred bytes."""
     for mark, kind in _OTHER_KINDS.items():
         if re.match(mark, start, re.DOTALL):
             raise InputError(f"This is {kind}")
@@ -80,7 +80,7 @@ def _read_file(content: Content, settings: ReadSettings, notes: ReadingLog) -> C
 
         notes.format = "Parquet"
         return read_parquet(content.seekable())
-    _refuse_other_kinds(content)
+    _refuse_other_kinds(content.first_bytes())
     return _read_text(content, settings, notes)
 
 
