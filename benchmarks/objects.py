@@ -13,7 +13,7 @@ from ruleatlas.core.objects.star import stars_on_a_line
 from ruleatlas.core.objects.table import read_objects
 from ruleatlas.core.objects.values import cluster_values
 
-from .harness import Bench, apart, best_seconds, peak_mib
+from .harness import Bench, apart, best_seconds, in_turns, peak_mib
 
 RADIUS, VIEW, SUPPORT = 5.0, ["project", "site", "queue", "status"], 0.05
 
@@ -87,7 +87,23 @@ def end_to_end(file: Path, small: Path) -> tuple[float, float, int]:
     return time.perf_counter() - started, peak_mib(), rule_count
 
 
+def one_hot(columns: int, file: Path) -> Path:
+    present = np.random.default_rng(0).random((10_000, columns)) < 0.03
+    present[:, 1] |= present[:, 0]
+    pd.DataFrame(present.astype(int)).add_prefix("p").to_csv(file, index=False)
+    return file
+
+
+def time_one_hot(bench: Bench) -> None:
+    narrow, wide = (one_hot(count, bench.scratch / f"flags-{count}.csv") for count in (100, 1_000))
+    bench.check("Flags", all("=0" not in str(rule) for rule in mine_objects(wide)["table"]))
+    few, many = in_turns(lambda: mine_objects(narrow), lambda: mine_objects(wide))
+    bench.say(f"10,000 one-hot rows, 100 and 1,000 columns: {few:.2f}, {many:.2f} s")
+    bench.figure("Ten times the one-hot columns", many / few, "×", at_most=12)
+
+
 def run(bench: Bench) -> None:
+    time_one_hot(bench)
     few, many = numbers(100_000), numbers(1_000_000)
     seconds = [best_seconds(lambda some=some: our_stars(some), 3) for some in (few, many)]
     bench.say(

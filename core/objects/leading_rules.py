@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..data.itemsets import group_equal, lengths
+from ..data.itemsets import group_equal
 from ..data.rules import Rules
 from ..ground.memo import remembered
-from ..statistics.rule_search import beats_chance, margin_of_chance
+from ..statistics.rule_search import margin_of_chance
 from .clusters import ObjectClusters
-from .whole_table import holds_in_whole_table
+from .rule_counts import holds_beyond_chance
 
 _LEAST_PHI, _LEAST_IMPROVEMENT = 0.1, 0.05
 _BASE_GAIN = 0.02  # lets φ order the rules that gain nothing on the whole table
@@ -25,7 +25,7 @@ def leading_rules(rules: Rules, found: ObjectClusters, numbers: tuple[int, ...])
     predicts_view = _predicts_view(rules, found, numbers)
     phi, merit = _strength(rules, predicts_view)
     rows = np.flatnonzero(_improves_on_shorter(rules) & (phi >= _LEAST_PHI))
-    rows = rows[_beats_chance(rules, rows)]
+    rows = rows[holds_beyond_chance(rules.take(rows))]
     rows = rows[~selection_effects(rules.take(rows), found, numbers)]
 
     rows = rows[np.lexsort((-rules.measure("confidence", rows), -merit[rows].round(9)))]
@@ -43,7 +43,7 @@ def selection_effects(rules: Rules, found: ObjectClusters, numbers: tuple[int, .
     makes such rules true by itself (Berkson 1946).
     """
     is_effect = _predicts_view(rules, found, numbers)
-    is_effect[is_effect] = ~holds_in_whole_table(rules.take(is_effect), found.described)
+    is_effect[is_effect] = ~holds_beyond_chance(rules.take(is_effect), found.described)
     return is_effect
 
 
@@ -75,11 +75,6 @@ def _improves_on_shorter(rules: Rules) -> np.ndarray:
     shorter = rules.shorter_confidence
     margin = np.maximum(_LEAST_IMPROVEMENT, margin_of_chance(shorter, rules.n_a))
     return rules.measure("confidence") >= shorter + margin
-
-
-def _beats_chance(rules: Rules, rows: np.ndarray) -> np.ndarray:
-    sizes = lengths(rules.itemsets)[rules.itemset[rows]]
-    return beats_chance(rules.measure("fisher_p", rows), sizes, len(rules.data.items))
 
 
 def _repeats_restatement(

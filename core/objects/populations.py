@@ -21,8 +21,8 @@ from ..mining.settings import ITEM_CONSTRAINTS, MiningSettings
 from ..mining.thresholds import support_for
 from ..mining.tolerance import TolerantSearch
 from .clusters import ObjectClusters
+from .rule_counts import whole_table
 from .values import Descriptions, feature_named
-from .whole_table import whole_table
 
 TABLE = "table"
 _NUMBERS = re.compile(r"[0-9]{1,9}(\+[0-9]{1,9})?")

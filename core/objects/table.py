@@ -38,7 +38,7 @@ class Feature:
     """Object o has value `codes[o]`. Values are distinct and sorted; code `size` is missing."""
 
     name: str
-    kind: str  # category, set, number or time
+    kind: str  # category, set, number, time, or flag, which has no value where it is absent
     codes: np.ndarray  # int32
     numbers: np.ndarray  # the values of a number, or of a time in seconds since 1970
     texts: tuple[str, ...] = ()  # the values of a category, or the members of a set
@@ -115,9 +115,11 @@ def read_objects(source: Any, settings: ReadSettings) -> ObjectTable:
     """Read a path, a DataFrame or a list of dicts as a table of typed features."""
     notes = ReadingLog()
     table = find_table(read_cells(source, settings, notes), settings, notes)
-    if layout := _transaction_layout(table, settings):
+    if (layout := _layout(table, settings)) not in ("table", "onehot"):
         return ObjectTable((), np.arange(0), layout)
-    plan = decide(table, replace(settings, layout="table"), notes)
+    plan = decide(table, replace(settings, layout=layout), notes)
+    if plan.flags:
+        notes.say("A flag counts only where it is present. Set layout to table to count both.")
     unwanted = {*table.named(settings.ignore_columns), *plan.keys}
     others = [c for c in table.columns if c.distinct and c not in {*plan.items, *unwanted}]
     times = [] if settings.item_columns else [column for column in others if column.is_time]
@@ -129,10 +131,11 @@ def read_objects(source: Any, settings: ReadSettings) -> ObjectTable:
     if settings.drop_items or settings.bins != ReadSettings.bins:
         notes.say("drop_items and bins do not apply to objects. Use each feature's own settings.")
 
-    features = [feature for feature in features if feature.size]
+    features = [feature for feature in features if feature.weights.any()]
     if not features:
         raise InputError("No feature has a value. Check item_columns and na_is_missing.")
-    rows = np.flatnonzero(np.logical_or.reduce([f.codes < f.size for f in features]))
+    has_value = np.logical_or.reduce([feature.codes < feature.size for feature in features])
+    rows = np.flatnonzero(has_value | bool(plan.flags))  # an absent flag says something too
     notes.left_out(len(table) - len(rows), "row", " with no value")
     ids = [*plan.keys, *(c for c in others if c not in times and c.is_identifier)]
     notes.left_out(len(ids), "column", f" of names or ids: {quoted((c.name for c in ids), 8)}")
@@ -144,16 +147,19 @@ def read_objects(source: Any, settings: ReadSettings) -> ObjectTable:
     return ObjectTable(kept, rows, "table", label, tuple(notes.notices))
 
 
-def _transaction_layout(table: Table, settings: ReadSettings) -> str | None:
-    """The layout of a file that cannot pass for a table of objects."""
+def _layout(table: Table, settings: ReadSettings) -> str:
+    """The layout that was detected, or "table" if the file can pass for one of objects."""
     notes = ReadingLog()
     layout = decide(table, settings, notes).layout
     may_be_table = any(other.settings == {"layout": "table"} for other in notes.alternatives)
     is_wide = table.has_header and (layout != "long" or len(table.columns) > _LINE_COLUMNS)
-    return None if layout in ("table", "onehot") or (may_be_table and is_wide) else layout
+    return "table" if layout != "onehot" and may_be_table and is_wide else layout
 
 
 def _feature(column: Column, gatherer: Gatherer) -> Feature:
+    if column in gatherer.plan.flags:
+        codes = np.where(gatherer.present(column), np.int32(0), np.int32(1))[column.codes]
+        return Feature(column.name, "flag", codes, np.empty(0), ("yes",))
     if column in gatherer.plan.lists:
         return _set(column, gatherer)
     if column.is_time:

@@ -39,6 +39,7 @@ _ORDERED: _Methods = {
 _NAMED: _Methods = {"exact": groups.exact, "groups": groups.own_groups, "taxonomy": groups.taxonomy}
 METHODS_FOR: dict[str, _Methods] = {
     "category": _NAMED,
+    "flag": {"exact": groups.exact},
     "set": {"members": groups.members, "star": groups.star_sets, **_NAMED},
     "number": _ORDERED,
     "time": _ORDERED,

@@ -112,23 +112,30 @@ def _chart(analysis: Analysis, index: int) -> Any:
     feature, values = described.table.features[index], described.values[index]
     if not values.names:
         return html.P("It takes no part in object clusters or rules.", className="note")
-    note = f"A {feature.kind} with {counted(feature.size, 'different value')}, in "
-    note += counted(len(values.names), "value cluster")
-    if len(shown := shown_clusters(feature, values)) < len(values.names):
-        note += f", of which the {len(shown)} largest are drawn"
-    if missing := feature.counts[-1]:
-        note += f". It is missing in {counted(missing, 'object')}"
-    if values.counts.sum() > len(described):
-        note += ". An object can be in several clusters"
+    shown = shown_clusters(feature, values)
     description = (
         f"The value clusters of {feature.name}: {'; '.join(values.names[at] for at in shown)}"
     )
     return html.Div(
         [
-            html.P(f"{note}.", className="note"),
+            html.P(_about(feature, values, len(shown)), className="note"),
             graph("value-clusters", value_clusters(feature, values), description),
         ]
     )
+
+
+def _about(feature: Feature, values: ValueClusters, drawn: int) -> str:
+    if feature.kind == "flag":
+        return f"A flag that is present in {counted(feature.counts[0], 'object')}."
+    note = f"A {feature.kind} with {counted(feature.size, 'different value')}, in "
+    note += counted(len(values.names), "value cluster")
+    if drawn < len(values.names):
+        note += f", of which the {drawn} largest are drawn"
+    if missing := feature.counts[-1]:
+        note += f". It is missing in {counted(missing, 'object')}"
+    if values.counts.sum() > len(feature.codes):
+        note += ". An object can be in several clusters"
+    return f"{note}."
 
 
 def _editor(view: View, feature: Feature, settings: FeatureSettings) -> list[Any]:

@@ -1,9 +1,10 @@
 import numpy as np
+import pandas as pd
 import pytest
 
-from ruleatlas.core import mine_objects
+from ruleatlas.core import mine, mine_objects, read
 from ruleatlas.core.objects.leading_rules import leading_rules, selection_effects
-from ruleatlas.core.objects.whole_table import holds_in_whole_table
+from ruleatlas.core.objects.rule_counts import holds_beyond_chance
 from ruleatlas.core.summaries.objects import rule_rows, selection_verdict
 from tests.core.objects.making import random_records
 
@@ -56,4 +57,30 @@ def test_the_whole_table_is_counted_under_a_tolerance():
         random_records(0, 150), layout="table", view="kept", tolerance=1, all_features=True
     )
     assert len(found[1]) > 5
-    assert not holds_in_whole_table(found[1], found.found.described).any()
+    assert not holds_beyond_chance(found[1], found.found.described).any()
+
+
+def flags(seed):
+    present = np.random.default_rng(seed).random((4000, 40)) < 0.06
+    present[:, 1] |= present[:, 0] & (np.arange(4000) % 5 < 3)
+    return pd.DataFrame(present.astype(int), columns=[f"p{at}" for at in range(40)])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_an_item_that_adds_nothing_to_an_unlisted_rule_does_not_lead(seed):
+    """p1 ⇒ p0 is below the confidence, and with some third item it is above it by luck."""
+    found = mine_objects(flags(seed))
+    rules = found["table"]
+    assert sum(rule.consequent == ("p0=yes",) for rule in rules) > 3
+    leading = leading_rules(rules, found.found, ())
+    assert [str(rules[row]) for row in leading] == ["p0=yes ⇒ p1=yes"]
+
+
+def test_flags_count_only_where_present():
+    frame, limits = flags(0), {"min_support": 0.004, "min_confidence": 0.1, "max_length": 3}
+    ours, plain = mine_objects(frame, **limits)["table"], mine(read(frame), **limits)
+    assert {str(rule).replace("=yes", ""): rule[2:] for rule in ours} == {
+        str(rule): rule[2:] for rule in plain
+    }
+    both = mine_objects(frame.iloc[:, :3], layout="table")
+    assert both.features["p2"].keys() == {"0", "1"}

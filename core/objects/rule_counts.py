@@ -1,4 +1,4 @@
-"""A population's rules among all the objects, where the choice of members cannot shape them."""
+"""Counting and testing a population's rules, among its members or among all the objects."""
 
 import numpy as np
 
@@ -16,12 +16,17 @@ _WORDS_AT_ONCE = 1 << 19
 class _Counter:
     """Counts sides that are spelled in a population's items."""
 
-    def __init__(self, rules: Rules, described: Descriptions) -> None:
-        self._tolerance, self._everyone = rules.tolerance, packed(np.ones(len(described), bool))
-        self._words, names = len(self._everyone), rules.data.names(rules.used_items)
-        rows = np.array(list(map(described.cover, names)), np.uint64).reshape(-1, self._words)
-        places = renumbering(rules.used_items, len(rules.data.items))
-        self._bits = ItemBits(rows, places, np.array([0, self._words]))
+    def __init__(self, rules: Rules, whole: Descriptions | None) -> None:
+        data, items = rules.data, rules.used_items
+        self.n = len(whole or data)
+        self._tolerance, self._everyone = rules.tolerance, packed(np.ones(self.n, bool))
+        self._words = len(self._everyone)
+        if whole:
+            rows = np.array(list(map(whole.cover, data.names(items))), np.uint64)
+            places, starts = renumbering(items, len(data.items)), np.array([0, self._words])
+            self._bits = ItemBits(rows.reshape(-1, self._words), places, starts)
+        else:
+            self._bits = ItemBits.pack(data, items, [np.arange(self.n)])
 
     def counts(self, lefts: np.ndarray, rights: np.ndarray) -> np.ndarray:
         """Three rows: the objects that meet each left side, each right side, and both."""
@@ -41,16 +46,16 @@ def whole_table(rules: Rules, described: Descriptions) -> WholeTable:
     return WholeTable(len(described), *_Counter(rules, described).counts(*_sides(rules)))
 
 
-def holds_in_whole_table(rules: Rules, described: Descriptions) -> np.ndarray:
-    """Whether each rule beats chance among all the objects, and needs each of its left items.
+def holds_beyond_chance(rules: Rules, whole: Descriptions | None = None) -> np.ndarray:
+    """Whether each rule beats chance and needs each left item, among the members or the `whole`.
 
     An item is needed if it raises the confidence among the objects that meet the other items.
     """
     if not len(rules):
         return np.zeros(0, bool)
-    counter, (lefts, rights) = _Counter(rules, described), _sides(rules)
+    counter, (lefts, rights) = _Counter(rules, whole), _sides(rules)
     n_a, n_b, n_ab = counter.counts(lefts, rights)
-    p_values = association_p(np.full(len(rules), len(described)), n_a, n_b, n_ab)
+    p_values = association_p(np.full(len(rules), counter.n), n_a, n_b, n_ab)
     left_lengths = lengths(lefts)
     for column in range(left_lengths.max()):
         if len(rows := np.flatnonzero(left_lengths > max(column, 1))):
