@@ -51,6 +51,12 @@ class Browser:
         assert "That did not work" not in text, f"{address} failed"
         return text, drawing["isWorking"]
 
+    def rows(self, address: str, sort: str) -> Any:
+        """The first block of a page's table."""
+        return self.send(
+            "POST", "/rows", json.dumps({"address": address, "sort": sort, "start": 0})
+        )
+
     def open(self, address: str) -> str:
         while (drawn := self.draw(address))[1]:
             time.sleep(_POLL_SECONDS)
@@ -70,7 +76,7 @@ class User(Browser):
         text = "\n".join(",".join(f"{self._name}-{item}" for item in row) for row in baskets)
         self._dataset = self.send("PUT", f"/upload?name={self._name}.csv", text)["dataset"]
         for page in PAGES:
-            self._seconds_for(page)
+            self.seconds_for(page)
 
     def browse(self, seconds: float) -> tuple[list[float], list[float]]:
         """The response times of pages, and of those that needed a short job."""
@@ -78,12 +84,12 @@ class User(Browser):
         while time.monotonic() < end:
             time.sleep(self._random.uniform(0.5, 1.5))
             if self._random.random() < 0.1:
-                jobs.append(self._seconds_for(f"clusters?algorithm=pam&k={next(self._ks)}&"))
+                jobs.append(self.seconds_for(f"clusters?algorithm=pam&k={next(self._ks)}&"))
             else:
-                pages.append(self._seconds_for(self._random.choice(PAGES)))
+                pages.append(self.seconds_for(self._random.choice(PAGES)))
         return pages, jobs
 
-    def _seconds_for(self, page: str) -> float:
+    def seconds_for(self, page: str) -> float:
         start = time.monotonic()
         names = set(re.findall(r"user\d\d", self.open(f"{page}dataset={self._dataset}")))
         assert names == {self._name}, f"{self._name} was shown {names}"
@@ -91,10 +97,10 @@ class User(Browser):
 
 
 @contextmanager
-def server(folder: Path, **variables: str) -> Iterator[int]:
+def server(folder: Path, workers: int = 2, **variables: str) -> Iterator[int]:
     """Start a server on loopback as the Docker image does, and give its port."""
     command = [Path(sys.executable).with_name("ruleatlas"), "serve", "--host", "127.0.0.1"]
-    command += ["--port", "0", "--workers", "2", "--no-browser", "--data-dir", folder]
+    command += ["--port", "0", "--workers", str(workers), "--no-browser", "--data-dir", folder]
     environment = os.environ | variables | {"RULEATLAS_TOKEN": TOKEN}
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
         try:
@@ -128,7 +134,7 @@ def large_jobs(port: int) -> Iterator[None]:
 
 def run(bench: Bench) -> None:
     subprocess.run([sys.executable, "-m", "ruleatlas.service.warmup"], check=True)
-    seconds = 60 if bench.full else 12
+    seconds = 60 if bench.full else 20
     with server(bench.scratch) as port, ThreadPoolExecutor(USERS) as pool:
         users = list(pool.map(lambda number: User(port, number), range(USERS)))
 
@@ -149,5 +155,5 @@ def run(bench: Bench) -> None:
         with large_jobs(port):
             loaded = measure("Two large jobs", users)
     bench.say("No request failed, and no user was shown another's items.")
-    for name, usual in (("no large job", idle), ("one user alone", alone)):
-        bench.figure(f"95th percentile beside two large jobs, against {name}", loaded / usual, "×")
+    bench.figure(f"95th percentile of {USERS} users, against one", idle / alone, "×", at_most=4)
+    bench.figure("The same beside two large jobs", loaded / alone, "×", at_most=15)

@@ -1,5 +1,6 @@
 """The command that starts the dashboard."""
 
+import gc
 import os
 import socket
 import tempfile
@@ -103,7 +104,9 @@ def serve(
                 self.cfg.set(key, value)
 
         def load(self) -> Any:
-            return create_app(store, access).server
+            app = create_app(store, access)
+            gc.freeze()  # searching the libraries' objects for garbage would stall every page
+            return app.server
 
     Server().run()
 

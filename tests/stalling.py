@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from ruleatlas.core.pipeline import MINE
+from ruleatlas.service.jobs.process import SHORT_NICENESS
 from ruleatlas.service.storage.cache import Request
 from ruleatlas.service.store import Unfinished
 from tests.processes import wait_for
@@ -49,4 +50,6 @@ def job_processes(folder):
 
 
 def long_job_processes(folder):
-    return wait_for(lambda: [p for p in job_processes(folder) if p.nice() > os.nice(0)])
+    return wait_for(
+        lambda: [p for p in job_processes(folder) if p.nice() > os.nice(0) + SHORT_NICENESS]
+    )

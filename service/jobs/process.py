@@ -16,7 +16,8 @@ from ..storage.job_table import Job, State
 from .settings import JobSettings
 
 REPORT_SECONDS = 0.1
-_LOW_PRIORITY = 10
+# How much nicer than the server: pages come before short jobs, and those before long ones.
+SHORT_NICENESS, _LONG_NICENESS = 4, 14
 
 
 class Order(NamedTuple):
@@ -54,6 +55,7 @@ class JobProcess:
                 process_group=0,  # Ctrl-C goes to the server, and they follow it
             )
         self._process = psutil.Process(self._child.pid)
+        self._set_niceness(SHORT_NICENESS)
         self.is_warming_up = warms_up
         self.job: Job | None = None
         self.request: Request | None = None  # the latest, whose results it holds in memory
@@ -114,8 +116,11 @@ class JobProcess:
     def lower_priority(self) -> None:
         """Leave the processor to pages and short jobs first. This cannot be undone."""
         self.has_low_priority = True
+        self._set_niceness(_LONG_NICENESS)
+
+    def _set_niceness(self, steps: int) -> None:
         with suppress(OSError):  # it has died, or has a lower priority already
-            os.setpriority(os.PRIO_PGRP, self._child.pid, _LOW_PRIORITY)
+            os.setpriority(os.PRIO_PGRP, self._child.pid, os.nice(0) + steps)
 
     def kill(self) -> int:
         """End it, and return its exit status."""

@@ -1,9 +1,11 @@
 """The results that a process keeps loaded, up to a number of bytes."""
 
+import ctypes
 import threading
 import time
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +16,7 @@ from ... import core
 _PLAIN = (str, bytes, int, float, type(None))
 _PLAIN_BYTES = 64  # a short text or a number, with the pointer to it
 _MEASURE_SECONDS = 1
+_RELEASE_BYTES = 32e6  # of growth, after which the memory that has become free is given back
 
 
 @dataclass
@@ -30,7 +33,7 @@ class LoadedResults:
         self._most_bytes, self._lock = most_bytes, threading.Lock()
         self._entries: OrderedDict[str, _Entry] = OrderedDict()
         self._used: set[str] = set()  # since they were measured, so they may have grown
-        self._next_measuring = 0.0
+        self._next_measuring, self._growth = 0.0, 0
 
     def get(self, key: str) -> Any | None:
         entry = self._entries.get(key)
@@ -50,6 +53,9 @@ class LoadedResults:
                 self._measure()
                 self._used.update(keys)  # their user has yet to derive from them
                 self._drop_surplus(keys)
+            if self._growth > _RELEASE_BYTES:
+                self._growth = 0
+                _release_free_memory()
 
     def drop(self, key: str) -> None:
         with self._lock:
@@ -59,7 +65,8 @@ class LoadedResults:
         for key in self._used & self._entries.keys():
             entry = self._entries[key]
             shared = (part for one in entry.upstream for part in (one, *_attributes(one)))
-            entry.size = size_of(entry.result, set(map(id, shared)))
+            before, entry.size = entry.size, size_of(entry.result, set(map(id, shared)))
+            self._growth += entry.size - before
         self._used, self._next_measuring = set(), time.monotonic() + _MEASURE_SECONDS
 
     def _drop_surplus(self, in_use: Sequence[str]) -> None:
@@ -69,6 +76,12 @@ class LoadedResults:
         room = self._most_bytes - min(own, self._most_bytes / 2)
         while others > room:
             others -= self._entries.popitem(last=False)[1].size
+
+
+def _release_free_memory() -> None:
+    """glibc keeps freed memory for the thread that used it, and a web process has many threads."""
+    with suppress(AttributeError):  # another C library
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def size_of(value: Any, counted: set[int]) -> int:
