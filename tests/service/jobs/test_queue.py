@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from ruleatlas.core import InputError, SettingError, read, themes
-from ruleatlas.core.pipeline import COMPARE, LABEL, MINE, READ, with_theme_defaults
+from ruleatlas.core.pipeline import COMPARE, LABEL, MINE, READ, Run
 from ruleatlas.service.jobs.settings import JobSettings
 from ruleatlas.service.storage.cache import Request
 from ruleatlas.service.storage.datasets import SAMPLES
@@ -42,7 +42,7 @@ def is_gone(process):
 def test_web_processes_share_one_pool_which_gives_the_librarys_results(open_store):
     first, second = open_store(), open_store()
     data = read(SAMPLES[2].path)
-    request = Request("penguins", LABEL, with_theme_defaults({}, data))
+    request = Request("penguins", LABEL, Run(data, {}).options)
     start(first, request)
     assert second.fetch(request, patience=300) == themes(data).labels == first.peek(request)
     assert [job.state for job in first.jobs.ended()] == ["done"]
