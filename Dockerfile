@@ -27,8 +27,7 @@ RUN python3 -m venv /opt/ruleatlas \
 FROM base
 RUN useradd --uid 10001 --create-home atlas && install -d -o atlas -g atlas -m 700 /data
 COPY --from=build /opt/ruleatlas /opt/ruleatlas
-# numba reads only from a folder that it could also write to.
-COPY --from=build --chown=atlas:atlas /opt/kernels /opt/kernels
+COPY --from=build /opt/kernels /opt/kernels
 USER 10001
 WORKDIR /home/atlas
 ENV RULEATLAS_DATA_DIR=/data \

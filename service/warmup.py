@@ -3,6 +3,7 @@
 `python -m ruleatlas.service.warmup` does it ahead of time, as the Docker image does.
 """
 
+import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from functools import cache
@@ -61,10 +62,12 @@ def compile_kernels() -> None:
     report("Compiling", 0.35)
     with listening(None):
         themes(rules)
+        rules.measures()
     trials = list(_trials())
     for done, (run, step, options) in enumerate(trials):
         report("Compiling", 0.5 + 0.5 * done / len(trials))
-        with listening(None), suppress(AtlasError):  # not every step suits every sample
+        # Not every step and choice suits every sample.
+        with listening(None), suppress(AtlasError), warnings.catch_warnings(action="ignore"):
             run.fetch(step, **options)
     with suppress(OSError):  # a full or read-only disk
         _stamps()[-1].touch()
@@ -83,10 +86,15 @@ def _some_rules() -> Rules:
 def _trials() -> Iterator[tuple[Run, Step, Options]]:
     baskets, _, table, *_ = (Run(sample.path, {}) for sample in SAMPLES)
     yield baskets, LABEL, {}
+    for algorithm in SETTINGS["algorithm"].choices or ():
+        yield baskets, LABEL, {"algorithm": algorithm}
     sparse = [[f"a{pair}", f"b{pair}"] for pair in range(300)]  # rules that share nothing
     yield Run(sparse, {"min_support": 0}), LABEL, {"k": 2}
+    many = Run(SAMPLES[1].path, {"min_support": 0.3, "min_confidence": 0})
+    yield many, LABEL, {"algorithm": "communities"}  # which has a kernel for large graphs
     from_files = {step for name, step in RULES.by_setting.items() if SETTINGS[name].kind is Path}
     for step in (step for step in STEPS.values() if step not in from_files):
+        yield baskets, step, {}
         yield table, step, {}
         for name, setting in step.settings.declared().items():
             for choice in (True, False) if setting.kind is bool else setting.choices or ():

@@ -8,7 +8,10 @@ from ..data.rules import Rule, Rules, WholeTable
 from ..objects.clusters import ObjectClusters
 from ..objects.leading_rules import selection_effects
 
-SELECTION_EFFECT = "May only reflect how the members were picked"
+SELECTION_EFFECT = (
+    "In the whole table, chance or a shorter rule could explain it. "
+    "It may only reflect how the members were picked."
+)
 
 
 @dataclass(frozen=True)

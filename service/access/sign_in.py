@@ -19,6 +19,7 @@ _PAGE = """<!DOCTYPE html>
 <link rel="icon" href="data:,">
 <style>
 body {{ max-width: 30rem; margin: 14vh auto; padding: 0 1.25rem; font: 1rem/1.5 system-ui; }}
+h1 {{ font-size: 1.6rem; }}
 form {{ display: flex; gap: 0.5rem; margin: 1.5rem 0; }}
 input, button {{ padding: 0.5rem 1rem; border: 1px solid #888; border-radius: 8px; font: inherit; }}
 input {{ flex: 1; min-width: 0; }}

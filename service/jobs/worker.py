@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import threading
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -16,6 +17,7 @@ from queue import SimpleQueue
 from ...core import AtlasError, InputError
 from ...core.ground.progress import COMPILING, listening
 from ...core.pipeline.step import run_steps
+from ...core.reading import AmbiguousFileWarning
 from .. import warmup
 from ..storage.cache import Request, files_among
 from ..storage.folder import DataFolder
@@ -130,4 +132,5 @@ def main(descriptor: int, warms_up: bool) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     with suppress(OSError):  # where memory runs out, Linux then kills a job and not the server
         Path("/proc/self/oom_score_adj").write_text("1000")
+    warnings.simplefilter("ignore", AmbiguousFileWarning)  # the page asks the user
     Worker(DataFolder(Path(sys.argv[1])), Connection(descriptor)).serve(warms_up)

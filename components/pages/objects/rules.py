@@ -136,9 +136,12 @@ def _rows(
     if rules.tolerance:
         note += " With the tolerance, an object counts even if it misses part of the “if”."
     shown, pager = page_of(view, len(rows), _RULES_SHOWN)
+    listed = rule_rows(rules, rows[shown], found, numbers)
+    has_doubts = any(row.is_selection_effect for row in listed)
     return [
         html.P(f"{note} Click a rule for its evidence.", className="note"),
-        _table(view, rule_rows(rules, rows[shown], found, numbers), _AMONG[len(numbers)]),
+        _table(view, listed, _AMONG[len(numbers)]),
+        html.P(f"† {SELECTION_EFFECT}", className="note") if has_doubts else None,
         pager,
     ]
 
@@ -165,7 +168,7 @@ def _table(view: View, rows: list[ObjectRuleRow], among: list[str]) -> html.Div:
 
 
 def _row(view: View, row: ObjectRuleRow) -> html.Tr:
-    doubt = html.P(SELECTION_EFFECT, className="note") if row.is_selection_effect else None
+    doubt = html.Span(" †", title=SELECTION_EFFECT) if row.is_selection_effect else None
     cells: list[Any] = [
         rule_anchor(view, row.rule, JOINER.join(row.rule.antecedent)),
         [JOINER.join(row.rule.consequent), doubt],
