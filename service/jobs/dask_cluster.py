@@ -1,9 +1,10 @@
 """Running on an existing Dask cluster. Tasks carry their data, so workers share no files."""
 
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from itertools import cycle
@@ -17,7 +18,7 @@ from ..storage.cache import code_version, files_among
 from .dask_packing import pack, records_in, unpack
 
 _CONNECT_SECONDS, _WORKER_SECONDS, _POLL_SECONDS = 10, 60, 0.2
-_ANSWER_SECONDS, _TRANSFER_SECONDS = 60, 600
+_GREETING_SECONDS, _ANSWER_SECONDS, _TRANSFER_SECONDS = 20, 60, 600
 _SAME_VERSION = "Install the same ruleatlas[cluster] here, on the scheduler and on every worker."
 
 
@@ -37,7 +38,7 @@ def on_cluster(address: str | None, security: Any = None) -> Iterator[None]:
         return
     try:
         import dask
-        from distributed import Client
+        import distributed
     except ImportError:
         raise SettingError("A scheduler needs Dask: pip install 'ruleatlas[cluster]'.") from None
     if not address:
@@ -49,9 +50,7 @@ def on_cluster(address: str | None, security: Any = None) -> Iterator[None]:
         )
         report("Connecting to the cluster")
         try:
-            client = Client(
-                address, timeout=_CONNECT_SECONDS, security=security, set_as_default=False
-            )
+            client = _connected(distributed.Client, address, security)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise ClusterError(
                 f"No Dask scheduler could be reached at {address}: {error.__cause__ or error}. "
@@ -60,6 +59,25 @@ def on_cluster(address: str | None, security: Any = None) -> Iterator[None]:
         stack.callback(_close, client)
         stack.enter_context(running_on(Cluster(client)))
         yield
+
+
+def _connected(make_client: Any, address: str, security: Any) -> Any:
+    """Dask's own timeout ends before the greeting, which a frozen scheduler never sends."""
+    client: Future[Any] = Future()
+
+    def connect() -> None:
+        options = {"timeout": _CONNECT_SECONDS, "security": security, "set_as_default": False}
+        try:
+            client.set_result(make_client(address, **options))
+        except Exception as error:
+            client.set_exception(error)
+
+    connecting = threading.Thread(target=connect, daemon=True)
+    connecting.start()
+    connecting.join(_CONNECT_SECONDS + _GREETING_SECONDS)
+    if not client.done():
+        raise TimeoutError("it does not answer")
+    return client.result()
 
 
 def _close(client: Any) -> None:

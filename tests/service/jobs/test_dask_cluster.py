@@ -185,10 +185,14 @@ def test_tls_admits_only_those_with_a_certificate(tmp_path, monkeypatch):
                 pass
 
 
-def test_a_scheduler_that_is_not_there_gives_one_clear_error(monkeypatch, capsys):
+@pytest.mark.parametrize("is_frozen", [False, True])
+def test_a_scheduler_that_is_not_there_gives_one_clear_error(monkeypatch, capsys, is_frozen):
     monkeypatch.setattr(cluster_module, "_CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(cluster_module, "_GREETING_SECONDS", 0.5)
     with socket.socket() as ours:
-        ours.bind(("127.0.0.1", 0))  # and it does not listen
+        ours.bind(("127.0.0.1", 0))
+        if is_frozen:
+            ours.listen()  # and it never says anything
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
         with pytest.raises(SystemExit, match="2"):
             main(["mine", str(SAMPLES[2].path), "--scheduler", address])
