@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import plotly.graph_objects as go
 
+from ...core.data.conditions import all_of
 from ...core.finding_search.finding import percent
 from ...core.ground.memo import remembered
 from ...core.ground.phrases import counted
@@ -140,14 +141,6 @@ def value_clusters(feature: Feature, values: ValueClusters) -> go.Figure:
     )
 
 
-def briefly(values: dict[str, str]) -> str:
-    """Values, each with its feature only where it would say little alone."""
-    return ", ".join(
-        value if len(value) > 3 and value[0].isalpha() else f"{feature} {value}"
-        for feature, value in values.items()
-    )
-
-
 def star(cluster: ObjectCluster) -> go.Figure:
     """The star amid its commonest satellites, each named by how it differs. Area is objects."""
     satellites = cluster.satellites[:_SATELLITES]
@@ -170,7 +163,7 @@ def star(cluster: ObjectCluster) -> go.Figure:
         hoverinfo="skip",
     )
     labels = [
-        f"{wrapped(briefly(cluster.differences(one)), 18, 2)}<br>({one.count:,})"
+        f"{wrapped(all_of(cluster.differences(one)), 22, 3)}<br>({one.count:,})"
         for one in satellites
     ]
     sides = ["middle right" if x > 0 else "middle left" for x in xs]

@@ -8,6 +8,7 @@ from itertools import islice
 
 import numpy as np
 
+from ..data.conditions import Condition
 from ..data.sets.tolerance import exactly, packed, shared_counts, unpacked
 from ..ground.errors import LimitError, SettingError
 from ..ground.phrases import listed
@@ -82,10 +83,18 @@ class ObjectCluster:
     def __str__(self) -> str:
         return " & ".join(map("=".join, zip(self.features, self.star.values, strict=True)))
 
-    def differences(self, satellite: Subdescription) -> dict[str, str]:
-        """A satellite's values, in the features where they are not the star's."""
-        values = zip(self.features, satellite.values, self.star.values, strict=True)
-        return {feature: value for feature, value, usual in values if value != usual}
+    @property
+    def conditions(self) -> tuple[Condition, ...]:
+        """The star's. A member may miss some of them."""
+        return self._conditions(self.star)
+
+    def differences(self, satellite: Subdescription) -> list[Condition]:
+        """A satellite's conditions, in the features where they are not the star's."""
+        return [one for one in self._conditions(satellite) if one not in self.conditions]
+
+    def _conditions(self, of: Subdescription) -> tuple[Condition, ...]:
+        pairs = zip(self.features, of.values, strict=True)
+        return tuple(Condition(feature, (value,)) for feature, value in pairs)
 
 
 @dataclass(frozen=True)

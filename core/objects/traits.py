@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..data.conditions import Condition
 from ..data.sets.covers import ItemBits
 from ..data.sets.tolerance import shared_counts
 from ..ground.memo import remembered
@@ -20,6 +21,11 @@ class Trait:
     item: str
     count: int  # among the members
     table_count: int
+
+    @property
+    def condition(self) -> Condition:
+        feature, _, value = self.item.partition("=")
+        return Condition(feature, (value,))
 
 
 def traits(

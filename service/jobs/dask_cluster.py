@@ -1,5 +1,6 @@
 """Running on an existing Dask cluster. Tasks carry their data, so workers share no files."""
 
+import logging
 import threading
 import time
 from collections import deque
@@ -81,8 +82,12 @@ def _connected(make_client: Any, address: str, security: Any) -> Any:
 
 
 def _close(client: Any) -> None:
-    with suppress(TimeoutError):  # a frozen scheduler
+    """With a frozen scheduler this times out, and Dask would log tracebacks of its own."""
+    log = logging.getLogger("distributed.client")
+    was_disabled, log.disabled = log.disabled, True
+    with suppress(TimeoutError):
         client.close(timeout=_CONNECT_SECONDS)
+    log.disabled = was_disabled
 
 
 def run_step(step: Step, source: Any, options: Options) -> Any:

@@ -10,17 +10,18 @@ from ....core.objects.clusters import ObjectCluster, ObjectClusters, ObjectView
 from ....core.objects.feature_settings import split_names
 from ....core.objects.table import ObjectTable
 from ....core.pipeline.objects import OBJECTS
+from ....core.summaries.objects import ObjectClusterSummary, summarise_object_cluster
 from ...analysis import Analysis
 from ...controls import control
 from ...figures import graph
 from ...figures.objects import MOST_OVERLAPS, overlaps, star
 from ...status import or_status
+from ...table_parts import card_heading, share_list
 from ...view import View
 from ...widgets import notices, panel, table
 from .fields import stale, view_field
-from .parts import badge, page_of, rules_anchor, short_name, trait_list
+from .parts import page_of, rules_anchor, trait_list
 
-_COMMONER = "More often than in the whole table"
 _MOST_CARDS, _MEMBERS_SHOWN, _MEMBER_FEATURES, _PAIRS_SHOWN = 30, 6, 30, 8
 
 
@@ -70,9 +71,14 @@ def _results(analysis: Analysis) -> list[Any]:
     found: ObjectClusters = analysis.fetch(OBJECTS)
     sections = [_view(analysis, found, one) for one in found.views if one.covered]
     between = _overlaps(analysis, found) if len(found.clusters) > 1 else None
+    profiles = html.A("profile", href=analysis.view.on("clusters").link(**stale(analysis.view)))
     lead = html.P(
-        "An object cluster is one kind of row, named after its star, a real object. Beside each "
-        "value stands the share of the members that have it. An object can be in several.",
+        [
+            "An object cluster is the rows that are like its star, a real object. A member may "
+            "miss one of the star's conditions, and you choose the features to compare. A ",
+            "profile" if analysis.store.read_only else profiles,
+            " is found among all columns, and its rows meet every one of its conditions.",
+        ],
         className="note",
     )
     return [notices(found.notices, "warning"), lead if sections else None, *sections, between]
@@ -87,9 +93,8 @@ def _view(analysis: Analysis, found: ObjectClusters, one: ObjectView) -> html.Se
     )
     if len(own) > _MOST_CARDS:
         note += f" The {_MOST_CARDS} largest are shown."
-    cards = [
-        _card(analysis, cluster, size, cluster.number == number) for cluster in own[:_MOST_CARDS]
-    ]
+    shown = [summarise_object_cluster(found, cluster.number) for cluster in own[:_MOST_CARDS]]
+    cards = [_card(analysis, summary, summary.number == number) for summary in shown]
     title = f"{counted(len(own), 'object cluster')} by {listed(one.features)}"
     return html.Section(
         [
@@ -101,59 +106,33 @@ def _view(analysis: Analysis, found: ObjectClusters, one: ObjectView) -> html.Se
     )
 
 
-def _card(analysis: Analysis, cluster: ObjectCluster, table_size: int, is_open: bool) -> html.Div:
-    size = f"{counted(cluster.size, 'object')} · {percent(cluster.size / table_size)} of all"
-    agreeing = [
-        html.Li(
-            [html.Span([f"{feature}=", html.B(value)]), html.B(percent(count / cluster.size))],
-            title="The share of the members that agree with the star.",
-        )
-        for feature, value, count in zip(
-            cluster.features, cluster.star.values, cluster.agreeing, strict=True
-        )
-    ]
+def _card(analysis: Analysis, one: ObjectClusterSummary, is_open: bool) -> html.Div:
+    parts = [card_heading(one.number - 1, one.title), html.P(one.size, className="profile-size")]
+    if one.partly_met:
+        parts += [html.P("Met by only some of the members", className="note"), share_list(one.partly_met)]
     links = [
-        html.A(
-            "Star and members", href=analysis.view.without().link(object_cluster=cluster.number)
-        ),
-        rules_anchor(analysis, [cluster.number], "Its rules"),
-    ]
-    parts = [
-        html.Div([badge(cluster), html.Span(size, className="size")], className="row"),
-        html.Ul(agreeing, className="shares"),
-        *([html.H3(_COMMONER), trait_list(cluster, table_size, 3)] if cluster.traits else []),
-        html.Div(links, className="row links"),
+        html.A("Star and members", href=analysis.view.without().link(object_cluster=one.number)),
+        rules_anchor(analysis, [one.number], "Its rules"),
     ]
     return html.Div(
-        parts, className="card object-cluster open" if is_open else "card object-cluster"
+        [*parts, *trait_list(one, 3), html.Div(links, className="row links")],
+        className="card profile object-cluster open" if is_open else "card profile object-cluster",
     )
 
 
 def _opened(analysis: Analysis, found: ObjectClusters, cluster: ObjectCluster) -> html.Section:
-    words = f"Just like the star: {counted(cluster.star.count, 'member')}."
-    if cluster.satellites:
-        nearest = cluster.satellites[0]
-        instead = listed([f"{name} {text}" for name, text in cluster.differences(nearest).items()])
-        words += (
-            f" A little different: {cluster.size - cluster.star.count:,}, in "
-            f"{counted(cluster.satellite_count, 'satellite')}. The largest has {instead} instead."
-        )
-    drawing = graph("star", star(cluster), f"The star of object cluster {cluster.number}. {words}")
+    one = summarise_object_cluster(found, cluster.number)
+    words = f"The star of object cluster {one.number}. {one.satellites}"
     title = [
-        badge(cluster),
-        html.H2(str(cluster)),
-        rules_anchor(analysis, [cluster.number], "See its rules", "button"),
+        html.Div(card_heading(one.number - 1, one.title), className="profile"),
+        rules_anchor(analysis, [one.number], "See its rules", "button"),
     ]
-    halves = [
-        html.Div([html.H3("Star and satellites"), html.P(words, className="note"), drawing]),
-        html.Div(
-            [
-                html.H3("What else sets the members apart"),
-                html.P("Their share, against that of all objects.", className="note"),
-                trait_list(cluster, len(found.described), len(cluster.traits)),
-            ]
-        ),
+    star_half = [
+        html.H3("Star and satellites"),
+        html.P(one.satellites, className="note"),
+        graph("star", star(cluster), words),
     ]
+    halves = [html.Div(star_half), html.Div([html.H3("Traits"), *trait_list(one)])]
     parts = [
         html.Div(title, className="title-row"),
         html.Div(halves, className="halves"),
@@ -181,13 +160,12 @@ def _overlaps(analysis: Analysis, found: ObjectClusters) -> html.Div:
         note += f" The first {MOST_OVERLAPS} are drawn."
     drawing = graph("overlaps", overlaps(found), "Heat map of the members that they share")
 
-    def named(number: int) -> html.Div:
-        cluster = found.clusters[number - 1]
-        return html.Div([badge(cluster), short_name(cluster)], className="named")
+    def named(number: int) -> html.H3:
+        return card_heading(number - 1, summarise_object_cluster(found, number).title)
 
     rows = [
         [
-            html.Div(list(map(named, pair))),
+            html.Div(list(map(named, pair)), className="profile named"),
             f"{found.shared(pair):,}",
             rules_anchor(analysis, pair, "Rules"),
         ]

@@ -1,26 +1,21 @@
 """Pieces that the steps share."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from dash import html
 
-from ....core.finding_search.finding import percent
-from ....core.objects.clusters import ObjectCluster
 from ....core.objects.populations import population_name
+from ....core.summaries.objects import ObjectClusterSummary
 from ...analysis import Analysis
 from ...display.objects import OWN_NAMES
-from ...figures.objects import briefly
-from ...figures.style import cluster_colour
+from ...table_parts import share_list
 from ...view import View
 
 
-def badge(cluster: ObjectCluster) -> html.Span:
-    colour = cluster_colour(cluster.number - 1)
-    return html.Span(cluster.number, className="badge", style={"background": colour})
-
-
-def short_name(cluster: ObjectCluster) -> str:
-    return briefly(dict(zip(cluster.features, cluster.star.values, strict=True)))
+def trait_list(one: ObjectClusterSummary, most: int | None = None) -> list[Any]:
+    title = "More often than in the whole table" if one.traits else "Nothing else sets them apart"
+    return [html.P(title, className="note"), share_list(one.traits[:most])]
 
 
 def rules_link(view: View, numbers: Sequence[int]) -> str:
@@ -38,22 +33,6 @@ def rules_anchor(
     if analysis.store.read_only and population_name(numbers) != analysis.given["population"]:
         return None
     return html.A(text, href=rules_link(analysis.view, numbers), className=kind)
-
-
-def trait_list(cluster: ObjectCluster, table_size: int, most: int) -> html.Ul:
-    lines = [
-        html.Li(
-            [
-                html.Span(trait.item),
-                html.B(percent(trait.count / cluster.size)),
-                html.Span(f"vs {percent(trait.table_count / table_size)}", className="note"),
-            ],
-            title="The share among the members, and among all objects.",
-        )
-        for trait in cluster.traits[:most]
-    ]
-    nothing = html.Li("Nothing else sets them apart.", className="note")
-    return html.Ul(lines or nothing, className="shares")
 
 
 def page_of(view: View, count: int, step: int) -> tuple[slice, html.Div]:

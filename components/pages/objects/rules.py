@@ -7,7 +7,7 @@ import numpy as np
 from dash import html
 
 from ....core import Rules
-from ....core.data.itemsets import JOINER
+from ....core.data.conditions import all_of
 from ....core.finding_search.finding import percent
 from ....core.ground.notices import why_empty
 from ....core.ground.phrases import counted
@@ -17,15 +17,21 @@ from ....core.objects.populations import TABLE, numbers_in, population_name
 from ....core.objects.table import ObjectTable
 from ....core.pipeline.objects import OBJECTS, POPULATION
 from ....core.selection.ordering import ordered
-from ....core.summaries.objects import SELECTION_EFFECT, ObjectRuleRow, rule_rows
+from ....core.summaries.objects import (
+    SELECTION_EFFECT,
+    ObjectRuleRow,
+    rule_rows,
+    summarise_object_cluster,
+)
 from ...analysis import Analysis
 from ...controls import control
 from ...display.objects import ORDERS, OWN_NAMES
 from ...rule_panel.links import rule_anchor
 from ...status import or_status
+from ...table_parts import card_heading
 from ...view import View
 from ...widgets import button_link, empty_state, notices
-from .parts import badge, page_of, short_name, trait_list
+from .parts import page_of, trait_list
 
 _THRESHOLDS = ("min_support", "min_confidence", "max_length", "tolerance")
 _AMONG = (
@@ -68,7 +74,7 @@ def _fields(analysis: Analysis, found: ObjectClusters) -> html.Div:
 def _choices(found: ObjectClusters, wanted: str | None) -> dict[str, str]:
     pairs = {*found.pairs_by_affinity[:_MOST_PAIRS]}
     pairs.update(pair for pair in found.pairs if population_name(pair) == wanted)
-    names = {cluster.number: short_name(cluster) for cluster in found.clusters}
+    names = {cluster.number: all_of(cluster.conditions) for cluster in found.clusters}
     return {
         TABLE: "The whole table",
         **{str(number): f"Object cluster {number}: {name}" for number, name in names.items()},
@@ -147,13 +153,9 @@ def _rows(
 
 
 def _who(found: ObjectClusters, number: int) -> html.Section:
-    cluster = found.clusters[number - 1]
-    size = html.Span(counted(cluster.size, "object"), className="size")
-    about = html.P("Commoner among the members than in the whole table:", className="note")
-    title = html.Div([badge(cluster), html.H2(str(cluster)), size], className="row")
-    return html.Section(
-        [title, about, trait_list(cluster, len(found.described), 6)], className="panel who"
-    )
+    one = summarise_object_cluster(found, number)
+    parts = [card_heading(number - 1, one.title), html.P(one.size, className="profile-size")]
+    return html.Section([*parts, *trait_list(one, 6)], className="panel profile who")
 
 
 def _table(view: View, rows: list[ObjectRuleRow], among: list[str]) -> html.Div:
@@ -170,8 +172,8 @@ def _table(view: View, rows: list[ObjectRuleRow], among: list[str]) -> html.Div:
 def _row(view: View, row: ObjectRuleRow) -> html.Tr:
     doubt = html.Span(" †", title=SELECTION_EFFECT) if row.is_selection_effect else None
     cells: list[Any] = [
-        rule_anchor(view, row.rule, JOINER.join(row.rule.antecedent)),
-        [JOINER.join(row.rule.consequent), doubt],
+        rule_anchor(view, row.rule, row.when),
+        [row.then, doubt],
     ]
     for one in row.figures:
         cells += [one.holds_for, html.B(percent(one.confidence)), f"{one.lift:.2f}"]

@@ -9,6 +9,7 @@ from ruleatlas.components.view import View
 from ruleatlas.core import mine_objects
 from ruleatlas.core.evidence.witnesses import described
 from ruleatlas.core.pipeline.objects import OBJECTS
+from ruleatlas.core.summaries.objects import summarise_object_cluster
 from tests.core.objects.making import JOB_LOG
 
 RULES = "objects?dataset=joblog&stage=rules"
@@ -82,3 +83,31 @@ def test_a_rules_objects_carry_the_files_row_and_id(population, tmp_path):
         assert witness.facts.keys() == {"Row", "customer id"}
         assert witness.facts["customer id"] == customer
         assert set(witness.items) == {f"plan={plan}", f"area={area}"}
+
+
+def test_a_card_speaks_in_conditions_and_says_which_some_members_miss(analyse, draw):
+    found = analyse("objects?dataset=joblog").fetch(OBJECTS)
+    physics = summarise_object_cluster(found, 1)
+    assert physics.title.startswith("project is physics, request.tags is python, ")
+    assert physics.size == "1,944 objects (32%)"
+    assert [text for text, *_ in physics.partly_met] == [
+        "request.tags is python",
+        "run.seconds is 880–920",
+    ]
+    assert physics.traits[0] == ("site is Geneva", pytest.approx(0.96, abs=0.01), 2617 / 6000)
+    assert links(draw("objects?dataset=joblog&stage=clusters"))["profile"].page == "clusters"
+
+
+def test_the_panel_gives_no_odds_for_an_effect_of_picking_members(draw, upload, tmp_path):
+    rows = [f"a{at % 4},b{at // 4 % 4}" for at in range(3200)]
+    (file := tmp_path / "independent.csv").write_text("\n".join(["left,right", *rows]))
+    pair = f"objects?dataset={upload(file)}&layout=table&stage=rules&view=left&view=right"
+    page = draw(f"{pair}&rules_of=1%2B5&when=left%3Da1&then=right%3Db0")
+    assert "No rule here stands clearly above chance" in page
+    assert ("true by itself" in page, "in a million" in page) == (True, False)
+
+
+def test_rows_within_a_tolerance_are_not_said_to_have_the_left_side(draw):
+    rule = "when=project%3Dphysics&when=site%3DGeneva&then=run.status%3Ddone&evidence=supporting"
+    page = draw(f"{RULES}&object_tolerance=1&object_min_support=0.2&{rule}")
+    assert ("within the tolerance" in page, "These have" in page) == (True, False)

@@ -17,11 +17,11 @@ def test_the_three_steps_lead_to_clustered_rules(page):
     expect(page.locator("#figure-value-clusters")).to_contain_text("880–920 (31%)")
 
     page.get_by_role("link", name="Next: object clusters").click()
-    genomics = page.locator(".object-cluster", has_text="project=genomics").first
-    expect(genomics).to_contain_text("run.status=failed")
+    genomics = page.locator(".object-cluster", has_text="project is genomics").first
+    expect(genomics).to_contain_text("run.status is failed")
     genomics.get_by_role("link", name="Star and members").click()
     opened = page.locator("#opened-object_cluster")
-    expect(opened.get_by_role("heading", level=2)).to_contain_text("project=genomics")
+    expect(opened.get_by_role("heading").first).to_contain_text("project is genomics")
     expect(opened.locator("#figure-star")).to_contain_text("gpu, java")
     opened.get_by_role("link", name="Next").click()
     expect(opened).to_contain_text("7 to 12 of 1,492")
@@ -29,13 +29,13 @@ def test_the_three_steps_lead_to_clustered_rules(page):
 
     opened.get_by_role("link", name="See its rules").click()
     expect(page.locator(".object-rules")).to_contain_text("In the whole table")
-    failing = page.locator(".object-rules tr", has_text="site=Lyon").first
-    expect(failing.locator("td").nth(1)).to_have_text("run.status=failed")
+    failing = page.locator(".object-rules tr", has_text="site is Lyon").first
+    expect(failing.locator("td").nth(1)).to_have_text("run.status is failed")
     expect(failing.locator("td").nth(5)).to_contain_text("of 807")
     field(page, "object_all_features").click()
     page.get_by_role("link", name="Show them all the same").click()
     expect(page.locator(".object-rules")).to_contain_text("how the members were picked")
-    expect(page.locator(".object-rules")).not_to_contain_text("site=")
+    expect(page.locator(".object-rules")).not_to_contain_text("site is")
     choose(page, "rules_of", "The whole table")
     enter(page, "object_tolerance", "1")
     expect(page.get_by_text("may be missed in features that weigh up to 1")).to_be_visible()

@@ -72,7 +72,7 @@ def test_a_typical_star_is_no_rare_blend():
         ("wife", 31),
     ]
     assert typical[0].agreeing == (70, 40, 70)
-    assert typical[0].differences(typical[0].satellites[0]) == {"sex": "female"}
+    assert list(map(str, typical[0].differences(typical[0].satellites[0]))) == ["sex is female"]
 
 
 def test_in_a_view_lighter_than_the_agreement_all_features_must_agree():
