@@ -158,7 +158,7 @@ def _layout(table: Table, settings: ReadSettings) -> str:
 
 def _feature(column: Column, gatherer: Gatherer) -> Feature:
     if column in gatherer.plan.flags:
-        codes = np.where(gatherer.present(column), np.int32(0), np.int32(1))[column.codes]
+        codes = np.where(gatherer.measures(column) > 0, np.int32(0), np.int32(1))[column.codes]
         return Feature(column.name, "flag", codes, np.empty(0), ("yes",))
     if column in gatherer.plan.lists:
         return _set(column, gatherer)

@@ -109,7 +109,10 @@ def _view(analysis: Analysis, found: ObjectClusters, one: ObjectView) -> html.Se
 def _card(analysis: Analysis, one: ObjectClusterSummary, is_open: bool) -> html.Div:
     parts = [card_heading(one.number - 1, one.title), html.P(one.size, className="profile-size")]
     if one.partly_met:
-        parts += [html.P("Met by only some of the members", className="note"), share_list(one.partly_met)]
+        parts += [
+            html.P("Met by only some of the members", className="note"),
+            share_list(one.partly_met),
+        ]
     links = [
         html.A("Star and members", href=analysis.view.without().link(object_cluster=one.number)),
         rules_anchor(analysis, [one.number], "Its rules"),
