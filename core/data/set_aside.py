@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 SAME, DETERMINES, SHARED_VALUE, IDLE, FEE = "same", "determines", "shared value", "idle", "fee"
+WIDE = "wide"  # only for the rules of themes
 RESTATING = (SAME, DETERMINES, SHARED_VALUE)
 
 

@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from itertools import permutations
 
 import numpy as np
 
@@ -73,6 +74,11 @@ def is_number(text: str) -> bool:
 def decimal_marks(texts: Sequence[str]) -> list[str]:
     """The marks that make numbers of most texts: both where all are like 1,234; else one."""
     marked = [text for text in texts if "," in text or "." in text][:1000]
+    for mark, other in permutations(_WRITTEN):
+        if _BARE_LINES[mark].fullmatch("\n".join(marked)) and any(
+            math.isnan(parse_number(text, other)) for text in marked
+        ):
+            return [mark]  # as below, without reading every number twice
     fits = {mark: np.isfinite(parse_numbers(marked, mark)).sum() for mark in _WRITTEN}
     best = max(fits.values())
     return [mark for mark in fits if fits[mark] == best] if best else ["point"]

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from ..data.set_aside import RESTATING, SetAside
+from ..data.set_aside import RESTATING, WIDE, SetAside
 from ..data.transactions import Transactions
 from ..ground.settings import Settings, setting
 from ..ground.signatures import takes
 from .fees import fees
 from .idle import idle_columns
 from .restating import restating_columns
+from .wide import surplus_columns
 
 _MOST_SAID = 6
 
@@ -52,7 +53,7 @@ def screen(data: Transactions, settings: ScreenSettings) -> Transactions:
     Parameters
     ----------
     data : Transactions
-        What `read` gives. Data that is screened already is returned as it is.
+        What `read` gives. Data that is screened already is not screened again.
 
     Returns
     -------
@@ -67,7 +68,8 @@ def screen(data: Transactions, settings: ScreenSettings) -> Transactions:
     True
     """
     if data.screening is not None:
-        return data
+        kept = [one for one in data.screening if one.reason != WIDE]
+        return data if len(kept) == len(data.screening) else _barring(data, kept)
     found = idle_columns(data)
     if not settings.keep_fees:
         found += fees(data)
@@ -78,13 +80,27 @@ def screen(data: Transactions, settings: ScreenSettings) -> Transactions:
 
 def screen_if_asked(data: Transactions, **settings: Any) -> Transactions:
     """The step before mining, which does nothing unless `screen` is set."""
-    return screen(data, **settings) if settings.pop("screen") else data
+    return screen_for_themes(data, **settings) if settings.pop("screen") else data
+
+
+def screen_for_themes(data: Transactions, **settings: Any) -> Transactions:
+    """`screen`, and of a very wide table also set aside all but its most related columns."""
+    data = screen(data, **settings)
+    if not (surplus := surplus_columns(data)):
+        return data
+    narrowed = _barring(data, [*(data.screening or ()), *surplus])
+    return replace(narrowed, notices=(*data.notices, surplus[0].sentence))
+
+
+def _barring(data: Transactions, found: list[SetAside]) -> Transactions:
+    items = {item for one in found for item in one.items}
+    aside = [code for code, item in enumerate(data.items if items else ()) if item in items]
+    return replace(data, aside=np.array(aside, np.int32), screening=tuple(found))
 
 
 def _applied(data: Transactions, found: list[SetAside]) -> Transactions:
-    code = {item: place for place, item in enumerate(data.items)} if found else {}
+    code = {item: place for place, item in enumerate(data.items)} if data.columns else {}
     codes_of = {c.name: [code[item] for item in c.items if item in code] for c in data.columns}
-    aside = {code[item] for one in found for item in one.items if item in code}
     pairs = [
         pair
         for one in found
@@ -93,10 +109,8 @@ def _applied(data: Transactions, found: list[SetAside]) -> Transactions:
     ]
     conflicts = np.sort(np.array(pairs, np.int32).reshape(-1, 2))
     return replace(
-        data,
-        aside=np.array(sorted(aside), np.int32),
+        _barring(data, found),
         conflicts=np.vstack([data.conflicts, conflicts]),
-        screening=tuple(found),
         notices=(*data.notices, *_notices(found)),
     )
 

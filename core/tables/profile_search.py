@@ -172,15 +172,3 @@ def _splits(bins: Bins, width: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         others = is_ordered if bins.ordered else occurs & (place != at)
         if occurs[at] and others.any():
             yield place == at, others
-
-
-def most_related(grid: Grid, most: int) -> np.ndarray:
-    """The places of the columns that vary most with the others, judged by their middle split."""
-    sizes = grid.histogram(np.arange(len(grid)))
-    middle = np.abs(np.cumsum(sizes, axis=1) - len(grid) / 2).argmin(axis=1)
-    sides = (grid.by_column > middle[:, None]).astype(np.float32)
-    sides -= sides.mean(axis=1, keepdims=True)
-    sides /= np.maximum(np.linalg.norm(sides, axis=1, keepdims=True), 1e-6)
-    # The fourth power lets a few true ties outweigh the noise of many columns.
-    strength = np.square(np.square(sides @ sides.T)).sum(axis=1)
-    return np.sort(np.argsort(-strength, kind="stable")[:most])

@@ -20,15 +20,16 @@ from ..ground.notices import NothingBeatsChance
 from ..ground.phrases import counted, listed
 from ..ground.progress import report
 from ..screening import screen
+from ..screening.wide import MOST_COLUMNS, most_related
 from .bins import Bins, Grid
 from .outcome import Outcome, likely_outcome, outcome_of
-from .profile_search import ProfileSearch, most_related
+from .profile_search import ProfileSearch
 from .questionnaires import leaning, question_groups, questions_among
 from .rates import Rate
 from .rows import column_named, first_met, need_table, rows_meeting
 
 MOST_PROFILES = 40
-_SAMPLE, _MOST_COLUMNS, _MOST_BINS, _HALVINGS = 20_000, 60, 600, 3
+_SAMPLE, _MOST_BINS, _HALVINGS = 20_000, 600, 3
 _LONGEST_LIST = 60  # letters, of a title that names all of its questions
 
 
@@ -248,9 +249,9 @@ def _search(
 ) -> ProfileSearch:
     """A search in as many of the most related columns as are quick to compare."""
     chosen = [Bins.as_read(column) for column in columns]
-    most = min(_MOST_COLUMNS, _MOST_BINS * len(chosen) // sum(map(len, chosen)))
+    most = min(MOST_COLUMNS, _MOST_BINS * len(chosen) // sum(map(len, chosen)))
     if len(chosen) > most:
-        chosen = [chosen[at] for at in most_related(Grid(chosen, rows), most)]
+        chosen = list(map(Bins.as_read, most_related(data, columns, most)))
     barred: set[Condition | str] = {
         item_conditions(data).get(i, "") for i in data.names(data.aside)
     }
