@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..pipeline import REGROUP, RULES, SCREEN, SELECT, Options, Step
-from ..screening import screen
+from ..screening import screen_for_themes
 
 _PUBLIC, _LINE_WIDTH = "ruleatlas.core", 88
 _VARIABLES = {
@@ -62,7 +62,8 @@ def as_python(last: Step, file: str, options: Options) -> str:
         if step is SCREEN:
             if not given.get("screen"):
                 continue
-            called, arguments = screen, [one for one in arguments if one != "screen=True"]
+            called = screen_for_themes
+            arguments = [one for one in arguments if one != "screen=True"]
         function = called.__name__
         if function == called.__qualname__:
             is_public = getattr(sys.modules[_PUBLIC], function, None) is called
