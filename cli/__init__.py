@@ -10,6 +10,7 @@ import click
 
 from ..core import AtlasError
 from . import (
+    apply,
     backup,
     cluster,
     compare,
@@ -56,6 +57,7 @@ for command in (
     findings.findings,
     segments.segments,
     suggest.suggest,
+    apply.apply,
     report.report,
 ):
     commands.add_command(command)

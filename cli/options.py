@@ -15,6 +15,14 @@ _THEMES_HELP = (
     "Themes keep only sound, varied rules. "
     "They are the default of cluster and compare when no mining option is given."
 )
+# Several files, or a folder, are one dataset.
+_FILES = click.Argument(
+    ["file"],
+    type=click.Path(path_type=Path),
+    nargs=-1,
+    required=True,
+    callback=lambda _context, _argument, paths: paths if len(paths) > 1 else paths[0],
+)
 _PLACEHOLDERS = {int: "N", float: "NUMBER", Path: "FILE"}
 
 
@@ -28,7 +36,7 @@ def command_for(
 
     def decorate(function: Callable[..., None]) -> click.Command:
         command = click.command(function)
-        command.params.append(click.Argument(["file"], type=click.Path(path_type=Path)))
+        command.params.append(_FILES)
         if SELECT in step.lineage:
             default = None if offers_themes else False
             switch = click.Option(["--themes/--all-rules"], default=default, help=_THEMES_HELP)

@@ -6,8 +6,6 @@ from typing import Any
 from ..core import Transactions
 from ..core.export.recipes import spelled
 from ..core.pipeline import SELECT, Run, Step
-from ..core.pipeline.imported import READ_RULES
-from ..core.rule_import import holds_rules
 from ..core.summaries.rules import rule_summary as rule_summary
 from ..service.jobs.dask_cluster import on_cluster
 from .options import given
@@ -18,7 +16,6 @@ _THEMES_NOTICE = (
     "These are themes: they draw on the rules that beat chance. "
     "Give --all-rules or --min-support to use every rule."
 )
-_RULES_NOTICE = "This file seems to hold rules. mine, cluster and report read it as such."
 
 
 def run_command(last: Step, file: Path, options: dict[str, Any]) -> tuple[list[Any], list[str]]:
@@ -33,7 +30,5 @@ def run_command(last: Step, file: Path, options: dict[str, Any]) -> tuple[list[A
             notices.append(f"Also plausible: {other.description} ({spelled(other.settings)}).")
     if SELECT in last.lineage and run.as_themes and run.options["sound"]:
         notices.append(_THEMES_NOTICE)
-    if READ_RULES not in last.lineage and holds_rules(file):
-        notices.append(_RULES_NOTICE)
     print_notices(notices)
     return results, notices

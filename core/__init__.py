@@ -1,5 +1,6 @@
 """Rule Atlas as a library: pure functions from a file to rules, clusters and measures."""
 
+from .applying import assign, suggest_many
 from .change_detection.season import Seasons
 from .change_detection.season_search import seasons
 from .clustering.clusters import Clusters
@@ -42,6 +43,7 @@ __all__ = [
     "Segments",
     "SettingError",
     "Transactions",
+    "assign",
     "cluster",
     "compare",
     "correlate",
@@ -58,6 +60,7 @@ __all__ = [
     "segments",
     "select",
     "suggest",
+    "suggest_many",
     "themes",
     "topics",
     "worth",

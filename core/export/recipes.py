@@ -1,9 +1,10 @@
 """Settings as a command or as Python that gives the same result."""
 
+import re
 import shlex
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..pipeline import REGROUP, RULES, SCREEN, SELECT, Options, Step
@@ -32,7 +33,14 @@ def spelled(options: Options) -> str:
         else:
             for part in value if isinstance(value, tuple | list) else [value]:
                 words += [flag(name), str(part)]
-    return shlex.join(words)
+    return " ".join(map(_quoted, words))
+
+
+def _quoted(word: str) -> str:
+    """Windows' shells know only double quotes, so those are used wherever every shell agrees."""
+    if re.fullmatch(r"[\w./:=+-]+", word):
+        return word
+    return shlex.quote(word) if re.search(r'["$`\\!\n“”„]', word) else f'"{word}"'
 
 
 def settings_of(last: Step, options: Options) -> dict[str, Any]:
@@ -41,16 +49,19 @@ def settings_of(last: Step, options: Options) -> dict[str, Any]:
     return {name: options[name] for name in names if options.get(name) not in (None, ())}
 
 
-def as_command(command: str, last: Step, file: str, options: Options, as_themes: bool) -> str:
-    words = ["ruleatlas", command, shlex.quote("./" * file.startswith("-") + file)]
+def as_command(
+    command: str, last: Step, files: Sequence[str], options: Options, as_themes: bool
+) -> str:
+    paths = (f"./{file}" if file.startswith("-") else file for file in files)
+    words = ["ruleatlas", command, *map(_quoted, paths)]
     if SELECT in last.lineage:
         words.append("--themes" if as_themes else "--all-rules")
     return " ".join([*words, spelled(settings_of(last, options))]).rstrip()
 
 
-def as_python(last: Step, file: str, options: Options) -> str:
+def as_python(last: Step, files: Sequence[str], options: Options) -> str:
     """A call per step. `options` must already have the themes' defaults, where those apply."""
-    given, source = settings_of(last, options), repr(file)
+    given, source = settings_of(last, options), repr(list(files) if files[1:] else files[0])
     imports = defaultdict(list)
     lines: list[str] = []
     for step in last.chain(options):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast, get_args
 
 from .errors import InputError, SettingError
+from .hooks import CONVERTERS
 from .settings import Setting, Settings
 
 Options = ParamSpec("Options")
@@ -36,10 +37,13 @@ def takes(
                 raise TypeError(f"{step.__name__}() needs its first argument, {first.name}")
             source, *rest = args or [kwargs.pop(first.name)]
             if not isinstance(source, wanted):
+                for kind in CONVERTERS.keys() & (get_args(wanted) or {wanted}):
+                    source = CONVERTERS[kind](source)
+            if not isinstance(source, wanted):
                 names = " or ".join(kind.__name__ for kind in get_args(wanted) or [wanted])
                 raise InputError(
                     f"{step.__name__} takes {names}, the result of the step before it, "
-                    f"not {type(source).__name__}. Start with read."
+                    f"not {type(source).__name__}. Start with mine."
                 )
             return step(cast(Input, source), cast(Any, settings)(*rest, **kwargs))
 

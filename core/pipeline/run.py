@@ -8,6 +8,7 @@ from typing import Any
 from ..data.rules import Rules
 from ..data.transactions import Transactions
 from ..ground.errors import SettingError
+from ..reading.several import files_of
 from .analysis import RULES, SELECT
 from .defaults import resolve, wants_themes
 from .imported import READ_RULES, detected
@@ -49,7 +50,7 @@ class Run:
     @property
     def files(self) -> list[tuple[str, Path]]:
         """Each file of the source: the name that its owner knows, and where it lies."""
-        return [(self.file.name, self.file)] if self.file else []
+        return files_of(self.source)
 
     @property
     def name(self) -> str:

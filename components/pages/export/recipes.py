@@ -17,12 +17,13 @@ def recipes(analysis: Analysis) -> tuple[str, str]:
     command = view["recipe"]
     if command == "measures":  # that page studies the rules before any filter
         analysis = Analysis(analysis.store, analysis.unfiltered_view())
-    (name, path), step = analysis.files[0], _STEPS[command]
-    file = str(path) if analysis.store.datasets.get(view["dataset"]).is_sample else name
+    step, files = _STEPS[command], [name for name, _ in analysis.files]
+    if analysis.store.datasets.get(view["dataset"]).is_sample:
+        files[0] = str(analysis.files[0][1])
     options = analysis.recipe(step)
     return (
-        as_command(command, step, file, options, analysis.as_themes),
-        as_python(step, file, options),
+        as_command(command, step, files, options, analysis.as_themes),
+        as_python(step, files, options),
     )
 
 
