@@ -82,7 +82,7 @@ class Gatherer:
             names, counts = rows.cells.texts.take(used), counts[used]
         else:
             names = rows.cells.texts.take(np.arange(len(counts)))
-        names = self._without_closing_dates(names, counts)
+        names = _without_float_endings(self._without_closing_dates(names, counts))
         if self.table.has_row_labels:
             self.notes.left_out(len(rows), "label", " before the colon that opens each row")
             names = [ROW_LABEL.sub("", name) for name in names]
@@ -199,7 +199,8 @@ class Gatherer:
         return present
 
     def numbers(self, column: Column, texts: list[str] | None = None) -> np.ndarray:
-        given, texts = self.settings.decimal_mark, texts or column.values
+        given = self.settings.decimal_mark
+        texts = texts or (without_units(column.values) if column.has_unit else column.values)
         marks = [given] if given else decimal_marks(texts)
         # Other formats store their numbers as numbers, which become text with a point.
         if len(marks) > 1 and (self.notes.format == "text" or "," in "".join(column.values)):
@@ -274,6 +275,14 @@ class Gatherer:
         if 1_000 * self.na_cells >= len(self.table) and self.settings.na_is_missing is None:
             meaning = "a real value" if self._drops_na else "missing"
             self.notes.offer(f"Treat NA as {meaning}", na_is_missing=not self._drops_na)
+
+
+def _without_float_endings(names: list[str]) -> list[str]:
+    """pandas writes the code 4011 as 4011.0, but only in the columns that have empty cells."""
+    if ".0\n" not in "\n".join([*names, ""]):
+        return names
+    bare = [name[:-2] if name[-2:] == ".0" and name[:-2].isdecimal() else name for name in names]
+    return bare if len(set(bare)) < len(set(names)) else names
 
 
 def _joined(parts: list[Entries]) -> Entries:

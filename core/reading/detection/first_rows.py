@@ -137,8 +137,9 @@ class FirstRows:
         if len(body) < 3 or any(kind_of(cell) is not Kind.TEXT for cell in cells):
             return False
         pairs = zip(cells, zip_longest(*body, fillvalue=""), strict=False)
-        is_rule = set(cells) == {"-"}
-        worded = [pair for pair in pairs if is_rule or pair[0].lower() not in NO_VALUE]
+        if set(cells) - {""} == {"-"} and not any("-" in later for later in body):
+            return True
+        worded = [pair for pair in pairs if pair[0].lower() not in NO_VALUE]
         if any(cell in column or cell.lower() in YES | NO for cell, column in worded):
             return False
         return any(common_kind(column) in (Kind.NUMBER, Kind.FLAG) for _, column in worded)

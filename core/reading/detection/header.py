@@ -43,8 +43,10 @@ def find_table(cells: Cells, settings: ReadSettings, notes: ReadingLog) -> Table
     limits.COLUMNS.check(int(rows.widths.max()), "A row")
     counts = tally(cells.codes, len(cells.texts))
     top = FirstRows(rows, counts)
-    spanned = settings.header is not False and top.spanned_titles(0)
-    first = top.title_rows() if settings.skip_rows is None and not spanned else 0
+    first = top.title_rows() if settings.skip_rows is None else 0
+    uppers = range(first + 1) if settings.header is not False else ()
+    spans = ((row, titles) for row in uppers if (titles := top.spanned_titles(row)))
+    first, spanned = next(spans, (first, None))
     has_header = settings.header
     if has_header is None:
         scores = top.header_scores(first, is_expected=settings.layout in ("table", "onehot"))

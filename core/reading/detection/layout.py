@@ -237,11 +237,13 @@ def _promise_as_key(column: Column) -> float:
     """A quick guess that spares most columns a closer look. 0 rules a column out."""
     rank, rows = titles.key_rank(column.words), len(column.codes)
     repeats = column.distinct < column.filled or Key([column]).is_written_once
-    is_varied = column.distinct >= min(rows / 30, 8) and (column.could_be_items or column.is_time)
-    if not (repeats and (rank or is_varied)):
+    if not (repeats and (rank or column.distinct >= min(rows / 30, 8))):
         return 0
     top = column.codes[:1000]
     has_runs = np.count_nonzero(top[1:] == top[:-1]) > 0.5 * (len(top) - top.max())
+    is_formatted = has_runs and column.place == 0 and column.kind is Kind.NUMBER  # as in 10,001
+    if not (rank or column.could_be_items or column.is_time or is_formatted):
+        return 0
     signs = int(has_runs) + (column.looks_like_ids or column.is_time)
     return (
         0.1 + 1.5 * rank + signs * (not column.says(titles.NOT_KEY)) + column.distinct / rows / 10

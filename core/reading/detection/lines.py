@@ -159,8 +159,9 @@ class Lines:
         if other is self or not (is_as_tidy and other.groups_lines) or other.key.missing > 0.05:
             return False
         pairs = Pairs(other.key.labels_at(self.rows))
-        least = 1.02 if len(other.key.columns) > 1 else 1  # an order may end after midnight
-        is_finer = len(self.rows) - len(pairs) > least * len(self.sizes)
+        # An order may end after midnight, or have a slip in one cell.
+        slips = max(len(self.sizes) // 50, len(self.sizes) > 10) if other.key.columns[1:] else 0
+        is_finer = len(self.pairs) - len(pairs) > slips
         is_nested = len(pairs) > 0.15 * len(self.pairs) and pairs.agreement(self.owners) > 0.98
         return bool(is_finer and is_nested and not other.splits_visits)
 
@@ -168,8 +169,7 @@ class Lines:
     def splits_visits(self) -> bool:
         """Whether a time in the key parts lines that are only moments apart, as scans are."""
         *rest, last = self.key.columns
-        is_day = last.kind is Kind.DATE and ":" not in last.sample[0]
-        if not (rest and last.is_time) or is_day or self.sizes.mean() > 5:
+        if not (rest and last.is_time) or last.is_bare_date or self.sizes.mean() > 5:
             return False
         times, owners = parse_times(last.texts_in(self.rows)).values, Key(rest).labels_at(self.rows)
         order = np.lexsort((times, owners))

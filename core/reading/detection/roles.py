@@ -26,7 +26,7 @@ def assign_roles(plan: Plan, spare: list[Column], given: dict[str, Column | None
         if role not in given and (column := _best(role, plan, free)):
             plan.roles[role] = column
     date = plan.roles.get("time")
-    if date and date.kind is Kind.DATE and ":" not in "".join(date.sample):
+    if date and date.is_bare_date:
         clocks = [column for column in spare if column.is_time_of_day]
         if clocks:
             plan.roles["clock"] = min(clocks, key=lambda clock: abs(clock.place - date.place - 0.5))

@@ -167,6 +167,9 @@ ITEM: Sequence[Signal[OrderLines]] = (
         lambda r: ramp(r.item.blank, 0.05, 0.4) * (not r.lines.has_even_sizes),
     ),
     Signal(-5, "{item} often repeats within one {key}", _repeats_few_values),
+    Signal(
+        -4, "one {item} has most rows", lambda r: ramp(r.item.collision, 0.6, 0.9) * _enough(r.item)
+    ),
     Signal(-3, "{item} hardly ever comes again", _never_recurs),
     Signal(-5, "each {item} belongs to one {key}", lambda r: r.is_nested),
     Signal(

@@ -54,7 +54,7 @@ def slot_groups(
         return
     for places in numbered([column.title for column in table.columns]).values():
         # pandas numbers ids and dates along with the items.
-        columns = [column for column in free if column.place in places]
+        columns = [table.columns[place] for place in places if table.columns[place] in free]
         yield columns if table.columns[places[0]].says(ITEM) else after_leading(table, columns)
     others = [c for c in described if c.could_be_items and not c.is_flag]
     yield list(compress(others, sharing(list(map(table.sampled, others)))))

@@ -99,7 +99,7 @@ def numbered(titles: Sequence[str]) -> dict[str, list[int]]:
         if len(title) < 60 and (match := _NUMBERED.fullmatch(title)):
             runs[match[1].lower()].append((int(match[2]), place))
     return {
-        stem: [place for _, place in run]
+        stem: [place for _, place in sorted(run)]
         for stem, run in runs.items()
         if len(run) > 1 and min(run)[0] <= 2 and max(run)[0] <= 1.25 * len(run) + 1
     }

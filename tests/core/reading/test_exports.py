@@ -317,3 +317,14 @@ def test_names_come_from_a_second_file(load, tmp_path):
     assert "Found no name there for 1 id: “55”." in data.notices
     with pytest.raises(InputError, match="column of the data's ids"):
         load("oil,ham\nham", item_names=names)
+
+
+def test_codes_that_pandas_wrote_as_floats_are_the_same_items(load):
+    rows = ",,,401\n,,401.0,272\n99.0,272.0,311.0,401\n,99.0,272.0,311\n,,311.0,99\n"
+    assert load("DX4,DX3,DX2,DX1\n" + rows * 4).items == ("272", "311", "401", "99")
+
+
+def test_numbers_with_one_unit_are_cut_into_ranges(load):
+    rows = [("fm"[n % 2], 150 + n * 7 % 30) for n in range(40)]
+    with_units = load(text("sex,height", [(sex, f"{height} cm") for sex, height in rows]))
+    assert with_units.items == load(text("sex,height", rows)).items
