@@ -94,11 +94,8 @@ class Column:
         """The share of cells with no value."""
         common = np.flatnonzero(self.counts * 20 >= len(self.codes))
         texts = self.rows.cells.texts.take(self.text_codes[common])
-        none = {
-            0,
-            *(at for at, text in zip(common, texts, strict=True) if text.lower() in NO_VALUE),
-        }
-        return float(self.counts[list(none)].sum() / len(self.codes))
+        is_none = np.array([text != "" and text.lower() in NO_VALUE for text in texts], bool)
+        return float((self.counts[0] + self.counts[common[is_none]].sum()) / len(self.codes))
 
     @cached_property
     def zeros(self) -> float:

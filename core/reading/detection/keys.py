@@ -74,7 +74,7 @@ class Key:
         """Each transaction's code in a column, or None if the column describes single lines."""
         if self.owners is column.codes:
             return np.arange(self.count + 1, dtype=np.int32)
-        most = max(np.count_nonzero(self.owners) - self.count, 0) // 10
+        most = max(int(np.count_nonzero(self.owners)) - self.count, 0) // 10
         first, unlike = first_filled(self.owners, column.codes, self.count + 1, most)
         return None if unlike > most else first
 

@@ -135,17 +135,15 @@ class _Proposer:
         best = max((sum(scores.values()) for _, scores in scored), default=0)
         may_be_weak = is_meant or self.keys or len(columns) <= 2 * _FEW_COLUMNS
         least = max(best - signals.PLAUSIBLE, -np.inf if may_be_weak else signals.WEAK_KEY)
-        named = {"the settings name the key": 10 if self.items else 5} if self.keys else {}
         for lines, scores in scored:
             if sum(scores.values()) < least:
                 continue
+            scores |= weigh(signals.GIVEN, (bool(self.keys), bool(self.items), lines.first))
             lines.finer = [other for other, _ in scored if lines.is_split_by(other)]
-            for item in self.items[:1] or _likely_items(lines, is_meant):
+            for item in self.items[:_MOST_TRIED] or _likely_items(lines, is_meant):
                 facts = OrderLines(lines, item)
                 more = weigh(signals.ITEM, facts, key=lines.key.label, item=item.name)
-                yield Plan(
-                    "long", self.items or [item], lines.key.columns, scores | more | named, facts
-                )
+                yield Plan("long", self.items or [item], lines.key.columns, scores | more, facts)
 
     def _groupings(self, columns: list[Column]) -> list[Lines]:
         """The likeliest keys, alone and with the when, where or who that could complete them."""

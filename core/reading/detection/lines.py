@@ -231,7 +231,7 @@ class OrderLines:
     def is_nested(self) -> bool:
         """Whether an item comes again only within one transaction, as a class in its school."""
         pairs, owners = self.lines.by(self.item), self.lines.owners
-        return len(pairs) > 10 and pairs.agreement(owners, 1 / len(self.lines.sizes)) > 0.7
+        return len(pairs) > 10 and bool(pairs.agreement(owners, 1 / len(self.lines.sizes)) > 0.7)
 
     @property
     def fullness(self) -> float:

@@ -92,6 +92,11 @@ def _has_names_beside(r: OrderLines) -> bool:
     return r.item.kind is not Kind.TEXT and max(names, default=0) > 0.6 * r.item.distinct
 
 
+def _is_often_empty(r: OrderLines) -> float:
+    """Melted baskets keep their padding."""
+    return 0 if r.lines.has_even_sizes else ramp(r.item.blank, 0.05, 0.4) * _enough(r.lines.first)
+
+
 def _repeats_few_values(r: OrderLines) -> float:
     """A log of plays or clicks repeats its items too, but has many of them."""
     return ramp(r.repeats, 0.1, 0.4) * ramp(r.item.distinct, 100, 10)
@@ -141,6 +146,13 @@ KEY: Sequence[Signal[Lines]] = (
     Signal(-1.5, "each {key} has as many rows as the next", lambda k: k.has_even_sizes),
 )
 
+# The facts are whether the settings name the key and the items, and the key's first column.
+GIVEN: Sequence[Signal[tuple[bool, bool, Column]]] = (
+    Signal(5, "the settings name the key", lambda g: g[0]),
+    Signal(20, "the settings name key and items", lambda g: g[0] and g[1]),
+    Signal(10, "the settings name the items", lambda g: g[1] and titles.key_rank(g[2].words) > 0.5),
+)
+
 ITEM: Sequence[Signal[OrderLines]] = (
     Signal(2, "{item} holds names", lambda r: r.item.kind is Kind.TEXT),
     Signal(1, "{item} holds codes", lambda r: r.item.looks_like_ids),
@@ -161,11 +173,7 @@ ITEM: Sequence[Signal[OrderLines]] = (
     Signal(-2.5, "another column has the names for {item}", _has_names_beside),
     Signal(-3, "{item} is the category of another column", lambda r: r.is_category),
     Signal(-6, "another column has the same names as {item}", lambda r: r.has_twin),
-    Signal(
-        -4,
-        "{item} is often empty",
-        lambda r: ramp(r.item.blank, 0.05, 0.4) * (not r.lines.has_even_sizes),
-    ),
+    Signal(-4, "{item} is often empty", _is_often_empty),
     Signal(-5, "{item} often repeats within one {key}", _repeats_few_values),
     Signal(
         -4, "one {item} has most rows", lambda r: ramp(r.item.collision, 0.6, 0.9) * _enough(r.item)

@@ -96,7 +96,7 @@ class Slots:
     def repeats(self) -> tuple[float, float]:
         rows, places = self._cells.nonzero()
         counts = np.bincount(self._cells[rows, places])
-        chance = counts @ (counts - 1) / max(len(rows) * (len(rows) - 1), 1)
+        chance = int(counts @ (counts - 1)) / max(len(rows) * (len(rows) - 1), 1)
         return repeats_within(rows, self._cells[rows, places], chance)
 
     @property

@@ -328,3 +328,10 @@ def test_numbers_with_one_unit_are_cut_into_ranges(load):
     rows = [("fm"[n % 2], 150 + n * 7 % 30) for n in range(40)]
     with_units = load(text("sex,height", [(sex, f"{height} cm") for sex, height in rows]))
     assert with_units.items == load(text("sex,height", rows)).items
+
+
+@pytest.mark.parametrize("items", [["shelf"], ["shelf", "product"]])
+def test_a_category_that_the_user_names_gives_the_items_of_the_same_orders(load, items):
+    content, _ = sales("shelf", lambda rng, count, price: ["uvw"[int(price) % 3] * 3])
+    data = load(content, item_columns=items)
+    assert (data.layout, len(data)) == ("long", 80)
