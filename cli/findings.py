@@ -20,6 +20,7 @@ from .exporting import output_option
 from .options import command_for
 from .output import print_json, print_table, printable
 from .steps import run_command
+from .tables import drivers_json, print_drivers
 
 _ABOUT_SEARCH = ("summary", "examined", "min_count", "checked_against")
 
@@ -39,8 +40,9 @@ def findings(file: Path, as_json: bool, top: int, output: Path | None, **options
     if as_json:
         search = {key: getattr(found, key) for key in _ABOUT_SEARCH}
         totals = {kind: len(listed) for kind, listed in finding_lists(found).items()}
-        lists = finding_records(found, top)
+        lists = drivers_json(found.drivers) | finding_records(found, top)
         return print_json({**lists, "totals": totals, **search, "notices": notices})
+    print_drivers(found.every.data, found.drivers)
     click.echo(printable(found.summary))
     for kind in finding_sections(found, top).values():
         rows = ([_words(x), "{} ({})".format(*x.finding.estimate)] for x in kind.entries)

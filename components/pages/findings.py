@@ -14,6 +14,7 @@ from ..controls import control
 from ..fees import fees_notice
 from ..status import or_status
 from ..widgets import button_link, empty_state, heading
+from .drivers import outcome_sections
 from .item_picker import item_picker
 from .statements import (
     cluster_anchor,
@@ -31,6 +32,8 @@ def draw(analysis: Analysis) -> list[Any]:
     found: Findings | None = analysis.peek(FINDINGS)
     about = found.about if found else analysis.view["about"]
     title = f"What marks {found.about_in_words if found else about}" if about else "Findings"
+    if found and found.drivers is not None:
+        title = f"What drives {found.drivers.outcome}"
     picker = item_picker(analysis, "about", about, MIN_COUNT, label="Ask what marks one item")
     return [
         html.Div([heading(title), picker], className="title-row with-picker"),
@@ -61,6 +64,7 @@ def _results(analysis: Analysis) -> list[Any]:
         lead = empty_state("No findings", found.summary, anyway)
     remarks = [fees_notice(analysis, found.screening), _order_control(found)]
     return [
+        *outcome_sections(analysis, found.drivers),
         lead,
         html.Div(remarks, className="row findings-bar") if remarks != [None, None] else None,
         _onward(analysis, found.about),

@@ -57,4 +57,4 @@ def _standard(analysis: Analysis) -> Standard:
         return item_findings(analysis).standard
     if view.page == "findings":
         return analysis.fetch(FINDINGS).standard
-    return analysis.fetch(FINDINGS, about="").standard
+    return analysis.fetch(FINDINGS, about="", outcome=None).standard

@@ -5,9 +5,10 @@ import numpy as np
 from ..data.itemsets import group_equal, scramble
 from ..statistics.chance import ratio_interval
 from .finding import FindingList
-from .variants import is_of_one_range
+from .variants import has_variant_among, is_of_one_range
 
 _PLACES_PER_OVERLAP = 10
+_CLOSELY_READ = 30  # places, in which a new item must not even be a variant of a known one
 _WEIGHT_OF_A_RANGE = 0.2
 
 
@@ -60,6 +61,8 @@ def fresh_first(found: FindingList, ignored: int | None, stands_for: np.ndarray)
         items = set(row) - {-1}
         if not named.isdisjoint(items):
             if items <= named or overlaps > taken // _PLACES_PER_OVERLAP:
+                continue
+            if taken < _CLOSELY_READ and has_variant_among(found.data, items - named, named):
                 continue
             overlaps += 1
         named |= items

@@ -15,6 +15,7 @@ from ..ground.settings import Settings, setting
 from ..ground.signatures import takes
 from ..screening import ScreenSettings, screen
 from ..statistics.checks import Verdict, check_level
+from ..tables.drivers import Drivers, DriverSettings, drivers_if_asked
 from .candidates import candidates, leading_candidates
 from .finding import FindingList, noun_for, side_words
 from .products import Product, products
@@ -44,7 +45,7 @@ class _Question(Settings):
 
 
 @dataclass(frozen=True)
-class FindingSettings(ScreenSettings, _Question):
+class FindingSettings(DriverSettings, _Question):
     """`about` comes first, so that it can be given without its name."""
 
 
@@ -57,7 +58,7 @@ class Findings:
     together : sequence of Finding
         Different products that go together, and that passed every check.
     explained : sequence of Finding
-        What beats basket size but fails a check. Each has a `reason`.
+        The pairs that beat basket size but fail a check. Each has a `reason`.
     variants : sequence of Finding
         For each of `products`, the pair of its variants with the most evidence.
     products : tuple of Product
@@ -66,6 +67,8 @@ class Findings:
         Items that avoid each other and keep the same company.
     dependencies : sequence of Finding
         Rules of a table that all but never fail.
+    drivers : Drivers or None
+        Of a table, what drives its `outcome`, or the item that was asked about.
     checked_against : tuple of str
         What the findings allow for: basket size, the period, and the place and customer columns.
     about : str
@@ -88,6 +91,7 @@ class Findings:
     min_count: int
     standard: Standard
     screening: tuple[SetAside, ...]
+    drivers: Drivers | None
     notices: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
@@ -183,6 +187,8 @@ def findings(source: Transactions | Rules, settings: FindingSettings) -> Finding
     given = transactions_of(source, "Testing against chance")
     data = screened(given, settings)
     about = item_codes(data, (settings.about,))[0] if settings.about else None
+    name = "" if about is None else data.items[about]
+    drivers = drivers_if_asked(given, settings, name)
     rules = (
         candidates(data, MAX_LENGTH, MAX_EXAMINED)
         if about is None
@@ -212,18 +218,19 @@ def findings(source: Transactions | Rules, settings: FindingSettings) -> Finding
         best,
         fresh_first(avoiding, about, stands_for),
         fresh_first(certain, about, stands_for),
-        fresh_first(found[~holds], about, stands_for),
+        fresh_first(found[~holds & (lengths(found.left) == 1)], about, stands_for),
     ]
     return Findings(
         replace(FindingList.joined(lists), data=given),  # which the dashboard has stored already
         tuple(accumulate(map(len, lists), initial=0)),
         named,
-        "" if about is None else data.items[about],
+        name,
         order_by,
         rules.thresholds.min_count,
         Standard.of(data, len(rules), level, avoiding.items),
         data.screening or (),
-        tuple(notices),
+        drivers,
+        (*notices, *(drivers.notices if drivers is not None else ())),
     )
 
 

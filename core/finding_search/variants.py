@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
@@ -33,6 +33,12 @@ _MOST_IN_CATEGORY = 100  # items; a wider category says little of any two
 def has_variants(found: FindingList) -> np.ndarray:
     """Which findings name two variants of one product."""
     return _any_pair(found, _Pairs.are_variants)
+
+
+def has_variant_among(data: Transactions, items: Iterable[int], others: Iterable[int]) -> bool:
+    """Whether one of some items is a variant of one of the others."""
+    pairs = np.array(list(product(items, others))).T
+    return not data.is_tabular and bool(_Pairs(_catalogue(data), pairs).are_variants().any())
 
 
 def is_of_one_range(found: FindingList) -> np.ndarray:
@@ -100,8 +106,10 @@ class _Pairs:
 
     def are_of_one_range(self) -> np.ndarray:
         known, words = self.catalogue, self._words[0]
-        is_range = known.is_naming & ~known.is_style & (known.uses >= _LEAST_RANGE)
-        shares_one = (self._is_shared[0] & is_range[words]).any(axis=1)
+        can_name = (known.is_naming & ~known.is_style)[words]
+        is_range = known.uses[words] >= _LEAST_RANGE
+        is_range[:, 0] |= words[:, 0] == self._words[1, :, 0]  # both start with it
+        shares_one = (self._is_shared[0] & can_name & is_range).any(axis=1)
         return shares_one & ~self._are_in_different_categories
 
     @cached_property

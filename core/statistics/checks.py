@@ -21,8 +21,8 @@ LEAST_Z = 3.1  # of the test by customers: one in a thousand
 _LOOSEST_LEVEL = 0.001
 _BAND_STEP = 1.4
 _LEAST_IN_PLACE, _LEAST_IN_PERIOD, _MOST_PERIODS = 100, 100, 130
-# Of the logarithm of a ratio. A season that cuts across periods leaves a little of it unexplained.
-_LEAST_LEFT, _MOST_LEFT_IF_EXPLAINED = 0.25, 0.5
+# Powers of a ratio that are left after a check. A season that cuts across periods leaves a little.
+_LEAST_LEFT, _MOST_LEFT_IF_EXPLAINED = 0.25, 0.7
 _MOST_OF_EXCESS = 0.75  # that a few customers must have, to be said to explain it
 
 
@@ -93,14 +93,15 @@ def check(
     within = np.full((2, len(left)), np.nan)
     verdict = np.full(len(left), Verdict.HOLDS, np.int8)
     is_explained = np.zeros(len(left), bool)
-    whole = np.log(observed / by_size)
     for column, groups in _groupings(data):
         strata = banded_strata(data, items, groups, taken)
         within[column], p_value = _worst_test(strata, left, right, observed)
-        remaining = np.log(observed / within[column])
-        fails = (p_value > level) | (remaining < _LEAST_LEFT * whole)
-        verdict[fails] = Verdict.TOO_FEW_BASKETS
-        is_explained |= fails & (remaining < _MOST_LEFT_IF_EXPLAINED * whole)
+        has_shrunk = observed / within[column] < (observed / by_size) ** _LEAST_LEFT
+        rows = np.flatnonzero((p_value > level) | has_shrunk)
+        before, after = (_least_ratio(x, left[rows], right[rows]) for x in (by_band, strata))
+        fails = (p_value[rows] > level) | (after < before**_LEAST_LEFT)
+        verdict[rows[fails]] = Verdict.TOO_FEW_BASKETS
+        is_explained[rows[fails & (after < before**_MOST_LEFT_IF_EXPLAINED)]] = True
     is_place = np.nan_to_num(within[1]) > np.nan_to_num(within[0])
     verdict[is_explained] = np.where(is_place, Verdict.PLACE, Verdict.SEASON)[is_explained]
 
@@ -174,6 +175,14 @@ def _worst_test(
         expected[rows] = np.maximum(expected[rows], chance[0])
         p_value[rows] = np.maximum(p_value[rows], upper_tail(observed[rows], *chance))
     return expected, p_value
+
+
+def _least_ratio(strata: Strata, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """The lowest `share_ratios` among a rule's own test and those of its items."""
+    least = np.full(len(left), np.inf)
+    for rows, given, one in _tests(left):
+        least[rows] = np.minimum(least[rows], strata.share_ratios(given, one, right[rows]))
+    return least
 
 
 def _by_customer(

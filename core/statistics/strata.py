@@ -55,8 +55,29 @@ class Strata:
         def of_part(part: slice) -> np.ndarray:
             return shared_moments(*self.margins(given[part], one[part], other[part]))
 
-        parts = spans(len(one), min(_RULES_PER_TASK, _CELLS_PER_TASK // len(self.totals)))
-        return np.hstack(list(in_threads(of_part, parts, "Testing rules against chance")))
+        return self._in_parts(of_part, len(one))
+
+    def share_ratios(self, given: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
+        """The share of `other` with `one`, over its share without (Greenland and Robins 1985).
+
+        Observed / expected tends to 1 as strata get small, since a case adds to its own
+        expectation. This ratio does not. Half a case on each side keeps it finite.
+        """
+
+        def of_part(part: slice) -> np.ndarray:
+            margins = self.margins(given[part], one[part], other[part])
+            joint, row = self.counts(np.hstack([given[part], one[part], other[part]]))
+            joint, totals = joint[row], np.maximum(margins.totals[margins.total_row], 1)
+            with_one = np.divide(margins.lefts[margins.left_row], totals, dtype=np.float32)
+            without = margins.rights[margins.right_row] - joint
+            above, below = joint * (1 - with_one), without * with_one
+            return (above.sum(axis=1) + 0.5) / (below.sum(axis=1) + 0.5)
+
+        return self._in_parts(of_part, len(one))
+
+    def _in_parts(self, work: Callable[[slice], np.ndarray], tests: int) -> np.ndarray:
+        parts = spans(tests, min(_RULES_PER_TASK, _CELLS_PER_TASK // len(self.totals)))
+        return np.hstack(list(in_threads(work, parts, "Testing rules against chance")))
 
     def margins(self, given: np.ndarray, one: np.ndarray, other: np.ndarray) -> Margins:
         return Margins(

@@ -39,15 +39,15 @@ _HEADINGS = {
     ),
     "season": (
         "Explained by the season",
-        "They sell in the same season or since the same launch, which accounts for most of it.",
+        "They sell in the same season or since the same launch, and that could be the reason.",
     ),
     "place": (
         "Explained by the place",
-        "They sell in the same places, which accounts for most of it.",
+        "They sell in the same places, and that could be the reason.",
     ),
     "customers": (
         "Explained by a few customers",
-        "A few customers buy them again and again, which accounts for most of it.",
+        "A few customers buy them again and again, and that could be the reason.",
     ),
     "doubtful": (
         "Too little to tell",

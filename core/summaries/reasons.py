@@ -92,22 +92,26 @@ class Reasons:
         """What the check that expects the most would give."""
         by_period = finding.by_period or 0, self._standard.period
         expected, name = max(by_period, (finding.by_place or 0, self._standard.place))
-        return f"Within each {name}, chance would give {expected:,.0f} of the {finding.n_ab:,}."
+        where = f"Within each {name}"
+        if len(finding.antecedent) > 1:
+            where += ", and given its other items"
+        return f"{where}, chance would give {expected:,.0f} of the {finding.n_ab:,}."
 
     def _season(self, finding: Finding) -> tuple[str, Breakdown]:
         cut = self._periods
         shares, joint = self._shares(finding, cut.of_transaction + 1, len(cut.starts) + 1)
         shares, joint, totals = shares[:, 1:], joint[1:], cut.tally()
         marked = _both_high(shares, totals)
+        marked[1:-1] |= marked[:-2] & marked[2:]  # one weak period does not end a season
         runs = np.flatnonzero(np.diff(marked, prepend=False, append=False)).reshape(-1, 2)
         when = f"in the same {self._standard.period}s"
         if 0 < len(runs) <= _MOST_NAMED and 2 * joint[marked].sum() > finding.n_ab:
             spans = listed([_span(cut, start, stop - 1) for start, stop in runs])
-            when = f"in {spans}, {_portion(finding, joint, totals, marked)}"
-        labels = tuple(_span(cut, at, at) for at in range(len(cut.starts)))
+            when = f"{spans}, {_portion(finding, joint, totals, marked)}"
+        labels = tuple(_moment(cut.unit, start) for start in cut.starts.astype("M8[s]").tolist())
         caption = f"Share of {finding.noun}s, by {cut.unit}"
         return (
-            f"Both sell mostly {when}. {self._within(finding)}",
+            f"Both sell best {when}. {self._within(finding)}",
             Breakdown(
                 caption,
                 labels,
@@ -130,15 +134,14 @@ class Reasons:
         others = others[np.argsort(-totals[others], kind="stable")]
         shown = np.append(high[: _MOST_COLUMNS // 2], others)[:_MOST_COLUMNS]
         labels = tuple(_place_name(places.name, places.values[at]) for at in shown)
-        where = (
-            listed(labels[: len(high)])
-            if 0 < len(high) <= _MOST_NAMED
-            else counted(len(high), "place")
-        )
+        named = list(labels[: min(len(high), _MOST_NAMED)])
+        if len(high) > _MOST_NAMED:
+            named.append(counted(len(high) - _MOST_NAMED, "other place"))
+        where = listed(named) or "the same places"
         portion = _portion(finding, joint, totals, high)
         caption, marked = f"Share of {finding.noun}s, by {places.name}", np.isin(shown, high)
         return (
-            f"Both sell mostly in {where}, {portion}. {self._within(finding)}",
+            f"Both sell best in {where}, {portion}. {self._within(finding)}",
             Breakdown(
                 caption,
                 labels,
@@ -227,16 +230,16 @@ def _place_name(column: str, value: str) -> str:
 
 
 def _span(cut: Periods, first: int, last: int) -> str:
-    """Some periods in a row, such as "October to December 2011"."""
+    """Some periods in a row, such as "from October to December 2011"."""
     start, end = cut.starts[[first, last]].astype("M8[s]").tolist()
     if cut.unit == "week":
         end += timedelta(days=6)
     texts = [_moment(cut.unit, one) for one in (start, end)]
     if texts[0] == texts[1]:
-        return texts[0]
+        return f"{'in' if cut.unit in ('month', 'year') else 'on'} {texts[0]}"
     if start.year == end.year and cut.unit != "hour":
         texts[0] = texts[0].removesuffix(f" {start.year}")
-    return " to ".join(texts)
+    return "from {} to {}".format(*texts)
 
 
 def _moment(unit: str, at: datetime) -> str:

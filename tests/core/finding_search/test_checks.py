@@ -66,11 +66,20 @@ def test_each_verdict_is_said_in_words(data, found):
     winter, north, regular = (
         summary_of(found, DECOYS[x], pair(x)) for x in ("winter", "north", "regular")
     )
-    assert winter.verdict.startswith("Both sell mostly in November to December 2023, with 100% ")
+    assert winter.verdict.startswith("Both sell best from November to December 2023, with 100% ")
     assert winter.breakdown.marked == (False,) * 10 + (True, True)
-    assert north.verdict.startswith("Both sell mostly in Cork, with 100% of these baskets and 17%")
+    assert north.verdict.startswith("Both sell best in Cork, with 100% of these baskets and 17%")
     assert [heights[1:] for _, heights in north.breakdown.series] == [(0,) * 5] * 2
     assert regular.verdict == f"One customer has 50 of these {regular.finding.n_ab} baskets."
+
+
+def test_many_small_stores_do_not_explain_a_true_pair_away():
+    lines = orders(0)
+    rare = lines.drop_duplicates("order")
+    rare = rare[rare.order.isin(lines.order.value_counts().index[:200:8])]  # in the largest orders
+    lines = pd.concat([lines, rare.assign(product="cigars"), rare.assign(product="brandy")])
+    found = findings(read_orders(lines.assign(store=lines.order % 70)))
+    assert rule_finding(found, ["cigars"], ["brandy"]).reason in ("", "too few baskets")
 
 
 def test_a_pair_of_a_few_loyal_customers_is_in_doubt_and_not_explained():

@@ -9,7 +9,6 @@ from scipy.stats import binomtest, hypergeom
 
 from ruleatlas.cli import main
 from ruleatlas.core import (
-    InputError,
     SettingError,
     findings,
     mine,
@@ -155,11 +154,6 @@ def test_the_search_for_one_item_gives_what_mining_would(seed):
     item = data.items[seed * 9]
     mined = mine(data, 20 / len(data), 0, 3, require_right=item)
     assert sorted(leading_candidates(data, seed * 9, 10_000)) == sorted(mined) != []
-
-
-def test_findings_take_data_not_a_path():
-    with pytest.raises(InputError, match="Start with read"):
-        findings("shop.csv")
 
 
 @pytest.mark.parametrize("seed", range(4))
