@@ -30,14 +30,18 @@ class _Graph(NamedTuple):
 
 
 def communities(
-    similarity: Matrix, weights: np.ndarray, totals: np.ndarray, resolution: float
+    similarity: Matrix,
+    weights: np.ndarray,
+    totals: np.ndarray,
+    resolution: float,
+    most_tries: int = _MOST_TRIES,
 ) -> np.ndarray:
     """Each point's community. A higher resolution gives more and smaller ones."""
     # A rule has no edge to itself, but has one to each of its copies.
     degrees = weights * (totals - 1)
     if not degrees.any():
         return _numbered(np.arange(len(weights)))
-    tries = np.clip(_CELLS_FOR_TRIES // len(weights) ** 2, 1, _MOST_TRIES)
+    tries = np.clip(_CELLS_FOR_TRIES // len(weights) ** 2, 1, most_tries)
     runs = [_louvain(similarity, weights, degrees, resolution, seed) for seed in range(tries)]
     return max(runs, key=lambda run: round(run[1], 9))[0]
 

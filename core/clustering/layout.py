@@ -1,60 +1,150 @@
-"""Clusters as circles on a plane: near means similar, and area means size."""
+"""Clusters as regions of a plane: near means alike, and area means size.
+
+The regions are a centroidal power diagram, as in the Voronoi treemaps of Balzer and Deussen (2005).
+Points are complex numbers, and an outline is a convex polygon whose corners run anticlockwise.
+"""
+
+from collections.abc import Sequence
 
 import numpy as np
 
-_ROUNDS = 120
+ASPECT = 1.45  # the map's width over its height
+_CORNERS, _SQUARENESS = 48, 3.2
+_STRESS_ROUNDS, _AREA_ROUNDS, _SAMPLES = 60, 60, 1_200
+_LEAST_AREA = 0.45  # of an even share, which leaves a region room for its title
 
 
-def circles(mean_similarity: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Centres and radii of circles that do not overlap."""
-    radii = np.sqrt(sizes / sizes.sum())
-    if len(sizes) == 1:
-        return np.zeros((1, 2)), radii
-    touching = radii[:, None] + radii + 0.1 * radii.mean()
-    wanted = touching + _gaps(mean_similarity)
-    np.fill_diagonal(wanted, 0)
-    centres = _by_stress(wanted, _principal_coordinates(wanted))
-    return _pushed_apart(centres, touching), radii
+def frame() -> np.ndarray:
+    """The outline of the whole map, from -1 to 1 upwards: a superellipse."""
+    turn = np.exp(2j * np.pi * (np.arange(_CORNERS) + 0.5) / _CORNERS)
+    x, y = (np.sign(part) * np.abs(part) ** (2 / _SQUARENESS) for part in (turn.real, turn.imag))
+    return ASPECT * x + 1j * y
 
 
-def _gaps(mean_similarity: np.ndarray) -> np.ndarray:
-    """0 for the two most alike clusters, 1 for those that share nothing."""
-    own = np.sqrt(np.diag(mean_similarity))
-    likeness = mean_similarity / np.outer(own, own)
-    np.fill_diagonal(likeness, 0)
-    return 1 - np.sqrt(likeness / (likeness.max() or 1))
+def region_centres(
+    similarity: np.ndarray, sizes: np.ndarray, known: Sequence[np.ndarray | None] = ()
+) -> np.ndarray:
+    """An (x, y) for each cluster. One that is `known` stays, and the others go near their like."""
+    if len(sizes) < 2:
+        return np.zeros((len(sizes), 2))
+    is_known = np.array([place is not None for place in known] or [False] * len(sizes))
+    if is_known.any():
+        centres = np.array([0j if place is None else complex(*place) for place in known])
+        for turn, one in enumerate(np.flatnonzero(~is_known)):
+            nearest = np.where(is_known, similarity[one], -1).argmax()
+            centres[one] = 0.9 * centres[nearest] + 0.1 * np.exp(2.4j * turn)
+    else:
+        centres = balanced(frame(), _by_stress(similarity, sizes), sizes)[0]
+    return np.column_stack([centres.real, centres.imag]).round(4)
 
 
-def _principal_coordinates(distances: np.ndarray) -> np.ndarray:
-    """Classical scaling (Torgerson 1952), nudged so that no two points coincide."""
-    centring = np.eye(len(distances)) - 1 / len(distances)
-    values, vectors = np.linalg.eigh(-centring @ distances**2 @ centring / 2)
-    nudge = np.random.default_rng(0).normal(scale=0.01, size=(len(distances), 2))
-    return vectors[:, [-1, -2]] * np.sqrt(values[[-1, -2]].clip(0)) + nudge
-
-
-def _directions(centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Points are complex numbers here. Return the unit steps between them, and their distances."""
-    offsets = centres[:, None] - centres
-    distances = np.abs(offsets) + np.eye(len(centres))
-    return offsets / distances, distances
-
-
-def _by_stress(wanted: np.ndarray, start: np.ndarray) -> np.ndarray:
-    """Stress majorisation (Gansner, Koren and North 2004), which favours the short distances."""
-    pull = np.divide(1, wanted**2, out=np.zeros_like(wanted), where=wanted > 0)
+def _by_stress(similarity: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Stress majorisation (Gansner, Koren and North 2004) from classical scaling, in the frame."""
+    own, radii = np.sqrt(np.diag(similarity)).clip(1e-9), np.sqrt(sizes / sizes.sum())
+    is_other = ~np.eye(len(sizes), dtype=bool)
+    likeness = similarity / np.outer(own, own)
+    low, high = likeness[is_other].min(), likeness[is_other].max()
+    wanted = (radii[:, None] + radii + 1 - (likeness - low) / (high - low + 1e-9)) * is_other
+    centring = np.eye(len(sizes)) - 1 / len(sizes)
+    values, vectors = np.linalg.eigh(-centring @ wanted**2 @ centring / 2)
+    axes = vectors[:, [-1, -2]] * np.sqrt(values[[-1, -2]].clip(0))
+    axes *= np.where(axes[0] * [-1, 1] < 0, -1, 1)  # the first cluster lies to the top left
+    centres = axes @ [1, 1j] + 0.01 * sunflower(len(sizes))
+    pull = is_other / wanted.clip(1e-9) ** 2
     pull /= pull.sum(axis=1, keepdims=True)
-    centres = start @ [1, 1j]
-    for _ in range(_ROUNDS):
-        proposed = centres + wanted * _directions(centres)[0]
+    for _ in range(_STRESS_ROUNDS):
+        offsets = centres[:, None] - centres
+        proposed = centres + wanted * offsets / np.abs(offsets).clip(1e-9)
         centres = (centres + (pull * proposed).sum(axis=1)) / 2
-    return centres
+    centres -= centres.mean()
+    centres *= 0.8 / np.abs(centres).max()
+    return ASPECT * centres.real + 1j * centres.imag
 
 
-def _pushed_apart(centres: np.ndarray, touching: np.ndarray) -> np.ndarray:
-    touching = touching * (1 - np.eye(len(centres)))
-    for _ in range(_ROUNDS):
-        directions, distances = _directions(centres)
-        centres = centres + (directions * (touching - distances).clip(0)).sum(axis=1) / 2
-    centres *= max(1, (touching / _directions(centres)[1]).max())
-    return np.column_stack([centres.real, centres.imag])
+def sunflower(count: int) -> np.ndarray:
+    """Points that fill the unit disc evenly, from its centre outwards (Vogel 1979)."""
+    turns = np.arange(count)
+    return np.sqrt((turns + 0.5) / count) * np.exp(1j * np.pi * (3 - np.sqrt(5)) * turns)
+
+
+def depth(outline: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """How far each point lies inside an outline; below 0 outside."""
+    sides = np.roll(outline, -1) - outline
+    is_side = np.abs(sides) > 1e-9
+    towards = np.abs(sides[is_side]) / sides[is_side]
+    return ((points[..., None] - outline[is_side]) * towards).imag.min(axis=-1)
+
+
+def points_within(outline: np.ndarray, count: int) -> np.ndarray:
+    """About `count` points that fill an outline evenly."""
+    middle = centroid(outline)
+    reach = np.abs(outline - middle).max()
+    points = middle + reach * sunflower(int(count * np.pi * reach**2 / area(outline)) + 1)
+    return points[depth(outline, points) > 0]
+
+
+def area(outline: np.ndarray) -> float:
+    return float((outline.conj() * np.roll(outline, -1)).imag.sum() / 2)
+
+
+def centroid(outline: np.ndarray) -> complex:
+    following = np.roll(outline, -1)
+    return complex((outline + following) @ (outline.conj() * following).imag / (6 * area(outline)))
+
+
+def balanced(
+    outline: np.ndarray, start: np.ndarray, sizes: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Sites near `start`, and weights that give their regions areas in step with `sizes`."""
+    points, count = points_within(outline, _SAMPLES), len(sizes)
+    sizes = sizes.clip(0) + 1e-9
+    wanted = np.maximum(sizes / sizes.sum(), _LEAST_AREA / count)
+    wanted, whole = wanted / wanted.sum(), area(outline)
+    sites, weights = start.astype(complex), np.zeros(count)
+    across = np.column_stack([points.real, points.imag]).astype(np.float32)
+    for turn in range(_AREA_ROUNDS):
+        nearness = across @ np.array([sites.real, sites.imag], np.float32)
+        region = (nearness + ((weights - np.abs(sites) ** 2) / 2).astype(np.float32)).argmax(axis=1)
+        held = np.bincount(region, minlength=count)
+        sums = np.bincount(region, points.real, count) + 1j * np.bincount(region, points.imag, count)
+        if turn < _AREA_ROUNDS - 15:  # the last rounds only settle the areas
+            sites = np.where(held > 0, sums / held.clip(1), 0.9 * sites + 0.1 * points.mean())
+        weights += 0.2 * whole * (wanted - held / len(points))
+    return sites, weights
+
+
+def regions(outline: np.ndarray, start: np.ndarray, sizes: np.ndarray) -> list[np.ndarray]:
+    """Divide an outline into one for each size."""
+    sites, weights = balanced(outline, start, sizes)
+    levels = (np.abs(sites) ** 2 - weights) / 2
+    found = []
+    for site, level in zip(sites, levels, strict=True):
+        own = outline
+        for other, other_level in zip(sites, levels, strict=True):
+            own = _cut(own, other - site, other_level - level)
+        found.append(own)
+    return found
+
+
+def _cut(outline: np.ndarray, direction: complex, limit: float) -> np.ndarray:
+    """The part of an outline whose product with `direction` is at most `limit`."""
+    beyond = (outline * np.conj(direction)).real - limit
+    if (beyond <= 0).all():
+        return outline
+    following, next_beyond = np.roll(outline, -1), np.roll(beyond, -1)
+    crosses = (beyond > 0) != (next_beyond > 0)
+    crossings = outline + (following - outline) * beyond / np.where(crosses, beyond - next_beyond, 1)
+    return np.column_stack([outline, crossings])[np.column_stack([beyond <= 0, crosses])]
+
+
+def rounded(outline: np.ndarray, gap: float, radius: float) -> np.ndarray:
+    """An outline drawn in by `gap`, with round corners."""
+    inner, radius = outline, min(radius, 0.6 * depth(outline, np.array(centroid(outline))) - gap)
+    for corner, side in zip(outline, np.roll(outline, -1) - outline, strict=True):
+        if abs(side) > 1e-9:
+            outwards = -1j * side / abs(side)
+            inner = _cut(inner, outwards, (corner * np.conj(outwards)).real - gap - radius)
+    # The edge of the inner outline swept by a disc: in each direction, its farthest corner.
+    turn = np.exp(2j * np.pi * np.arange(72) / 72)
+    farthest = inner[(inner * turn[:, None].conj()).real.argmax(axis=1)]
+    return farthest + max(radius, 0) * turn

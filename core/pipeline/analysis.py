@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 from ..clustering.algorithms import ALGORITHMS
@@ -17,6 +18,7 @@ from ..measures.settings import ClusterStudySettings, CorrelationSettings, Study
 from ..measures.study import study, study_cluster
 from ..saving.clusters import restore_clusters, restore_selection
 from ..selection.funnel import SelectionSettings, select
+from ..theme_search.search import find_themes
 from . import imported, objects, saved
 from .mining import MINE
 from .step import Fork, Step
@@ -29,7 +31,10 @@ class Grouping(NamedTuple):
     group: Callable[[Rules, "GroupingSettings"], Clusters]
 
 
-GROUPINGS: dict[str, Grouping] = {}
+GROUPINGS: dict[str, Grouping] = {
+    "themes": Grouping(
+        "Themes of items", lambda rules, given: find_themes(rules, given.k, given.earlier_themes)
+    ),}
 ALGORITHM_NAMES = {key: one.label for key, one in GROUPINGS.items()} | titles(ALGORITHMS.values())
 
 
@@ -39,8 +44,17 @@ class GroupingSettings(ClusterSettings):
         str,
         "pam",
         "Algorithm",
-        "How rules are grouped. Communities finds its own number of clusters.",
+        "How rules are grouped. Themes groups the items of baskets, and the rules follow. "
+        "Communities finds its own number of clusters.",
         choices=ALGORITHM_NAMES,
+    )
+    earlier_themes: str | None = setting(
+        Path,
+        None,
+        "Earlier themes",
+        "What `cluster --json` printed for an earlier export. The themes then start from those, "
+        "and keep their numbers and places.",
+        of_dataset=True,
     )
 
 

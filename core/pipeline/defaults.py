@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from ..clustering.algorithms import ALGORITHMS
 from ..data.transactions import Transactions
+from ..mining.settings import ITEM_CONSTRAINTS
 from .mining import MINE
 from .step import Options
 
@@ -23,21 +25,33 @@ def resolve(given: Options, data: Transactions | None = None) -> dict[str, Any]:
     defaults: dict[str, Any] = {}
     if (support := MINE.arguments(given)["min_support"]) is not None:
         defaults["cluster_support"] = max(support, _SMALLEST_OBJECT_CLUSTER)
-    if wants_themes(given) and data is not None:
-        defaults |= _theme_defaults(given, data)
+    if wants_themes(given):
+        defaults["screen"] = True
+        defaults |= {} if data is None else _theme_defaults(given, data)
     return {name: value for name, value in {**defaults, **given}.items() if name != "themes"}
 
 
 def _theme_defaults(given: Options, data: Transactions) -> dict[str, Any]:
-    """Themes are the ordinary steps with other defaults: sound, varied rules, named apart.
+    """Themes are the ordinary steps with other defaults: sound rules, named apart.
 
-    On tables most rules share an item, so communities are loose there and PAM does better.
+    Where the rules follow groups of items, all of them stay. The paper's algorithms compare rules
+    with each other, and do better on a varied few.
     """
-    by_medoids = data.is_tabular or given.get("k") is not None
+    algorithm = given.get("algorithm") or _algorithm(given, data)
     return {
         "sound": len(data) > 0,  # rules can come without their transactions
         "merge_mirrors": True,
-        "variety": True,
-        "algorithm": "pam" if by_medoids else "communities",
+        "variety": algorithm in ALGORITHMS,
+        "algorithm": algorithm,
         "labels": "distinctive",
     }
+
+
+def _algorithm(given: Options, data: Transactions) -> str:
+    """Themes are of all the baskets, so rules about chosen items are clustered among themselves."""
+    if given.get("resolution") and not given.get("k"):
+        return "communities"
+    is_narrowed = any(given.get(name) for name in (*ITEM_CONSTRAINTS, "search"))
+    if given.get("similarity") or is_narrowed or data.is_tabular or not len(data):
+        return "pam"
+    return "themes"

@@ -50,14 +50,14 @@ def shared_phrase(names: Sequence[str]) -> str:
     """The longest run of words that most of these names have, as the first of them spells it."""
     if any("=" in name for name in names):  # a table's column is no product
         return ""
-    phrases = [_phrases(name) for name in names]
+    phrases = [phrases_of(name) for name in names]
     uses = Counter(key for own in phrases for key in own)
     most = [key for key, count in uses.items() if count > max(len(names) / 2, 1)]
     best = max(most, key=lambda key: (uses[key] * len(key), uses[key]), default=None)
     return next((own[best] for own in phrases if best in own), "")
 
 
-def _phrases(name: str) -> dict[tuple[str, ...], str]:
+def phrases_of(name: str) -> dict[tuple[str, ...], str]:
     """Each run of words that could name a product: its folded words → its spelling."""
     words = _WORD.findall(name.removesuffix(_MERGED))
     keys = [word.casefold() for word in words]

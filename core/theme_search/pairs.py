@@ -15,7 +15,7 @@ from ..ground.progress import report
 MOST_ITEMS = 1_500
 _USUAL_FLOOR = 10  # baskets that an item must be in
 _LAST_EXACT_SIZE, _BAND_STEP = 11, 1.15
-_WEIGHT_STEP = 2**-12  # sums of such weights are exact, so the order of the baskets cannot matter
+WEIGHT_STEP = 2**-12  # sums of such weights are exact, so the order of the baskets cannot matter
 _MOST_PAIRS = 2e9  # to count; beyond that a sample of the baskets does as well
 _MOST_SHUFFLED_LINES = 1_000_000
 _FITTING_ROUNDS = 12
@@ -38,7 +38,7 @@ class Baskets(NamedTuple):
         steps = np.log(sizes.clip(_LAST_EXACT_SIZE + 1) / (_LAST_EXACT_SIZE + 1))
         band = np.minimum(sizes, _LAST_EXACT_SIZE + 1) + (steps / np.log(_BAND_STEP)).astype(int)
         mean_size = np.bincount(band, of_size * sizes) / np.bincount(band, of_size).clip(1)
-        weights = np.round((mean_size - 1).clip(1) ** -0.5 / _WEIGHT_STEP) * _WEIGHT_STEP
+        weights = np.round((mean_size - 1).clip(1) ** -0.5 / WEIGHT_STEP) * WEIGHT_STEP
         pairs = of_size @ np.minimum(sizes, MOST_ITEMS) ** 2 / 2
         chosen = np.arange(len(data))
         if pairs > _MOST_PAIRS:

@@ -54,16 +54,15 @@ class Places:
 @remembered
 def item_places(data: Transactions) -> Places:
     """The places of the common items, which findings use too."""
-    baskets, items = Baskets.of(data), common_items(data)
-    pairs = count_pairs(baskets, items, len(data.items))
+    return places_among(Baskets.of(data), common_items(data), len(data.items))
+
+
+def places_among(baskets: Baskets, items: np.ndarray, item_count: int) -> Places:
+    pairs = count_pairs(baskets, items, item_count)
     if not pairs.partners.any():
         return Places(items, pairs, np.empty(0), np.empty((len(items), 0)), 0)
     chance = _eigenvectors(shuffled_pairs(baskets, pairs), 1)[0][0]
-    return placed(items, pairs, float(chance))
-
-
-def placed(items: np.ndarray, pairs: Pairs, chance: float) -> Places:
-    return Places(items, pairs, *_eigenvectors(pairs, MOST_AXES), chance)
+    return Places(items, pairs, *_eigenvectors(pairs, MOST_AXES), float(chance))
 
 
 @remembered

@@ -1,0 +1,163 @@
+"""Titles of themes and subthemes, from the words that their items' names share."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cache
+from itertools import takewhile
+from typing import NamedTuple
+
+import numpy as np
+
+from ..data.transactions import Transactions
+from ..ground.phrases import shortened
+from ..reading.kinds import word_set
+from ..taxonomy.families import phrases_of
+from ..taxonomy.levels import levels_of
+
+SEPARATOR = " · "  # names have commas and "and" of their own
+LONGEST_TITLE, _LONGEST_NAME, _MOST_PARTS = 56, 26, 3
+_MOST = 0.5
+_COMMON_WORD, _COMMON_PHRASE = 0.3, 0.15  # of a group's weight, for one word and for several
+_LEADING = 4
+_MANY_NAMES = 10
+_ASIDE = re.compile(r"\s*[(\[][^)\]]*[)\]]?")
+_QUANTITY = re.compile(r"(?i)^(?:(?:set|pack|box)[ /](?:of )?)?\d+ (?=\D)")
+_QUALIFIER = re.compile(r"(?: - |: |, ).*")
+_LAST_LINK = re.compile(r"(?i)(?: (?:and|of|the|with|for|in|[-&+/:,]))+$")
+_ABBREVIATION = re.compile("[b-df-hj-np-tv-z]+")
+_EMPTY_WORDS = word_set(
+    "assorted bulk design finish item items misc miscellaneous other pack product products "
+    "large medium mini small black blue green ivory pink red white"
+)
+
+Phrase = tuple[str, ...]
+
+
+class Name(NamedTuple):
+    text: str
+    weight: float  # of the items that it is true of
+
+
+def readable(name: str) -> str:
+    """A name as a sentence would have it. Exports often shout, but a code keeps its capitals."""
+    is_shouted = name.isupper() and re.search(r"[^\W\d]{4}|[^\W\d]{3} ", name)
+    return " ".join(name.lower().split()) if is_shouted else name
+
+
+def capitalised(text: str) -> str:
+    first = text.split(" ", 1)[0]
+    return text[:1].upper() + text[1:] if first.islower() else text
+
+
+def short_name(name: str, width: int = _LONGEST_NAME) -> str:
+    """A readable name. A long one loses its brackets, its pack size, and then its last words."""
+    name = readable(name)
+    for needless in (_ASIDE, _QUANTITY, _QUALIFIER):
+        if len(name) > width:
+            name = needless.sub("", name).strip() or name
+    if len(name) > width:
+        first, *others = name.split()
+        name = " ".join([first, *takewhile(lambda word: not word[0].isdigit(), others)])
+    if len(name) <= width:
+        return name
+    words = re.match(rf".{{3,{width}}}(?=[ /])", name)
+    return _LAST_LINK.sub("", words[0]) if words else shortened(name, width)
+
+
+class Namer:
+    """Names groups of a dataset's common items, which are given with the leading ones first."""
+
+    def __init__(self, data: Transactions, common: np.ndarray, ties: np.ndarray) -> None:
+        # An item weighs by how often it sells and by how much it holds its theme together.
+        self._data, self._weights = data, np.sqrt(ties.clip(1e-9) * data.item_counts)
+        self._phrases = cache(lambda item: phrases_of(readable(_ASIDE.sub("", data.items[item]))))
+        self._lines = Counter[Phrase]()
+        for phrase, items in self._holding(common.tolist()).items():
+            self._lines[phrase] = sum(map(data.item_counts.item, items))
+
+    def titles(self, items: list[int], parts: Sequence[list[int]]) -> tuple[str, tuple[str, ...]]:
+        """The title of a theme, and those of its subthemes, which all differ."""
+        in_theme, names = self._holding(items), list[Name]()
+        for part in parts:
+            taken = {"", *(name.text for name in names)}
+            choices = [self._phrase(part, in_theme), self._category(part)]
+            choices += [Name(self._item(one), self._weights[one]) for one in part[:_LEADING]]
+            whole_name = Name(self._data.items[part[0]], 0)
+            names.append(next((one for one in choices if one.text not in taken), whole_name))
+
+        merits = [
+            self._weights[part].sum() * name.weight for part, name in zip(parts, names, strict=True)
+        ]
+        leading = [names[one].text for one in np.argsort(np.negative(merits), kind="stable")]
+        whole = self._category(items).text or self._phrase(items, in_theme, _COMMON_WORD).text
+        if whole not in leading:  # "metal sign" says more than "sign"
+            whole = next((name for name in leading if name.endswith(f" {whole}")), whole)
+        if len(leading) < 2 and not whole:
+            leading += [self._item(item) for item in items[:_LEADING]]
+        return _joined([whole, *leading]), tuple(capitalised(name.text) for name in names)
+
+    def _holding(self, items: list[int]) -> dict[Phrase, list[int]]:
+        """Each phrase → the items whose names have it."""
+        found = defaultdict(list)
+        for item in items:
+            for phrase in self._phrases(item):
+                found[phrase].append(item)
+        return found
+
+    def _phrase(
+        self, items: list[int], in_theme: dict[Phrase, list[int]], least: float = _COMMON_PHRASE
+    ) -> Name:
+        """Words that the leading items share with others, and that are rare in other themes."""
+        total, counts = self._weights[items].sum(), self._data.item_counts
+        leading = {phrase for item in items[:_LEADING] for phrase in self._phrases(item)}
+        best, top = Name("", 0), 0.0
+        for phrase, own in self._holding(items).items():
+            if len(own) < 2 or phrase not in leading or _EMPTY_WORDS & {phrase[0], phrase[-1]}:
+                continue
+            share = self._weights[own].sum() / total
+            if len(phrase) > 1:
+                is_enough = share > least
+            else:  # one word must be in many names, or be what the things are
+                is_head = all(self._data.items[item].casefold().endswith(phrase) for item in own)
+                is_wide = len(own) >= _MANY_NAMES or (share > _MOST and len(own) > _LEADING)
+                is_enough = share > _COMMON_WORD and (is_wide or is_head)
+                is_enough &= not _ABBREVIATION.fullmatch(phrase[0])
+            is_own = counts[in_theme[phrase]].sum() > _MOST * self._lines[phrase]
+            if is_enough and is_own and (merit := share * (1 + len(phrase))) > top:
+                best, top = Name(short_name(self._phrases(own[0])[phrase]), share * total), merit
+        return best
+
+    def _category(self, items: list[int]) -> Name:
+        """The narrowest one that holds most of the lines, and has most of its own lines here."""
+        counts = self._data.item_counts
+        for level in levels_of(self._data):
+            here = np.bincount(level.codes[items], counts[items])
+            best = here.argmax()
+            if best and here[best] > _MOST * max(here.sum(), counts[level.codes == best].sum()):
+                weight = self._weights[items] @ (level.codes[items] == best)
+                return Name(short_name(level.values[best]), weight)
+        return Name("", 0)
+
+    def _item(self, item: int) -> str:
+        """An item's name, or its category where the name is a bare grade such as “economy”."""
+        name, counts = short_name(self._data.items[item]), self._data.item_counts
+        for level in levels_of(self._data)[:1]:
+            category, is_kin = level.values[level.codes[item]], level.codes == level.codes[item]
+            is_bare = name.isalpha() and not name.endswith("s") and name not in category.lower()
+            if category and is_bare and counts[item] < _MOST * counts @ is_kin:
+                return short_name(category)
+        return name
+
+
+def _joined(names: Sequence[str]) -> str:
+    """The first few names that fit on two lines, without one that repeats another."""
+    kept: list[str] = []
+    for name in filter(None, names):
+        words, others = set(name.casefold().split()), (set(x.casefold().split()) for x in kept)
+        if any(words <= other or other <= words for other in others):
+            continue
+        if len(kept) > 1 and len(SEPARATOR.join([*kept, name])) > LONGEST_TITLE:
+            break
+        kept.append(capitalised(name))
+    return SEPARATOR.join(kept[:_MOST_PARTS])
