@@ -1,102 +1,11 @@
-"""Figures of a clustering: the map and the dendrogram."""
-
-import re
-import textwrap
-from collections.abc import Collection, Mapping
+"""The dendrogram of a clustering by linkage."""
 
 import numpy as np
 import plotly.graph_objects as go
 
 from ...core import Clusters, Labels
-from ...core.clustering.layout import circles
-from ...core.ground.memo import remembered
 from ...core.ground.phrases import shortened
-from .sketch import Sketch, sketch
-from .style import INK, MUTED, axis, cluster_colour, figure, name_axis, plain, wrapped
-
-MOST_ON_MAP = 120
-_MAP_PIXELS = 380
-_RING = np.exp(2j * np.pi * np.linspace(0, 1, 41))
-
-
-@remembered
-def _circles(clusters: Clusters, drawn: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
-    similarity = clusters.mean_similarity[np.ix_(drawn, drawn)]
-    return circles(similarity, clusters.sizes[list(drawn)])
-
-
-def cluster_map(
-    clusters: Clusters,
-    labels: Labels,
-    opened: int | None,
-    kept: Collection[int],
-    titles: Mapping[int, str] | None = None,
-    drawn: Collection[int] = range(MOST_ON_MAP),
-) -> Sketch:
-    """Clusters that are not `kept` are grey. One with a title shows that, and not its label."""
-    numbers = tuple(sorted(one for one in drawn if one < len(clusters)))
-    centres, radii = _circles(clusters, numbers)
-    low, high = (centres - radii[:, None]).min(axis=0), (centres + radii[:, None]).max(axis=0)
-    pixels = radii * _MAP_PIXELS / (high - low).max()
-
-    by_look: dict[tuple[str, bool], list[complex | None]] = {}
-    outlines = (centres @ [1, 1j])[:, None] + radii[:, None] * _RING
-    for cluster, ring in zip(numbers, outlines.round(4).tolist(), strict=True):
-        look = (cluster_colour(cluster if cluster in kept else -1), cluster == opened)
-        by_look.setdefault(look, []).extend([*ring, None])
-    discs = [
-        {
-            "type": "scatter",
-            "x": [None if point is None else point.real for point in rings],
-            "y": [None if point is None else point.imag for point in rings],
-            "mode": "lines",
-            "fill": "toself",
-            "fillcolor": colour,
-            "line": {"width": 6 * is_open, "color": "#4263EB", "simplify": False},
-            "hoverinfo": "skip",
-        }
-        for (colour, is_open), rings in by_look.items()
-    ]
-    captions = [
-        _caption(one, (titles or {}).get(one, ""), labels[one].leading, radius)
-        for one, radius in zip(numbers, pixels, strict=True)
-    ]
-    targets = {
-        "type": "scatter",
-        "x": centres[:, 0],
-        "y": centres[:, 1],
-        "mode": "markers+text",
-        "marker": {"size": 2 * pixels, "opacity": 0},
-        "text": captions,
-        "textfont": {"color": INK, "size": np.clip(pixels * 0.3, 9, 11.5)},
-        "hovertext": [_hover(clusters, labels, one) for one in numbers],
-        "hoverinfo": "text",
-        "customdata": [f"cluster={one + 1}" for one in numbers],
-    }
-    pad = 0.02 * (high - low).max()
-    across, up = ([start - pad, end + pad] for start, end in zip(low, high, strict=True))
-    return sketch(
-        [*discs, targets],
-        _MAP_PIXELS + 40,
-        xaxis=axis(visible=False, range=across, constrain="domain"),
-        yaxis=axis(visible=False, range=up, constrain="domain", scaleanchor="x"),
-    )
-
-
-def _caption(cluster: int, title: str, items: tuple[str, ...], radius: float) -> str:
-    """The cluster's number, and as much of its title or label as fits in its circle."""
-    width = max(int(radius / (4.4 if (title or items[0]).isupper() else 3.8)), 1)
-    line_count = int(1.5 * radius - 16) // 15 if width >= 6 else 0
-    texts = textwrap.wrap(title, width, break_long_words=False) or items
-    lines = [plain(_fitted(text, width)) for text in texts[:line_count]]
-    return "<br>".join([f"<b>{cluster + 1}</b>", *lines])
-
-
-def _fitted(item: str, width: int) -> str:
-    """Whole words where any fit. Of column=value, the value says more."""
-    name = item if len(item) <= width else item.split("=", 1)[-1]
-    words = re.match(rf".{{3,{width}}}(?<=\w)\b", name) if 3 <= width < len(name) else None
-    return words[0] if words else shortened(name, width)
+from .style import INK, MUTED, axis, cluster_colour, figure, name_axis, wrapped
 
 
 def _hover(clusters: Clusters, labels: Labels, cluster: int) -> str:

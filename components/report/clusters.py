@@ -4,49 +4,65 @@ from typing import Any
 
 from dash import html
 
+from ...core.figures.style import cluster_colour
+from ...core.figures.theme_map import HEIGHT, WIDTH, theme_map
 from ...core.finding_search.finding import percent, rule_sentence
 from ...core.ground.notices import why_empty
 from ...core.ground.phrases import counted
-from ...core.summaries.clusters import summarise
-from ..figures.clusters import cluster_map
-from ..figures.style import cluster_colour
+from ...core.pipeline.changes import SEASONS
+from ...core.pipeline.topics import STABILITY
+from ...core.summaries.cluster_map import cluster_map
+from ...core.summaries.clusters import ClusterSummary, summarise
+from ...core.summaries.themes import outside_text, reach_text, trust_text
+from ...core.taxonomy.levels import levels_of
+from ...core.theme_search.themes import ItemThemes
+from ...core.theme_search.titles import SEPARATOR
+from ..theme_parts import course, leading_items, rule_line
 from ..widgets import chips, notices
 from .contents import Report
-from .markup import plot, section
+from .markup import FIGURE_WIDTH, plot, section
 
-_MOST_ON_MAP, _MOST_OTHERS = 24, 120
+_MOST_OTHERS, _MOST_SUBTHEMES = 120, 6
 
 
 def clusters_section(report: Report) -> html.Section:
     clusters, labels, group = report.clusters, report.labels, report.group
-    rules, title = clusters.rules, f"The {group}s"
+    title = f"The {group}s"
     if not len(clusters):
+        why = why_empty(clusters.notices)
         return section(
-            "clusters", title, ["There are no rules to group. ", why_empty(rules.notices)]
+            "clusters",
+            title,
+            why or ["There are no rules to group. ", why_empty(clusters.rules.notices)],
         )
-    lead = f"A {group} is a group of rules about the same few items.{report.leeway}"
-    if report.worth:
-        lead += (
-            f" Its value is the whole value of the {report.noun}s that it is in, so the values "
-            f"of {group}s overlap."
-        )
-    if len(report.shown) < len(clusters):
-        lead += f" Of the {len(clusters):,}, {len(report.shown)} are described in full."
-    mapped = [*report.shown, *report.rest][:_MOST_ON_MAP]
-    titles = {one: report.remark(one).name or report.topics.caption(one) for one in mapped}
-    drawn = cluster_map(clusters, labels, None, mapped, titles, mapped)
-    caption = f"Each circle is a {group}. Near ones are alike, and a larger one has more rules."
-    if len(mapped) < len(clusters):
-        caption += f" The first {len(mapped)} are drawn."
+    drawn = cluster_map(clusters, labels)
+    names = {one: remark.name for one, remark in report.cluster_remarks.items()}
+    figure = theme_map(drawn, names, size=(FIGURE_WIDTH, FIGURE_WIDTH * HEIGHT // WIDTH))
     return section(
         "clusters",
         title + ("" if clusters.exact else " (approximate)"),
-        lead,
+        _lead(report),
         notices(summarise(clusters, labels, report.worth).warnings, kind="warning"),
-        plot(drawn, f"Map of the {group}s", caption) if len(clusters) > 1 else None,
+        plot(figure, f"Map of the {group}s", drawn.legend) if len(clusters) > 1 else None,
         html.Div([_card(report, one) for one in report.shown], className="groups"),
         _others(report),
     )
+
+
+def _lead(report: Report) -> str:
+    clusters, group = report.clusters, report.group
+    if isinstance(clusters, ItemThemes):
+        lead = f"A theme is a group of items that share baskets. {outside_text(clusters)}"
+    else:
+        lead = f"A {group} is a group of rules about the same few items.{report.leeway}"
+        if report.worth:
+            lead += (
+                f" Its value is the whole value of the {report.noun}s that it is in, so the "
+                f"values of {group}s overlap."
+            )
+    if len(report.shown) < len(clusters):
+        lead += f" Of the {len(clusters):,}, {len(report.shown)} are described in full."
+    return lead
 
 
 def _others(report: Report) -> html.Div | None:
@@ -73,23 +89,38 @@ def remark(text: str) -> html.Blockquote | None:
 
 
 def _card(report: Report, cluster: int) -> html.Article:
-    one = summarise(report.clusters, report.labels, report.worth)[cluster]
+    one, themes = summarise(report.clusters, report.labels, report.worth)[cluster], report.clusters
+    parts = (
+        _of_theme(report, themes, one) if isinstance(themes, ItemThemes) else _of_rules(report, one)
+    )
+    heading = html.H3([badge(cluster), html.Span(report.title(cluster))])
+    note = remark(report.remark(cluster).note)
+    return html.Article([heading, *parts, note], id=f"cluster-{one.number}")
+
+
+def _of_theme(report: Report, themes: ItemThemes, one: ClusterSummary) -> list[Any]:
+    parts = themes.subtheme_titles[one.index][:_MOST_SUBTHEMES]
+    return [
+        html.P(reach_text(themes, one.index), className="note"),
+        leading_items(one),
+        html.P(f"Subthemes: {SEPARATOR.join(parts)}") if len(parts) > 1 else None,
+        rule_line(themes, one),
+        course(report.run.fetch(SEASONS) if report.data.times else None, one.index),
+        html.P(trust_text(report.run.fetch(STABILITY), one.index), className="note"),
+    ]
+
+
+def _of_rules(report: Report, one: ClusterSummary) -> list[Any]:
     facts = []
     if one.transactions is not None and one.share is not None:
         facts.append(f"In {counted(one.transactions, report.noun)} ({percent(one.share)})")
     if report.worth and one.value is not None:
         facts.append(f"worth {report.worth.spelled(one.value)}")
     facts.append(counted(one.size, "rule"))
-    title = report.title(cluster)
-    topic = one.category if report.topics.levels else ""
-    return html.Article(
-        [
-            html.H3([badge(cluster), html.Span(title)]),
-            html.P("" if topic in title else f"Category: {topic}", className="note kind"),
-            html.P(" · ".join(facts), className="note"),
-            chips(one.label.leading),
-            html.P(rule_sentence(one.rule, report.noun)) if one.rule else None,
-            remark(report.remark(cluster).note),
-        ],
-        id=f"cluster-{cluster + 1}",
-    )
+    is_new = levels_of(report.data) and one.category not in report.title(one.index)
+    return [
+        html.P(f"Category: {one.category}" if is_new else "", className="note kind"),
+        html.P(" · ".join(facts), className="note"),
+        chips(one.label.leading),
+        html.P(rule_sentence(one.rule, report.noun)) if one.rule else None,
+    ]

@@ -106,7 +106,9 @@ def balanced(
         nearness = across @ np.array([sites.real, sites.imag], np.float32)
         region = (nearness + ((weights - np.abs(sites) ** 2) / 2).astype(np.float32)).argmax(axis=1)
         held = np.bincount(region, minlength=count)
-        sums = np.bincount(region, points.real, count) + 1j * np.bincount(region, points.imag, count)
+        sums = np.bincount(region, points.real, count) + 1j * np.bincount(
+            region, points.imag, count
+        )
         if turn < _AREA_ROUNDS - 15:  # the last rounds only settle the areas
             sites = np.where(held > 0, sums / held.clip(1), 0.9 * sites + 0.1 * points.mean())
         weights += 0.2 * whole * (wanted - held / len(points))
@@ -133,7 +135,9 @@ def _cut(outline: np.ndarray, direction: complex, limit: float) -> np.ndarray:
         return outline
     following, next_beyond = np.roll(outline, -1), np.roll(beyond, -1)
     crosses = (beyond > 0) != (next_beyond > 0)
-    crossings = outline + (following - outline) * beyond / np.where(crosses, beyond - next_beyond, 1)
+    crossings = outline + (following - outline) * beyond / np.where(
+        crosses, beyond - next_beyond, 1
+    )
     return np.column_stack([outline, crossings])[np.column_stack([beyond <= 0, crosses])]
 
 

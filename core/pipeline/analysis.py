@@ -34,7 +34,8 @@ class Grouping(NamedTuple):
 GROUPINGS: dict[str, Grouping] = {
     "themes": Grouping(
         "Themes of items", lambda rules, given: find_themes(rules, given.k, given.earlier_themes)
-    ),}
+    ),
+}
 ALGORITHM_NAMES = {key: one.label for key, one in GROUPINGS.items()} | titles(ALGORITHMS.values())
 
 

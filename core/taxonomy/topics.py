@@ -44,16 +44,6 @@ class Topics:
     def __iter__(self) -> Iterator[str]:
         return map(spoken, self.categories)
 
-    def caption(self, cluster: int) -> str:
-        """For a map. Categories repeat from cluster to cluster, so there a label says more."""
-        return "" if self.levels else self[cluster]
-
-    @property
-    def families(self) -> tuple[str, ...]:
-        """Names that look like products with variants, and so are worth a `merge`."""
-        phrases = () if self.levels else self
-        return tuple(dict.fromkeys(phrase for phrase in phrases if " " in phrase))
-
 
 def spoken(categories: Sequence[str]) -> str:
     """Join categories so that it shows where one like “fruit and vegetables” ends."""

@@ -38,7 +38,9 @@ def write_themes(themes: "ItemThemes", file: IO[bytes]) -> None:
     """Write what the setting `earlier_themes` reads: each theme's title, place and items."""
     entries = [
         {"title": title, "centre": centre, "items": list(themes.own_items(one))}
-        for one, (title, centre) in enumerate(zip(themes.titles, themes.centres.tolist(), strict=True))
+        for one, (title, centre) in enumerate(
+            zip(themes.titles, themes.centres.tolist(), strict=True)
+        )
     ]
     file.write(json.dumps({"clusters": entries}).encode())
 
@@ -78,7 +80,9 @@ def continued(places: Places, earlier: Earlier, may_change_count: bool) -> Conti
     return Continued(present[settled.group + 1], split_from, merged_into)
 
 
-def _with_new_themes(places: Places, start: np.ndarray, fresh: np.ndarray, count: int) -> np.ndarray:
+def _with_new_themes(
+    places: Places, start: np.ndarray, fresh: np.ndarray, count: int
+) -> np.ndarray:
     """A fresh group is a new theme if most of its lines are of items that were in none."""
     start, lines = start.copy(), places.pairs.counts
     for one in np.unique(fresh):
@@ -104,14 +108,18 @@ def _with_splits(
     return start, split_from
 
 
-def _with_merges(places: Places, start: np.ndarray, count: int) -> tuple[np.ndarray, dict[int, int]]:
+def _with_merges(
+    places: Places, start: np.ndarray, count: int
+) -> tuple[np.ndarray, dict[int, int]]:
     """Two themes merge if their items go together nearly as much as each theme's own."""
     held, pairs = membership(start, count), places.pairs
     excess, observed = (held.T @ table @ held for table in (pairs.excess, pairs.observed))
     ties = excess / (observed - excess).clip(1e-9)
     within = np.diag(ties).clip(1e-9)
     merged_into: dict[int, int] = {}
-    for first, second in np.argwhere(np.triu(ties > _MERGING_TIE * np.maximum.outer(within, within), 1)):
+    for first, second in np.argwhere(
+        np.triu(ties > _MERGING_TIE * np.maximum.outer(within, within), 1)
+    ):
         merged_into.setdefault(int(second), merged_into.get(int(first), int(first)))
     for gone, kept in merged_into.items():
         start = np.where(start == gone, kept, start)

@@ -66,7 +66,9 @@ class Search:
                 break
         inside = np.bincount(group, pulls[group, np.arange(len(group))], len(shares))
         shares = shares.clip(1e-9)
-        return Grouped(group, float(np.sum(inside / shares**_SIZE_POWER / (shares / limit).clip(1))))
+        return Grouped(
+            group, float(np.sum(inside / shares**_SIZE_POWER / (shares / limit).clip(1)))
+        )
 
 
 def membership(group: np.ndarray, count: int) -> np.ndarray:

@@ -18,7 +18,9 @@ def themes_of_rules(rules: Rules, item_themes: np.ndarray, count: int) -> np.nda
     """The theme of most of each rule's items, on a tie that of its right side; or -1."""
     if not count:
         return np.full(len(rules), -1)
-    whole, right = (_votes(rules, side, item_themes, count) for side in (rules.itemset, rules.consequent))
+    whole, right = (
+        _votes(rules, side, item_themes, count) for side in (rules.itemset, rules.consequent)
+    )
     return np.where(whole.any(axis=1), (2 * whole + (right > 0)).argmax(axis=1), -1)
 
 

@@ -99,7 +99,7 @@ class ItemThemes(Clusters):
         return _held(self.rules.data, self.item_themes == cluster) > 1
 
     def basket_themes(self, data: Transactions) -> np.ndarray:
-        """For each basket of any data, the theme of most of its items; the first on a tie, or -1."""
+        """For each basket of any data, the theme of most of its items (first on a tie), or -1."""
         theme_of = dict(zip(self.rules.data.items, self.item_themes.tolist(), strict=True))
         themes = np.array([theme_of.get(item, -1) for item in data.items])
         best, most = np.full(len(data), -1), np.zeros(len(data), np.int64)

@@ -2,7 +2,6 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from ruleatlas.components.figures.clusters import cluster_map
 from ruleatlas.components.figures.profile import item_bars, item_graph
 from ruleatlas.components.figures.style import wrapped
 from ruleatlas.core import themes
@@ -23,10 +22,7 @@ def test_a_name_is_broken_between_its_words(name, lines):
 
 
 def test_plotly_accepts_the_figures_that_skip_its_checks():
-    clusters, labels = themes(as_data(shop(0)))
+    clusters = themes(as_data(shop(0))).clusters
     items = profile(clusters.rules, np.flatnonzero(clusters.groups == 0))
     assert [bars.type for bars in go.Figure(item_bars(items, "red")).data] == ["bar", "bar"]
     assert len(go.Figure(item_graph(items, "red")).data[0].x) == 3
-    circles = go.Figure(cluster_map(clusters, labels, 1, {1}, {3: "<a>"}, {3, 1})).data[-1]
-    assert circles.customdata == ("cluster=2", "cluster=4")
-    assert circles.text[1] == "<b>4</b><br>&lt;a&gt;"

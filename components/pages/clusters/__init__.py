@@ -1,29 +1,33 @@
 """The Clusters page: a map beside a card for each cluster, or beside the open one."""
 
+from dataclasses import replace
 from typing import Any
 
 from dash import html
 
 from ....core import Clusters, Labels
+from ....core.figures.theme_map import Focus
+from ....core.ground.notices import why_empty
 from ....core.ground.phrases import counted
 from ....core.pipeline import CLUSTER, LABEL, REGROUP
-from ....core.pipeline.analysis import takes_k
+from ....core.pipeline.analysis import GROUPINGS, takes_k
 from ...analysis import Analysis
 from ...controls import control
 from ...figures import graph
-from ...figures.clusters import MOST_ON_MAP, cluster_map, dendrogram
+from ...figures.clusters import dendrogram
 from ...scope import no_rules, scope_bar
 from ...status import or_status
-from ...widgets import FIGURE_NAMES, button_link, figures_row, heading, notices, panel
+from ...widgets import FIGURE_NAMES, button_link, empty_state, figures_row, heading, notices, panel
 from ..taxonomy import can_regroup, taxonomy_panel
-from .best import best_clusters
+from .best import Best, best_clusters
 from .cards import cards
-from .detail import detail
+from .detail import detail, rules_table
 from .facts import Facts
+from .levels import levels_panel
+from .map import map_panel
 from .notebook import notebook
-from .topics import topics_panel
-
-_FEWEST_ON_MAP = 24
+from .theme_detail import below_map, beside_map
+from .themes import found_items, theme_cards, theme_focus, trust_panel
 
 
 def draw(analysis: Analysis) -> list[Any]:
@@ -34,8 +38,7 @@ def draw(analysis: Analysis) -> list[Any]:
     if grouping is not None and analysis.peek(REGROUP) is None:
         return [heading("Clusters"), grouping, results]  # the other controls need the items
     clusters: Clusters | None = analysis.peek(CLUSTER)
-    is_theme = clusters and analysis.as_themes and clusters.rules.beat_chance
-    title = counted(len(clusters), "theme" if is_theme else "cluster") if clusters else "Clusters"
+    title = counted(len(clusters), clusters.noun) if clusters else "Clusters"
     if clusters and not clusters.exact:
         title += " (approximate)"
     return [
@@ -61,12 +64,18 @@ def _controls(analysis: Analysis, clusters: Clusters | None) -> html.Div:
         placeholder=suggestion,
         **({"startValue": found} if found else {}),
     )
+    if algorithm in GROUPINGS:  # these compare no rules, so a similarity leads to PAM
+        similarity = control(
+            "similarity", None, also={"algorithm": None}, placeholder="Pick one to use PAM"
+        )
+    else:
+        similarity = control(
+            "similarity", clusters.similarity if clusters else chosen["similarity"]
+        )
     return html.Div(
         [
             control("algorithm", algorithm),
-            control(
-                "similarity", chosen["similarity"] if clusters is None else clusters.similarity
-            ),
+            similarity,
             grain,
             control("labels", analysis.options.get("labels") if labels is None else labels.method),
             _grouping_link(analysis) if can_regroup(analysis) else None,
@@ -86,48 +95,64 @@ def _grouping_link(analysis: Analysis) -> html.A:
 def _results(analysis: Analysis) -> Any:
     view, labels, clusters = analysis.view, analysis.fetch(LABEL), analysis.fetch(CLUSTER)
     if not len(clusters):
-        return no_rules(analysis, clusters.rules)
+        return _nothing(analysis, clusters)
     facts, best = Facts(analysis, clusters, labels), best_clusters(analysis, clusters)
     opened = None if view["cluster"] is None else view["cluster"] - 1
-    if opened not in facts.order:
-        opened = None
-    if opened is None:
-        under: list[Any] = [
-            notebook(facts),
-            topics_panel(facts),
-            _tree(clusters, labels),
-            _quality(clusters, labels),
-        ]
-        right, below = cards(facts, best), None
+    focus = Focus(opened if opened in facts.order else None)
+    if themes := facts.themes:
+        focus = theme_focus(facts, themes, focus.cluster)
+    below: list[Any]
+    if (opened := focus.cluster) is None:
+        beside, below = _overview(facts, best)
     else:
-        under, right, below = detail(facts, opened)
-    left = html.Div([_map(facts, opened, best.kept), *under], className="stack")
+        if themes and opened >= 0:
+            beside, plots = (
+                beside_map(facts, themes, opened, focus),
+                below_map(facts, themes, opened),
+            )
+        else:
+            beside, plots = detail(facts, opened)
+        has_table = view["cluster"] == opened + 1 and facts.size(opened)
+        below = [plots, rules_table(facts, opened) if has_table else None]
+    drawn = map_panel(facts, replace(focus, faded=set(facts.order) - set(best.kept)))
+    column = html.Div(beside, className="stack", id="cluster-column")
     return [
         notices(facts.summary.warnings, kind="warning"),
-        html.Div(
-            [left, html.Div(right, className="stack", id="cluster-column")], className="atlas"
-        ),
-        below,
+        html.Div([drawn, column], className="atlas with-map"),
+        *below,
     ]
 
 
-def _map(facts: Facts, opened: int | None, kept: list[int]) -> html.Section:
-    """A hundred circles leave no room for names, so the map grows with the cards."""
-    count = min(max(facts.view["shown"], _FEWEST_ON_MAP), MOST_ON_MAP)
-    drawn = {one for one in [*facts.order[:count], opened] if one is not None and one >= 0}
-    note = "Near means similar; area means number of rules. Click one to open it."
-    if len(drawn) < len(facts.clusters):
-        note += f" It shows {len(drawn)} of the {len(facts.clusters):,}."
-    titles = {one: facts.remark(one).name or facts.topics.caption(one) for one in drawn}
-    figure = cluster_map(facts.clusters, facts.labels, opened, set(kept), titles, drawn)
-    return panel("Map", note, graph("map", figure, "Map of the clusters"))
+def _overview(facts: Facts, best: Best) -> tuple[list[Any], list[Any]]:
+    """What goes beside the map, and below it, while nothing is open."""
+    if themes := facts.themes:
+        found = [found_items(facts, themes)] if facts.view["find"] else []
+        return [*found, *theme_cards(facts, themes, best)], [trust_panel(facts), notebook(facts)]
+    clusters, labels = facts.clusters, facts.labels
+    panels = [
+        _quality(clusters, labels),
+        notebook(facts),
+        levels_panel(facts),
+        _tree(clusters, labels),
+    ]
+    return cards(facts, best), [html.Div(panels, className="halves")]
+
+
+def _nothing(analysis: Analysis, clusters: Clusters) -> html.Div:
+    if not (why := why_empty(clusters.notices)):
+        return no_rules(analysis, clusters.rules)
+    view = analysis.view
+    actions = [button_link("Cluster the rules anyway", view.link(algorithm="pam"), quiet=True)]
+    if not analysis.store.read_only:
+        actions.append(button_link("Check how it was read", view.on("data").link(), quiet=True))
+    return empty_state(f"No {clusters.noun}s", why, *actions)
 
 
 def _tree(clusters: Clusters, labels: Labels) -> html.Section | None:
     if clusters.tree is None or len(clusters) < 2:
         return None
     tree = graph("tree", dendrogram(clusters, labels), "Dendrogram of the clusters")
-    return panel("Family tree", "Clusters that join further left are more alike.", tree)
+    return panel("Dendrogram", "Clusters that join further left are more alike.", tree)
 
 
 def _quality(clusters: Clusters, labels: Labels) -> html.Section:

@@ -1,33 +1,47 @@
 """A card for each cluster: its label and what is behind it."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from dash import html
 
 from ....core.clustering.worth import RANKINGS
+from ....core.figures.style import cluster_colour
 from ....core.ground.phrases import counted, shortened
 from ...controls import control
-from ...figures.style import cluster_colour
 from ...widgets import button_link, chips
 from .best import Best
 from .facts import Facts
 
-_MORE, _MOST_PATTERNS, _NOTE_LETTERS = 48, 2, 140
-UNRELATED = "These rules share nothing with any cluster's most typical rule."
+NOTE_LETTERS = 140
+_MORE, _MOST_PATTERNS = 48, 2
 
 
-def cards(facts: Facts, best: Best) -> list[Any]:
+def unrelated_text(facts: Facts) -> str:
+    if facts.clusters.follows_paper:
+        return "These rules share nothing with any cluster's most typical rule."
+    return f"These rules belong to no {facts.summary.noun}."
+
+
+def card_list(
+    facts: Facts, best: Best, card: Callable[[int], list[Any]], legend: list[str]
+) -> list[Any]:
+    """The cards in their order, and what goes with them. `card` gives the parts of one."""
     view, kept = facts.view, set(best.kept)
     numbered = [one for one in facts.order if one >= 0 and one in kept]
     shown = min(view["shown"], len(numbered))
-    links = [_card(facts, one, best) for one in numbered[:shown]]
+    parts = {one: card(one) for one in numbered[:shown]}
     if -1 in kept:
-        links.append(_card(facts, -1, best))
+        parts[-1] = _card(facts, best, -1)
+    links = [
+        html.A(own, href=facts.link(one), className="card cluster") for one, own in parts.items()
+    ]
     footer: list[Any] = []
     if hidden := len(numbered) - shown:
         text = f"Show {min(hidden, _MORE)} more" + (f" of {hidden:,}" if hidden > _MORE else "")
         footer.append(button_link(text, view.link(shown=shown + _MORE), quiet=True))
-    footer.append(html.P(" ".join(_legend(facts)), className="note"))
+    footer.append(html.P(" ".join(legend), className="note"))
     return [
         _ranking(facts),
         html.Div(links, className="cards"),
@@ -36,12 +50,14 @@ def cards(facts: Facts, best: Best) -> list[Any]:
     ]
 
 
+def cards(facts: Facts, best: Best) -> list[Any]:
+    return card_list(facts, best, partial(_card, facts, best), _legend(facts))
+
+
 def _ranking(facts: Facts) -> html.Div:
     choices = {key: RANKINGS[key] for key in facts.summary.rankings}
     switch = control("rank_by", facts.rank_by, choices=choices, segmented=True, size="xs")
-    naming = "" if facts.analysis.store.read_only else ", or to name it"
-    lead = html.P(f"Click a card for its rules{naming}.", className="note")
-    return html.Div([lead, html.Span("Rank by"), switch], className="row ranking")
+    return html.Div([html.Span("Rank by"), switch], className="row ranking")
 
 
 def _legend(facts: Facts) -> list[str]:
@@ -58,26 +74,23 @@ def _legend(facts: Facts) -> list[str]:
     return parts
 
 
-def _card(facts: Facts, cluster: int, best: Best) -> html.A:
-    parts = [
+def _card(facts: Facts, best: Best, cluster: int) -> list[Any]:
+    return [
         summary(facts, cluster),
         html.P(_behind(facts, cluster), className="note"),
+        html.P(shortened(facts.remark(cluster).note, NOTE_LETTERS), className="remark"),
+        reach(facts, cluster, best.counts.get(cluster, 0)),
     ]
-    if note := facts.remark(cluster).note:
-        parts.append(html.P(shortened(note, _NOTE_LETTERS), className="remark"))
-    return html.A(
-        [*parts, reach(facts, cluster, best.counts.get(cluster, 0))],
-        href=facts.view.link(cluster=cluster + 1),
-        className="card cluster",
-    )
+
+
+def badge(cluster: int) -> html.Span:
+    number = str(cluster + 1) if cluster >= 0 else "–"
+    return html.Span(number, className="badge", style={"background": cluster_colour(cluster)})
 
 
 def summary(facts: Facts, cluster: int) -> html.Div:
-    """A cluster's number, name or topic, and label."""
-    number = str(cluster + 1) if cluster >= 0 else "–"
-    parts: list[Any] = [
-        html.Span(number, className="badge", style={"background": cluster_colour(cluster)})
-    ]
+    """A cluster's number, name or category, and label."""
+    parts: list[Any] = [badge(cluster)]
     is_named = bool(facts.remark(cluster).name)
     if cluster < 0 or is_named or facts.topic(cluster):  # any other title would repeat the label
         parts.append(
@@ -89,24 +102,26 @@ def summary(facts: Facts, cluster: int) -> html.Div:
 
 
 def reach(facts: Facts, cluster: int, best: int = 0) -> html.P:
-    """A cluster's transactions, their value and its rules, over a bar of what it is ranked by."""
+    """A cluster's transactions, their value and its rules."""
     one, worth, text = facts.summary[cluster], facts.summary.worth, ""
     if cluster >= 0 and one.transactions is not None:
         text = f"{counted(one.transactions, 'transaction')} ({one.share:.1%})"
     if cluster >= 0 and worth and one.value is not None:
         text += f", worth {worth.spelled(one.value)}"
         text += f" ({one.value / worth.total:.1%})" if worth.total > 0 else ""
-    marks = [f"★ {facts.stars[cluster]}"] if cluster in facts.stars else []
-    marks += [f"{best} best"] if best else []
-    size = html.Span(" · ".join([counted(facts.size(cluster), "rule"), *marks]), className="size")
-    length = facts.lengths[cluster] if cluster >= 0 else 0
-    bar = {"--reach": f"{length:.1%}", "--fill": cluster_colour(cluster)}
-    return html.P([text, size], className="reach", style=bar)
+    counts = [counted(facts.size(cluster), "rule"), *marks(facts, cluster, best)]
+    return facts.bar(cluster, text, counts)
+
+
+def marks(facts: Facts, cluster: int, best: int) -> list[str]:
+    """A cluster's starred rules and best rules, where it has any."""
+    starred = [f"★ {facts.stars[cluster]}"] if cluster in facts.stars else []
+    return [*starred, f"{best} best"] if best else starred
 
 
 def _behind(facts: Facts, cluster: int) -> str:
     if cluster < 0:
-        return UNRELATED
+        return unrelated_text(facts)
     label = facts.summary[cluster].label
     if not label.patterns:
         return str(facts.summary[cluster].rule or "")

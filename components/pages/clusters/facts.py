@@ -3,11 +3,14 @@
 from collections import Counter
 
 import numpy as np
+from dash import html
 
 from ....core import Clusters, Labels
+from ....core.figures.style import cluster_colour
 from ....core.pipeline.topics import WORTH
 from ....core.summaries.clusters import summarise
 from ....core.taxonomy.topics import spoken, topics
+from ....core.theme_search.themes import ItemThemes
 from ...analysis import Analysis
 from ...notes import ClusterRemark, cluster_remarks, rule_remarks
 
@@ -18,6 +21,7 @@ class Facts:
     def __init__(self, analysis: Analysis, clusters: Clusters, labels: Labels) -> None:
         self.analysis, self.view = analysis, analysis.view
         self.clusters, self.labels = clusters, labels
+        self.themes = clusters if isinstance(clusters, ItemThemes) else None
         self.worth = analysis.fetch(WORTH) if clusters.rules.data.amounts else None
         self.summary = summarise(clusters, labels, self.worth)
         self.topics = topics(clusters, labels)
@@ -53,3 +57,16 @@ class Facts:
             return "Unrelated"
         given = self.topic(cluster) if self.level else self.summary[cluster].title
         return self.remark(cluster).name or given
+
+    def link(self, cluster: int | None, subtheme: int | None = None, item: str = "") -> str:
+        """The address that opens something, and closes whatever lies within it."""
+        numbers = (None if one is None else one + 1 for one in (cluster, subtheme))
+        opened = dict(zip(("cluster", "subtheme"), numbers, strict=True))
+        return self.view.link(**opened, map_item=item or None, find=None)
+
+    def bar(self, cluster: int, text: str, counts: list[str]) -> html.P:
+        """A cluster's figures, over a bar of what it is ranked by."""
+        length = self.lengths[cluster] if cluster >= 0 else 0
+        style = {"--reach": f"{length:.1%}", "--fill": cluster_colour(cluster)}
+        size = html.Span(" · ".join(counts), className="size")
+        return html.P([text, size], className="reach", style=style)

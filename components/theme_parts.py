@@ -1,0 +1,41 @@
+"""The parts of a theme's card that the page and the report share."""
+
+from dash import html
+
+from ..core.change_detection.season import Seasons
+from ..core.figures.style import cluster_colour
+from ..core.summaries.clusters import ClusterSummary
+from ..core.summaries.themes import rule_text, without_rules_text
+from ..core.theme_search.themes import ItemThemes
+from ..core.theme_search.titles import capitalised, readable
+from .widgets import chips
+
+_LEADING = 4
+
+
+def leading_items(theme: ClusterSummary, most: int = _LEADING) -> html.Div:
+    return chips(capitalised(readable(item)) for item in theme.items[:most])
+
+
+def rule_line(themes: ItemThemes, theme: ClusterSummary) -> html.P:
+    """The rule that says a theme best."""
+    rule = theme.typical_rule
+    text = rule_text(themes, rule) if rule else without_rules_text(themes, theme.index)
+    return html.P(text, className="note rule-line")
+
+
+def course(seasons: Seasons | None, theme: int) -> html.Div | None:
+    """A theme's share of each month's lines as a small area chart, which needs no script."""
+    if seasons is None or not seasons.months:
+        return None
+    shares = seasons.shares[theme]
+    tops = 100 - 100 * shares / (shares.max() or 1)
+    points = (f"{100 * month / (len(tops) - 1):.1f}% {top:.0f}%" for month, top in enumerate(tops))
+    shape = f"polygon(0 100%, {', '.join(points)}, 100% 100%)"
+    season = seasons.themes.get(theme)
+    area = html.Span(
+        style={"clipPath": shape, "background": cluster_colour(theme)},
+        title=f"Its share of the order lines, from {seasons.months[0]} to {seasons.months[-1]}",
+    )
+    words = html.B(f"Peaks: {season.name}") if season else html.Small("No clear season")
+    return html.Div([area, words], className="course")
