@@ -1,5 +1,7 @@
 """The parts of a theme's card that the page and the report share."""
 
+from itertools import accumulate
+
 from dash import html
 
 from ..core.change_detection.season import Seasons
@@ -10,11 +12,14 @@ from ..core.theme_search.themes import ItemThemes
 from ..core.theme_search.titles import capitalised, readable
 from .widgets import chips
 
-_LEADING = 4
+_LEADING, _LETTERS = 6, 80
 
 
-def leading_items(theme: ClusterSummary, most: int = _LEADING) -> html.Div:
-    return chips(capitalised(readable(item)) for item in theme.items[:most])
+def leading_items(theme: ClusterSummary) -> html.Div:
+    """As many as fit on about two lines, and at least two."""
+    names = [capitalised(readable(item)) for item in theme.items[:_LEADING]]
+    fitting = sum(letters <= _LETTERS for letters in accumulate(len(name) + 3 for name in names))
+    return chips(names[: max(fitting, 2)])
 
 
 def rule_line(themes: ItemThemes, theme: ClusterSummary) -> html.P:

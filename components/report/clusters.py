@@ -5,7 +5,7 @@ from typing import Any
 from dash import html
 
 from ...core.figures.style import cluster_colour
-from ...core.figures.theme_map import HEIGHT, WIDTH, theme_map
+from ...core.figures.theme_map import theme_map
 from ...core.finding_search.finding import percent, rule_sentence
 from ...core.ground.notices import why_empty
 from ...core.ground.phrases import counted
@@ -13,7 +13,7 @@ from ...core.pipeline.changes import SEASONS
 from ...core.pipeline.topics import STABILITY
 from ...core.summaries.cluster_map import cluster_map
 from ...core.summaries.clusters import ClusterSummary, summarise
-from ...core.summaries.themes import outside_text, reach_text, trust_text
+from ...core.summaries.themes import outside_text, reach_texts, trust_text
 from ...core.taxonomy.levels import levels_of
 from ...core.theme_search.themes import ItemThemes
 from ...core.theme_search.titles import SEPARATOR
@@ -37,7 +37,7 @@ def clusters_section(report: Report) -> html.Section:
         )
     drawn = cluster_map(clusters, labels)
     names = {one: remark.name for one, remark in report.cluster_remarks.items()}
-    figure = theme_map(drawn, names, size=(FIGURE_WIDTH, FIGURE_WIDTH * HEIGHT // WIDTH))
+    figure = theme_map(drawn, names, width=FIGURE_WIDTH)
     return section(
         "clusters",
         title + ("" if clusters.exact else " (approximate)"),
@@ -101,7 +101,7 @@ def _card(report: Report, cluster: int) -> html.Article:
 def _of_theme(report: Report, themes: ItemThemes, one: ClusterSummary) -> list[Any]:
     parts = themes.subtheme_titles[one.index][:_MOST_SUBTHEMES]
     return [
-        html.P(reach_text(themes, one.index), className="note"),
+        html.P(" · ".join(reach_texts(themes, one.index)), className="note"),
         leading_items(one),
         html.P(f"Subthemes: {SEPARATOR.join(parts)}") if len(parts) > 1 else None,
         rule_line(themes, one),

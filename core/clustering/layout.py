@@ -11,7 +11,7 @@ import numpy as np
 ASPECT = 1.45  # the map's width over its height
 _CORNERS, _SQUARENESS = 48, 3.2
 _STRESS_ROUNDS, _AREA_ROUNDS, _SAMPLES = 60, 60, 1_200
-_LEAST_AREA = 0.45  # of an even share, which leaves a region room for its title
+_LEAST_AREA = 0.58  # of an even share, which leaves a region room for its title
 
 
 def frame() -> np.ndarray:

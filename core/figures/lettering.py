@@ -67,7 +67,8 @@ def corners(lines: Sequence[Line]) -> np.ndarray:
 class Lettering:
     """The texts of a figure. None overlaps another, unless it is written without a check."""
 
-    def __init__(self) -> None:
+    def __init__(self, window: np.ndarray) -> None:
+        self._window = window
         self._middles, self._halves = np.empty(0, complex), np.empty(0, complex)
         self._written: list[tuple[complex, Line, str]] = []
 
@@ -99,7 +100,8 @@ class Lettering:
     ) -> bool:
         """Write the first choice that has room within an outline, at the first such place."""
         for lines in choices:
-            is_inside = depth(outline, middles[:, None] + corners(lines)).min(axis=1) > 1
+            ends = middles[:, None] + corners(lines)
+            is_inside = np.minimum(depth(outline, ends), depth(self._window, ends)).min(axis=1) > 2
             if (fits := is_inside & self.is_free(middles, half_size(lines))).any():
                 self.write(lines, middles[fits.argmax()], colour)
                 return True

@@ -37,6 +37,7 @@ class Part:
 
     index: int
     title: str
+    count: int  # of its items
     outline: np.ndarray
     spots: tuple[Spot, ...]  # the largest first
     spare: complex  # a place for an item that is looked for, but is too small to be among them
@@ -148,14 +149,14 @@ def _part(
     items: np.ndarray,
     sizes: np.ndarray,
 ) -> Part:
-    data = clusters.rules.data
+    data, count = clusters.rules.data, len(items)
     items = items[np.argsort(-sizes[items], kind="stable")[:_MOST_ITEMS]]
     *places, spare = _spread(outline, layout.points_within(outline, 160), len(items) + 1).tolist()
     spots = (
         Spot(name, capitalised(readable(item_words(data, name))), size, place)
         for name, size, place in zip(data.names(items), sizes[items].tolist(), places, strict=True)
     )
-    return Part(index, title, outline, tuple(spots), spare)
+    return Part(index, title, count, outline, tuple(spots), spare)
 
 
 def _spread(outline: np.ndarray, points: np.ndarray, count: int) -> np.ndarray:

@@ -67,13 +67,17 @@ def theme_figures(themes: ItemThemes, theme: int) -> list[tuple[str, str, str]]:
     return figures
 
 
-def reach_text(themes: ItemThemes, theme: int) -> str:
-    """The same figures on one line."""
-    parts = [f"{percent(themes.line_shares[theme])} of order lines"]
-    if themes.own_values is not None:
-        parts.insert(0, f"{money(themes.own_values[theme])} ({share_text(themes, theme)})")
+def reach_texts(themes: ItemThemes, theme: int) -> tuple[str, str]:
+    """The same figures for a card: the leading one, and the others."""
     baskets = counted(themes.coverage[theme], noun_for(themes.rules.data))
-    return " · ".join([*parts, f"{baskets} with two or more of its items"])
+    lines = f"{percent(themes.line_shares[theme])} of order lines"
+    baskets += " hold two or more of its items"
+    if themes.own_values is None:
+        return lines, baskets
+    return (
+        f"{money(themes.own_values[theme])} · {share_text(themes, theme)}",
+        f"{lines} · {baskets}",
+    )
 
 
 def outside_text(themes: ItemThemes) -> str:
@@ -141,7 +145,9 @@ def leading_rules(themes: ItemThemes, items: np.ndarray, most: int) -> list[Rule
         is_in.any(axis=1) if len(items) == 1 else (is_in | (held < 0)).all(axis=1)
     )
     chosen, seen = list[int](), {-1}
-    for row in rows[np.argsort(-rule_merits(rules)[rows], kind="stable")].tolist():
+    for row in rows[
+        np.argsort(-rule_merits(rules, themes.item_ties)[rows], kind="stable")
+    ].tolist():
         if len(chosen) == most:
             break
         if not seen.issuperset(own := held[row].tolist()):

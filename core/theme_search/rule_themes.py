@@ -31,16 +31,20 @@ def link_counts(rules: Rules, item_themes: np.ndarray, count: int) -> np.ndarray
     return links
 
 
-def rule_merits(rules: Rules) -> np.ndarray:
-    """How much a rule says: the baskets that it holds in beyond chance, times its confidence."""
-    return (rules.n_ab - rules.n_a * (rules.n_b / max(rules.n, 1))) * (rules.n_ab / rules.n_a)
+def rule_merits(rules: Rules, ties: np.ndarray) -> np.ndarray:
+    """How well each rule speaks for a theme: it is often right beyond chance, of leading items."""
+    beyond_chance = rules.n_ab - rules.n_a * (rules.n_b / max(rules.n, 1))
+    loosest = np.append(ties.clip(0), np.inf)[rules.itemsets[rules.itemset]].min(axis=1)
+    return beyond_chance * (rules.n_ab / rules.n_a) * loosest
 
 
-def best_rules(rules: Rules, groups: np.ndarray, item_themes: np.ndarray, count: int) -> np.ndarray:
+def best_rules(
+    rules: Rules, groups: np.ndarray, item_themes: np.ndarray, ties: np.ndarray, count: int
+) -> np.ndarray:
     """The rule that says each theme best, one wholly within it if possible; or -1."""
     items = rules.itemsets[rules.itemset]
     is_within = ((item_themes[items] == groups[:, None]) | (items < 0)).all(axis=1)
-    order = np.lexsort((-rule_merits(rules), ~is_within))
+    order = np.lexsort((-rule_merits(rules, ties), ~is_within))
     found, first = np.unique(groups[order], return_index=True)
     best = np.full(count + 1, -1)
     best[found] = order[first]

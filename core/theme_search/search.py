@@ -13,7 +13,7 @@ from .continuing import Continued, Earlier, changes_said, continued, kept_number
 from .grouping import Search, membership, suggested_count, with_clear_ties
 from .joining import basket_counts, with_rare_items
 from .places import Places, item_places
-from .rule_themes import best_rules, shared_with, themes_of_rules
+from .rule_themes import best_rules, link_counts, shared_with, themes_of_rules
 from .subthemes import subthemes_of
 from .themes import ItemThemes, leading_first
 from .titles import Namer
@@ -52,7 +52,7 @@ def find_themes(rules: Rules, k: int | None = None, earlier_file: str | None = N
         notices.append(f"Only {counted(count, 'group')} of items hold together, not {k}.")
 
     groups = themes_of_rules(rules, item_themes, count)
-    medoids = best_rules(rules, groups, item_themes, count)
+    medoids = best_rules(rules, groups, item_themes, ties, count)
     return ItemThemes(
         rules,
         "themes",
@@ -71,7 +71,11 @@ def find_themes(rules: Rules, k: int | None = None, earlier_file: str | None = N
         item_subthemes=subthemes,
         item_ties=ties,
         strongest_pairs=_strongest_pairs(places, item_themes, count),
-        centres=region_centres(likeness, lines, [known.get(one) for one in order.tolist()]),
+        centres=region_centres(
+            _nearness(likeness, link_counts(rules, item_themes, count)),
+            lines,
+            [known.get(one) for one in order.tolist()],
+        ),
     )
 
 
@@ -110,6 +114,12 @@ def _likeness(places: Places, group: np.ndarray, count: int) -> np.ndarray:
     means = (membership(group, count).T * np.sqrt(places.pairs.counts)) @ places.coordinates()
     means /= np.linalg.norm(means, axis=1, keepdims=True).clip(1e-12)
     return ((means @ means.T + 1) / 2).clip(0, 1)
+
+
+def _nearness(likeness: np.ndarray, links: np.ndarray) -> np.ndarray:
+    """On the map, themes that many rules join are drawn together too, so their lines are short."""
+    totals = np.sqrt(links.sum(axis=1).clip(1))
+    return likeness + links / np.outer(totals, totals)
 
 
 def _strongest_pairs(places: Places, item_themes: np.ndarray, count: int) -> np.ndarray:

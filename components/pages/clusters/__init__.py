@@ -6,13 +6,14 @@ from typing import Any
 from dash import html
 
 from ....core import Clusters, Labels
-from ....core.figures.theme_map import Focus
+from ....core.figures.map_canvas import Focus
 from ....core.ground.notices import why_empty
 from ....core.ground.phrases import counted
 from ....core.pipeline import CLUSTER, LABEL, REGROUP
 from ....core.pipeline.analysis import GROUPINGS, takes_k
 from ...analysis import Analysis
 from ...controls import control
+from ...fees import fees_notice
 from ...figures import graph
 from ...figures.clusters import dendrogram
 from ...scope import no_rules, scope_bar
@@ -26,7 +27,7 @@ from .facts import Facts
 from .levels import levels_panel
 from .map import map_panel
 from .notebook import notebook
-from .theme_detail import below_map, beside_map
+from .theme_detail import beside_map, shares, under_map
 from .themes import found_items, theme_cards, theme_focus, trust_panel
 
 
@@ -101,24 +102,29 @@ def _results(analysis: Analysis) -> Any:
     focus = Focus(opened if opened in facts.order else None)
     if themes := facts.themes:
         focus = theme_focus(facts, themes, focus.cluster)
-    below: list[Any]
+    under = None
     if (opened := focus.cluster) is None:
         beside, below = _overview(facts, best)
     else:
         if themes and opened >= 0:
-            beside, plots = (
+            beside, under = (
                 beside_map(facts, themes, opened, focus),
-                below_map(facts, themes, opened),
+                under_map(facts, themes, opened),
             )
+            plots = shares(facts, themes, opened)
         else:
             beside, plots = detail(facts, opened)
         has_table = view["cluster"] == opened + 1 and facts.size(opened)
         below = [plots, rules_table(facts, opened) if has_table else None]
     drawn = map_panel(facts, replace(focus, faded=set(facts.order) - set(best.kept)))
-    column = html.Div(beside, className="stack", id="cluster-column")
+    columns = [
+        html.Div([drawn, under], className="stack map-column"),
+        html.Div(beside, className="stack", id="cluster-column"),
+    ]
     return [
         notices(facts.summary.warnings, kind="warning"),
-        html.Div([drawn, column], className="atlas with-map"),
+        html.Div(columns, className="atlas with-map"),
+        fees_notice(analysis, clusters.rules.data.screening),
         *below,
     ]
 

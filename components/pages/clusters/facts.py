@@ -64,7 +64,7 @@ class Facts:
         opened = dict(zip(("cluster", "subtheme"), numbers, strict=True))
         return self.view.link(**opened, map_item=item or None, find=None)
 
-    def bar(self, cluster: int, text: str, counts: list[str]) -> html.P:
+    def bar(self, cluster: int, text: str | html.B, counts: list[str]) -> html.P:
         """A cluster's figures, over a bar of what it is ranked by."""
         length = self.lengths[cluster] if cluster >= 0 else 0
         style = {"--reach": f"{length:.1%}", "--fill": cluster_colour(cluster)}

@@ -4,7 +4,8 @@ from typing import Any
 
 from dash import html
 
-from ....core.figures.theme_map import Focus, theme_map
+from ....core.figures.map_canvas import Focus
+from ....core.figures.theme_map import theme_map
 from ....core.summaries.cluster_map import cluster_map
 from ....core.summaries.themes import OTHER_ITEMS
 from ....core.theme_search.titles import capitalised, readable

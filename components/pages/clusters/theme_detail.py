@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from dash import html
 
+from ....core.figures.map_canvas import Focus
 from ....core.figures.style import cluster_colour
-from ....core.figures.theme_map import Focus
 from ....core.figures.theme_shares import by_month, by_place
 from ....core.finding_search.finding import noun_for, percent
 from ....core.ground.phrases import counted
@@ -36,8 +36,8 @@ def beside_map(facts: Facts, themes: ItemThemes, one: int, focus: Focus) -> list
     return [html.Div(parts, className="stack", id="opened-cluster")]
 
 
-def below_map(facts: Facts, themes: ItemThemes, one: int) -> html.Div:
-    """The theme's best rules, neighbours, months and places."""
+def under_map(facts: Facts, themes: ItemThemes, one: int) -> html.Div:
+    """The theme's best rules and its neighbours."""
     entries = [
         theme_entry(facts, other, counted(count, "rule"))
         for other, count in told.neighbours(themes, one)
@@ -47,6 +47,12 @@ def below_map(facts: Facts, themes: ItemThemes, one: int) -> html.Div:
         _rules(facts, themes, "The theme's best rules", themes.item_codes(one), _BEST_RULES),
         panel("Neighbouring themes", note, html.Ul(entries, className="theme-list")),
     ]
+    return html.Div(panels, className="halves")
+
+
+def shares(facts: Facts, themes: ItemThemes, one: int) -> html.Div:
+    """The theme by month and by place, where the data has those."""
+    panels = []
     overall, colour = float(themes.line_shares[one]), cluster_colour(one)
     dashed = "The dashed line is its share overall."
     if seasons := seasons_of(facts):
@@ -69,9 +75,9 @@ def _theme(facts: Facts, themes: ItemThemes, one: int) -> html.Section:
         html.Div([badge(one), html.Span(facts.title(one), className="topic")], className="summary"),
         figures_row(*told.theme_figures(themes, one)),
         html.P(told.trust_text(stability, one) if stability else "", className="note"),
-        html.Div(label, className="label") if facts.view["labels"] else None,
+        html.Div(label, className="label"),
         notes(facts, one),
-        report_button(facts, one, told.reach_text(themes, one)),
+        report_button(facts, one, " · ".join(told.reach_texts(themes, one))),
     ]
     return html.Section(parts, className="panel opened")
 

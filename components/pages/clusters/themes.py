@@ -7,7 +7,7 @@ import numpy as np
 from dash import html
 
 from ....core.change_detection.season import Seasons
-from ....core.figures.theme_map import Focus
+from ....core.figures.map_canvas import Focus
 from ....core.ground.phrases import counted, shortened
 from ....core.pipeline import Step
 from ....core.pipeline.changes import SEASONS
@@ -87,6 +87,7 @@ def theme_cards(facts: Facts, themes: ItemThemes, best: Best) -> list[Any]:
         title = html.Span(facts.title(one), className="topic named" if remark.name else "topic")
         # The label is the paper's way to name a cluster, so it shows once a method is picked.
         is_labelled = facts.view["labels"] is not None
+        leading, others = told.reach_texts(themes, one)
         return [
             html.Div([badge(one), title], className="summary"),
             html.P(summary.title, className="note") if remark.name else None,
@@ -96,7 +97,8 @@ def theme_cards(facts: Facts, themes: ItemThemes, best: Best) -> list[Any]:
             rule_line(themes, summary),
             html.P(shortened(remark.note, NOTE_LETTERS), className="remark"),
             course(seasons, one),
-            facts.bar(one, told.reach_text(themes, one), [counted(summary.size, "rule"), *tags]),
+            html.P(others, className="note small"),
+            facts.bar(one, html.B(leading), [counted(summary.size, "rule"), *tags]),
         ]
 
     return card_list(facts, best, card, [told.outside_text(themes)])

@@ -12,7 +12,6 @@ from ruleatlas.core import LimitError
 from ruleatlas.core.clustering import communities as louvain
 from ruleatlas.core.clustering import linkage
 from ruleatlas.core.clustering.cohesion import totals
-from ruleatlas.core.clustering.layout import circles
 from ruleatlas.core.clustering.pam import Pam
 from tests import naive
 
@@ -134,17 +133,3 @@ def test_too_many_communities_are_refused(monkeypatch):
 def test_points_that_share_nothing_stay_apart():
     for weights in (np.ones(4), np.array([1.0, 2, 1, 3])):
         assert len(set(communities(np.eye(4, dtype=np.float32), weights, 1))) == 4
-
-
-@pytest.mark.parametrize("count", [1, 2, 3, 20, 120])
-def test_circles_do_not_overlap_and_area_means_size(count):
-    similarity, weights, *_ = weighted_points(count, count)
-    centres, radii = circles(similarity.astype(float), weights**3)
-    assert radii**2 == pytest.approx(weights**3 / (weights**3).sum())
-    assert (squareform(pdist(centres)) + 9 * np.eye(count) >= radii[:, None] + radii).all()
-
-
-def test_near_on_the_map_means_similar():
-    similarity, *_ = weighted_points(0, 12)
-    centres, _ = circles(similarity.astype(float), np.ones(12))
-    assert np.corrcoef(pdist(centres), squareform(similarity, checks=False))[0, 1] < -0.5

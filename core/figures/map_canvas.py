@@ -1,0 +1,152 @@
+"""What both views of the map draw on: shapes, dots, texts, and the places that take a click."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urlencode
+
+import numpy as np
+
+from ..clustering.layout import centroid, depth
+from ..summaries.cluster_map import Part, Region, Spot
+from ..theme_search.titles import SEPARATOR
+from .lettering import Lettering, Line, broken
+from .style import cluster_colour, wrapped
+
+WHITE, MARKED = "#FFFFFF", "#D6336C"
+_BLACK, _GREY = "#101114", "#7D858F"
+_TINTS = (0.3, 0.48, 0.38, 0.55)  # neighbouring subthemes differ a little
+_OTHERS_TINT, _ASIDE_TINT = 0.62, 0.74
+
+
+@dataclass(frozen=True)
+class Focus:
+    """What is open, from the widest to the narrowest, and what is marked."""
+
+    cluster: int | None = None
+    subtheme: int | None = None  # -1 is the items in none
+    item: str = ""
+    partners: Mapping[str, str] = field(default_factory=dict)  # item → what its line opens
+    found: Collection[str] = ()  # the items that a search names
+    faded: Collection[int] = ()  # clusters
+
+
+def shade(cluster: int, darker: float) -> str:
+    """A cluster's colour mixed with black or, below 0, with white."""
+    texts = (cluster_colour(cluster), _BLACK if darker > 0 else WHITE)
+    own, other = (np.array(list(bytes.fromhex(text[1:]))) for text in texts)
+    return "#" + bytes(np.round(own + abs(darker) * (other - own)).astype(np.uint8)).hex()
+
+
+def opening(cluster: int, subtheme: int | None = None, item: str = "") -> str:
+    """The change of address that opens something, and closes what lies within it."""
+    part = "" if subtheme is None else subtheme + 1
+    return urlencode({"cluster": cluster + 1, "subtheme": part, "map_item": item, "find": ""})
+
+
+def scatter(points: Any, mode: str, **more: Any) -> dict[str, Any]:
+    points = np.asarray(points, complex).round(1)
+    places = {"x": points.real.tolist(), "y": points.imag.tolist()}
+    return {"type": "scatter", "mode": mode, "hoverinfo": "skip", **places, **more}
+
+
+class Canvas:
+    """One drawing, in pixels. Texts are placed in order of importance, each where there is room."""
+
+    def __init__(
+        self, size: complex, shown: np.ndarray, fill: float, names: Mapping[int, str]
+    ) -> None:
+        """The points `shown` take up the share `fill` of its width or height."""
+        low, high = (complex(end(shown.real), end(shown.imag)) for end in (np.min, np.max))
+        self._scale = fill * min(size.real / (high - low).real, size.imag / (high - low).imag)
+        self._shift, self._names = size / 2 - self._scale * (low + high) / 2, names
+        self.window = np.array([0, size.real, size, 1j * size.imag])
+        self.letters = Lettering(self.window)
+        self.shapes: list[dict[str, Any]] = []
+        self.marks: list[dict[str, Any]] = []
+        self.targets: list[tuple[complex, str, str]] = []  # place, hover text, what it opens
+
+    def at(self, points: Any) -> Any:
+        """From the map's units to pixels."""
+        return self._scale * points + self._shift
+
+    def traces(self) -> list[dict[str, Any]]:
+        places, hovers, opens = zip(*self.targets, strict=True) if self.targets else ((),) * 3
+        grid = scatter(places, "none", hoverinfo="text", hovertext=hovers, customdata=opens)
+        return [*self.shapes, grid, *self.marks, self.letters.trace()]
+
+    def title(self, region: Region) -> list[str]:
+        """The parts of a region's title."""
+        return (self._names.get(region.index) or region.title).split(SEPARATOR)
+
+    def room(self, outline: np.ndarray, spacing: float) -> np.ndarray:
+        """Points of an outline that are in view, the most central first."""
+        corner = self.window[2]
+        x, y = (
+            np.arange(max(own.min(), 0), min(own.max(), end), spacing) + spacing / 2
+            for own, end in ((outline.real, corner.real), (outline.imag, corner.imag))
+        )
+        points = np.append(centroid(outline), x + 1j * y[:, None])
+        inside = np.minimum(depth(outline, points), depth(self.window, points))
+        return points[np.argsort(-inside, kind="stable")[: np.count_nonzero(inside > 0)]]
+
+    def target(self, outline: np.ndarray, title: str, note: str, opens: str) -> None:
+        """Plotly reports no click on a fill, so an unseen grid of points lies over it."""
+        hover = f"<b>{wrapped(title, 40)}</b><br>{note}"
+        self.targets += [(point, hover, opens) for point in self.room(outline, 26)]
+
+    def target_region(self, region: Region) -> None:
+        title = f"{region.index + 1}. {SEPARATOR.join(self.title(region))}"
+        self.target(self.at(region.outline), title, region.note, opening(region.index))
+
+    def fill(self, region: Region, edge: float, opened: Part | None = None) -> None:
+        for turn, part in enumerate(region.parts):
+            tint = _OTHERS_TINT if part.title and part.index < 0 else _TINTS[turn % len(_TINTS)]
+            if opened:
+                tint = _TINTS[0] if part is opened else _ASIDE_TINT
+            self._shape(part.outline, shade(region.index, -tint), WHITE, edge)
+        self._shape(region.outline, "rgba(0,0,0,0)", cluster_colour(region.index), edge + 1)
+
+    def fade(self, region: Region) -> None:
+        """Draw a region that is not in focus, in tones that suit a light and a dark page."""
+        outline, colour = self.at(region.outline), cluster_colour(region.index)
+        self._shape(region.outline, colour, colour, 0, opacity=0.2)
+        self.target_region(region)
+        self.caption(outline, Line(self.title(region)[0], 13, 500), _GREY)
+
+    def caption(self, outline: np.ndarray, line: Line, colour: str) -> bool:
+        """Write a line within an outline, if there is room."""
+        choices = (broken(line, line.size * letters) for letters in (13, 9, 6))
+        return self.letters.fit(choices, self.room(outline, 0.8 * line.size)[:80], outline, colour)
+
+    def dots(
+        self,
+        cluster: int,
+        spots: Sequence[Spot],
+        radii: np.ndarray,
+        is_open: bool,
+        colour: str = "",
+    ) -> None:
+        """Those of an open region take clicks."""
+        edge = {"color": WHITE, "width": 1 if is_open or colour else 0}
+        marker = {"size": (2 * radii).round(1).tolist(), "color": colour or shade(cluster, 0.22)}
+        marker |= {"opacity": 0.95 if is_open or colour else 0.7, "line": edge}
+        trace = scatter([self.at(spot.place) for spot in spots], "markers", marker=marker)
+        if is_open or colour:
+            trace["hoverinfo"] = "text"
+            trace["hovertext"] = [wrapped(spot.words, 40) for spot in spots]
+            trace["customdata"] = [opening(cluster, item=spot.item) for spot in spots]
+        self.marks.append(trace)
+
+    def clear_dots(
+        self, cluster: int, spots: Sequence[Spot], unit: float, least: float, is_open: bool
+    ) -> None:
+        """Draw the dots that no text covers. `unit` is the radius for a size of 1."""
+        radii = np.maximum(unit * np.sqrt([spot.size for spot in spots]), least)
+        places = self.at(np.array([spot.place for spot in spots], complex))
+        kept = np.flatnonzero(self.letters.is_free(places, radii * (0.8 + 0.8j)))
+        self.dots(cluster, [spots[one] for one in kept], radii[kept], is_open)
+
+    def _shape(self, outline: np.ndarray, fill: str, edge: str, width: float, **more: Any) -> None:
+        line, ring = {"color": edge, "width": width}, self.at(np.append(outline, outline[0]))
+        self.shapes.append(scatter(ring, "lines", fill="toself", fillcolor=fill, line=line, **more))
