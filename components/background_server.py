@@ -1,5 +1,6 @@
 """A dashboard inside a notebook's or a script's own process."""
 
+import secrets
 import threading
 from pathlib import Path
 from typing import Any
@@ -25,7 +26,8 @@ class BackgroundServer:
     def __init__(self, folder: Path) -> None:
         refuse_windows()
         self.store = Store(folder)
-        self._access = Access.by_token(self.store.folder.path)
+        # A notebook saves the printed link, so the token must not outlive this server.
+        self._access = Access(secrets.token_urlsafe())
         app = create_app(self.store, self._access).server
         self._server = make_server(_HOST, 0, app, threaded=True, request_handler=_Quiet)
         self._thread = threading.Thread(target=self._server.serve_forever, daemon=True)

@@ -32,6 +32,7 @@ def leading_rules(rules: Rules, found: ObjectClusters, numbers: tuple[int, ...])
     _, best_of_each_itemset = group_equal(rules.itemset[rows])
     rows = rows[best_of_each_itemset]
     is_expected = predicts_view[rows] | _repeats_restatement(rules, rows, found, numbers)
+    is_expected |= _repeats_counts(rules, rows)
     unexpected, expected = rows[~is_expected], rows[is_expected]
     return np.hstack([_right_sides_in_turn(rules, part) for part in (unexpected, expected)])
 
@@ -86,6 +87,14 @@ def _repeats_restatement(
         has_one, has_other = (_uses(rules, rules.itemset[rows], found, [name]) for name in twins)
         between = np.flatnonzero(has_one & has_other)
         repeats[between if numbers else between[1:]] = True
+    return repeats
+
+
+def _repeats_counts(rules: Rules, rows: np.ndarray) -> np.ndarray:
+    """A rule with the very counts of an earlier one is nearly always about the same objects."""
+    counts = np.column_stack([rules.n_a[rows], rules.n_b[rows], rules.n_ab[rows]])
+    repeats = np.ones(len(rows), bool)
+    repeats[np.unique(counts, axis=0, return_index=True)[1]] = False
     return repeats
 
 

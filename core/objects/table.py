@@ -20,11 +20,11 @@ from ..reading.cells import Cells
 from ..reading.detection.header import find_table
 from ..reading.detection.layout import decide
 from ..reading.detection.table import Column, Table
-from ..reading.formats.sources import read_cells
 from ..reading.kinds import NO_VALUE, Kind
 from ..reading.lists import split_list
 from ..reading.log import ReadingLog
 from ..reading.numbers import FEW_NUMBERS
+from ..reading.several import cells_of_all
 from ..reading.times import parse_times
 from .naming import value_texts
 from .relation import Relation
@@ -114,7 +114,8 @@ class ObjectTable:
 def read_objects(source: Any, settings: ReadSettings) -> ObjectTable:
     """Read a path, a DataFrame or a list of dicts as a table of typed features."""
     notes = ReadingLog()
-    table = find_table(read_cells(source, settings, notes), settings, notes)
+    cells, settings = cells_of_all(source, settings, notes)
+    table = find_table(cells, settings, notes)
     if (layout := _layout(table, settings)) not in ("table", "onehot"):
         return ObjectTable((), np.arange(0), layout)
     plan = decide(table, replace(settings, layout=layout), notes)

@@ -84,3 +84,13 @@ def test_flags_count_only_where_present():
     }
     both = mine_objects(frame.iloc[:, :3], layout="table")
     assert both.features["p2"].keys() == {"0", "1"}
+
+
+def test_one_fact_under_several_names_leads_once():
+    records = two_views(0, planted=0, count=1000)
+    for at, record in enumerate(records):
+        for place, extra in enumerate(("backup", "films", "support")):
+            record[extra] = "offline" if at % 5 == 0 else f"plan {at // 5 % (place + 3) % 2}"
+    found = mine_objects(records, population="table", max_length=2)
+    leading = [str(found["table"][row]) for row in leading_rules(found["table"], found.found, ())]
+    assert ["offline" in text for text in leading[:4]] == [True, False, False, False]
