@@ -131,6 +131,8 @@ class Transactions:
         The codes of the items that `screen` set aside, which are in no rule.
     screening : tuple of SetAside or None
         What `screen` found. None until the data is screened.
+    source_index : numpy.ndarray or None
+        Of several files, the first that held each transaction, counted from 0.
 
     Examples
     --------
@@ -161,6 +163,7 @@ class Transactions:
     columns: tuple[TableColumn, ...] = ()
     aside: np.ndarray = field(default_factory=lambda: np.empty(0, np.int32))
     screening: tuple[SetAside, ...] | None = None
+    source_index: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

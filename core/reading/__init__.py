@@ -1,6 +1,6 @@
 """Files, frames and lists → `Transactions`.
 
-Every format first becomes rows of text cells (`read_cells`). The table is found among them
+Every format first becomes rows of text cells (`cells_of_all`). The table is found among them
 (`find_table`), its readings are scored (`decide`), and the best is followed (`assemble`).
 """
 
@@ -9,12 +9,13 @@ from typing import Any
 
 from ..data.transactions import Transactions
 from ..ground.errors import LimitError
+from ..ground.hooks import CONVERTERS
 from ..ground.signatures import takes
 from .detection.plan import ROLES
-from .formats.sources import read_cells
 from .interpret import AmbiguousFileWarning, from_cells
 from .log import ReadingLog
 from .settings import ReadSettings
+from .several import cells_of_all
 
 __all__ = ["ROLES", "AmbiguousFileWarning", "ReadSettings", "read", "read_without_warning"]
 
@@ -25,8 +26,10 @@ def read(source: Any, settings: ReadSettings) -> Transactions:
 
     Parameters
     ----------
-    source : path, DataFrame or list
-        A file in any known format, a frame, a list of baskets or a list of dicts.
+    source : path, frame, matrix or list
+        A file in any known format; a frame of pandas, polars, DuckDB or Arrow; a NumPy or SciPy
+        matrix; or a list of baskets, of dicts or of lines. A folder, or a list of files or of
+        frames with the oldest first, is one dataset, in which each order counts once.
 
     Returns
     -------
@@ -50,7 +53,7 @@ def read(source: Any, settings: ReadSettings) -> Transactions:
 def _read(source: Any, settings: ReadSettings) -> Transactions:
     notes = ReadingLog()
     try:
-        return from_cells(read_cells(source, settings, notes), settings, notes)
+        return from_cells(*cells_of_all(source, settings, notes), notes)
     except MemoryError:
         raise LimitError(
             "The data does not fit in memory. Split it, or export fewer rows or columns."
@@ -59,3 +62,6 @@ def _read(source: Any, settings: ReadSettings) -> Transactions:
 
 # For commands and pages, which show a result's notices themselves.
 read_without_warning = takes(ReadSettings)(_read)
+
+
+CONVERTERS[Transactions] = read  # so that every step that takes data takes whatever `read` does

@@ -73,6 +73,10 @@ def assemble(table: Table, plan: Plan, settings: ReadSettings, notes: ReadingLog
         "customers": beside.attribute_for("customer", attributes),
         "places": beside.attribute_for("place", attributes),
     }
+    if (sources := table.rows.cells.row_sources) is not None:
+        index = np.zeros(len(kept), sources.dtype)
+        index[plan.grouping.owners if plan.grouping else ...] = sources[table.rows.numbers()]
+        companions["source_index"] = index[kept]
     if layout == "table":
         named = zip(entries.names, uses.tolist(), recode.tolist(), strict=True)
         spelling = {name: items[code] for name, used, code in named if used and code >= 0}
