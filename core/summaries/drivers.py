@@ -10,8 +10,9 @@ from ..tables.drivers import Driver, Drivers
 from ..tables.rates import ColumnRates, Rate
 
 HELD_OUT = (
-    "Each row counts for the first driver that it meets. A driver's rate is measured on rows "
-    "that the search did not see. None of this shows that one thing causes another."
+    "Each row counts for the first driver that it meets. A search flatters its own rules, so each "
+    "rate is lowered by what repeats of the search lost on rows that they had not seen. "
+    "None of this shows that one thing causes another."
 )
 
 
@@ -104,29 +105,30 @@ def interval_text(rate: Rate) -> str:
 
 
 def _summary(found: Drivers, number: int, driver: Driver) -> DriverSummary:
-    held, seen, usual = driver.held_out, driver.counted, found.overall.share
-    rows = f"these {seen.rows:,} {'rows' if number == 1 else 'further rows'}"
+    held, own, usual = driver.held_out, driver.counted, found.overall.share
+    rows = f"these {own.rows:,} {'rows' if number == 1 else 'further rows'}"
     holds = held.interval[0] > usual
     if not held.rows:
         sentence = (
-            f"In {rows}, {found.outcome} in {seen.hits:,}. "
+            f"In {rows}, {found.outcome} in {own.hits:,}. "
             "The search does not find this rule again when some rows are held out."
         )
     elif holds:
         sentence = (
             f"In {rows}, {found.outcome} {percent(held.share)} of the time: "
             f"{times(held.share / usual)} times the usual rate. "
-            f"They hold {percent(seen.hits / found.overall.hits)} of all such cases."
+            f"They hold {percent(own.hits / found.overall.hits)} of all such cases."
         )
     else:
         sentence = (
             f"In {rows}, {found.outcome} {percent(held.share)} of the time: more than in the "
             "rows that are left, but not clearly more than usual."
         )
-    evidence = [("Its rows, counted in the table", seen)]
+    evidence = [("Its rows, counted in the table", own)]
     if held.rows:
-        evidence.append(("Held-out rows, by searches that had not seen them", held))
-    if driver.alone != seen:
+        evidence.append(("Repeats of the search, in the rows that they saw", driver.seen))
+        evidence.append(("The same, in the rows that were held out", driver.unseen))
+    if driver.alone != own:
         evidence.append(("With the rows that earlier drivers took", driver.alone))
     if len(driver.conditions) > 1:
         pairs = zip(driver.conditions, driver.without_each, strict=True)

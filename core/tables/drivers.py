@@ -42,12 +42,25 @@ class Driver:
 
     conditions: tuple[Condition, ...]
     counted: Rate  # in the table
-    held_out: Rate  # in rows that the search did not see; of no rows if it never found this again
+    # The like rule of each repeat of the search, in the rows that it saw and in those held out.
+    seen: Rate
+    unseen: Rate
     alone: Rate  # in all rows that meet the conditions, whatever else they meet
     without_each: tuple[Rate, ...]  # `counted`, if one condition is left out
 
     def __str__(self) -> str:
         return all_of(self.conditions)
+
+    @property
+    def held_out(self) -> Rate:
+        """The counted rate, less what the repeats lost on held-out rows (Efron 1983).
+
+        It is as sure as those rows make it, so it has no rows if no repeat found this rule.
+        """
+        if not (rows := min(self.unseen.rows, self.counted.rows)):
+            return Rate(0, 0)
+        loss = max(self.seen.share - self.unseen.share, 0)
+        return Rate(int(rows * max(self.counted.share - loss, 0) + 1e-9), rows)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -55,8 +68,6 @@ class Driver:
             "text": str(self),
             "rows": self.counted.rows,
             "hits": self.counted.hits,
-            "held_out_rows": self.held_out.rows,
-            "held_out_hits": self.held_out.hits,
         }
 
 
@@ -188,8 +199,8 @@ def drivers_among(data: Transactions, settings: DriverSettings, among: np.ndarra
         order = shuffled_rows(data)
         rows = order[is_known[order]][:_MOST_SEARCHED]
         grid = Grid([Bins.sliced(column) for column in columns], rows)
-        for conditions, held_out in _searched(grid, is_hit[rows]):
-            found += (_counted(data, conditions, held_out, rest, is_known, is_hit),)
+        for conditions, repeated in _searched(grid, is_hit[rows]):
+            found += (_counted(data, conditions, repeated, rest, is_known, is_hit),)
             rest &= ~rows_meeting(data, conditions)
         along = column_rates(columns, is_known, is_hit)
     if not found:
@@ -213,47 +224,48 @@ def _explaining(data: Transactions, outcome: str) -> list[TableColumn]:
     return sorted((c for c in data.columns if c.name not in left_out), key=lambda c: c.name)
 
 
-def _searched(grid: Grid, is_hit: np.ndarray) -> Iterator[tuple[tuple[Condition, ...], Rate]]:
-    """The drivers of all rows, each with its rate from searches that held a fold out."""
+def _searched(
+    grid: Grid, is_hit: np.ndarray
+) -> Iterator[tuple[tuple[Condition, ...], tuple[Rate, Rate]]]:
+    """The drivers of all rows, each with its seen and unseen rate in searches without a fold."""
     search, rows = DriverSearch(grid, is_hit), np.arange(len(grid))
     report("Searching for drivers", 0)
     found = list(search.drivers(rows))
-    held_out = [Rate(0, 0)] * len(found)
+    totals = [(Rate(0, 0), Rate(0, 0))] * len(found)
     fold = np.argsort(np.argsort(is_hit, kind="stable")) % FOLDS
     for one in range(FOLDS if found else 0):
         report("Checking drivers on held-out rows", one / FOLDS)
         repeats = list(search.drivers(rows[fold != one]))
-        rates = _held_out_rates(grid, found, repeats, fold == one, is_hit)
-        held_out = [total + rate for total, rate in zip(held_out, rates, strict=True)]
-    return zip(map(grid.conditions, found), held_out, strict=True)
+        for at, seen, unseen in _rates_of_repeats(grid, found, repeats, fold == one, is_hit):
+            totals[at] = totals[at][0] + seen, totals[at][1] + unseen
+    return zip(map(grid.conditions, found), totals, strict=True)
 
 
-def _held_out_rates(
+def _rates_of_repeats(
     grid: Grid,
     found: Sequence[Conjunction],
     repeats: Sequence[Conjunction],
     is_held: np.ndarray,
     is_hit: np.ndarray,
-) -> Iterator[Rate]:
-    """For each driver, the rate in the held-out rows of the repeat that is most like it."""
+) -> Iterator[tuple[int, Rate, Rate]]:
+    """A driver's place, and the seen and the held-out rate of the repeat that is most like it."""
     is_left, of_repeats = np.ones(len(grid), bool), list(map(grid.meeting, repeats))
-    for met in map(grid.meeting, found):
+    for place, met in enumerate(map(grid.meeting, found)):
         seen = is_left & ~is_held
         likeness = [
             np.count_nonzero(seen & met & other) / max(np.count_nonzero(seen & (met | other)), 1)
             for other in of_repeats
         ]
         if max(likeness, default=0) >= _SAME_DRIVER:
-            yield Rate.among(is_left & is_held & of_repeats[np.argmax(likeness)], is_hit)
-        else:
-            yield Rate(0, 0)
+            like = is_left & of_repeats[np.argmax(likeness)]
+            yield place, Rate.among(like & ~is_held, is_hit), Rate.among(like & is_held, is_hit)
         is_left &= ~met
 
 
 def _counted(
     data: Transactions,
     conditions: tuple[Condition, ...],
-    held_out: Rate,
+    repeated: tuple[Rate, Rate],
     is_left: np.ndarray,
     is_known: np.ndarray,
     is_hit: np.ndarray,
@@ -262,4 +274,4 @@ def _counted(
     others = ([c for c in conditions if c is not one] for one in conditions)
     without = tuple(Rate.among(is_left & rows_meeting(data, rest), is_hit) for rest in others)
     counted, alone = (Rate.among(met & rows, is_hit) for rows in (is_left, is_known))
-    return Driver(conditions, counted, held_out, alone, without)
+    return Driver(conditions, counted, *repeated, alone, without)
