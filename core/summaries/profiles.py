@@ -57,7 +57,7 @@ def summarise_profiles(found: Profiles) -> ProfilesSummary:
     count, outcome = len(found.rules.data), str(found.outcome or "")
     profiles = tuple(_summary(found, index) for index in range(len(found)))
     if not profiles:
-        lead = why_empty(found.notices) or " ".join(found.notices)
+        lead = why_empty(found.notices)
     elif found.of_questions:
         lead = (
             "Most columns are questions on one scale, so each profile is a group of questions "

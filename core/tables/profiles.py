@@ -16,7 +16,7 @@ from ..data.sets.group_bits import GroupBits
 from ..data.transactions import Transactions
 from ..data.wording import item_conditions
 from ..ground.errors import LimitError
-from ..ground.notices import NothingBeatsChance
+from ..ground.notices import NothingBeatsChance, WhyEmpty
 from ..ground.phrases import counted, listed
 from ..ground.progress import report
 from ..screening import screen
@@ -323,7 +323,7 @@ def _typicality(rules: Rules, fit: np.ndarray) -> np.ndarray:
 
 def _notices(count: int, k: int | None) -> Iterator[str]:
     if k == 1:
-        yield "One profile would be the whole table. Set k to 2 or more."
+        yield WhyEmpty("One profile would be the whole table. Set k to 2 or more.")
     elif not count:
         yield NothingBeatsChance(
             "No kinds of rows stand out: the columns tell hardly more about each other than they "

@@ -1,6 +1,6 @@
 """The Clusters page for a table: its profiles by area, beside a card for each or the open one."""
 
-from typing import Any, cast
+from typing import Any
 
 from dash import html
 
@@ -14,26 +14,24 @@ from ...figures import graph
 from ...notes import cluster_subject
 from ...rule_panel.links import rule_anchor
 from ...table_parts import card_heading, profile_facts
-from ...widgets import button_link, empty_state, notices, panel
-from .detail import notes, own_rules, steps
+from ...widgets import notices, panel
+from .detail import notes, rules_table, steps
 from .facts import Facts
 from .notebook import notebook
 
 _NOTE_LETTERS, _RULES_SAID = 140, 3
 
 
-def profile_view(facts: Facts) -> list[Any]:
-    found, view = cast(Profiles, facts.clusters), facts.view
-    summary = summarise_profiles(found)
-    if not summary.profiles:
-        findings = button_link("See the findings", view.on("findings").link())
-        anyway = button_link("Cluster its rules", view.link(algorithm="pam"), quiet=True)
-        return [empty_state("No profiles", summary.lead, findings, anyway)]
+def profile_view(facts: Facts, found: Profiles) -> list[Any]:
+    view, summary = facts.view, summarise_profiles(found)
     opened = None if view["cluster"] is None else view["cluster"] - 1
     if opened is None or opened not in facts.order:
         opened, right, below = None, _cards(facts, summary), None
     else:
-        right, below = _opened(facts, summary, opened), own_rules(facts, opened)
+        right, below = (
+            _opened(facts, found, opened),
+            rules_table(facts, opened) if facts.size(opened) else None,
+        )
     column = html.Div(right, className="stack", id="cluster-column")
     if found.of_questions:
         body = html.Div([column, notebook(facts)], className="stack")
@@ -83,11 +81,12 @@ def _heading(facts: Facts, one: ProfileSummary) -> list[Any]:
     return [card_heading(one.index, name or one.title), html.P(one.title if name else "")]
 
 
-def _opened(facts: Facts, summary: ProfilesSummary, index: int) -> list[Any]:
+def _opened(facts: Facts, found: Profiles, index: int) -> list[Any]:
+    summary = summarise_profiles(found)
     if index < 0:
         parts: list[Any] = [html.P("Most rows of each of these rules lie outside any one profile.")]
     else:
-        one, analysis, found = summary.profiles[index], facts.analysis, facts.clusters
+        one, analysis = summary.profiles[index], facts.analysis
         subject = cluster_subject(analysis, found, index, facts.title(index))
         picture = html.Div(profile_facts(summary, one)[1:], className="profile")
         parts = [
@@ -97,11 +96,13 @@ def _opened(facts: Facts, summary: ProfilesSummary, index: int) -> list[Any]:
             add_to_report(analysis, summary.noun, subject, f"{one.size}.", picture, found),
         ]
     words = [steps(facts, index), html.Section(parts, className="panel opened profile")]
-    return [html.Div(words, className="stack", id="opened-cluster"), _best_rules(facts, index)]
+    return [
+        html.Div(words, className="stack", id="opened-cluster"),
+        _best_rules(facts, found, index),
+    ]
 
 
-def _best_rules(facts: Facts, index: int) -> html.Section | None:
-    found = cast(Profiles, facts.clusters)
+def _best_rules(facts: Facts, found: Profiles, index: int) -> html.Section | None:
     rules = [found.rules[row] for row in found.typical_rules(index)[:_RULES_SAID]]
     lines = [
         html.Li([rule_anchor(facts.view, rule), html.P(rule_sentence(rule, "row"))])
