@@ -16,6 +16,8 @@ from ..clustering.clusters import Clusters
 from ..data.rules import Rules, Stage
 from ..ground import notices
 from ..ground.errors import InputError
+from ..tables.profiles import Profiles
+from ..theme_search.themes import ItemThemes
 from .identity import fingerprints
 
 if TYPE_CHECKING:
@@ -50,8 +52,12 @@ class DetachedThemes(Clusters):
         return iter(())
 
 
-def _kinds() -> dict[str, type[Clusters]]:
-    return {kind.__name__: kind for kind in (Clusters, *Clusters.__subclasses__())}
+KINDS: dict[str, type[Clusters]] = {
+    "clusters": Clusters,
+    "themes": ItemThemes,
+    "profiles": Profiles,
+    "detached": DetachedThemes,
+}
 
 
 def write_clusters(clusters: Clusters, source: Rules, file: IO[bytes]) -> None:
@@ -67,7 +73,7 @@ def write_clusters(clusters: Clusters, source: Rules, file: IO[bytes]) -> None:
             "notices": _plain([text for text in rules.notices if text not in source.notices]),
             "beat_chance": rules.beat_chance,
         },
-        "kind": type(clusters).__name__,
+        "kind": next(name for name, kind in KINDS.items() if type(clusters) is kind),
         "fields": {name: _plain(getattr(clusters, name)) for name in others},
     }
     if own_items := getattr(clusters, "own_items", None):
@@ -102,7 +108,7 @@ def restore_clusters(selected: Rules, file: Any) -> Clusters:
     """The saved clusters of the rules that `restore_selection` gave."""
     table, about = _read(file)
     per_rule = {name: table[name].to_numpy().copy() for name in _PER_RULE}
-    kind, stored = _kinds()[about["kind"]], about["fields"]
+    kind, stored = KINDS[about["kind"]], about["fields"]
     if "detached" in about and not selected.has_transactions:
         common = {field.name for field in fields(Clusters)} & stored.keys()
         kind, stored = DetachedThemes, {name: stored[name] for name in common} | about["detached"]

@@ -92,8 +92,9 @@ class Library:
         return trial
 
     def discard_version(self, version: Dataset) -> None:
-        """Delete a version or a trial, and the files that it added."""
-        self._delete_files(version.id, *version.added[-1])
+        """Delete a version or a trial, and the files that came with it."""
+        themes = self.settings.of(version.id).get("earlier_themes", [])
+        self._delete_files(version.id, *version.added[-1], *themes)
         self._database.delete(["dataset_settings"], "dataset = ?", version.id)
 
     def delete_analysis(self, analysis_id: str) -> None:

@@ -1,12 +1,15 @@
 """Adding newer data to a dataset. upload.js sends the files, and then asks for the version."""
 
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from dash import Dash, html
 
 from ....core import AtlasError, InputError, Transactions
-from ....core.pipeline import READ
+from ....core.pipeline import CLUSTER, READ, REGROUP, Step
 from ....core.pipeline.recording import carried_settings
+from ....core.theme_search.continuing import write_themes
 from ....service.storage.datasets import MAX_UPLOAD_BYTES, Dataset, first_version
 from ....service.store import Store, Unfinished
 from ...analysis import Analysis
@@ -50,10 +53,12 @@ def add_newer(store: Store, view: View, files: list[str], patience: float = _PAT
         return view
     _refuse_known(store, earlier, files)
     before = Analysis(store, view, patience)
-    trial = store.library.try_version(earlier, files, _carried(before))
+    data = _result(before, READ)
+    settings = carried_settings(before) | {"earlier_themes": _themes_file(before, patience)}
+    trial = store.library.try_version(earlier, files, settings)
     after = Analysis(store, View.parse(before.view.link(dataset=trial.id)), patience)
     try:
-        _refuse_unchanged(before.fetch(READ), _read(after))
+        _refuse_unchanged(data, _result(after, READ))
     except AtlasError:
         store.library.discard_version(trial)
         raise
@@ -61,18 +66,28 @@ def add_newer(store: Store, view: View, files: list[str], patience: float = _PAT
     return after.view
 
 
-def _carried(before: Analysis) -> dict[str, Any]:
-    _read(before)
-    return carried_settings(before)
+def _themes_file(shown: Analysis, patience: float) -> str | None:
+    """Store the themes from which the newer ones continue: the view's, or else the usual ones."""
+    store, dataset = shown.store, shown.store.datasets.get(shown.view["dataset"])
+    for analysis in (shown, Analysis(store, View("clusters", {"dataset": [dataset.id]}), patience)):
+        with suppress(AtlasError):  # it has none
+            _result(analysis, REGROUP)
+            if analysis.options.get("algorithm") == "themes" and (
+                found := _result(analysis, CLUSTER)
+            ):
+                name = f"themes-{dataset.number}.json"
+                return store.library.attach(dataset.id, name, partial(write_themes, found))
+    return None
 
 
-def _read(analysis: Analysis) -> Transactions:
+def _result(analysis: Analysis, step: Step) -> Any:
+    """A job that has stopped is an error here, and only one that is at work is `Unfinished`."""
     try:
-        return analysis.fetch(READ)
+        return analysis.fetch(step)
     except Unfinished as unfinished:
         if unfinished.job.is_active:
             raise
-        raise InputError(unfinished.job.message or "Reading it was cancelled.") from None
+        raise InputError(unfinished.job.message or "The job was cancelled.") from None
 
 
 def _refuse_known(store: Store, earlier: Dataset, files: list[str]) -> None:
