@@ -68,6 +68,15 @@ def name_axis(names: Sequence[str], width: int = 30, across: bool = False) -> di
     )
 
 
+def colour_scale(colours: Sequence[str]) -> list[tuple[float, str]]:
+    return [(at / (len(colours) - 1), colour) for at, colour in enumerate(colours)]
+
+
+def trace(kind: str, /, **properties: Any) -> dict[str, Any]:
+    """Nested properties are dicts here: `marker={"color": …}`, and not `marker_color`."""
+    return {"type": kind, **properties}
+
+
 def sketch(traces: Sequence[Any], height: int, **layout: Any) -> Sketch:
     """A figure as plain dicts: plotly's checks take longer than a page, so the tests make them."""
     clear = "rgba(0,0,0,0)"
