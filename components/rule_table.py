@@ -9,6 +9,7 @@ from dash import ClientsideFunction, Dash, Input, html
 from ..core import AtlasError, Clusters, Rules
 from ..core.data.formulas.catalogue import MEASURES
 from ..core.data.itemsets import JOINER
+from ..core.figures.links import rule_change
 from ..core.ground.memo import remembered
 from ..core.pipeline import CLUSTER, SELECT
 from ..core.selection.filters import meeting
@@ -19,7 +20,6 @@ from .analysis import Analysis
 from .display.evidence import PANEL
 from .request_fields import request_field
 from .rule_facts import measure_text
-from .rule_panel.links import rule_change
 from .view import View
 
 _PAGE, _BLOCK, _ROW_HEIGHT = 10, 100, 40

@@ -7,12 +7,12 @@ from dash import html
 
 from ...core import Comparison
 from ...core.clustering.comparison import FACTORS, FIGURES, Trial
+from ...core.figures.comparison import precision_by_repetition
 from ...core.pipeline import COMPARE, SELECT
 from ...core.summaries.comparison import SCORE_MEANING, advice
 from ..analysis import Analysis
 from ..controls import control
 from ..figures import graph
-from ..figures.comparison import precision_by_repetition
 from ..scope import no_rules, scope_bar, warnings
 from ..status import or_status
 from ..view import DECLARED

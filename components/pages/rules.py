@@ -6,6 +6,7 @@ from typing import Any
 from dash import html
 
 from ...core import Rules
+from ...core.figures.rules import plotted_rows, support_by_confidence
 from ...core.ground.phrases import counted
 from ...core.mining.settings import ITEM_CONSTRAINTS
 from ...core.pipeline import MINE, SELECT
@@ -14,7 +15,6 @@ from .. import download
 from ..analysis import Analysis
 from ..controls import conditions, control
 from ..figures import graph
-from ..figures.rules import plotted_rows, support_by_confidence
 from ..importing import import_control, imported_source
 from ..rule_table import rule_table
 from ..scope import no_rules, scope_bar, warnings

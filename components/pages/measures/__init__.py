@@ -6,6 +6,8 @@ from dash import html
 
 from ....core import Clusters, Labels, Rules, SettingError
 from ....core.data.formulas.catalogue import MEASURES
+from ....core.figures.measure_graph import family_colours, heat_map, measure_graph, r_text
+from ....core.figures.measure_values import pair_scatter
 from ....core.ground.phrases import counted
 from ....core.measures.correlation import Correlation, MeasureCluster, Pair
 from ....core.measures.graph_layout import graph_positions
@@ -15,8 +17,6 @@ from ....core.summaries.measures import summarise_measures
 from ...analysis import Analysis
 from ...controls import control
 from ...figures import graph
-from ...figures.measure_graph import family_colours, heat_map, measure_graph, r_text
-from ...figures.measure_values import pair_scatter
 from ...scope import no_rules, scope_bar, warnings
 from ...status import or_status
 from ...view import View

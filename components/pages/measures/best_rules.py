@@ -7,11 +7,11 @@ from dash import html
 
 from ....core import Rules
 from ....core.data.formulas.catalogue import MEASURES, USUAL
+from ....core.figures.ranks import rank_lines
 from ....core.ground.phrases import counted
 from ....core.measures.study import BestRules, Study
 from ...controls import control
 from ...figures import graph
-from ...figures.ranks import rank_lines
 from ...rule_panel.links import is_open, rule_anchor
 from ...rule_table import formatted
 from ...view import View

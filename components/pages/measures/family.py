@@ -7,12 +7,12 @@ from dash import html
 
 from ....core import Rules
 from ....core.data.formulas.catalogue import MEASURES
+from ....core.figures.measure_values import distributions, scatter_matrix
 from ....core.ground.phrases import listed
 from ....core.measures.correlation import MeasureCluster
 from ....core.measures.study import Study
 from ...controls import control
 from ...figures import graph
-from ...figures.measure_values import distributions, scatter_matrix
 from ...view import View
 from ...widgets import table
 from .best_rules import best_rules

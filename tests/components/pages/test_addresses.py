@@ -10,7 +10,6 @@ from plotly.io.json import to_json_plotly
 
 from ruleatlas.components import create_app
 from ruleatlas.components.analysis import Analysis
-from ruleatlas.components.figures.rules import plotted_rows, support_by_confidence
 from ruleatlas.components.navigation import navigation
 from ruleatlas.components.page_words import for_page
 from ruleatlas.components.pages import PAGES
@@ -18,6 +17,7 @@ from ruleatlas.components.router import draw_page
 from ruleatlas.components.view import DECLARED, View
 from ruleatlas.core import mine, read, select
 from ruleatlas.core.data.formulas.catalogue import MEASURES
+from ruleatlas.core.figures.rules import plotted_rows, support_by_confidence
 from ruleatlas.service.storage.datasets import SAMPLES
 from ruleatlas.service.storage.job_table import OWN_FAULT
 from tests.processes import ROOT
