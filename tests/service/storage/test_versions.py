@@ -1,0 +1,172 @@
+"""Adding newer data to a dataset."""
+
+import io
+import random
+import shutil
+
+import pytest
+
+from ruleatlas.components import create_app
+from ruleatlas.components.analysis import Analysis
+from ruleatlas.components.reopening import saved_view
+from ruleatlas.core.pipeline import READ
+from ruleatlas.service.storage import files
+from ruleatlas.service.store import Store
+from tests.calling import CALLBACKS, DRAWING, add, pressing, save
+from tests.monthly_orders import export
+
+pytestmark = pytest.mark.usefixtures("patient")
+
+
+@pytest.fixture(scope="module")
+def client(store):
+    return create_app(store).server.test_client()
+
+
+@pytest.fixture
+def shop(store, request):
+    return add(store, f"{request.node.name}.csv", export(9, 10))
+
+
+def add_newer(client, dataset, *contents):
+    """As upload.js does it."""
+    ids = [
+        client.put(f"/upload?dataset={dataset}&name=newer {number}.csv", data=content).json["file"]
+        for number, content in enumerate(contents)
+    ]
+    answer = {"stage": "Reading"}
+    while "stage" in answer:
+        answer = client.post(
+            "newer-data", json={"address": f"data?dataset={dataset}", "files": ids}
+        ).json
+    return answer
+
+
+def stored(store):
+    return {*store.folder.path.glob("attachments/*"), *store.folder.path.glob("**/versions/*")}
+
+
+@pytest.mark.parametrize(
+    "exports", [[(9, 10, 11, 12)], [(11,), (12,)], [(10, 11), (11, 12)]], ids=str
+)
+def test_orders_count_once_and_the_settings_carry_over(store, client, analyse, shop, exports):
+    kinds = b"item,kind\nbread,food\ntea,drink\nbeer,drink\n"
+    taxonomy = store.datasets.attach(shop, "kinds.csv", io.BytesIO(kinds), len(kinds)).id
+    store.library.settings.change(shop, {"drop_items": "jam", "taxonomy": taxonomy})
+    newer = analyse(add_newer(client, shop, *(export(*months) for months in exports))["address"])
+    assert len(newer.data) == 600
+    assert "jam" not in newer.data.items
+    assert [level.name for level in newer.data.categories] == ["kind"]
+    assert newer.view["key_columns"] == ("Order",)
+    assert store.library.opening(shop) == f"clusters?dataset={newer.view['dataset']}"
+    assert len(analyse(f"data?dataset={shop}").data) == 300
+
+
+def test_a_tables_ranges_and_outcome_carry_over(store, client, analyse):
+    def table(count, oldest):
+        rng = random.Random(count)
+        rows = (
+            f"{rng.randint(20, oldest)},{rng.choice('ABC')},{rng.choice(['yes', 'no'])}"
+            for _ in range(count)
+        )
+        return "\n".join(["age,team,left", *rows]).encode()
+
+    dataset = add(store, "staff.csv", table(100, oldest=50))
+    store.library.settings.change(dataset, {"outcome": "left=yes"})
+    newer = analyse(add_newer(client, dataset, table(200, oldest=90))["address"])
+    assert len(newer.fetch(READ)) == 300
+    assert any(item.startswith("age=") for item in newer.fetch(READ).items)
+    assert newer.fetch(READ).items == analyse(f"data?dataset={dataset}").fetch(READ).items
+    assert newer.view["outcome"] == "left=yes"
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        (export(11).replace(b"Product", b"Article"), ["Product", "newer 0.csv"]),
+        (export(10), ["nothing that the dataset does not have"]),
+        (b"\x89PNG\r\n\x1a\n" + bytes(99), ["newer 0.csv"]),
+    ],
+    ids=["other columns", "nothing new", "an image"],
+)
+def test_data_that_does_not_fit_leaves_the_dataset_as_it_was(store, client, shop, content, said):
+    before = stored(store)
+    error = add_newer(client, shop, content)["error"]
+    assert all(words in error for words in said), error
+    assert stored(store) == before
+
+
+def test_an_analysis_and_its_link_keep_their_version_until_they_are_moved(store, client, shop):
+    saved = save(store, "October", f"clusters?dataset={shop}")
+    base = f"/shared/{store.library.links.make(saved).secret}/"
+
+    def shared_page():
+        address = client.get(base + "view").location.removeprefix("./")
+        return client.post(
+            base + DRAWING, json={"address": address.replace("clusters?", "rules?")}
+        ).text
+
+    def orders():
+        return len(Analysis(store, saved_view(store.library.analyses.get(saved.id))).data)
+
+    add_newer(client, shop, export(11))
+    assert orders() == 300
+    assert "special 11" not in shared_page()
+    client.post(CALLBACKS, json=pressing("move", saved.id))
+    assert orders() == 450
+    assert "That did not work" not in shared_page()
+    assert not list(store.folder.path.glob(f"attachments/{saved.snapshot}"))
+
+
+def test_versions_are_deleted_from_the_newest_or_all_at_once(store, client, shop):
+    before = stored(store)
+    for month in (11, 12):
+        add_newer(client, shop, export(month))
+    assert "part of this dataset already" in add_newer(client, shop, export(11))["error"]
+    first, second, third = store.datasets.versions(shop)
+    assert (third.earlier, second.earlier, first.earlier) == (second.id, shop, None)
+    assert (
+        "Only the newest" in client.post(CALLBACKS, json=pressing("delete version", second.id)).text
+    )
+    client.post(CALLBACKS, json=pressing("delete version", third.id))
+    assert store.datasets.versions(shop) == [first, second]
+    client.post(CALLBACKS, json=pressing("delete dataset", shop))
+    assert stored(store) == before
+    assert store.library.settings.of(second.id) == {}
+
+
+def test_at_no_moment_of_an_update_is_the_folder_broken(store, client, shop, tmp_path, monkeypatch):
+    """A copy at each flush to disk is what a kill at that moment would leave."""
+    store.library.settings.change(shop, {"drop_items": "jam"})
+    saved, copies, sync = save(store, "October", f"clusters?dataset={shop}"), [], files._sync
+
+    def others(folder, names):
+        is_part = folder.endswith(("datasets", "attachments", "versions"))
+        return [
+            name
+            for name in names
+            if name == "work" or (is_part and not name.startswith((shop, "draft-")))
+        ]
+
+    def copying(*paths):
+        copies.append(
+            shutil.copytree(store.folder.path, tmp_path / str(len(copies)), ignore=others)
+        )
+        sync(*paths)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(files, "_sync", copying)
+        add_newer(client, shop, export(11))
+    counts = []
+    for copy in map(Store, copies):
+        versions = copy.datasets.versions(shop)
+        counts.append(len(versions))
+        assert copy.library.faults() == []
+        assert copy.library.analyses.get(saved.id) == saved
+        assert copy.library.settings.of(versions[-1].id)["drop_items"] == ["jam"]
+        assert [file.path.read_bytes() for file in versions[-1].files] == [
+            export(9, 10),
+            export(11),
+        ][: len(versions)]
+    assert counts == sorted(counts)
+    assert set(counts) == {1, 2}
