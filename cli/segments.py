@@ -6,11 +6,14 @@ from typing import Any
 
 import click
 
+from ..core import Clusters
+from ..core.pipeline import LABEL
+from ..core.pipeline.defaults import resolve
 from ..core.pipeline.findings import SEGMENTS
-from ..core.summaries.clusters import summarise
+from ..core.summaries.clusters import ClusteringSummary, summarise
 from ..core.summaries.segments import DifferenceSection, segment_sections
 from .findings import top_option
-from .options import command_for
+from .options import command_for, given
 from .output import print_json, print_table, printable
 from .steps import run_command
 
@@ -20,7 +23,7 @@ from .steps import run_command
 def segments(file: Path, as_json: bool, top: int, **options: Any) -> None:
     """Say which rules, themes and items really differ between two segments of FILE."""
     (*_, clusters, found), notices = run_command(SEGMENTS, file, options)
-    themes = summarise(clusters, clusters.label("distinctive")) if found.clusters else ()
+    themes = cluster_summaries(clusters, options) if found.clusters else ()
     sections = segment_sections(found, top, [theme.title for theme in themes])
     if as_json:
         records = {part.key: [one.fields() for one in part.entries] for part in sections}
@@ -32,6 +35,11 @@ def segments(file: Path, as_json: bool, top: int, **options: Any) -> None:
         )
     click.echo(printable(found.summary))
     print_sections(sections)
+
+
+def cluster_summaries(clusters: Clusters, options: dict[str, Any]) -> ClusteringSummary:
+    """With the titles that `cluster` would print."""
+    return summarise(clusters, LABEL.run(clusters, resolve(given(options), clusters.rules.data)))
 
 
 def print_sections(sections: Iterable[DifferenceSection]) -> None:

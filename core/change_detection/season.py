@@ -12,6 +12,7 @@ MONTH_NAMES = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
 )
+FEWEST_MONTHS = 4
 _DOUBTS = {
     "launch": " It hardly occurs at the start of the data, so it may be a launch.",
     "withdrawal": " It hardly occurs at the end of the data, so it may have been withdrawn.",
@@ -75,6 +76,11 @@ class Seasons:
         themes = counted(len(self.of_themes), f"seasonal {self.group}")
         items = counted(len(self.of_items), "seasonal item")
         return f"<Seasons: {counted(len(self.months), 'month')}, {themes}, {items}>"
+
+    @property
+    def has_enough_months(self) -> bool:
+        """Whether a season was looked for."""
+        return len(self.months) >= FEWEST_MONTHS
 
     @property
     def themes(self) -> dict[int | None, Season]:

@@ -8,18 +8,22 @@ from ..clustering.clusters import Clusters
 from ..data.transactions import Transactions
 from ..finding_search.candidates import MIN_COUNT
 from ..finding_search.finding import noun_for
+from ..ground.settings import Settings
+from ..ground.signatures import takes
 from ..segment_comparison.shares import customer_numbers, line_matrix, mask_matrix, tally
 from ..statistics.chance import ERROR_RATE
 from ..statistics.contrast import design_effects, likelihood_gain, share_test
-from .season import Season, Seasons
+from ..theme_search.themes import ItemThemes
+from .season import FEWEST_MONTHS, Season, Seasons
 
-_LONGEST, _FEWEST_MONTHS = 6, 4
+_LONGEST = 6  # months
 _LEAST_RATIO = {"themes": 1.25, "items": 3.0}  # of the share in season to that outside
 _MOST_ITEMS = 200
 _HARDLY_ANY = 0.02  # of the share in season
 
 
-def seasons(source: Transactions | Clusters) -> Seasons:
+@takes(Settings)
+def seasons(source: Transactions | Clusters, _settings: Settings) -> Seasons:
     """Give each theme's share month by month, and find the seasons of themes and items.
 
     Parameters
@@ -49,8 +53,8 @@ def seasons(source: Transactions | Clusters) -> Seasons:
     line_noun = noun if data.is_tabular else "order line"
 
     held, trials, theme_noun = lines[:, :0], once, noun
-    if clusters and (item_themes := getattr(clusters, "item_themes", None)) is not None:
-        own = mask_matrix(item_themes == theme for theme in range(len(clusters)))
+    if clusters and isinstance(clusters, ItemThemes):
+        own = mask_matrix(clusters.item_themes == theme for theme in range(len(clusters)))
         held, trials, theme_noun = lines @ own, sizes, line_noun
     elif clusters:
         held = mask_matrix(map(clusters.covered, range(len(clusters))))[calendar.rows]
@@ -90,7 +94,7 @@ class _Calendar:
     def runs(self) -> list[tuple[int, ...]]:
         """Up to half of the months seen, in a row; the year's end is no break, nor one gap."""
         seen = set(self.of_year.tolist())
-        lengths = range(1, _LONGEST + 1) if len(seen) >= _FEWEST_MONTHS else ()
+        lengths = range(1, _LONGEST + 1) if len(seen) >= FEWEST_MONTHS else ()
         runs = (
             tuple((start + at) % 12 for at in range(size)) for start in seen for size in lengths
         )

@@ -73,6 +73,7 @@ def contrast(
     masks: np.ndarray,
     by: str = "",
     skipped: tuple[int, ...] = (),
+    with_rules: bool = True,
 ) -> Segments:
     """Compare the transactions of two masks. The `skipped` items are those of the column `by`."""
     data, is_member = data_of(source, "Comparing segments"), masks.any(axis=0)
@@ -86,7 +87,7 @@ def contrast(
     tests: dict[str, Tests] = {}
     tests["items"], settled = compare_items(sample, items, is_in_size)
     is_apart = sample.sizes_are_apart
-    if not is_apart:
+    if with_rules and not is_apart:
         tests["rules"] = compare_rules(data, is_member, sample, items)
     if isinstance(source, Clusters) and (covered := _covered(source, by, skipped)):
         # A cluster's own items stay in the size: without them it could say who holds the cluster.

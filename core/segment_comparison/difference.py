@@ -103,13 +103,15 @@ class Segments:
         if not some:
             return (
                 f"No difference shows between {first} and {second}. We tested {listed(none)}. "
-                f"Allowing for {self._allowed}, chance could explain every gap."
+                f"Allowing for {self.allowed_for}, chance could explain every gap."
             )
         rest = f" Chance could explain the gaps in all {listed(none)}." if none else ""
-        return f"Allowing for {self._allowed}, {first} and {second} differ in {listed(some)}.{rest}"
+        return (
+            f"Allowing for {self.allowed_for}, {first} and {second} differ in {listed(some)}.{rest}"
+        )
 
     @property
-    def _allowed(self) -> str:
+    def allowed_for(self) -> str:
         allowed = {
             "basket size": not self.data.is_tabular,
             "regular customers": self.allows_for_customers,

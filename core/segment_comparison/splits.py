@@ -8,11 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from ..data.transactions import Attribute, Series, Transactions
-from ..evidence.course import periods
 from ..finding_search.candidates import MIN_COUNT
 from ..ground.errors import InputError, SettingError
 from ..ground.memo import remembered
 from ..ground.phrases import quoted
+from ..statistics.periods import periods
 
 _MOST_OFFERED = 500
 _DATE = re.compile(r"\d{4}(-\d\d){0,2}")
@@ -105,11 +105,11 @@ class _ByTime(Split):
         values += map(str, np.unique(days.astype("M8[Y]")))
         values += [*(f"{start}..{start + 2}" for start in quarters), *map(str, months)]
         values += map(str, days if periods(days).unit == "day" else ())
-        sizes = {value: int(counts[_within(days, value)].sum()) for value in values[:_MOST_OFFERED]}
+        sizes = {value: int(counts[within(days, value)].sum()) for value in values[:_MOST_OFFERED]}
         return {value: size for value, size in sizes.items() if MIN_COUNT <= size < counts.sum()}
 
     def segment(self, value: str) -> tuple[str, np.ndarray]:
-        return self.halves.get(value, self.title(value)), _within(self._times, value)
+        return self.halves.get(value, self.title(value)), within(self._times, value)
 
     def title(self, value: str) -> str:
         return value.replace("..", " to ")
@@ -122,7 +122,8 @@ class _ByTime(Split):
         return ~np.isnat(self._times)
 
 
-def _within(times: np.ndarray, period: str) -> np.ndarray:
+def within(times: np.ndarray, period: str) -> np.ndarray:
+    """A mask of the times in a year, month or day, or in a range of them."""
     ends = [end.strip() for end in period.split("..")]
     try:
         if len(ends) > 2 or not all(map(_DATE.fullmatch, ends)):

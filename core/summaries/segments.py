@@ -7,6 +7,10 @@ from typing import Any
 from ..data.wording import items_words
 from ..ground.phrases import listed
 from ..segment_comparison.difference import Difference, Segments
+from ..segment_comparison.places import Places
+from .headlines import Headline, first_few
+
+_MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,33 @@ def summary_of(found: Segments, one: Difference, titles: Sequence[str]) -> Diffe
     sides = (listed(items_words(found.data, side)) for side in (one.antecedent, one.consequent))
     title = " with ".join(filter(None, sides)) if one.cluster is None else titles[one.cluster]
     return DifferenceSummary(one, title, found.sentence(one), found.verdict(one))
+
+
+def segment_headlines(found: Segments, titles: Sequence[str]) -> list[Headline]:
+    """For each segment, what is most clearly commoner there."""
+    lines = []
+    for is_first, label in zip((True, False), found.labels, strict=True):
+        for kind, noun in (("clusters", found.group), ("items", "item")):
+            own = [one for one in getattr(found, kind) if (one.ratio > 1) is is_first]
+            names = [summary_of(found, one, titles).title for one in own[:_MOST_NAMED]]
+            if own:
+                text = first_few(names, len(own), _MOST_NAMED)
+                lines.append(Headline(f"{label[0].upper()}{label[1:]}: {noun}s", text))
+    return lines
+
+
+def place_rows(places: Places, titles: Sequence[str]) -> list[tuple[str, ...]]:
+    """For each place: its name, its size, and what is most clearly commoner and rarer there."""
+
+    def named(found: Segments, is_commoner: bool) -> str:
+        own = [one for one in found.clusters + found.items if (one.ratio > 1) is is_commoner]
+        names = [summary_of(found, one, titles).title for one in own[:2]]
+        return first_few(names, len(own), 2) or "–"
+
+    return [
+        (found.names[0], f"{found.sizes[0]:,}", named(found, True), named(found, False))
+        for found in places.compared
+    ]
 
 
 def segment_notes(found: Segments) -> list[str]:

@@ -1,0 +1,137 @@
+"""The new transactions against the earlier ones, by the comparison of segments."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..clustering.clusters import Clusters
+from ..data.lookup import item_codes
+from ..data.transactions import Transactions
+from ..finding_search.finding import noun_for
+from ..ground.errors import InputError, SettingError
+from ..ground.phrases import counted
+from ..ground.settings import setting
+from ..ground.signatures import takes
+from ..segment_comparison.comparing import contrast, data_of
+from ..segment_comparison.difference import Difference
+from ..segment_comparison.shares import line_matrix
+from ..segment_comparison.splits import within
+from ..tables.drivers import DriverSettings, drivers_among
+from ..tables.rows import rows_meeting
+from .change import Changes, ItemChange, period_text
+from .recheck import Recheck, recheck
+
+_LATEST_DAYS = 28
+_LEAST_MISSED = 10  # sales that an item would have had before its first, for that to be a launch
+
+
+@dataclass(frozen=True)
+class ChangeSettings(DriverSettings):
+    earlier_files: int | None = setting(
+        int,
+        None,
+        "Earlier files",
+        "How many of the files, from the first on, are the earlier data. By default all but one.",
+        bounds=(1, 10**6),
+    )
+    since: str = setting(
+        str,
+        "",
+        "New since",
+        "The day or month from which the data counts as new, such as 2011-11. By default the last "
+        "file is new, or in a single file the last four weeks.",
+    )
+
+
+def has_newer_part(data: Transactions) -> bool:
+    """Whether the data divides into earlier and new with no setting."""
+    return data.source_index is not None or _latest_start(data) is not None
+
+
+@takes(ChangeSettings)
+def find_changes(source: Transactions | Clusters, settings: ChangeSettings) -> Changes:
+    """What changed within one dataset of several files, or with dates."""
+    data = data_of(source, "Finding what changed")
+    masks, noun = _new_and_earlier(data, settings), noun_for(data)
+    compared = contrast(source, (f"the new {noun}s", f"the earlier {noun}s"), masks)
+    days = data.times.values.astype("M8[D]") if data.times else np.full(len(data), "NaT", "M8[D]")
+    codes = item_codes(data, [one.consequent[0] for one in compared.items])
+    held, earlier_days = line_matrix(data)[:, codes].tocsc(), np.sort(days[masks[1]])
+    items = tuple(
+        _item_change(one, days[held.indices[start:stop]], earlier_days)
+        for one, start, stop in zip(compared.items, held.indptr, held.indptr[1:], strict=False)
+    )
+    # The company of an item that came or went depends on when that was.
+    passing = {one.difference.consequent[0] for one in items if one.change in ("arrived", "left")}
+    rules = [one for one in compared.rules if passing.isdisjoint(one.antecedent + one.consequent)]
+    periods = tuple(period_text(days[mask]) for mask in masks)
+    stronger, weaker = ([one for one in rules if (one.ratio > 1) is up] for up in (True, False))
+    drivers = tuple(_rechecked_drivers(data, masks, settings)) if settings.outcome else ()
+    clusters = source if isinstance(source, Clusters) else None
+    return Changes(
+        compared, masks, periods, tuple(stronger), tuple(weaker), items, drivers, clusters
+    )
+
+
+def _rechecked_drivers(
+    data: Transactions, masks: np.ndarray, settings: DriverSettings
+) -> Iterator[tuple[str, Recheck]]:
+    """The drivers of the earlier rows. Each is judged among the rows that meet none before it."""
+    found = drivers_among(data, settings, masks[1])
+    is_left, is_hit = found.outcome.masks(data)
+    for driver in found:
+        met = rows_meeting(data, driver.conditions)
+        title = f"Where {driver}, {found.outcome} more often"
+        yield title, recheck(data, masks & is_left, met, is_hit)
+        is_left = is_left & ~met
+
+
+def _new_and_earlier(data: Transactions, settings: ChangeSettings) -> np.ndarray:
+    if data.source_index is not None and not settings.since:
+        is_new = data.source_index >= (settings.earlier_files or max(data.source_index.max(), 1))
+        if is_new.all() or not is_new.any():
+            raise InputError(
+                "There is nothing to compare: "
+                f"all {counted(len(data), noun_for(data))} are in the "
+                f"{'newer' if is_new.all() else 'earlier'} data. Give the earlier file first."
+            )
+        return np.array([is_new, ~is_new])
+    if not (data.times and (since := settings.since or _latest_start(data))):
+        raise InputError(
+            "Finding what changed takes a newer file, or dates that span over eight weeks."
+        )
+    is_new = within(data.times.values, f"{since}..9999")
+    masks = np.array([is_new, ~is_new & ~np.isnat(data.times.values)])
+    if not masks.any(axis=1).all():
+        period = period_text(data.times.values)
+        raise SettingError(f"since must lie within the data, which runs from {period}.")
+    return masks
+
+
+def _latest_start(data: Transactions) -> str | None:
+    """The first day of the last four weeks, if at least as many lie before them."""
+    days = data.times.values[~np.isnat(data.times.values)].astype("M8[D]") if data.times else ()
+    if not len(days) or np.ptp(days) < np.timedelta64(2 * _LATEST_DAYS, "D"):
+        return None
+    return str(np.max(days) - (_LATEST_DAYS - 1))
+
+
+def _item_change(one: Difference, days: np.ndarray, earlier_days: np.ndarray) -> ItemChange:
+    """`days` are those of the item's transactions, and `earlier_days` are in order."""
+    days = days[~np.isnat(days)]
+    if one.ratio < 1:
+        if one.hits[0]:
+            return ItemChange(one, "shrank")
+        return ItemChange(one, "left", str(days.max()) if len(days) else "")
+    first = str(days.min()) if len(days) else ""
+    if not one.hits[1]:
+        return ItemChange(one, "arrived", first)
+    # An item that came late in the earlier data only seems to grow, by the time that it missed.
+    before = int(np.searchsorted(earlier_days, days.min())) if first else 0
+    since = max(one.totals[1] - before, 1)
+    is_late = before * sum(one.hits) / (since + one.totals[0]) >= _LEAST_MISSED
+    explains_most = (one.totals[1] / since) ** 2 >= one.shares[0] / one.shares[1]
+    return (
+        ItemChange(one, "arrived", first) if is_late and explains_most else ItemChange(one, "grew")
+    )
