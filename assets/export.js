@@ -16,12 +16,13 @@
     recipe.querySelector("[role=status]").textContent = said;
   }
 
-  // The link was drawn before the title was typed or the switch was set.
+  // The link was drawn before the title was typed or a switch was set.
   function updateReportLink(link) {
     const url = new URL(link.href);
-    url.searchParams.set("title", document.querySelector("#control-title input").value);
-    const examples = document.querySelector("#control-with_transactions input");
-    url.searchParams.set("with_transactions", examples?.checked ?? false);
+    for (const control of document.querySelectorAll(".report-fields [id^=control-]")) {
+      const { type, checked, value } = control.querySelector("input");
+      url.searchParams.set(control.id.replace("control-", ""), type === "checkbox" ? checked : value);
+    }
     link.href = url;
   }
 

@@ -1,7 +1,9 @@
 """What another analyst needs: how the measures agree, and how to get the same report again."""
 
 import hashlib
+from functools import lru_cache
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from dash import html
@@ -14,13 +16,20 @@ from ...core.pipeline import LABEL, STUDY
 from ...core.pipeline.analysis import ALGORITHM_NAMES
 from ...core.pipeline.report import ReportSettings
 from ...core.summaries.measures import summarise_measures
+from ...core.summaries.rules import funnel_text
 from ..figures.measure_graph import measure_graph
 from ..widgets import notices
 from .contents import Report
 from .markup import plot, section
+from .rules import best_section
 
 
-def measures_section(report: Report) -> html.Section | None:
+def appendix(report: Report) -> html.Div:
+    parts = [_method_section(report), best_section(report), _measures_section(report)]
+    return html.Div([html.P("Appendix", className="eyebrow"), *parts], id="appendix")
+
+
+def _measures_section(report: Report) -> html.Section | None:
     study, threshold = report.run.fetch(STUDY), report.settings.threshold
     correlation = study.correlation.at(threshold)
     if not correlation.strongly_positive:
@@ -35,14 +44,14 @@ def measures_section(report: Report) -> html.Section | None:
     return section("measures", "How the measures agree", lead, figure)
 
 
-def method_section(report: Report) -> html.Section:
+def _method_section(report: Report) -> html.Section:
     run, clusters, data = report.run, report.clusters, report.data
     rules = clusters.rules
     facts: dict[str, Any] = {
         "Data": [run.name, html.Div(data.account.summary, className="note")],
         "Fingerprint": _fingerprint(report),
         "Thresholds": str(rules.thresholds),
-        "Rules": " → ".join(f"{stage.count:,} {stage.name}" for stage in rules.funnel),
+        "Rules": funnel_text(rules),
     }
     if len(clusters):
         facts["Clusters"] = ALGORITHM_NAMES[clusters.algorithm]
@@ -60,8 +69,10 @@ def method_section(report: Report) -> html.Section:
     facts["Made with"] = f"Rule Atlas {version('ruleatlas')}"
     plain = ReportSettings()
     own = {name: x for name, x in vars(report.settings).items() if x != getattr(plain, name)}
+    own = {name: x for name, x in own.items() if name not in LABEL.declared()}
     if run.files:
-        command = as_command("report", LABEL, run.files[0][0], run.recipe(LABEL), run.as_themes)
+        files = [name for name, _ in run.files]
+        command = as_command("report", LABEL, files, run.recipe(LABEL), run.as_themes)
         facts["To repeat it"] = html.Code(f"{command} {spelled(own)}".rstrip())
     else:
         facts["Settings"] = html.Code(spelled(run.recipe(LABEL) | own))
@@ -82,13 +93,25 @@ def method_section(report: Report) -> html.Section:
 
 def _fingerprint(report: Report) -> list[Any]:
     if report.run.files:
-        _, path = report.run.files[0]
-        with path.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256")
-        about = f"SHA-256 of the file's {counted(path.stat().st_size, 'byte')}"
-    else:
-        data = report.data
-        columns = (data.offsets, data.codes) if len(data) else (report.source.n_ab,)
-        digest = hashlib.sha256(b"".join([repr(data.items).encode(), *map(bytes, columns)]))
-        about = "SHA-256 of the data as it was read"
-    return [html.Code(digest.hexdigest()), html.Div(about, className="note")]
+        return [_of_file(*file) for file in report.run.files]
+    data = report.data
+    columns = (data.offsets, data.codes) if len(data) else (report.source.n_ab,)
+    digest = hashlib.sha256(b"".join([repr(data.items).encode(), *map(bytes, columns)]))
+    return [_digest(digest.hexdigest(), "the data as it was read")]
+
+
+def _of_file(name: str, path: Path) -> html.Div:
+    known = path.stat()
+    digest = _file_digest(path, known.st_size, known.st_mtime_ns)
+    return _digest(digest, f"the {counted(known.st_size, 'byte')} of {name}")
+
+
+@lru_cache(maxsize=256)
+def _file_digest(path: Path, _size: int, _changed: int) -> str:
+    """Remembered, since the Export page builds the report each time that it is drawn."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _digest(digest: str, subject: str) -> html.Div:
+    return html.Div([html.Code(digest), html.Div(f"SHA-256 of {subject}", className="note")])

@@ -1,19 +1,27 @@
 """What a report is written from: a run, and what the analyst wrote about its results."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, NamedTuple
 
-from ...core import Clusters, Labels, Rules, Transactions
-from ...core.clustering.worth import Worth, ranked
+from ...core import Clusters, Labels, Rules, Seasons, Transactions
+from ...core.change_detection.change import Changes
+from ...core.change_detection.change_search import has_newer_part
+from ...core.clustering.worth import Worth
 from ...core.finding_search.finding import noun_for
 from ...core.finding_search.search import Findings
 from ...core.pipeline import CLUSTER, LABEL, Run
+from ...core.pipeline.changes import CHANGES, PLACES, SEASONS
 from ...core.pipeline.findings import FINDINGS
 from ...core.pipeline.report import ReportSettings
 from ...core.pipeline.topics import WORTH
-from ...core.taxonomy.topics import Topics, titles, topics
+from ...core.saving.identity import Sides
+from ...core.segment_comparison.places import Places
+from ...core.summaries.clusters import ClusteringSummary, summarise
+from ...core.tables.drivers import Drivers
+from ...core.taxonomy.topics import Topics, topics
 from ..notes import ClusterRemark, RuleRemark
 
 _MOST_CLUSTERS = 12
@@ -30,6 +38,18 @@ def usual_title(run: Run) -> str:
     return f"{subject[:1].upper()}{subject[1:]}: what goes together"
 
 
+class Exhibit(NamedTuple):
+    """Something that the analyst added, as its page has it now."""
+
+    kind: str
+    title: str
+    text: str
+    picture: Any  # plain HTML components, a plotly figure, or None
+    line: str  # the analyst's
+    narrowed_by: tuple[str, ...] = ()  # beyond what narrows the whole report
+    is_missing: bool = False
+
+
 @dataclass(frozen=True, eq=False)
 class Report:
     """The same for the dashboard and the command. Results are fetched when first needed."""
@@ -37,7 +57,12 @@ class Report:
     run: Run
     settings: ReportSettings
     cluster_remarks: Mapping[int, ClusterRemark] = field(default_factory=dict)
-    rule_remarks: Mapping[int, RuleRemark] = field(default_factory=dict)  # by row of `source`
+    rule_remarks: Mapping[Sides, RuleRemark] = field(default_factory=dict)
+    exhibits: Sequence[Exhibit] = ()
+
+    @property
+    def heading(self) -> str:
+        return self.settings.title or usual_title(self.run)
 
     @cached_property
     def source(self) -> Rules:
@@ -61,6 +86,28 @@ class Report:
         return self.run.fetch(FINDINGS) if self.source.has_transactions else None
 
     @property
+    def drivers(self) -> Drivers | None:
+        return getattr(self.findings, "drivers", None)
+
+    @cached_property
+    def seasons(self) -> Seasons | None:
+        return self.run.fetch(SEASONS) if self.data.times else None
+
+    @cached_property
+    def changes(self) -> Changes | None:
+        if not (has_newer_part(self.data) or self.settings.since):
+            return None
+        return self.run.fetch(CHANGES, earlier_files=self.settings.earlier_files)
+
+    @cached_property
+    def places(self) -> Places | None:
+        return self.run.fetch(PLACES) if self.data.places else None
+
+    @cached_property
+    def summary(self) -> ClusteringSummary:
+        return summarise(self.clusters, self.labels, self.worth)
+
+    @property
     def data(self) -> Transactions:
         return self.source.data
 
@@ -70,8 +117,7 @@ class Report:
 
     @property
     def group(self) -> str:
-        """Only clusters of rules that beat chance are called themes."""
-        return "theme" if self.run.as_themes and self.clusters.rules.beat_chance else "cluster"
+        return self.clusters.noun
 
     @property
     def leeway(self) -> str:
@@ -81,7 +127,10 @@ class Report:
 
     @cached_property
     def order(self) -> list[int]:
-        return ranked(self.clusters, self.settings.rank_by, self.worth)
+        wanted, rankings = self.settings.rank_by, self.summary.rankings
+        return [
+            one.index for one in self.summary.ranked(wanted if wanted in rankings else rankings[0])
+        ]
 
     @cached_property
     def shown(self) -> list[int]:
@@ -103,4 +152,8 @@ class Report:
         return topics(self.clusters, self.labels)
 
     def title(self, cluster: int) -> str:
-        return self.remark(cluster).name or titles(self.clusters, self.labels)[cluster]
+        return self.remark(cluster).name or self.summary[cluster].title
+
+    @cached_property
+    def titles(self) -> list[str]:
+        return list(map(self.title, range(len(self.clusters))))

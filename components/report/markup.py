@@ -7,8 +7,9 @@ from typing import Any
 import plotly.graph_objects as go
 from dash import html
 from dash.development.base_component import Component
+from plotly.io.json import to_json_plotly
 
-FIGURE_WIDTH = 680  # pixels; it fits A4 and Letter, so printing needs no new layout
+FIGURE_WIDTH = 680  # pixels, as in report.css; it fits A4 and Letter
 
 
 def markup(node: Any) -> str:
@@ -26,13 +27,16 @@ def markup(node: Any) -> str:
 def _attribute(name: str, value: Any) -> str:
     if name == "style":
         value = ";".join(f"{re.sub('(?=[A-Z])', '-', key).lower()}:{x}" for key, x in value.items())
+    elif name == "data-figure":
+        value = to_json_plotly(value)
     return f' {"class" if name == "className" else name.lower()}="{escape(str(value))}"'
 
 
 def plot(figure: go.Figure | dict[str, Any], description: str, caption: str) -> html.Figure:
     """report.js draws it."""
     drawn: dict[str, Any] = {
-        "data-figure": go.Figure(figure).update_layout(width=FIGURE_WIDTH).to_json(),
+        "data-figure": figure,
+        "data-width": FIGURE_WIDTH,
         "aria-label": description,
     }
     unscripted = html.Noscript("Open this file in a web browser to see the figure.")

@@ -1,4 +1,4 @@
-"""The report's single rules: those that the analyst marked, and those that the measures chose."""
+"""The rules that the measures chose, for the report's appendix."""
 
 import numpy as np
 from dash import html
@@ -6,37 +6,16 @@ from dash import html
 from ...core import Clusters
 from ...core.data.formulas.catalogue import MEASURES
 from ...core.data.itemsets import JOINER
-from ...core.finding_search.finding import rule_sentence
 from ...core.ground.phrases import counted
 from ...core.pipeline import STUDY
 from ..rule_table import formatted
 from ..widgets import table
-from .clusters import badge, remark
+from .clusters import badge
 from .contents import Report
 from .markup import section
 
 _MOST_BEST, _MOST_PER_CLUSTER = 10, 2
 _COLUMNS = ("count", "confidence", "lift")
-
-
-def starred_section(report: Report) -> html.Section | None:
-    marked = sorted(
-        report.rule_remarks.items(), key=lambda entry: (not entry[1].is_starred, entry[0])
-    )
-    entries = [
-        html.Li(
-            [
-                html.H3(f"★ {report.source[row]}" if is_starred else str(report.source[row])),
-                html.P(rule_sentence(report.source[row], report.noun)),
-                remark(note),
-            ]
-        )
-        for row, (is_starred, note) in marked
-    ]
-    if not entries:
-        return None
-    lead = f"Rules that the analyst starred or wrote about.{report.leeway}"
-    return section("starred", "The analyst's picks", lead, html.Ul(entries, className="picks"))
 
 
 def best_section(report: Report) -> html.Section | None:
@@ -63,6 +42,11 @@ def best_section(report: Report) -> html.Section | None:
         f"{nouns} with the left side. Lift is how many times more common the right side is there "
         f"than in all {nouns}."
     )
+    if not report.data.is_tabular:
+        key += (
+            " Large baskets hold more of everything, so lift is usually higher than a finding's "
+            "ratio, which compares baskets of one size."
+        )
     return section(
         "best",
         "The best rules",

@@ -1,17 +1,53 @@
-"""A report on what the dashboard shows."""
+"""A report on what the dashboard shows, with all that the analyst added and wrote."""
 
-from ...core.clustering.worth import rankings
 from ...core.pipeline import CLUSTER
 from ...core.pipeline.report import ReportSettings
+from ...core.summaries.narrowing import narrowed_by
+from ...service.storage.picks import Pick
 from ..analysis import Analysis
-from ..notes import cluster_remarks, rule_remarks
-from .contents import Report
+from ..exhibits import offering
+from ..notes import cluster_remarks, marked_rules
+from ..picks import picks
+from ..view import View
+from .contents import Exhibit, Report
+
+_GONE = "This is no longer among the results."
+
+
+def earlier_files(analysis: Analysis) -> int | None:
+    """How many files the dataset's earlier version has, if there is one."""
+    dataset = analysis.store.datasets.get(analysis.view["dataset"])
+    return len(dataset.files) - len(dataset.added[-1]) if dataset.added else None
 
 
 def viewed_report(analysis: Analysis) -> Report:
-    clusters, rules = analysis.fetch(CLUSTER), analysis.fetch(analysis.rules_step)
     own = {name: analysis.view[name] for name in ReportSettings.declared()}
-    if own["rank_by"] not in rankings(clusters):  # as on the Clusters page
-        del own["rank_by"]
-    remarks = cluster_remarks(analysis, clusters), rule_remarks(analysis, rules)
-    return Report(analysis, ReportSettings(**own), *remarks)
+    return Report(
+        analysis,
+        ReportSettings(**own | {"earlier_files": earlier_files(analysis)}),
+        cluster_remarks(analysis, analysis.fetch(CLUSTER)),
+        marked_rules(analysis),
+        [_exhibit(analysis, pick) for pick in picks(analysis)],
+    )
+
+
+def view_of(analysis: Analysis, pick: Pick) -> View:
+    """Where something was picked, in the open version of the dataset."""
+    view, dataset = View.parse(pick.address), analysis.view["dataset"]
+    if view["dataset"] != dataset:
+        view = View.parse(view.link(dataset=dataset, saved=None, snapshot=None))
+    return view.usable()[0]
+
+
+def _exhibit(analysis: Analysis, pick: Pick) -> Exhibit:
+    from ..router import draw_page  # the router's pages include the one that offers the report
+
+    there = type(analysis)(analysis.store, view_of(analysis, pick))
+    with offering(there) as offers:
+        draw_page(there)
+    analysis.is_waiting |= there.is_waiting
+    if not (offer := next((one for one in offers if one.answers(there, pick)), None)):
+        return Exhibit(pick.kind, pick.title, _GONE, None, pick.line, is_missing=True)
+    own = narrowed_by(analysis)
+    doubts = tuple(text for text in narrowed_by(there) if text not in own)
+    return Exhibit(pick.kind, offer.subject.title, offer.text, offer.picture, pick.line, doubts)

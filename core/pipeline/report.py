@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
+from ..change_detection.change_search import ChangeSettings
 from ..clustering.worth import RANKINGS
 from ..finding_search.search import FindingSettings
 from ..ground.settings import Settings, setting
@@ -19,10 +20,24 @@ class ReportLooks(Settings):
         "Include example transactions",
         "List a few of the transactions behind each finding. Otherwise the report holds none.",
     )
+    with_details: bool = setting(
+        bool,
+        True,
+        "Include the details",
+        "After the first page and the analyst's picks: the themes, findings, months and places.",
+    )
+    with_appendix: bool = setting(
+        bool,
+        True,
+        "Include the appendix",
+        "For another analyst: how the report was made, the best rules and the measures.",
+    )
 
 
 @dataclass(frozen=True)
-class ReportSettings(StudySettings, CorrelationSettings, FindingSettings, ReportLooks):
+class ReportSettings(
+    StudySettings, CorrelationSettings, FindingSettings, ChangeSettings, ReportLooks
+):
     """All that a report takes beside the settings of the steps up to the labels."""
 
     rank_by: str = setting(

@@ -12,13 +12,14 @@ from ruleatlas.cli import main
 from ruleatlas.components.notes import ClusterRemark
 from ruleatlas.components.report import contents, write_report
 from ruleatlas.components.report.document import document
-from ruleatlas.core import SettingError, findings, mine, read, themes, worth
+from ruleatlas.core import SettingError, findings, mine, read, themes
 from ruleatlas.core.pipeline import CLUSTER
 from ruleatlas.core.pipeline.report import ReportSettings
 from ruleatlas.core.pipeline.run import Run
-from ruleatlas.core.taxonomy.topics import titles
+from ruleatlas.core.summaries.clusters import summarise
 from ruleatlas.service.storage.datasets import SAMPLES
 from tests.core.export.awkward import NAMES
+from tests.core.finding_search.making import planted, two_stores
 from tests.core.rule_import import foreign
 from tests.core.taxonomy.orders import write_orders
 from tests.examples import shop, shuffled, write_baskets
@@ -60,12 +61,10 @@ def test_it_holds_the_findings_the_themes_and_how_it_was_made(report, shop_file)
     clusters, labels = themes(data)
     assert "Spring range" in made.sections[""]
     assert all(one.sentence in made.sections["findings"] for one in findings(data).together[:8])
-    for label, covered in zip(labels, clusters.coverage, strict=True):
-        assert f"In {covered:,} baskets" in made.sections["clusters"]
-        assert "".join(label.leading) in made.sections["clusters"]
-    assert f"Findings{len(findings(data).together)}that beat chance" in made.sections[""]
-    for number, title in enumerate(titles(clusters, labels), 1):
-        assert f"{number}{title}In " in made.sections["clusters"]
+    assert all(one.title in made.sections[""] for one in findings(data).together[:5])
+    for one in summarise(clusters, labels):
+        assert f"{one.transactions:,} baskets" in made.sections["clusters"]
+        assert f"{one.number}{one.title}{one.details['line_share']:.0%}" in made.sections[""]
     assert {"best", "measures"} < made.sections.keys()
     assert hashlib.sha256(shop_file.read_bytes()).hexdigest() in made.sections["method"]
     assert str(clusters.rules.thresholds) in made.sections["method"]
@@ -108,7 +107,7 @@ def test_examples_have_their_id_and_nothing_else_about_them(report, tmp_path):
     baskets = shop(0, 1500)
     assert len(numbers) == 24
     assert all(set(items) <= baskets[int(number)] for number, *items in numbers)
-    assert "shop " not in made.sections["findings"]
+    assert not re.search(r"shop \d", made.sections["findings"])
     assert "1 Jan 2026 to 28 Jan 2026" in made.sections[""]
 
 
@@ -146,7 +145,7 @@ def test_users_text_stays_text(report):
     renamed = {f"{theme} {part}": None for theme in ("tea", "pasta", "paint") for part in "abc"}
     renamed = dict(zip(renamed, NAMES[-9:], strict=True))
     baskets = [[renamed.get(item, item) for item in basket] for basket in shop(0)]
-    made = report(baskets, title="</title><b onclick=x>")
+    made = report(baskets, title="</title><b onclick=x>", algorithm="communities")
     assert all(name in made.sections["clusters"] for name in renamed.values())
     assert "</title><b onclick=x>" in made.sections[""]
     assert made.tags.isdisjoint({"img", "script", "r"})
@@ -155,8 +154,8 @@ def test_users_text_stays_text(report):
 def test_it_says_when_nothing_holds(report):
     made = report(shuffled(shop(0), 0))
     assert "Nothing holds" in made.sections["findings"]
-    assert "no better than chance" in made.sections["clusters"]
-    assert "theme" not in made.sections[""].lower()
+    assert "Nothing beats chance" in made.sections["clusters"]
+    assert "theme's share" not in made.sections[""]
 
 
 def test_no_rules_make_a_short_report_with_no_script(report, shop_file, tmp_path):
@@ -175,15 +174,21 @@ def test_rules_without_transactions_say_what_is_missing(report, shop_file, tmp_p
 
 def test_it_takes_rules_as_they_are(report, shop_file):
     rules = mine(read(shop_file), 0.02)
-    assert f"of {len(rules)} rules" in report(rules, themes=False, k=3).sections[""]
+    assert f"Of the {len(rules)} rules" in report(rules, themes=False, k=3).sections["best"]
 
 
-def test_themes_have_their_topic_and_value_and_rank_by_it(report, tmp_path):
-    made = report(write_orders(tmp_path / "orders.csv"), rank_by="value").sections["clusters"]
-    clusters, labels = themes(read(tmp_path / "orders.csv"))
-    names = titles(clusters, labels)
-    assert min(names, key=made.index).startswith("paint")
-    assert f"worth {worth(clusters).values.max():,.0f}" in made
+def test_themes_have_their_share_of_the_sales_and_rank_by_it(report, tmp_path):
+    made = report(file := write_orders(tmp_path / "orders.csv"), rank_by="value").sections
+    dearest = summarise(*themes(read(file))).ranked("value")[0]
+    share = dearest.details["own_value"] / read(file).amounts.values.sum()
+    assert dearest.title.startswith("Paint")
+    assert f"share of the sales.{dearest.number}{dearest.title}{share:.0%}" in made[""]
+    assert made["clusters"].index(dearest.title) < made["clusters"].index("Pasta")
+
+
+def test_places_are_named_for_what_differs_there(report):
+    made = report(two_stores(planted(shop(0), [{"item 1"}], 600), shop(1)))
+    assert re.search(r"North3,000[^–]*item 1.*South3,000.*item 1", made.sections["places"])
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,8 @@ from ...analysis import Analysis
 from ...scope import no_rules, scope_bar
 from ...status import or_status
 from ...widgets import heading
-from .files import bundles_panel, report_panel, rules_panel
+from .composing import report_panel
+from .files import bundles_panel, rules_panel
 from .recipes import recipes_panel
 
 

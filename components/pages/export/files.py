@@ -8,55 +8,26 @@ from dash import html
 from ....core import Labels
 from ....core.export import RULE_FORMATS, TABLE_FORMATS
 from ....core.ground.phrases import counted, listed
-from ....core.pipeline import LABEL, SELECT, STUDY
+from ....core.pipeline import LABEL, SELECT
 from ...analysis import Analysis
 from ...controls import control
 from ...download import sheet_refusal
-from ...report.contents import subject_of, usual_title
-from ...report.viewed import viewed_report
-from ...status import or_status
+from ...report.contents import subject_of
 from ...widgets import panel
 
 _WORDS_IN_NAME, _BUNDLES_SHOWN = 8, 3
-
-
-def report_panel(analysis: Analysis) -> html.Section:
-    view = analysis.view
-    fields = [control("title", view["title"], placeholder=usual_title(analysis))]
-    if len(analysis.data):
-        fields.append(control("with_transactions", view["with_transactions"]))
-    return panel(
-        "Report",
-        "One file to send on or print. It opens in any browser, with no network.",
-        html.Div(fields, className="report-fields"),
-        _offer(or_status(analysis, _report_button)),
-    )
-
-
-def _report_button(analysis: Analysis) -> list[Any]:
-    report = viewed_report(analysis)
-    analysis.fetch(STUDY)
-    parts = [] if report.findings is None else ["the findings"]
-    if count := len(report.clusters):
-        parts += [counted(count, report.group), "the best rules"]
-    if remarks := len(report.cluster_remarks) + len(report.rule_remarks):
-        parts.append(f"your names, stars and notes ({remarks:,})")
-    button = _button(analysis, "report", "html", "Download the report", quiet=False)
-    return [button, html.P(f"It has {listed([*parts, 'how it was made'])}.", className="note")]
 
 
 def bundles_panel(analysis: Analysis) -> html.Section:
     labels: Labels = analysis.fetch(LABEL)
     first = enumerate(labels.labels[:_BUNDLES_SHOWN], 1)
     lines = [html.Li(f"{number}. {', '.join(label.leading)}") for number, label in first]
-    buttons = [_button(analysis, "bundles", *entry) for entry in TABLE_FORMATS.items()]
+    buttons = [download_button(analysis, "bundles", *entry) for entry in TABLE_FORMATS.items()]
     return panel(
         "Bundles",
         "A row for each cluster: its name and items, and how many transactions it is in. "
         "For planning shelves, offers or kits.",
-        _offer(
-            [html.Ul(lines, className="note"), html.B(counted(len(labels), "bundle")), *buttons]
-        ),
+        offer([html.Ul(lines, className="note"), html.B(counted(len(labels), "bundle")), *buttons]),
     )
 
 
@@ -64,7 +35,7 @@ def rules_panel(analysis: Analysis, with_clusters: bool) -> html.Section:
     view, count = analysis.view, len(analysis.fetch(SELECT))
     refusal = sheet_refusal(count, len(view["columns"]))
     buttons = [
-        _button(analysis, "rules", ending, text, with_clusters=with_clusters)
+        download_button(analysis, "rules", ending, text, with_clusters=with_clusters)
         for ending, text in RULE_FORMATS.items()
         if not (ending == "xlsx" and refusal)
     ]
@@ -76,15 +47,15 @@ def rules_panel(analysis: Analysis, with_clusters: bool) -> html.Section:
         f"A row for each rule, with {listed(columns)}. "
         "PMML is for R arules and scoring engines, and holds only the rules.",
         control("columns", view["columns"]),
-        _offer([html.B(counted(count, "rule")), *buttons, html.P(refusal, className="note")]),
+        offer([html.B(counted(count, "rule")), *buttons, html.P(refusal, className="note")]),
     )
 
 
-def _offer(parts: Any) -> html.Div:
+def offer(parts: Any) -> html.Div:
     return html.Div(parts, className="row offer")
 
 
-def _button(
+def download_button(
     analysis: Analysis, name: str, ending: str, text: str, quiet: bool = True, **changes: Any
 ) -> html.A:
     words = re.findall(r"\w+", subject_of(analysis).lower())[:_WORDS_IN_NAME]

@@ -1,0 +1,41 @@
+"""The report's sections on months and places."""
+
+from dash import html
+
+from ...core.figures.seasons import themes_by_month
+from ...core.summaries.seasons import month_caption, season_lead, season_summaries
+from ...core.summaries.segments import place_rows
+from ..widgets import table
+from .clusters import badge
+from .contents import Report
+from .markup import plot, section
+
+_MOST_SEASONS = 6
+
+
+def months_section(report: Report) -> html.Section | None:
+    found = report.seasons
+    if not (found and found.months and report.titles):
+        return None
+    title = f"{found.group.capitalize()}s by month"
+    told = season_summaries(found, found.of_themes[:_MOST_SEASONS], report.titles)
+    lines = [
+        html.Li(
+            [badge(one.season.cluster or 0), html.Span([html.B(f"{one.title}. "), one.sentence])]
+        )
+        for one in told
+    ]
+    drawn = plot(themes_by_month(found, report.titles), title, month_caption(found))
+    return section("months", title, season_lead(found), drawn, html.Ul(lines, className="seasons"))
+
+
+def places_section(report: Report) -> html.Section | None:
+    if not (report.places and (compared := report.places.compared)):
+        return None
+    lead = (
+        f"Of the {report.places.count:,}, the largest, each against all the others. "
+        f"These gaps remain after allowing for {compared[0].allowed_for}."
+    )
+    headings = [compared[0].by, f"{report.noun.capitalize()}s", "More common there", "Less common"]
+    rows = place_rows(report.places, report.titles)
+    return section("places", "How places differ", lead, table(headings, rows, "places"))

@@ -1,5 +1,0 @@
-"""The former name of `Report`."""
-
-from .contents import Report as Material
-
-__all__ = ["Material"]
