@@ -5,12 +5,12 @@ from typing import Any
 from dash import html
 
 from ....core import Transactions
+from ....core.figures.data import basket_sizes, item_frequencies
 from ....core.pipeline import READ, REGROUP
 from ....core.pipeline.imported import READ_RULES
 from ....service.storage.datasets import MAX_UPLOAD_BYTES, SAMPLES, Dataset
 from ...analysis import Analysis
 from ...figures import graph
-from ...figures.data import basket_sizes, item_frequencies
 from ...importing import rules_figures, rules_file_panel
 from ...status import or_status
 from ...widgets import button_link, figures_row, heading, icon, panel
