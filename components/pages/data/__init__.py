@@ -14,6 +14,7 @@ from ...figures import graph
 from ...importing import rules_figures, rules_file_panel
 from ...status import or_status
 from ...widgets import button_link, figures_row, heading, icon, panel
+from ..library.versions import versions_panel
 from ..taxonomy import can_regroup, taxonomy_panel
 from .ranges import ranges_panel
 from .reading import question_panel, reading_panel
@@ -42,7 +43,8 @@ def draw(analysis: Analysis) -> list[Any]:
 
 def _transactions(analysis: Analysis) -> list[Any]:
     overview, data = or_status(analysis, _key_figures), analysis.peek(READ)
-    parts = [question_panel(analysis.view, data), overview, reading_panel(analysis, data)]
+    parts = [question_panel(analysis.view, data), overview, versions_panel(analysis)]
+    parts.append(reading_panel(analysis, data))
     if data is not None:
         if data.columns:
             parts += [restating_panel(analysis), ranges_panel(analysis, data)]
