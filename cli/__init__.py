@@ -12,6 +12,7 @@ from ..core import AtlasError
 from . import (
     apply,
     backup,
+    changes,
     cluster,
     compare,
     findings,
@@ -56,6 +57,7 @@ for command in (
     objects.objects,
     findings.findings,
     segments.segments,
+    changes.changes,
     suggest.suggest,
     apply.apply,
     report.report,

@@ -4,42 +4,24 @@ from typing import Any
 
 from dash import html
 
-from ..core.ground.phrases import shortened
-from ..core.mining.settings import ITEM_CONSTRAINTS
-from ..core.pipeline import REGROUP, SETTINGS, Step
+from ..core.pipeline import REGROUP, Step
+from ..core.summaries.narrowing import filter_texts, grouping_text
 from ..service.access.guests import is_fixed_for_caller
 from .analysis import Analysis
 from .controls import leaving_snapshot
 from .display.objects import leaving_population
 
-_FILTERS = (*ITEM_CONSTRAINTS, "search", "where")
-_GROUPINGS = {
-    "merge": "Similar items are merged",
-    "level": "Items are replaced by their categories",
-    "across_levels": "Categories count as items",
-}
-
 
 def narrowing(analysis: Analysis, last: Step) -> html.Div | None:
     """`last` is the step that the page shows. Settings of other steps do not touch it."""
-    view, options = analysis.view, analysis.view.options
-    applied = {
-        name
-        for step in last.chain(options)
-        for name in step.settings.declared()
-        if options.get(name)
-    }
+    options = analysis.view.options
+    names = (name for step in last.chain(options) for name in step.settings.declared())
+    applied = {name: options[name] for name in names if options.get(name)}
     parts = _population(analysis) if "population" in applied else []
-    if grouped := [text for name, text in _GROUPINGS.items() if name in applied]:
-        text = ". ".join(grouped) + ", and the others left out" * ("only_merged" in applied)
-        parts.append(
-            _pill(
-                analysis, text, [name for name in REGROUP.settings.declared() if name != "taxonomy"]
-            )
-        )
-    for name in filter(applied.__contains__, _FILTERS):
-        value = view[name] if isinstance(view[name], str) else ", ".join(view[name])
-        parts.append(_pill(analysis, f"{SETTINGS[name].label}: {shortened(value, 80)}", [name]))
+    if text := grouping_text(applied):
+        undone = [name for name in REGROUP.settings.declared() if name != "taxonomy"]
+        parts.append(_pill(analysis, text, undone))
+    parts += [_pill(analysis, text, [name]) for name, text in filter_texts(applied).items()]
     return html.Div(parts, className="narrowing") if parts else None
 
 

@@ -1,6 +1,7 @@
 """Rule Atlas as a library: pure functions from a file to rules, clusters and measures."""
 
 from .applying import assign, suggest_many
+from .change_detection.change import Changes
 from .change_detection.season import Seasons
 from .change_detection.season_search import seasons
 from .clustering.clusters import Clusters
@@ -17,6 +18,7 @@ from .measures.correlation import Correlation, correlate
 from .mining.miner import mine
 from .objects.mining import ObjectRules
 from .pipeline.analysis import cluster
+from .pipeline.changes import changes
 from .pipeline.object_rules import mine_objects
 from .pipeline.themes import themes
 from .reading import read
@@ -30,6 +32,7 @@ from .taxonomy.topics import topics
 
 __all__ = [
     "AtlasError",
+    "Changes",
     "Clusters",
     "Comparison",
     "Correlation",
@@ -44,6 +47,7 @@ __all__ = [
     "SettingError",
     "Transactions",
     "assign",
+    "changes",
     "cluster",
     "compare",
     "correlate",

@@ -48,7 +48,8 @@ def _has_columns(data: Transactions) -> bool:
 
 
 def _can_be_split(data: Transactions) -> bool:
-    return bool(data.attributes or data.times or data.is_tabular or data.layout == "onehot")
+    has_columns = data.attributes or data.is_tabular or data.layout == "onehot"
+    return bool(has_columns or data.times or data.source_index is not None)
 
 
 _OWN: dict[str, Any] = {"shows": None, "for_guests": False}
