@@ -12,11 +12,13 @@ from ..core.export import RULE_FORMATS, write_bundles, write_rules
 from ..core.ground.phrases import counted
 from ..core.pipeline import LABEL
 from ..core.summaries.clusters import ClusteringSummary, ClusterSummary, summarise
+from ..core.tables.profiles import Profiles
 from ..core.taxonomy.topics import topics
 from .exporting import measure_option, output_option
 from .options import command_for
 from .output import print_json, print_notices, print_table, printable
 from .steps import rule_summary, run_command
+from .tables import print_profiles
 
 
 @command_for(LABEL, offers_themes=True)
@@ -71,7 +73,9 @@ def cluster(
             }
         )
     click.echo(rule_summary(rules))
-    if ranked:
+    if isinstance(clusters, Profiles):
+        print_profiles(clusters)
+    elif ranked:
         _print_clusters(summary, ranked)
     if ranked and clusters.follows_paper:
         _print_quality(clusters, labels)

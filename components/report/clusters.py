@@ -14,6 +14,7 @@ from ...core.pipeline.topics import STABILITY
 from ...core.summaries.cluster_map import cluster_map
 from ...core.summaries.clusters import ClusterSummary, summarise
 from ...core.summaries.themes import outside_text, reach_texts, trust_text
+from ...core.tables.profiles import Profiles
 from ...core.taxonomy.levels import levels_of
 from ...core.theme_search.themes import ItemThemes
 from ...core.theme_search.titles import SEPARATOR
@@ -21,12 +22,15 @@ from ..theme_parts import course, leading_items, rule_line
 from ..widgets import chips, notices
 from .contents import Report
 from .markup import FIGURE_WIDTH, plot, section
+from .tables import profiles_section
 
 _MOST_OTHERS, _MOST_SUBTHEMES = 120, 6
 
 
 def clusters_section(report: Report) -> html.Section:
     clusters, labels, group = report.clusters, report.labels, report.group
+    if isinstance(clusters, Profiles):
+        return profiles_section(report, clusters)
     title = f"The {group}s"
     if not len(clusters):
         why = why_empty(clusters.notices)

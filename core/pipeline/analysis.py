@@ -18,6 +18,8 @@ from ..measures.settings import ClusterStudySettings, CorrelationSettings, Study
 from ..measures.study import study, study_cluster
 from ..saving.clusters import restore_clusters, restore_selection
 from ..selection.funnel import SelectionSettings, select
+from ..tables.outcome import OutcomeSettings
+from ..tables.profiles import profiles
 from ..theme_search.search import find_themes
 from . import imported, objects, saved
 from .mining import MINE
@@ -35,18 +37,21 @@ GROUPINGS: dict[str, Grouping] = {
     "themes": Grouping(
         "Themes of items", lambda rules, given: find_themes(rules, given.k, given.earlier_themes)
     ),
+    "profiles": Grouping(
+        "Profiles of rows", lambda rules, given: profiles(rules, given.k, given.outcome)
+    ),
 }
 ALGORITHM_NAMES = {key: one.label for key, one in GROUPINGS.items()} | titles(ALGORITHMS.values())
 
 
 @dataclass(frozen=True)
-class GroupingSettings(ClusterSettings):
+class GroupingSettings(OutcomeSettings, ClusterSettings):
     algorithm: str = setting(
         str,
         "pam",
         "Algorithm",
-        "How rules are grouped. Themes groups the items of baskets, and the rules follow. "
-        "Communities finds its own number of clusters.",
+        "How rules are grouped. Themes groups the items of baskets, and profiles the rows of a "
+        "table; the rules follow. Communities finds its own number of clusters.",
         choices=ALGORITHM_NAMES,
     )
     earlier_themes: str | None = setting(

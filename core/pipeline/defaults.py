@@ -52,6 +52,8 @@ def _algorithm(given: Options, data: Transactions) -> str:
     if given.get("resolution") and not given.get("k"):
         return "communities"
     is_narrowed = any(given.get(name) for name in (*ITEM_CONSTRAINTS, "search"))
-    if given.get("similarity") or is_narrowed or data.is_tabular or not len(data):
+    if given.get("similarity") or is_narrowed or not len(data):
         return "pam"
-    return "themes"
+    if data.columns:
+        return "profiles"
+    return "pam" if data.is_tabular else "themes"

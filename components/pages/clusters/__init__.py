@@ -11,6 +11,7 @@ from ....core.ground.notices import why_empty
 from ....core.ground.phrases import counted
 from ....core.pipeline import CLUSTER, LABEL, REGROUP
 from ....core.pipeline.analysis import GROUPINGS, takes_k
+from ....core.tables.profiles import Profiles
 from ...analysis import Analysis
 from ...controls import control
 from ...fees import fees_notice
@@ -27,6 +28,7 @@ from .facts import Facts
 from .levels import levels_panel
 from .map import map_panel
 from .notebook import notebook
+from .profiles import profile_view
 from .theme_detail import beside_map, shares, under_map
 from .themes import found_items, theme_cards, theme_focus, trust_panel
 
@@ -98,6 +100,8 @@ def _results(analysis: Analysis) -> Any:
     if not len(clusters):
         return _nothing(analysis, clusters)
     facts, best = Facts(analysis, clusters, labels), best_clusters(analysis, clusters)
+    if isinstance(clusters, Profiles):
+        return profile_view(facts, clusters)
     opened = None if view["cluster"] is None else view["cluster"] - 1
     focus = Focus(opened if opened in facts.order else None)
     if themes := facts.themes:
