@@ -14,6 +14,7 @@ import numpy as np
 
 from .. import core
 from ..core import AtlasError, Rules, Transactions, mine, read, themes
+from ..core.applying import suggest_many
 from ..core.data.rules import Thresholds
 from ..core.ground.progress import listening, report
 from ..core.pipeline import LABEL, RULES, SETTINGS, STEPS, Options, Run, Step
@@ -63,6 +64,7 @@ def compile_kernels() -> None:
     with listening(None):
         themes(rules)
         rules.measures()
+        suggest_many(rules, [["a"]])
     trials = list(_trials())
     for done, (run, step, options) in enumerate(trials):
         report("Compiling", 0.5 + 0.5 * done / len(trials))
@@ -83,6 +85,24 @@ def _some_rules() -> Rules:
     return Rules(data, itemsets, left, left + 2, left + 1, n, n, n, Thresholds(0.1, 23, 0.5, 2))
 
 
+def _some_orders() -> list[dict[str, Any]]:
+    """Order lines with the customers, places, times and prices that no sample has."""
+    rng = np.random.default_rng(0)
+    return [
+        {
+            "order": f"order {order}",
+            "customer": f"customer {order % 40}",
+            "store": f"store {order % 3}",
+            "date": f"2024-{order // 50 + 1:02}-01",
+            "item": f"{kind} {pair}",
+            "price": 1.5 + pair,
+        }
+        for order in range(600)
+        for pair in rng.choice(12, rng.integers(1, 4), replace=False).tolist()
+        for kind in ("cup", "saucer")
+    ]
+
+
 def _trials() -> Iterator[tuple[Run, Step, Options]]:
     baskets, _, table, *_ = (Run(sample.path, {}) for sample in SAMPLES)
     yield baskets, LABEL, {}
@@ -92,10 +112,10 @@ def _trials() -> Iterator[tuple[Run, Step, Options]]:
     yield Run(sparse, {"min_support": 0}), LABEL, {"k": 2}
     many = Run(SAMPLES[1].path, {"min_support": 0.3, "min_confidence": 0})
     yield many, LABEL, {"algorithm": "communities"}  # which has a kernel for large graphs
+    orders = Run(_some_orders(), {"key_columns": "order", "item_columns": "item"})
     from_files = {step for name, step in RULES.by_setting.items() if SETTINGS[name].kind is Path}
     for step in (step for step in STEPS.values() if step not in from_files):
-        yield baskets, step, {}
-        yield table, step, {}
+        yield from ((run, step, {}) for run in (baskets, orders, table))
         for name, setting in step.settings.declared().items():
             for choice in (True, False) if setting.kind is bool else setting.choices or ():
                 yield table, step, {name: choice}

@@ -4,6 +4,7 @@ from typing import Any
 
 from dash import html
 
+from ....core.figures.objects import MOST_OVERLAPS, overlaps, star
 from ....core.finding_search.finding import percent
 from ....core.ground.phrases import counted, listed
 from ....core.objects.clusters import ObjectCluster, ObjectClusters, ObjectView
@@ -14,7 +15,6 @@ from ....core.summaries.objects import ObjectClusterSummary, summarise_object_cl
 from ...analysis import Analysis
 from ...controls import control
 from ...figures import graph
-from ...figures.objects import MOST_OVERLAPS, overlaps, star
 from ...status import or_status
 from ...table_parts import card_heading, share_list
 from ...view import View

@@ -7,6 +7,8 @@ import numpy as np
 from dash import html
 
 from ....core import AtlasError
+from ....core.figures.objects import distribution, shown_clusters, value_clusters
+from ....core.figures.style import cluster_colour
 from ....core.ground.phrases import counted
 from ....core.objects.feature_settings import CRITERIA, METHODS, SPLITS, FeatureSettings
 from ....core.objects.ranges import CALENDAR_SPLITS
@@ -24,8 +26,6 @@ from ....core.pipeline.objects import VALUES
 from ...analysis import Analysis
 from ...controls import file_control
 from ...figures import graph
-from ...figures.objects import distribution, shown_clusters, value_clusters
-from ...figures.style import cluster_colour
 from ...status import or_status
 from ...view import View
 from ...widgets import button_link, notices

@@ -43,18 +43,40 @@ def test_a_later_start_does_not_warm_up_again(monkeypatch):
     warmup.compile_kernels()
 
 
-def test_every_kernel_runs_from_disk_without_the_compiler():
-    """Loading skips numba's set-up, and machine code that needed it would crash."""
-    code = """
+EVERY_KERNEL = """
+import importlib, pkgutil
+from numba.core.dispatcher import Dispatcher
 from numba.core.event import install_recorder
+from ruleatlas import core
+from ruleatlas.core.compiled.kernel_cache import _names_in
+from ruleatlas.core.compiled.kernels import _Deferred
 from ruleatlas.service import warmup
+
 warmup.is_done = lambda: False
 with install_recorder("numba:compile") as recorder:
     warmup.compile_kernels()
-print(len(recorder.buffer))
+kernels = {
+    value._make() if type(value) is _Deferred else value
+    for module in pkgutil.walk_packages(core.__path__, f"{core.__name__}.")
+    for value in list(vars(importlib.import_module(module.name)).values())
+    if type(value) is _Deferred or isinstance(value, Dispatcher)
+}
+kernels = {one for one in kernels if isinstance(one, Dispatcher)}
+functions = [one.py_func for one in kernels]
+callees = {id(one.__globals__.get(name)) for one in functions for name in _names_in(one.__code__)}
+cold = [one.__name__ for one in kernels if not (one.signatures or id(one) in callees)]
+print(len(recorder.buffer), "compiled; not reached:", *cold)
 """
-    # The first run may have to compile, and a process beside this one may rewrite a kernel's index.
-    assert any(subprocess.check_output([sys.executable, "-c", code]) == b"0\n" for _ in range(3))
+
+
+def test_warming_up_reaches_every_kernel_and_each_then_runs_without_the_compiler():
+    """Loading skips numba's set-up, and machine code that needed it would crash."""
+    warmup.compile_kernels()
+    for _ in range(2):  # the first run compiles if a constant has changed since the warm-up
+        printed = subprocess.check_output([sys.executable, "-c", EVERY_KERNEL], text=True)
+        if printed.startswith("0 "):
+            break
+    assert printed == "0 compiled; not reached:\n"
 
 
 def test_the_rules_for_warming_up_are_what_mining_gives():

@@ -5,19 +5,30 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-import plotly.graph_objects as go
 
-from ...core.data.conditions import all_of
-from ...core.finding_search.finding import percent
-from ...core.ground.memo import remembered
-from ...core.ground.phrases import counted
-from ...core.objects.clusters import ObjectCluster, ObjectClusters
-from ...core.objects.modes import spread
-from ...core.objects.naming import value_texts
-from ...core.objects.ranges import CALENDAR_SPLITS
-from ...core.objects.table import Feature
-from ...core.objects.values import ValueClusters
-from .style import ACCENT, INK, MUTED, axis, cluster_colour, figure, name_axis, plain, wrapped
+from ..data.conditions import all_of
+from ..finding_search.finding import percent
+from ..ground.memo import remembered
+from ..ground.phrases import counted
+from ..objects.clusters import ObjectCluster, ObjectClusters
+from ..objects.modes import spread
+from ..objects.naming import value_texts
+from ..objects.ranges import CALENDAR_SPLITS
+from ..objects.table import Feature
+from ..objects.values import ValueClusters
+from .style import (
+    ACCENT,
+    INK,
+    MUTED,
+    Sketch,
+    axis,
+    cluster_colour,
+    name_axis,
+    plain,
+    sketch,
+    trace,
+    wrapped,
+)
 
 MOST_VALUE_CLUSTERS, MOST_OVERLAPS = 20, 40
 _BINS, _SATELLITES = 80, 8
@@ -81,7 +92,8 @@ def _marks(feature: Feature, is_log: bool) -> np.ndarray:
     low, high = feature.numbers[[0, -1]]
     if feature.kind == "time":
         return np.linspace(low, high, 4)
-    top = math.ceil(math.log10(max(high - low, abs(high) * is_log, abs(low) * is_log)))
+    reach = max(high - low, abs(high), abs(low)) if is_log else high - low
+    top = math.ceil(math.log10(reach))
     if is_log:
         smallest = np.abs(feature.numbers[feature.numbers != 0]).min()
         powers = 10.0 ** np.arange(top - 5, top + 1)
@@ -92,16 +104,17 @@ def _marks(feature: Feature, is_log: bool) -> np.ndarray:
     return marks[(low <= marks) & (marks <= high)]
 
 
-def value_clusters(feature: Feature, values: ValueClusters) -> go.Figure:
+def value_clusters(feature: Feature, values: ValueClusters) -> Sketch:
     """A bar per cluster: under the histogram it shows the cluster's range, or else its size."""
     shown, drawn = shown_clusters(feature, values), distribution(values, feature)
     names, counts = [values.names[at] for at in shown], values.counts[shown]
     shares = counts / len(feature.codes)
-    bars = go.Bar(
+    bars = trace(
+        "bar",
         x=shares,
         y=np.arange(len(shown)),
         orientation="h",
-        marker_color=list(map(cluster_colour, range(len(shown)))),
+        marker={"color": list(map(cluster_colour, range(len(shown))))},
         hovertext=[
             f"{wrapped(n)}<br>{counted(c, 'object')}" for n, c in zip(names, counts, strict=True)
         ],
@@ -110,28 +123,29 @@ def value_clusters(feature: Feature, values: ValueClusters) -> go.Figure:
     lanes = 24 * len(shown)
     if drawn is None:
         across = axis("Share of objects", tickformat="~%")
-        return figure([bars], 70 + max(lanes, 110), xaxis=across, yaxis=name_axis(names))
+        return sketch([bars], 70 + max(lanes, 110), xaxis=across, yaxis=name_axis(names))
 
     starts, stops = np.nan_to_num(drawn.spans).T
     bars.update(base=starts, x=stops - starts)
-    histogram = go.Bar(
+    histogram = trace(
+        "bar",
         x=(np.arange(len(drawn.counts)) + 0.5) / len(drawn.counts),
         y=drawn.counts,
         width=1 / len(drawn.counts),
         yaxis="y2",
-        marker={"color": MUTED, "line_width": 0},
+        marker={"color": MUTED, "line": {"width": 0}},
         hoverinfo="skip",
     )
     bands = [
         {"type": "rect", "x0": start, "x1": stop, "y0": 0, "y1": 1, "yref": "y2 domain"}
-        | {"fillcolor": cluster_colour(at), "opacity": 0.22, "line_width": 0, "layer": "below"}
+        | {"fillcolor": cluster_colour(at), "opacity": 0.22, "line": {"width": 0}, "layer": "below"}
         for at, (start, stop) in enumerate(zip(starts, stops, strict=True))
     ]
     title = plain(f"{feature.name} (log scale)" if drawn.is_log else feature.name)
     ticks = {"tickvals": list(drawn.ticks), "ticktext": list(drawn.ticks.values())}
     labels = [f"{name} ({percent(share)})" for name, share in zip(names, shares, strict=True)]
     split = lanes / (lanes + 190)
-    return figure(
+    return sketch(
         [histogram, bars],
         lanes + 250,
         xaxis=axis(title, range=[-0.01, 1.01], showgrid=False, **ticks),
@@ -141,7 +155,7 @@ def value_clusters(feature: Feature, values: ValueClusters) -> go.Figure:
     )
 
 
-def star(cluster: ObjectCluster) -> go.Figure:
+def star(cluster: ObjectCluster) -> Sketch:
     """The star amid its commonest satellites, each named by how it differs. Area is objects."""
     satellites = cluster.satellites[:_SATELLITES]
     angles = np.pi / 2 - (np.arange(len(satellites)) + 0.5) * 2 * np.pi / max(len(satellites), 4)
@@ -152,10 +166,11 @@ def star(cluster: ObjectCluster) -> go.Figure:
     def marks(described: Any, scale: float, **more: Any) -> dict[str, Any]:
         sizes = [scale * (9 + 26 * math.sqrt(one.count / largest)) for one in described]
         texts = [f"{wrapped(', '.join(one.values))}<br>{one.count:,}" for one in described]
-        marker = {"size": sizes, "color": colour, "opacity": 1, "line_color": INK, **more}
+        marker = {"size": sizes, "color": colour, "opacity": 1, "line": {"color": INK}, **more}
         return {"marker": marker, "hovertext": texts, "hoverinfo": "text"}
 
-    spokes = go.Scatter(
+    spokes = trace(
+        "scatter",
         x=[end for x in xs for end in (0, x, None)],
         y=[end for y in ys for end in (0, y, None)],
         mode="lines",
@@ -167,39 +182,53 @@ def star(cluster: ObjectCluster) -> go.Figure:
         for one in satellites
     ]
     sides = ["middle right" if x > 0 else "middle left" for x in xs]
-    around = go.Scatter(
-        x=xs, y=ys, mode="markers+text", text=labels, textposition=sides, **marks(satellites, 1)
+    around = trace(
+        "scatter",
+        x=xs,
+        y=ys,
+        mode="markers+text",
+        text=labels,
+        textposition=sides,
+        **marks(satellites, 1),
     )
-    centre = go.Scatter(x=[0], y=[0], mode="markers", **marks([cluster.star], 1.3, symbol="star"))
-    return figure(
-        [spokes, around.update(cliponaxis=False, textfont_size=12), centre],
+    centre = trace(
+        "scatter", x=[0], y=[0], mode="markers", **marks([cluster.star], 1.3, symbol="star")
+    )
+    return sketch(
+        [spokes, around | {"cliponaxis": False, "textfont": {"size": 12}}, centre],
         280,
         xaxis=axis(visible=False, range=[-2.9, 2.9]),
         yaxis=axis(visible=False, range=[-1.2, 1.2]),
     )
 
 
-def overlaps(found: ObjectClusters) -> go.Figure:
+def overlaps(found: ObjectClusters) -> Sketch:
     """A dot marks each pair that has rules of its own, and opens them."""
     clusters = found.clusters[:MOST_OVERLAPS]
     shared = found.overlaps[: len(clusters), : len(clusters)]
     shares, numbers = shared / shared.diagonal()[:, None], [str(one.number) for one in clusters]
+    names = [f"{one.number}: {wrapped(all_of(one.conditions))}" for one in clusters]
     texts = [
-        [
-            f"{percent(share)} of {row.number}: {wrapped(str(row))}<br>"
-            f"are in {column.number}: {wrapped(str(column))}"
-            for column, share in zip(clusters, own, strict=True)
-        ]
-        for row, own in zip(clusters, shares, strict=True)
+        [f"{percent(share)} of {row}<br>are in {names[at]}" for at, share in enumerate(own)]
+        for row, own in zip(names, shares, strict=True)
     ]
     scale = [[0, "rgba(92,124,250,0.04)"], [1, ACCENT]]
-    heat = go.Heatmap(
-        z=shares, zmin=0, zmax=1, colorscale=scale, xgap=1, ygap=1, text=texts, hoverinfo="text"
+    heat = trace(
+        "heatmap",
+        z=shares,
+        zmin=0,
+        zmax=1,
+        colorscale=scale,
+        xgap=1,
+        ygap=1,
+        text=texts,
+        hoverinfo="text",
     )
     heat.update(colorbar={"tickformat": ".0%", "thickness": 10, "outlinewidth": 0})
     pairs = [pair for pair in found.pairs if pair[1] <= len(clusters)]
     cells = [(a - 1, b - 1) for pair in pairs for a, b in (pair, pair[::-1])]
-    dots = go.Scatter(
+    dots = trace(
+        "scatter",
         x=[column for _, column in cells],
         y=[row for row, _ in cells],
         mode="markers",
@@ -208,6 +237,6 @@ def overlaps(found: ObjectClusters) -> go.Figure:
         hoverinfo="text",
         customdata=[f"stage=rules&rules_of={a}%2B{b}" for a, b in pairs for _ in range(2)],
     )
-    across = name_axis(numbers, across=True) | {"tickangle": 0, "tickfont_size": 11}
-    down = name_axis(numbers) | {"tickfont_size": 11}
-    return figure([heat, dots], max(280, 50 + 17 * len(clusters)), xaxis=across, yaxis=down)
+    across = name_axis(numbers, across=True) | {"tickangle": 0, "tickfont": {"size": 11}}
+    down = name_axis(numbers) | {"tickfont": {"size": 11}}
+    return sketch([heat, dots], max(280, 50 + 17 * len(clusters)), xaxis=across, yaxis=down)
