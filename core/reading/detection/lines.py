@@ -60,7 +60,6 @@ class Lines:
         chance = np.square(self.sizes / len(self.owners)).sum()
         # The share of a transaction's lines that stand right below another, beyond chance.
         self.runs = float(max(together - chance, 0) / max(1 - chance, 0.5))
-        self.groups_lines = self.sizes.mean() >= _LEAST_LINES or self.runs > 0.9
         self.has_even_sizes = len(self.sizes) > 3 and self.sizes.std() < 0.1 * self.sizes.mean()
 
     @cached_property
@@ -96,6 +95,17 @@ class Lines:
         repeated = np.count_nonzero(self._cells[:, self.pairs.second], axis=1) > len(self.pairs) / 2
         found = (c for c, fits in zip(self.others, repeated, strict=True) if fits)
         return [c for c in found if c not in self.varying and c.collision < 0.9]
+
+    @cached_property
+    def groups_lines(self) -> bool:
+        """Whether the key repeats often, or its few repeats are plainly no coincidence."""
+        if self.sizes.mean() >= _LEAST_LINES or self.runs > 0.9:
+            return True
+        by_chance = min((column.collision for column in self.steady), default=1)
+        is_common = len(self.pairs) > max(30, len(self.rows) / 12)
+        return len(self.key.columns) == 1 and (
+            is_common or (len(self.pairs) > 2 and by_chance < 0.2)
+        )
 
     @remembered
     def repeats(self, column: Column) -> tuple[float, float]:

@@ -72,9 +72,8 @@ def _enough(column: Column) -> float:
 
 
 def _is_measurement(r: OrderLines) -> bool:
-    is_code = (
-        r.item.looks_like_ids or r.item.says(titles.ITEM | titles.ID) or r.avoided_repeats > 10
-    )
+    is_picked = r.avoided_repeats > 10 and r.item.distinct > 100  # as films are by their viewers
+    is_code = is_picked or r.item.looks_like_ids or r.item.says(titles.ITEM | titles.ID)
     return r.item.is_numeric and not is_code and bool(r.item.title or r.beside)
 
 
@@ -90,6 +89,13 @@ def _is_line_number(r: OrderLines) -> bool:
 def _has_names_beside(r: OrderLines) -> bool:
     names = (column.distinct for column in r.details if column.kind is Kind.TEXT)
     return r.item.kind is not Kind.TEXT and max(names, default=0) > 0.6 * r.item.distinct
+
+
+def _is_transposed(r: OrderLines) -> bool:
+    """Products have names beside their codes, and orders have none."""
+    names = (c for c in r.lines.steady if c.kind is Kind.TEXT and not c.says(titles.PERSON))
+    has_names = any(0.9 < column.distinct / r.lines.first.distinct < 1.1 for column in names)
+    return has_names and r.item.kind is not Kind.TEXT and not r.item.says(titles.ITEM)
 
 
 def _is_often_empty(r: OrderLines) -> float:
@@ -134,7 +140,7 @@ KEY: Sequence[Signal[Lines]] = (
     Signal(1.5, "the title {key} suggests a key", lambda k: titles.key_rank(k.first.words)),
     Signal(-2, "the title {key} suggests no key", lambda k: k.first.says(titles.NOT_KEY)),
     Signal(-1.1, "{key} takes several columns", lambda k: len(k.key.columns) - 1),
-    Signal(-3, "{key} seldom repeats", lambda k: not k.groups_lines),
+    Signal(-2.4, "{key} seldom repeats", lambda k: not k.groups_lines),
     Signal(-4, "{key} is often empty", lambda k: k.key.missing),
     Signal(
         -4,
@@ -171,6 +177,7 @@ ITEM: Sequence[Signal[OrderLines]] = (
     Signal(-4, "{item} rises or falls from row to row", _drifts),
     Signal(-6, "{item} only counts the rows of each {key}", _is_line_number),
     Signal(-2.5, "another column has the names for {item}", _has_names_beside),
+    Signal(-4, "{key} has names beside it, as products do", _is_transposed),
     Signal(-3, "{item} is the category of another column", lambda r: r.is_category),
     Signal(-6, "another column has the same names as {item}", lambda r: r.has_twin),
     Signal(-4, "{item} is often empty", _is_often_empty),
@@ -183,7 +190,7 @@ ITEM: Sequence[Signal[OrderLines]] = (
     Signal(
         -4, "each {key} has most {item}", lambda r: ramp(r.fullness, 0.5, 0.8) * _enough(r.item)
     ),
-    Signal(-6, "other columns change from row to row", lambda r: ramp(r.unexplained, 0, 4)),
+    Signal(-9, "other columns change from row to row", lambda r: ramp(r.unexplained, 0, 6)),
 )
 
 SLOTS: Sequence[Signal[Slots]] = (
@@ -234,6 +241,7 @@ TABLE: Sequence[Signal[list[Column]]] = (
 COUNT: Sequence[Signal[tuple[Column, float]]] = (
     Signal(-5, "{item} could be a measurement"),
     Signal(4, "no two rows are alike but for {item}", lambda c: c[1] > 0),
+    Signal(-1, "{item} could be any size", lambda c: c[0].words == ["n"]),
     Signal(0.5, "the rows list every combination", lambda c: c[1] == 1),
     Signal(2.5, "the title {item} suggests a count", lambda c: c[0].says_only(titles.COUNT)),
 )

@@ -90,7 +90,8 @@ class Slots:
         """Whether many rows end early, and few have gaps before their end."""
         filled = self._cells > 0
         has_gap = (filled[:, 1:] > filled[:, :-1]).any(axis=1)
-        return bool(filled[:, -1].mean() <= 0.8 and has_gap.mean() < 0.2)
+        has_all_sizes = len(set(filled.sum(axis=1).tolist())) > min(len(self.columns) / 2, 4)
+        return bool(filled[:, -1].mean() <= 0.8 and has_gap.mean() < 0.2 and has_all_sizes)
 
     @cached_property
     def repeats(self) -> tuple[float, float]:
