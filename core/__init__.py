@@ -8,6 +8,7 @@ from .clustering.clusters import Clusters
 from .clustering.comparison import Comparison, compare
 from .clustering.labels import Labels
 from .clustering.worth import worth
+from .data.conditions import Condition
 from .data.rules import Rules
 from .data.transactions import Transactions
 from .evidence.suggestions import suggest
@@ -27,6 +28,8 @@ from .screening import screen
 from .segment_comparison.comparing import Segments, segments
 from .selection.funnel import select
 from .summaries.clusters import overview
+from .tables.drivers import Drivers, drivers
+from .tables.profiles import Profiles
 from .taxonomy.regrouping import regroup
 from .taxonomy.topics import topics
 
@@ -35,12 +38,15 @@ __all__ = [
     "Changes",
     "Clusters",
     "Comparison",
+    "Condition",
     "Correlation",
+    "Drivers",
     "Findings",
     "InputError",
     "Labels",
     "LimitError",
     "ObjectRules",
+    "Profiles",
     "Rules",
     "Seasons",
     "Segments",
@@ -51,6 +57,7 @@ __all__ = [
     "cluster",
     "compare",
     "correlate",
+    "drivers",
     "findings",
     "mine",
     "mine_objects",
