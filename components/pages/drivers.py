@@ -45,8 +45,6 @@ def outcome_picker(analysis: Analysis, data: Transactions, item: str | None) -> 
         choices={one: item_words(data, one) for one in offered},
         searchable=True,
         limit=100,
-        clearable=True,
-        clearButtonProps={"aria-label": "Clear the outcome"},
         placeholder="Any column and value",
     )
 
@@ -66,6 +64,8 @@ def _choice(analysis: Analysis, data: Transactions, found: Drivers) -> html.Div:
     if view["about"] and view["outcome"] != item:
         keeping = view.keeping(outcome=item, about=None)
         parts.append(button_link("Keep as the outcome", keeping, quiet=True))
+    else:
+        parts.append(button_link("No outcome", view.keeping(outcome=None, about=None), quiet=True))
     for name in view["ignore_columns"][:_COLUMNS_SHOWN]:
         others = [other for other in view["ignore_columns"] if other != name]
         back = html.A("Bring it back", href=view.keeping(ignore_columns=others or None))

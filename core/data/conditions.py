@@ -9,7 +9,7 @@ import numpy as np
 
 from ..ground.phrases import listed
 
-_YEARS = range(1_000, 2_200)
+_YEARS = range(1_800, 2_100)
 
 
 @dataclass(frozen=True, repr=False)
