@@ -15,7 +15,7 @@ from ... import core
 
 _PLAIN = (str, bytes, int, float, type(None))
 _PLAIN_BYTES = 64  # a short text or a number, with the pointer to it
-_MEASURE_SECONDS = 1
+_CHECK_SECONDS, _MEASURE_SECONDS = 1, 60
 _RELEASE_BYTES = 32e6  # of growth, after which the memory that has become free is given back
 
 
@@ -24,6 +24,20 @@ class _Entry:
     result: Any
     upstream: Sequence[Any]
     size: int = 0
+    derived: int = -1  # how many values the result had cached when it was measured
+    measured: float = 0.0
+    used: float = 0.0
+
+    def measure(self) -> int:
+        """Return how much it has grown. That is slow, so it waits for a sign of growth."""
+        parts = _attributes(self.result)
+        derived = sum(len(part) if isinstance(part, dict) else 1 for part in parts)
+        if derived == self.derived and self.used < self.measured + _MEASURE_SECONDS:
+            return 0
+        shared = (part for one in self.upstream for part in (one, *_attributes(one)))
+        before, self.size = self.size, size_of(self.result, set(map(id, shared)))
+        self.derived, self.measured = derived, time.monotonic()
+        return self.size - before
 
 
 class LoadedResults:
@@ -32,8 +46,7 @@ class LoadedResults:
     def __init__(self, most_bytes: float) -> None:
         self._most_bytes, self._lock = most_bytes, threading.Lock()
         self._entries: OrderedDict[str, _Entry] = OrderedDict()
-        self._used: set[str] = set()  # since they were measured, so they may have grown
-        self._next_measuring, self._growth = 0.0, 0
+        self._next_check, self._growth = 0.0, 0
 
     def get(self, key: str) -> Any | None:
         entry = self._entries.get(key)
@@ -42,16 +55,16 @@ class LoadedResults:
     def keep(self, keys: Sequence[str], results: Sequence[Any]) -> None:
         """Note that a chain of steps' results is in use. It stays, however large it is."""
         with self._lock:
-            is_due = time.monotonic() > self._next_measuring
+            is_due = (now := time.monotonic()) > self._next_check
             # A result holds on to those before it, so it must be dropped before them.
             for index, key in reversed(list(enumerate(keys))):
                 if self.get(key) is not results[index]:
                     self._entries[key], is_due = _Entry(results[index], results[:index]), True
+                self._entries[key].used = now
                 self._entries.move_to_end(key)
-            self._used.update(keys)
             if is_due:
-                self._measure()
-                self._used.update(keys)  # their user has yet to derive from them
+                self._next_check = now + _CHECK_SECONDS
+                self._growth += sum(entry.measure() for entry in self._entries.values())
                 self._drop_surplus(keys)
             if self._growth > _RELEASE_BYTES:
                 self._growth = 0
@@ -60,14 +73,6 @@ class LoadedResults:
     def drop(self, key: str) -> None:
         with self._lock:
             self._entries.pop(key, None)
-
-    def _measure(self) -> None:
-        for key in self._used & self._entries.keys():
-            entry = self._entries[key]
-            shared = (part for one in entry.upstream for part in (one, *_attributes(one)))
-            before, entry.size = entry.size, size_of(entry.result, set(map(id, shared)))
-            self._growth += entry.size - before
-        self._used, self._next_measuring = set(), time.monotonic() + _MEASURE_SECONDS
 
     def _drop_surplus(self, in_use: Sequence[str]) -> None:
         """Half of the room is always left to others, so that one huge result does not clear it."""

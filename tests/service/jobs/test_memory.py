@@ -46,7 +46,7 @@ def test_a_result_goes_before_those_that_it_holds_on_to():
 
 
 def test_what_is_derived_later_counts_too(monkeypatch):
-    monkeypatch.setattr(memory, "_MEASURE_SECONDS", -1)
+    monkeypatch.setattr(memory, "_CHECK_SECONDS", -1)
     loaded, first, second = LoadedResults(10 * MB), result(1), result(1)
     loaded.keep("b", [second])
     loaded.keep("a", [first])
