@@ -1,5 +1,6 @@
 """From pairs of variants to the products that they belong to."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -35,15 +36,18 @@ def products(pairs: FindingList) -> Products:
     A chain of pairs would not do: a red bag and a red cup would join all bags and all cups.
     """
     data, groups, group_of = pairs.data, list[_Group](), dict[int, _Group]()
+    words = {at: frozenset(words_of(data.items[at])) for at in np.unique(pairs.items).tolist()}
+    by_word = defaultdict[str, list[_Group]](list)  # each group under one of its words
     for row, pair in enumerate(np.column_stack([pairs.left[:, 0], pairs.right[:, 0]]).tolist()):
         known = [group_of[item] for item in pair if item in group_of]
         if len(known) == len(pair):
             continue
-        one, other = (frozenset(words_of(data.items[item])) for item in pair)
-        shared = one & other
-        group = next((x for x in known or groups if x.words and x.words <= shared), None)
+        shared = words[pair[0]] & words[pair[1]]
+        alike = known or [group for word in sorted(shared) for group in by_word[word]]
+        group = next((one for one in alike if one.words and one.words <= shared), None)
         if not (group or known):
             groups.append(group := _Group(shared, row, set()))
+            by_word[min(shared, default="")].append(group)
         if group:
             group.items.update(pair)
             group_of |= dict.fromkeys(pair, group)

@@ -11,11 +11,13 @@ from ..data.transactions import Transactions
 from ..statistics.chance import ERROR_RATE, Moments, upper_tail
 from ..statistics.checks import avoid_everywhere, check_level
 from ..statistics.strata import Strata
-from ..theme_search.places import Places, item_places, scales
+from ..theme_search.pairs import Baskets, common_items
+from ..theme_search.places import Places, places_among, scales
 from .finding import FindingList
 from .ranking import descending
 from .testing import without_left
 
+MOST_ITEMS = 600
 SAME_COMPANY = 0.5  # a cosine
 _LEAST_EXPECTED = 3  # of a pair that is looked at, with large baskets counting less
 _SHORTFALL, _PARTNER = -2.5, 4  # standard deviations
@@ -65,7 +67,10 @@ def _candidates(data: Transactions, about: int | None) -> tuple[np.ndarray, int]
     """
     if data.is_tabular:
         return np.empty((0, 2), np.int32), 0
-    places = item_places(data)
+    items = common_items(data)[:MOST_ITEMS]
+    if about is not None and about not in (*items, *data.aside, *data.added):
+        items = np.append(items, about)
+    places = places_among(Baskets.of(data), items, len(data.items))
     excess, count = places.pairs.excess, len(places.items)
     is_examined = places.pairs.observed - excess >= _LEAST_EXPECTED
     is_examined &= np.tri(count, dtype=bool) if about is None else (places.items == about)[:, None]

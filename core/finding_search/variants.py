@@ -17,7 +17,8 @@ from .finding import FindingList
 
 WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 LINKS = word_set("and for in of on the to with")
-_VAGUE = word_set("design item items product products")
+_IGNORED = LINKS | word_set("design item product")
+_ENDINGS = re.compile(r"['’]s\b|(?<=\w{3})s\b")
 _STOCK_CODE = re.compile(r"(\d{4,})[A-Za-z]{0,2}")  # 85099B and 85099C are one product
 _COLOURS_AND_SIZES = word_set(
     "black white grey gray red pink orange yellow green blue purple brown beige ivory navy silver "
@@ -25,7 +26,7 @@ _COLOURS_AND_SIZES = word_set(
 )
 _MOST_WORDS = 10
 _LEAST_CATALOGUE, _EVERYWHERE = 20, 0.3  # a word in so many of the names tells none apart
-_LEAST_RANGE = 8  # items with one word
+_LEAST_RANGE, _LEAST_RANGE_BY_START = 8, 3  # items with one word
 _NEIGHBOURING_CODES = 5
 _MOST_IN_CATEGORY = 100  # items; a wider category says little of any two
 
@@ -48,14 +49,8 @@ def is_of_one_range(found: FindingList) -> np.ndarray:
 
 def words_of(name: str) -> list[str]:
     """The different words of a name, folded so that CHILDREN'S and Childrens are one."""
-    words = (
-        word for word in WORD.findall(name.casefold()) if word not in LINKS and word not in _VAGUE
-    )
-    return list(dict.fromkeys(map(_singular, words)))[:_MOST_WORDS]
-
-
-def _singular(word: str) -> str:
-    return word.replace("'", "").replace("’", "").removesuffix("s") if len(word) > 3 else word
+    words = dict.fromkeys(WORD.findall(_ENDINGS.sub("", name.casefold())))
+    return [word for word in words if word not in _IGNORED][:_MOST_WORDS]
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +103,8 @@ class _Pairs:
         known, words = self.catalogue, self._words[0]
         can_name = (known.is_naming & ~known.is_style)[words]
         is_range = known.uses[words] >= _LEAST_RANGE
-        is_range[:, 0] |= words[:, 0] == self._words[1, :, 0]  # both start with it
+        starts_both = words[:, 0] == self._words[1, :, 0]
+        is_range[:, 0] |= starts_both & (known.uses[words[:, 0]] >= _LEAST_RANGE_BY_START)
         shares_one = (self._is_shared[0] & can_name & is_range).any(axis=1)
         return shares_one & ~self._are_in_different_categories
 

@@ -1,6 +1,7 @@
 """Transactions in strata, and the margins of each stratum's 2×2 table."""
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -46,7 +47,8 @@ class Strata:
         self.totals, self.of_transaction = totals[self.values], of_transaction
         # NumPy sorts 16-bit numbers by radix.
         order = np.argsort(of_transaction.astype(np.min_scalar_type(len(totals))), kind="stable")
-        self.bits = GroupBits(data, items, np.split(order, np.cumsum(self.totals)[:-1]))
+        ends = pairwise([0, *np.cumsum(self.totals).tolist()])
+        self.bits = GroupBits(data, items, [order[start:stop] for start, stop in ends])
         self.keys = scramble(len(data.items))
 
     def moments(self, given: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
