@@ -7,12 +7,12 @@ from dash import html
 from ...core import Rules
 from ...core.data.rules import Rule
 from ...core.evidence.named import longer_relatives, shorter_relatives
+from ...core.figures.evidence import course
 from ...core.finding_search.finding import noun_for, percent, rule_sentence
 from ...core.ground.phrases import counted, listed
 from ...core.statistics.periods import periods
 from ..analysis import Analysis
 from ..figures import graph
-from ..figures.evidence import course
 from ..rule_facts import contingency
 from ..status import or_status
 from ..view import View

@@ -1,21 +1,21 @@
 """A rule over time."""
 
 import numpy as np
-import plotly.graph_objects as go
 
-from ...core.statistics.chance import share_interval
-from ...core.statistics.periods import Periods
-from .style import ACCENT, MUTED, axis, figure
+from ..statistics.chance import share_interval
+from ..statistics.periods import Periods
+from .style import ACCENT, MUTED, Sketch, axis, sketch, trace
 
 _BAND = "rgba(92,124,250,0.18)"
 
 
-def course(periods: Periods, left: np.ndarray, right: np.ndarray) -> go.Figure:
+def course(periods: Periods, left: np.ndarray, right: np.ndarray) -> Sketch:
     """Above, how often the rule is right, with its interval. Below, how often it occurs."""
     n, n_a, n_b, n_ab = (periods.tally(x) for x in (slice(None), left, right, left & right))
     starts, met = np.datetime_as_string(periods.starts), n_a > 0
     low, high = share_interval(n_ab[met], n_a[met])
-    band = go.Scatter(
+    band = trace(
+        "scatter",
         x=[*starts[met], *starts[met][::-1]],
         y=[*high, *low[::-1]],
         fill="toself",
@@ -24,7 +24,8 @@ def course(periods: Periods, left: np.ndarray, right: np.ndarray) -> go.Figure:
         hoverinfo="skip",
         showlegend=False,
     )
-    confidence = go.Scatter(
+    confidence = trace(
+        "scatter",
         x=starts[met],
         y=n_ab[met] / n_a[met],
         name="How often the rule holds",
@@ -35,7 +36,8 @@ def course(periods: Periods, left: np.ndarray, right: np.ndarray) -> go.Figure:
         ],
         hovertemplate="%{text} (%{y:.0%})<extra></extra>",
     )
-    base_rate = go.Scatter(
+    base_rate = trace(
+        "scatter",
         x=starts,
         y=n_b / n,
         name="Its outcome among all transactions",
@@ -43,15 +45,16 @@ def course(periods: Periods, left: np.ndarray, right: np.ndarray) -> go.Figure:
         line={"color": MUTED, "dash": "dot"},
         hovertemplate="%{y:.1%} of all<extra></extra>",
     )
-    supporting = go.Bar(
+    supporting = trace(
+        "bar",
         x=starts,
         y=n_ab,
         yaxis="y2",
-        marker_color=ACCENT,
+        marker={"color": ACCENT},
         showlegend=False,
         hovertemplate="%{x}: %{y:,} supporting<extra></extra>",
     )
-    return figure(
+    return sketch(
         [band, confidence, base_rate, supporting],
         290,
         showlegend=True,

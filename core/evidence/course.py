@@ -1,5 +1,0 @@
-"""Moved to `core.statistics.periods`."""
-
-from ..statistics.periods import Periods, periods
-
-__all__ = ["Periods", "periods"]
