@@ -110,7 +110,7 @@ def _from_data(analysis: Analysis, found: ItemFindings, titles: tuple[str, str])
         )
 
     enough = counted(MIN_COUNT, noun_for(found.every.data))
-    source = [
+    source: list[Any] = [
         f"Tested as findings are, among all rules in at least {enough}. ",
         html.A("Use the mined rules instead, untested", href=view.link(untested=True)),
     ]

@@ -10,13 +10,16 @@ from ...core.data.lookup import item_codes
 from ...core.evidence.witnesses import described
 from ...core.finding_search.finding import Finding
 from ...core.ground.phrases import counted
+from ...core.saving.identity import Sides
 from ...core.summaries.findings import FindingSummary, finding_sections
 from ..figures.findings import finding_picture, finding_remarks
-from .clusters import cluster_link
+from ..notes import RuleRemark
+from .clusters import cluster_link, remark
 from .contents import Report
 from .markup import section
 
 _MOST_FINDINGS, _MOST_OTHERS = 8, 3
+_MOST_OF_KIND = {"season": 2, "place": 1, "customers": 1, "doubtful": 0}
 _EXAMPLES, _MOST_ITEMS = 3, 8
 
 
@@ -35,9 +38,9 @@ def findings_sections(report: Report) -> list[html.Section]:
     entries = [finding_entries(report, main.entries), caution] if main.total else []
     sections = [section("findings", "What goes together", found.summary, *entries)]
     for kind in others:
-        shown, lead = kind.entries, kind.note
+        shown, lead = kind.entries[: _MOST_OF_KIND.get(kind.key)], kind.note
         if kind.total > len(shown):
-            lead += f" These are the first {len(shown)} of {kind.total:,}."
+            lead += f" Shown: {len(shown)} of {kind.total:,}."
         if shown:
             sections.append(section(kind.key, kind.title, lead, finding_entries(report, shown)))
     return sections
@@ -50,7 +53,9 @@ def finding_entries(report: Report, findings: Iterable[FindingSummary]) -> html.
 def _entry(report: Report, one: FindingSummary) -> html.Li:
     finding = one.finding
     link = None if one.cluster is None else cluster_link(report, one.cluster)
-    words = [html.H3(one.title), html.P(finding.sentence), *finding_remarks(one), link]
+    is_starred, note = report.rule_remarks.get(Sides(*finding[:2]), RuleRemark())
+    title = html.H3(f"★ {one.title}" if is_starred else one.title)
+    words = [title, html.P(finding.sentence), *finding_remarks(one), remark(note), link]
     parts: list[Any] = [html.Div(words), finding_picture(one)]
     if report.settings.with_transactions and finding.ratio > 1:
         parts.append(_examples(report, finding))

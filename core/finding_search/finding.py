@@ -132,7 +132,7 @@ class FindingList(Sequence[Finding]):
         *_, n_ab, expected, _ = columns
         count, weight = len(n_ab), weight_of_evidence(n_ab, expected)
         checks = np.zeros(count, np.int8), *np.full((2, count), np.nan), np.zeros(count, np.int64)
-        return cls(data, *columns, weight, *checks, np.zeros(count, bool))
+        return cls(data, *columns, *[weight, *checks, np.zeros(count, bool)])
 
     @classmethod
     def none(cls, data: Transactions) -> "FindingList":
@@ -177,20 +177,27 @@ class FindingList(Sequence[Finding]):
         data, noun = self.data, noun_for(self.data)
         low, high = ratio_interval(self.n_a, self.n_ab, self.expected)
         lift = self.n_ab / self.n_a / (self.n_b / len(data))
-        figures = (self.n_a, self.n_ab, self.expected, self.n_ab / self.expected, low, high)
-        figures += (self.p_value, lift, self.weight)
         for row, stake in enumerate(self.at_stake):
-            sides = data.names(self.left[row]), data.names(self.right[row])
+            left, right = data.names(self.left[row]), data.names(self.right[row])
             yield Finding(
-                *sides,
-                *(column[row].item() for column in figures),
-                Verdict(self.verdict[row]),
-                _known(self.by_period[row]),
-                _known(self.by_place[row]),
-                int(self.customers[row]) or None,
-                _known(stake),
-                noun,
-                (side_words(data, sides[0]), side_words(data, sides[1])),
+                antecedent=left,
+                consequent=right,
+                n_a=int(self.n_a[row]),
+                n_ab=int(self.n_ab[row]),
+                expected=float(self.expected[row]),
+                ratio=float(self.n_ab[row] / self.expected[row]),
+                low=float(low[row]),
+                high=float(high[row]),
+                p_value=float(self.p_value[row]),
+                lift=float(lift[row]),
+                weight=float(self.weight[row]),
+                verdict=Verdict(self.verdict[row]),
+                by_period=_known(self.by_period[row]),
+                by_place=_known(self.by_place[row]),
+                customers=int(self.customers[row]) or None,
+                at_stake=_known(stake),
+                noun=noun,
+                sides=(side_words(data, left), side_words(data, right)),
             )
 
     @overload
@@ -204,10 +211,8 @@ class FindingList(Sequence[Finding]):
 
     def count_covered(self) -> int:
         """How many transactions hold all the items of one finding or more."""
-        itemsets = self.items
-        return Covers.over(self.data, used_items(itemsets, len(self.data.items))).count_any(
-            itemsets
-        )
+        used = used_items(self.items, len(self.data.items))
+        return Covers.over(self.data, used).count_any(self.items)
 
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd

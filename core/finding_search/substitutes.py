@@ -81,7 +81,7 @@ def _candidates(data: Transactions, about: int | None) -> tuple[np.ndarray, int]
     alike = _company(places, z, one, other) > SAME_COMPANY
     pairs = places.items[np.column_stack([one, other])[alike]].astype(np.int32)
     is_apart = np.array([not _of_one_column(*data.names(pair)) for pair in pairs], bool)
-    return pairs[is_apart], np.count_nonzero(is_examined)
+    return pairs[is_apart], int(is_examined.sum())
 
 
 def _company(places: Places, z: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
