@@ -43,8 +43,8 @@ def draw(analysis: Analysis) -> list[Any]:
 
 def _transactions(analysis: Analysis) -> list[Any]:
     overview, data = or_status(analysis, _key_figures), analysis.peek(READ)
-    parts = [question_panel(analysis.view, data), overview, versions_panel(analysis)]
-    parts.append(reading_panel(analysis, data))
+    parts = [question_panel(analysis.view, data), overview, reading_panel(analysis, data)]
+    parts.append(versions_panel(analysis))
     if data is not None:
         if data.columns:
             parts += [restating_panel(analysis), ranges_panel(analysis, data)]

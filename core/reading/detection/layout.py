@@ -63,7 +63,11 @@ def decide(table: Table, settings: ReadSettings, notes: ReadingLog) -> Plan:
     plausible = [other for other in others if best.score - other.score < signals.PLAUSIBLE]
     plausible = [other for other in plausible if not other.has_same_result(best)][:_MOST_OFFERS]
     for other in plausible:
-        if other.layout != best.layout or other.keys == best.keys or other.items == best.items:
+        first_of_layout = next(plan for plan in plans if plan.layout == other.layout)
+        is_near = other.layout == best.layout and (
+            other.keys == best.keys or other.items == best.items
+        )
+        if is_near or other is first_of_layout:
             notes.offer(other.description, **other.settings_against(best))
     close = (other for other in plausible if best.score - other.score < signals.CLOSE)
     if rival := next((other for other in close if not other.restates(best)), None):

@@ -66,8 +66,8 @@ def test_refusals(load, content, words):
 
 
 def test_a_missing_file_and_a_folder(tmp_path):
-    for path in (tmp_path / "none", tmp_path):
-        with pytest.raises(InputError, match="Cannot read"):
+    for path, words in ((tmp_path / "none", "Cannot read"), (tmp_path, "holds no files")):
+        with pytest.raises(InputError, match=words):
             read(path)
 
 
