@@ -7,7 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..pipeline import REGROUP, RULES, SCREEN, SELECT, Options, Step
+from ..pipeline import READ, REGROUP, RULES, SCREEN, SELECT, Options, Step
+from ..reading import read
 from ..screening import screen_for_themes
 
 _PUBLIC, _LINE_WIDTH = "ruleatlas.core", 88
@@ -69,7 +70,7 @@ def as_python(last: Step, files: Sequence[str], options: Options) -> str:
         arguments = [f"{name}={given[name]!r}" for name in names]
         if step in (REGROUP, SELECT) and not arguments:
             continue
-        called = step.function
+        called = read if step is READ else step.function
         if step is SCREEN:
             if not given.get("screen"):
                 continue
