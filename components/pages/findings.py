@@ -33,7 +33,7 @@ def draw(analysis: Analysis) -> list[Any]:
     about = found.about if found else analysis.view["about"]
     title = f"What marks {found.about_in_words if found else about}" if about else "Findings"
     if found and found.drivers is not None:
-        title = f"What drives {found.drivers.outcome}"
+        title = f"What drives {found.drivers.outcome.name}"
     picker = item_picker(analysis, "about", about, MIN_COUNT, label="Ask what marks one item")
     return [
         html.Div([heading(title), picker], className="title-row with-picker"),

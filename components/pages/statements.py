@@ -76,7 +76,7 @@ def cluster_facts(analysis: Analysis) -> Facts | None:
 
 
 def cluster_name(facts: Facts, cluster: int) -> str:
-    return f"Cluster {cluster + 1}: {facts.title(cluster)}"
+    return f"{facts.summary.noun.capitalize()} {cluster + 1}: {facts.title(cluster)}"
 
 
 def cluster_anchor(facts: Facts, cluster: int, text: str = "") -> html.A:
