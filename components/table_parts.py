@@ -91,5 +91,5 @@ def profile_facts(summary: ProfilesSummary, one: ProfileSummary) -> list[Any]:
         reach = max(other.rate.interval[1] for other in summary.profiles if other.rate)
         parts.append(rate_bars([(summary.outcome, one.rate)], summary.overall, reach))
     if one.shares:
-        parts += [html.P(summary.shares_title, className="note"), share_list(one.shares)]
+        parts += [html.P(summary.shares_title, className="note list-title"), share_list(one.shares)]
     return [*parts, html.P(one.stability, className="note stability")]

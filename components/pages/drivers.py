@@ -49,6 +49,18 @@ def outcome_picker(analysis: Analysis, data: Transactions, item: str | None) -> 
     )
 
 
+def outcome_offer(analysis: Analysis, data: Transactions) -> html.A | None:
+    """For the Data page: a way on to the drivers of the chosen outcome, or of the likely one."""
+    likely = likely_outcome(data)
+    if analysis.store.read_only or not (
+        item := analysis.view["outcome"] or (likely and likely.item)
+    ):
+        return None
+    link = analysis.view.on("findings").keeping(outcome=item)
+    text = f"Explain “{item_words(data, item)}”"
+    return html.A(text, href=link, className="button quiet outcome-offer")
+
+
 def _offer(analysis: Analysis, data: Transactions) -> html.Section:
     parts: list[Any] = [outcome_picker(analysis, data, None)]
     if likely := likely_outcome(data):

@@ -10,8 +10,9 @@ from ..summaries.drivers import DriversSummary, interval_text
 from ..summaries.profiles import ProfilesSummary
 from .style import ACCENT, INK, MUTED, Sketch, axis, cluster_colour, plain, sketch, wrapped
 
-_LINE, _LETTERS = 17, 40  # pixels for a line of text; letters that fit on a phone
+_LINE, _LETTERS = 17, 34  # pixels for a line of text; letters that fit on a phone
 _LOWEST, _HIGHEST = 440, 900
+_SHADE = "rgba(0,0,0,0.22)"
 
 
 def profile_areas(
@@ -32,41 +33,35 @@ def profile_areas(
         )
     ]
     rates = [one.rate.share if one.rate else 0 for one in profiles]
-    band: dict[str, Any] = {
+    middles = (np.cumsum(shares) - shares / 2).tolist()
+    band = {
         "type": "bar",
         "orientation": "h",
-        "y": (np.cumsum(shares) - shares / 2).tolist(),
+        "y": middles,
         "width": np.maximum(shares - 3 / height, 1 / height).tolist(),
-        "x": [1] * len(profiles),
-        "hoverinfo": "skip",
-        "textposition": "inside",
-        "constraintext": "none",
-        "textangle": 0,
-        "textfont": {"color": INK, "size": 13},
-        "marker": {"color": "rgba(0,0,0,0)"},
     }
     fill = {
         "color": [cluster_colour(one.index) for one in profiles],
-        "opacity": [1 if opened in (None, one.index) else 0.55 for one in profiles],
+        "line": {"color": ACCENT, "width": [4 if one.index == opened else 0 for one in profiles]},
     }
-    shaded = {"x": rates, "base": [1 - rate for rate in rates]}
-    traces = [
-        band | {"marker": fill},
-        band | shaded | {"marker": {"color": "rgba(0,0,0,0.2)"}},
-        band
-        | {"text": [f"<b>{percent(one.rate.share)}</b>" if one.rate else "" for one in profiles]},
-        band
-        | {
-            "text": captions,
-            "insidetextanchor": "start",
-            "hoverinfo": "text",
-            "hovertext": [
-                f"{wrapped(title)}<br>{one.size}"
-                for title, one in zip(titles, profiles, strict=True)
-            ],
-            "customdata": [f"cluster={one.index + 1}" for one in profiles],
-        },
+    whole = {
+        "x": [1] * len(profiles),
+        "marker": fill,
+        "hoverinfo": "text",
+        "hovertext": [
+            f"{wrapped(title)}<br>{one.size}" for title, one in zip(titles, profiles, strict=True)
+        ],
+        "customdata": [f"cluster={one.index + 1}" for one in profiles],
+    }
+    shaded = {"x": rates, "base": [1 - rate for rate in rates], "marker": {"color": _SHADE}}
+    words = {"type": "scatter", "mode": "text", "y": middles, "textfont": {"color": INK}}
+    figures = [f"<b>{percent(one.rate.share)}</b>" if one.rate else "" for one in profiles]
+    unhovered: list[dict[str, Any]] = [
+        band | shaded,
+        words | {"x": [0.025] * len(profiles), "text": captions, "textposition": "middle right"},
+        words | {"x": [0.985] * len(profiles), "text": figures, "textposition": "middle left"},
     ]
+    traces = [band | whole, *(trace | {"hoverinfo": "skip"} for trace in unhovered)]
     return sketch(
         traces,
         height,
@@ -100,7 +95,9 @@ def driver_rates(summary: DriversSummary) -> Sketch:
         80 + 56 * len(drivers),
         shapes=[line | {"line": {"color": MUTED, "dash": "dash"}}],
         xaxis=axis(
-            plain(f"{summary.title}; dashed: all rows"), tickformat=".0%", rangemode="tozero"
+            plain(f"Rate of {summary.outcome}; dashed: all rows"),
+            tickformat=".0%",
+            rangemode="tozero",
         ),
         yaxis=axis(
             tickvals=places,

@@ -13,7 +13,7 @@ from ..ground.signatures import takes
 from .fees import fees
 from .idle import idle_columns
 from .restating import restating_columns
-from .wide import surplus_columns
+from .wide import MOST_COLUMNS, WIDE_FROM, surplus_columns
 
 _MOST_SAID = 6
 
@@ -46,8 +46,19 @@ class ScreenStepSettings(ScreenSettings):
     )
 
 
-@takes(ScreenSettings)
-def screen(data: Transactions, settings: ScreenSettings) -> Transactions:
+@dataclass(frozen=True)
+class NarrowingSettings(ScreenSettings):
+    narrow: bool = setting(
+        bool,
+        False,
+        "Narrow a wide table",
+        f"Of over {WIDE_FROM} columns, set aside all but the {MOST_COLUMNS} that vary most with "
+        "the others. Themes do so.",
+    )
+
+
+@takes(NarrowingSettings)
+def screen(data: Transactions, settings: NarrowingSettings) -> Transactions:
     """Set aside what would crowd out results: fees, and a table's restating and idle columns.
 
     Parameters
@@ -67,29 +78,33 @@ def screen(data: Transactions, settings: ScreenSettings) -> Transactions:
     >>> "veil-type=partial" in data.names(data.aside)
     True
     """
-    if data.screening is not None:
-        kept = [one for one in data.screening if one.reason != WIDE]
-        return data if len(kept) == len(data.screening) else _barring(data, kept)
+    if data.screening is None:
+        data = _screened(data, settings)
+    found = [one for one in data.screening or () if one.reason != WIDE]
+    if len(found) < len(data.screening or ()):
+        data = _barring(data, found)
+    if settings.narrow and (surplus := surplus_columns(data)):
+        narrowed = _barring(data, found + surplus)
+        return replace(narrowed, notices=(*data.notices, surplus[0].sentence))
+    return data
+
+
+def screen_if_asked(data: Transactions, **settings: Any) -> Transactions:
+    """The step before mining, which does nothing unless `screen` is set."""
+    return screen(data, narrow=True, **settings) if settings.pop("screen") else data
+
+
+def screen_for_themes(data: Transactions, **settings: Any) -> Transactions:
+    return screen(data, narrow=True, **settings)
+
+
+def _screened(data: Transactions, settings: ScreenSettings) -> Transactions:
     found = idle_columns(data)
     if not settings.keep_fees:
         found += fees(data)
     if data.columns and not settings.keep_restating:
         found += restating_columns(data)
     return _applied(data, found)
-
-
-def screen_if_asked(data: Transactions, **settings: Any) -> Transactions:
-    """The step before mining, which does nothing unless `screen` is set."""
-    return screen_for_themes(data, **settings) if settings.pop("screen") else data
-
-
-def screen_for_themes(data: Transactions, **settings: Any) -> Transactions:
-    """`screen`, and of a very wide table also set aside all but its most related columns."""
-    data = screen(data, **settings)
-    if not (surplus := surplus_columns(data)):
-        return data
-    narrowed = _barring(data, [*(data.screening or ()), *surplus])
-    return replace(narrowed, notices=(*data.notices, surplus[0].sentence))
 
 
 def _barring(data: Transactions, found: list[SetAside]) -> Transactions:

@@ -36,6 +36,7 @@ class DriverSummary:
 @dataclass(frozen=True)
 class DriversSummary:
     title: str
+    outcome: str
     lead: str
     overall: Rate
     drivers: tuple[DriverSummary, ...]
@@ -74,13 +75,16 @@ class DriversSummary:
 def summarise_drivers(found: Drivers) -> DriversSummary:
     drivers = tuple(_summary(found, number, one) for number, one in enumerate(found, 1))
     overall, outcome = found.overall, found.outcome
-    lead = f"In all, {outcome} in {percent(overall.share)} of {counted(overall.rows, 'row')}."
+    lead = (
+        f"Of {counted(overall.rows, 'row')}, {outcome} in {overall.hits:,}: "
+        f"a rate of {percent(overall.share)}."
+    )
     if holding := [one.driver.counted for one in drivers if one.holds]:
         caught = sum(holding, Rate(0, 0))
         lead += (
             f" {'One driver picks' if len(holding) == 1 else f'{len(holding)} drivers pick'} out "
             f"{percent(caught.rows / overall.rows)} of the rows, and with them "
-            f"{percent(caught.hits / overall.hits)} of the {overall.hits:,} where {outcome}."
+            f"{percent(caught.hits / overall.hits)} of those cases."
         )
     elif drivers:
         lead += " No rule stays clearly above that on rows that the search did not see."
@@ -89,7 +93,7 @@ def summarise_drivers(found: Drivers) -> DriversSummary:
     rest = ""
     if drivers and found.rest.rows:
         rest = (
-            f"In the {counted(found.rest.rows, 'row')} that meet no rule, {outcome} in "
+            f"In the {counted(found.rest.rows, 'row')} that meet no rule, the rate is "
             f"{percent(found.rest.share)}."
         )
     clear = tuple(one for one in found.columns if one.beats_chance)
@@ -97,7 +101,9 @@ def summarise_drivers(found: Drivers) -> DriversSummary:
     others = (
         f"Along {counted(flat, 'other column')}, chance could explain the gaps." if flat else ""
     )
-    return DriversSummary(f"Where {outcome}", lead, overall, drivers, rest, clear, others)
+    return DriversSummary(
+        f"What drives {outcome.name}", outcome.name, lead, overall, drivers, rest, clear, others
+    )
 
 
 def interval_text(rate: Rate) -> str:
@@ -110,18 +116,18 @@ def _summary(found: Drivers, number: int, driver: Driver) -> DriverSummary:
     holds = held.interval[0] > usual
     if not held.rows:
         sentence = (
-            f"In {rows}, {found.outcome} in {own.hits:,}. "
+            f"Of {rows}, {found.outcome} in {own.hits:,}. "
             "The search does not find this rule again when some rows are held out."
         )
     elif holds:
         sentence = (
-            f"In {rows}, {found.outcome} {percent(held.share)} of the time: "
-            f"{times(held.share / usual)} times the usual rate. "
-            f"They hold {percent(own.hits / found.overall.hits)} of all such cases."
+            f"In {rows} the rate is {percent(held.share)}: "
+            f"{times(held.share / usual)} times the usual one. "
+            f"They hold {percent(own.hits / found.overall.hits)} of all cases."
         )
     else:
         sentence = (
-            f"In {rows}, {found.outcome} {percent(held.share)} of the time: more than in the "
+            f"In {rows} the rate is {percent(held.share)}: more than in the "
             "rows that are left, but not clearly more than usual."
         )
     evidence = [("Its rows, counted in the table", own)]

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+from ..data.rules import Rule
+from ..data.wording import item_conditions, items_words
 from ..finding_search.finding import percent
 from ..ground.memo import remembered
 from ..ground.notices import why_empty
-from ..ground.phrases import counted
+from ..ground.phrases import counted, listed
 from ..tables.profiles import Profiles
 from ..tables.rates import Rate
 from ..tables.rows import rows_meeting
@@ -15,6 +17,8 @@ _STABILITY = (
     (0.5, "Fairly stable: much of it comes back in halves of the rows."),
     (0.0, "Unstable: halves of the rows are divided in other ways."),
 )
+
+_RULES_SAID, _RULES_READ = 3, 300
 
 Share = tuple[str, float, float | None]  # a condition, its share here, and that in the table
 
@@ -66,14 +70,14 @@ def summarise_profiles(found: Profiles) -> ProfilesSummary:
     else:
         lead = (
             "Each profile is the rows that meet all of its conditions. Together they hold "
-            f"{percent(found.in_any / count)} of the {counted(count, 'row')}."
+            f"{'all' if found.in_any == count else f'{found.in_any:,}'} of the {counted(count, 'row')}."
         )
     if found.overall and profiles:
         lead += f" In all, {outcome} in {percent(found.overall.share)}."
     if found.of_questions:
         title = "Answers that go together, and how many give each"
     else:
-        title = "More often than in the whole table"
+        title = "Typical here, against the whole table"
     return ProfilesSummary(found.noun, lead, title, profiles, outcome, found.overall)
 
 
@@ -89,3 +93,25 @@ def _summary(found: Profiles, index: int) -> ProfileSummary:
     return ProfileSummary(
         index, found.own_titles[index], rows, size, rate, tuple(shares), stability
     )
+
+
+def rules_in_words(found: Profiles, index: int) -> list[tuple[Rule, str, str]]:
+    """A few typical rules, each with a title and a sentence. Each leads to another column."""
+    data, said = found.rules.data, []
+    columns = {condition.column for condition in found.profiles[index].conditions}
+    lefts: set[tuple[str, ...]] = set()
+    for row in found.typical_rules(index)[:_RULES_READ]:
+        rule = found.rules[row]
+        about = {c.column for c in map(item_conditions(data).get, rule.consequent) if c}
+        if len(said) < _RULES_SAID and rule.antecedent not in lefts and columns.isdisjoint(about):
+            lefts.add(rule.antecedent)
+            columns |= about
+            left, right = (
+                listed(items_words(data, side)) for side in (rule.antecedent, rule.consequent)
+            )
+            sentence = (
+                f"True of {rule.n_ab:,} of those {counted(rule.n_a, 'row')} "
+                f"({percent(rule.n_ab / rule.n_a)}), against {percent(rule.n_b / rule.n)} of all."
+            )
+            said.append((rule, f"If {left}, then {right}", sentence))
+    return said

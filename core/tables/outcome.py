@@ -52,6 +52,12 @@ class Outcome:
     def __str__(self) -> str:
         return str(self.condition)
 
+    @property
+    def name(self) -> str:
+        """For a title: churn, where the value says yes, and otherwise “class is poisonous”."""
+        says_yes = self.condition.label.lower() in YES and self.condition.only is None
+        return self.condition.column if says_yes else f"“{self}”"
+
     def masks(self, data: Transactions) -> tuple[np.ndarray, np.ndarray]:
         """The rows whose outcome is known, and those that have it."""
         column = column_named(data, self.condition.column)

@@ -5,9 +5,13 @@ from typing import Any
 from dash import html
 
 from ....core.figures.tables import profile_areas
-from ....core.finding_search.finding import rule_sentence
 from ....core.ground.phrases import counted, shortened
-from ....core.summaries.profiles import ProfilesSummary, ProfileSummary, summarise_profiles
+from ....core.summaries.profiles import (
+    ProfilesSummary,
+    ProfileSummary,
+    rules_in_words,
+    summarise_profiles,
+)
 from ....core.tables.profiles import Profiles
 from ...exhibits import add_to_report
 from ...figures import graph
@@ -19,7 +23,7 @@ from .detail import notes, rules_table, steps
 from .facts import Facts
 from .notebook import notebook
 
-_NOTE_LETTERS, _RULES_SAID = 140, 3
+_NOTE_LETTERS = 140
 
 
 def profile_view(facts: Facts, found: Profiles) -> list[Any]:
@@ -55,7 +59,7 @@ def _map(facts: Facts, summary: ProfilesSummary, opened: int | None) -> html.Sec
     names = {one: remark.name for one, remark in facts.remarks.items()}
     figure = profile_areas(summary, names, opened)
     return panel(
-        "Map", summary.map_note, graph("map", figure, "The profiles by their number of rows")
+        "Map", summary.map_note, graph("profiles", figure, "The profiles by their number of rows")
     )
 
 
@@ -70,7 +74,7 @@ def _cards(facts: Facts, summary: ProfilesSummary) -> list[Any]:
 
     footer: list[Any] = ["Click a profile for its rules, or to name it. "]
     if facts.summary.unrelated:
-        text = f"{counted(facts.summary.unrelated, 'rule')} in no one profile"
+        text = f"{counted(facts.summary.unrelated, 'rule')} that cut across profiles"
         footer.append(html.A(text, href=facts.view.link(cluster=0)))
     cards = html.Div(list(map(card, summary.profiles)), className="cards")
     return [cards, html.P(footer, className="note")]
@@ -103,14 +107,10 @@ def _opened(facts: Facts, found: Profiles, index: int) -> list[Any]:
 
 
 def _best_rules(facts: Facts, found: Profiles, index: int) -> html.Section | None:
-    rules = [found.rules[row] for row in found.typical_rules(index)[:_RULES_SAID]]
     lines = [
-        html.Li([rule_anchor(facts.view, rule), html.P(rule_sentence(rule, "row"))])
-        for rule in rules
+        html.Li([rule_anchor(facts.view, rule, title), html.P(sentence)])
+        for rule, title, sentence in (rules_in_words(found, index) if index >= 0 else ())
     ]
-    note = "Most of the rows that meet these rules are in this profile. Counts are of all rows."
-    return (
-        panel("What holds here", note, html.Ul(lines, className="profile-rules"))
-        if lines and index >= 0
-        else None
-    )
+    note = "Rules that beat chance and belong to this profile. They are counted in all rows."
+    listing = html.Ul(lines, className="profile-rules")
+    return panel("What holds here", note, listing) if lines else None

@@ -24,8 +24,8 @@ def ranges_panel(analysis: Analysis, data: Transactions) -> html.Section | None:
         return None
     editors = [_editor(analysis, column) for column in numeric[:_MOST]]
     note = (
-        f"Type where the ranges begin, such as 10, 25, 20,000, or “{EACH}” to keep every number "
-        "apart, and press Enter. Themes and rules use these ranges; drivers choose their own cuts."
+        f"Type where the ranges begin, or “{EACH}” to keep every number apart, "
+        "and press Enter. Themes and rules use these ranges; drivers choose their own cuts."
     )
     if len(numeric) > _MOST:
         note += " For the columns that are not shown, set Cuts under “Correct the reading”."

@@ -6,7 +6,6 @@ import pytest
 
 from ruleatlas.core import findings, mine, read, screen
 from ruleatlas.core.data.set_aside import DETERMINES, SAME, SHARED_VALUE
-from ruleatlas.core.screening import screen_for_themes
 from ruleatlas.core.screening.restating import errors_removed
 from tests.tables import as_table, staff
 
@@ -106,7 +105,7 @@ def test_a_rare_value_that_goes_with_something_stays():
 def test_the_rules_of_a_wide_table_s_themes_come_from_its_most_related_columns():
     frame, rng = staff(0, 400), np.random.default_rng(0)
     noise = pd.DataFrame({f"n{n}": rng.choice(list("xyz"), 400) for n in range(100)})
-    data = screen_for_themes(as_table(frame.join(noise)))
+    data = screen(as_table(frame.join(noise)), narrow=True)
     used = {item.partition("=")[0] for item in set(data.items) - set(data.names(data.aside))}
     assert len(used) == 40
     assert used > {"role", "site", "shift", "pay"}
