@@ -106,7 +106,7 @@ def _drivers(analysis: Analysis, found: Drivers, summary: DriversSummary) -> htm
         return html.Li([number, html.Div(words), picture], className="driver")
 
     parts: list[Any] = [html.H2("Drivers"), html.P(summary.lead, className="lead")]
-    parts.append(html.Ol(list(map(entry, summary.holding))))
+    parts.append(html.Ol(list(map(entry, summary.leading))))
     if weak := summary.weak:
         folded = [html.Summary(counted(len(weak), "weaker rule")), html.Ol(list(map(entry, weak)))]
         parts.append(html.Details(folded, open=not summary.holding))

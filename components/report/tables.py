@@ -30,7 +30,7 @@ def drivers_section(found: Drivers | None) -> html.Section | None:
             ],
             className="driver",
         )
-        for one in summary.holding
+        for one in summary.leading
     ]
     weak = f" Not shown: {counted(len(summary.weak), 'weaker rule')}." if summary.weak else ""
     return section(

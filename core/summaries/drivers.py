@@ -49,8 +49,13 @@ class DriversSummary:
         return [one for one in self.drivers if one.holds]
 
     @property
-    def weak(self) -> list[DriverSummary]:
-        return [one for one in self.drivers if not one.holds]
+    def leading(self) -> tuple[DriverSummary, ...]:
+        """The list up to the last driver that holds. Each counts only rows that are left."""
+        return self.drivers[: self.holding[-1].number if self.holding else 0]
+
+    @property
+    def weak(self) -> tuple[DriverSummary, ...]:
+        return self.drivers[len(self.leading) :]
 
     def fields(self) -> dict[str, Any]:
         """Plain values under their public names."""
@@ -127,13 +132,13 @@ def _summary(found: Drivers, number: int, driver: Driver) -> DriverSummary:
         )
     else:
         sentence = (
-            f"In {rows} the rate is {percent(held.share)}: more than in the "
-            "rows that are left, but not clearly more than usual."
+            f"In {rows} the rate is {percent(held.share)}: above that of the "
+            "rows that are left, but not clearly above the usual one."
         )
     evidence = [("Its rows, counted in the table", own)]
     if held.rows:
-        evidence.append(("Repeats of the search, in the rows that they saw", driver.seen))
-        evidence.append(("The same, in the rows that were held out", driver.unseen))
+        evidence.append(("Five repeats of the search, added up: rows that they saw", driver.seen))
+        evidence.append(("The same repeats: rows that were held out", driver.unseen))
     if driver.alone != own:
         evidence.append(("With the rows that earlier drivers took", driver.alone))
     if len(driver.conditions) > 1:
