@@ -12,6 +12,7 @@ from ..pipeline.themes import Themes
 from ..summaries.clusters import summarise
 from ..tables.drivers import Drivers
 from ..tables.profiles import Profiles
+from ..theme_search.themes import ItemThemes
 from .matching import itemsets_held
 from .new_data import NewData
 
@@ -79,7 +80,7 @@ def assignment_table(found: Themes | Drivers, new: NewData) -> Table:
 def _clusters_of(clusters: Clusters, new: NewData) -> np.ndarray:
     if isinstance(clusters, Profiles):
         return clusters.profile_of(new.own)
-    if hasattr(clusters, "basket_themes"):
+    if isinstance(clusters, ItemThemes):
         return clusters.basket_themes(new.coded)
     rules, best, most = clusters.rules, np.full(len(new), -1), np.zeros(len(new), np.int64)
     for one in range(len(clusters)):

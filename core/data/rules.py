@@ -87,7 +87,7 @@ class DistinctItemsets(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Rules:
+class Rules(hooks.Plotted):
     """Association rules, ordered by the text of the antecedent, then of the consequent.
 
     Iterating, or indexing by a number, gives single rules. A mask or a slice gives `Rules`.

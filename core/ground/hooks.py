@@ -23,7 +23,25 @@ class Hook:
         return self._function(*arguments)
 
 
-match = Hook()
+match, as_text, as_html, plot = Hook(), Hook(), Hook(), Hook()
 
 # The type that a step takes → what makes one of any other argument.
 CONVERTERS: dict[type, Callable[[Any], Any]] = {}
+
+
+class Shown:
+    """A result that `print` and notebooks show as a few lines, from core/summaries/outlines.py."""
+
+    def __str__(self) -> str:
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        return as_html(self)
+
+
+class Plotted(Shown):
+    """A result with a figure, from core/figures/plots.py."""
+
+    def plot(self) -> Any:
+        """The dashboard's figure of this result, as a plotly figure."""
+        return plot(self)
