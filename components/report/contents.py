@@ -87,7 +87,7 @@ class Report:
 
     @property
     def drivers(self) -> Drivers | None:
-        return getattr(self.findings, "drivers", None)
+        return None if self.findings is None else self.findings.drivers
 
     @cached_property
     def seasons(self) -> Seasons | None:

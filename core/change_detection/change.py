@@ -28,8 +28,9 @@ def period_text(times: np.ndarray) -> str:
 @dataclass(frozen=True)
 class ItemChange:
     difference: Difference
-    change: str  # "arrived", "left", "grew" or "shrank"
+    change: str  # "arrived", "left", "renamed", "grew" or "shrank"
     day: str = ""  # when it was first seen if it arrived, and last seen if it left
+    other_name: str = ""  # of the same stock code, if it was renamed
 
     @property
     def item(self) -> str:
@@ -50,7 +51,7 @@ class Changes:
     drivers : tuple
         For a table with an `outcome`, each driver of the earlier rows and its `Recheck`.
     items : tuple of ItemChange
-        Each has an `item`, and a `change`: "arrived", "left", "grew" or "shrank".
+        Each has an `item`, and a `change`: "arrived", "left", "renamed", "grew" or "shrank".
     summary : str
         The result in a sentence or two.
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..clustering.clusters import Clusters
-from ..data.lookup import item_codes
 from ..data.transactions import Transactions
 from ..finding_search.finding import noun_for
 from ..ground.errors import InputError, SettingError
@@ -14,16 +13,14 @@ from ..ground.phrases import counted
 from ..ground.settings import setting
 from ..ground.signatures import takes
 from ..segment_comparison.comparing import contrast, data_of
-from ..segment_comparison.difference import Difference
-from ..segment_comparison.shares import line_matrix
 from ..segment_comparison.splits import within
 from ..tables.drivers import DriverSettings, drivers_among
 from ..tables.rows import rows_meeting
-from .change import Changes, ItemChange, period_text
+from .change import Changes, period_text
+from .item_changes import ItemHistories
 from .recheck import Recheck, recheck
 
 _LATEST_DAYS = 28
-_LEAST_MISSED = 10  # sales that an item would have had before its first, for that to be a launch
 
 
 @dataclass(frozen=True)
@@ -53,19 +50,19 @@ def has_newer_part(data: Transactions) -> bool:
 def find_changes(source: Transactions | Clusters, settings: ChangeSettings) -> Changes:
     """What changed within one dataset of several files, or with dates."""
     data = data_of(source, "Finding what changed")
-    masks, noun = _new_and_earlier(data, settings), noun_for(data)
-    compared = contrast(source, (f"the new {noun}s", f"the earlier {noun}s"), masks)
-    days = data.times.values.astype("M8[D]") if data.times else np.full(len(data), "NaT", "M8[D]")
-    codes = item_codes(data, [one.consequent[0] for one in compared.items])
-    held, earlier_days = line_matrix(data)[:, codes].tocsc(), np.sort(days[masks[1]])
-    items = tuple(
-        _item_change(one, days[held.indices[start:stop]], earlier_days)
-        for one, start, stop in zip(compared.items, held.indptr, held.indptr[1:], strict=False)
-    )
+    masks = _new_and_earlier(data, settings)
+    compared = contrast(source, ("the new data", "the earlier data"), masks)
+    histories = ItemHistories(data, masks)
+    items = tuple(map(histories.change, compared.items))
     # The company of an item that came or went depends on when that was.
-    passing = {one.difference.consequent[0] for one in items if one.change in ("arrived", "left")}
-    rules = [one for one in compared.rules if passing.isdisjoint(one.antecedent + one.consequent)]
-    periods = tuple(period_text(days[mask]) for mask in masks)
+    passing = {one.item for one in items if one.change not in ("grew", "shrank")}
+    rules = [
+        one
+        for one in compared.rules
+        if passing.isdisjoint(both := one.antecedent + one.consequent)
+        and not histories.any_came_late(both)
+    ]
+    periods = tuple(period_text(data.times.values[mask]) if data.times else "" for mask in masks)
     stronger, weaker = ([one for one in rules if (one.ratio > 1) is up] for up in (True, False))
     drivers = tuple(_rechecked_drivers(data, masks, settings)) if settings.outcome else ()
     clusters = source if isinstance(source, Clusters) else None
@@ -115,23 +112,3 @@ def _latest_start(data: Transactions) -> str | None:
     if not len(days) or np.ptp(days) < np.timedelta64(2 * _LATEST_DAYS, "D"):
         return None
     return str(np.max(days) - (_LATEST_DAYS - 1))
-
-
-def _item_change(one: Difference, days: np.ndarray, earlier_days: np.ndarray) -> ItemChange:
-    """`days` are those of the item's transactions, and `earlier_days` are in order."""
-    days = days[~np.isnat(days)]
-    if one.ratio < 1:
-        if one.hits[0]:
-            return ItemChange(one, "shrank")
-        return ItemChange(one, "left", str(days.max()) if len(days) else "")
-    first = str(days.min()) if len(days) else ""
-    if not one.hits[1]:
-        return ItemChange(one, "arrived", first)
-    # An item that came late in the earlier data only seems to grow, by the time that it missed.
-    before = int(np.searchsorted(earlier_days, days.min())) if first else 0
-    since = max(one.totals[1] - before, 1)
-    is_late = before * sum(one.hits) / (since + one.totals[0]) >= _LEAST_MISSED
-    explains_most = (one.totals[1] / since) ** 2 >= one.shares[0] / one.shares[1]
-    return (
-        ItemChange(one, "arrived", first) if is_late and explains_most else ItemChange(one, "grew")
-    )

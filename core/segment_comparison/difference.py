@@ -10,6 +10,7 @@ from ..finding_search.finding import percent, times
 from ..ground.phrases import counted, listed
 
 KINDS = ("rules", "clusters", "items")
+_CLAIMS = {"theme": "hold two or more of its items", "profile": "fit this profile"}
 
 
 @dataclass(frozen=True)
@@ -130,8 +131,7 @@ class Segments:
         else:
             among, claim = left and f" with {left}", f"have {right}"
         if difference.cluster is not None:
-            claim = "have a rule of this cluster"
-            claim = claim if self.group == "cluster" else f"are in this {self.group}"
+            claim = _CLAIMS.get(self.group, "have a rule of this cluster")
         (hits, other_hits), (total, other_total) = difference.hits, difference.totals
         first, second = (words[0].upper() + words[1:] for words in map(self._where, self.names))
         return (

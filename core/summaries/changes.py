@@ -29,6 +29,7 @@ def change_sections(found: Changes, most: int, titles: Sequence[str]) -> list[Di
         "weaker": ("Rules that became weaker", f"The tie is looser, {_TIED}"),
         "grew": (f"{things} that became more common", ""),
         "shrank": (f"{things} that became less common", ""),
+        "renamed": ("Items that were renamed", "Another name of the stock code evens this out."),
     }
     sections = []
     for key, (title, note) in words.items():
@@ -49,7 +50,10 @@ def _item_summary(found: Changes, one: ItemChange) -> DifferenceSummary:
         seen = f", first seen on {day_text(one.day)}" if one.day else ""
         return replace(plain, verdict=("a new value" if is_table else "a launch") + seen)
     if one.change == "left" and one.day:
-        return replace(plain, verdict=f"gone since {day_text(one.day)}")
+        return replace(plain, verdict=f"one that left, last seen on {day_text(one.day)}")
+    if one.change == "renamed":
+        which = "new" if one.difference.ratio > 1 else "former"
+        return replace(plain, verdict=f"the {which} name of {one.other_name}")
     return plain
 
 

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from ruleatlas.core.summaries.changes import change_headlines, change_sections
 from tests.core.segment_comparison.making import (
     ITEMS,
     as_transactions,
+    attribute,
     name,
     orders,
     with_item,
@@ -83,6 +85,30 @@ def test_a_launch_is_called_a_launch(first, last, rates, change, day):
     ((entry,),) = (part.entries for part in change_sections(found, 5, ()) if part.total)
     assert ("a launch" in entry.verdict) == (change == "arrived")
     assert EXTRA in change_headlines(found, ())[0].text
+
+
+def test_a_new_name_for_a_stock_code_is_no_launch():
+    rng, is_new = np.random.default_rng(0), np.arange(6000) >= 3000
+    is_sold = rng.random(6000) < 0.2
+    held = with_item(with_item(orders(rng, 6000), is_sold & ~is_new), is_sold & is_new)
+    data = as_transactions(held, days=days_of(held))
+    assert {one.change for one in find_changes(data, since="2024-03").items} == {"arrived", "left"}
+    coded = replace(data, stock_codes=attribute("code", [*range(ITEMS), ITEMS, ITEMS]))
+    found = find_changes(coded, since="2024-03").items
+    assert {(one.item, one.change, one.other_name) for one in found} == {
+        (EXTRA, "renamed", name(ITEMS + 1)),
+        (name(ITEMS + 1), "renamed", EXTRA),
+    }
+
+
+def test_a_launch_does_not_change_the_rules_of_other_items():
+    """Item 30 sells mostly before the launch, so it only seems to have shunned the new one."""
+    rng, number = np.random.default_rng(0), np.arange(6000)
+    held = with_item(orders(rng, 6000), (number >= 2000) & (rng.random(6000) < 0.4))
+    held[:, 30] = rng.random(6000) < np.where(number < 2000, 0.6, 0.1)
+    found = compared(*np.split(held, 2))
+    assert names([30, ITEMS]) in pairs(found.compared.rules)
+    assert found.stronger + found.weaker == ()
 
 
 def test_a_rule_is_rechecked_on_the_new_orders_alone():
