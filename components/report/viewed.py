@@ -11,7 +11,8 @@ from ..picks import picks
 from ..view import View
 from .contents import Exhibit, Report
 
-_GONE = "This is no longer among the results."
+_GONE = "This is no longer among the leading results."
+_LISTED = 60  # in another version of the data, a pick may rank lower
 
 
 def earlier_files(analysis: Analysis) -> int | None:
@@ -35,7 +36,7 @@ def view_of(analysis: Analysis, pick: Pick) -> View:
     """Where something was picked, in the open version of the dataset."""
     view, dataset = View.parse(pick.address), analysis.view["dataset"]
     if view["dataset"] != dataset:
-        view = View.parse(view.link(dataset=dataset, saved=None, snapshot=None))
+        view = View.parse(view.link(dataset=dataset, saved=None, snapshot=None, listed=_LISTED))
     return view.usable()[0]
 
 

@@ -41,6 +41,11 @@ class Season:
     def shares(self) -> tuple[float, float]:
         return self.hits[0] / self.totals[0], self.hits[1] / self.totals[1]
 
+    @property
+    def parts(self) -> tuple[float, float]:
+        """How much of it, and how much of everything, falls in these months."""
+        return self.hits[0] / sum(self.hits), self.totals[0] / sum(self.totals)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Seasons:
@@ -90,7 +95,7 @@ class Seasons:
     def sentence(self, season: Season) -> str:
         """The figures behind a season."""
         if season.cluster is None:
-            own, everything = (counts[0] / sum(counts) for counts in (season.hits, season.totals))
+            own, everything = season.parts
             figures = (
                 f"{percent(own)} of its {counted(sum(season.hits), self.item_noun)}, "
                 f"against {percent(everything)} of all"

@@ -1,5 +1,6 @@
 """Themes and items by month, and the part of the year in which each one peaks."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -17,9 +18,8 @@ from ..theme_search.themes import ItemThemes
 from .season import FEWEST_MONTHS, Season, Seasons
 
 _LONGEST = 6  # months
-_LEAST_RATIO = {"themes": 1.25, "items": 3.0}  # of the share in season to that outside
-_MOST_ITEMS = 200
-_HARDLY_ANY = 0.02  # of the share in season
+_LEAST_RATIO = {"themes": 1.5, "items": 3.0}  # of the share in season to that outside
+_HARDLY_ANY = 0.05  # of the share in season
 
 
 @takes(Settings)
@@ -60,9 +60,11 @@ def seasons(source: Transactions | Clusters, _settings: Settings) -> Seasons:
         held = mask_matrix(map(clusters.covered, range(len(clusters))))[calendar.rows]
     hits, totals = calendar.counts(held, trials)
     of_themes = calendar.seasons(held, trials, _LEAST_RATIO["themes"])
+    if isinstance(clusters, ItemThemes):
+        of_themes = list(_not_displaced(of_themes, hits, totals, calendar.of_year + 1))
 
-    items = np.flatnonzero(is_kept & (data.item_counts >= MIN_COUNT))
-    of_items = calendar.seasons(lines[:, items], sizes, _LEAST_RATIO["items"])[:_MOST_ITEMS]
+    items = np.flatnonzero(is_kept & (data.item_counts >= MIN_COUNT) & ~_were_renamed(data))
+    of_items = calendar.seasons(lines[:, items], sizes, _LEAST_RATIO["items"])
     return Seasons(
         data,
         tuple(map(str, calendar.months)),
@@ -73,6 +75,28 @@ def seasons(source: Transactions | Clusters, _settings: Settings) -> Seasons:
         theme_noun,
         line_noun,
     )
+
+
+def _not_displaced(
+    found: list[tuple[int, Any]], hits: np.ndarray, totals: np.ndarray, months: np.ndarray
+) -> Iterator[tuple[int, Any]]:
+    """Shares add up, so one theme's season gives all others a peak in the rest of the year.
+
+    A season must therefore also show among the lines that are in no weightier seasonal theme.
+    """
+    shares = hits / np.maximum(totals, 1)
+    for theme, fields in sorted(found, key=lambda one: -np.ptp(shares[one[0]])):
+        is_inside = np.isin(months, fields[0])
+        inside, outside = (hits[theme, x].sum() / totals[x].sum() for x in (is_inside, ~is_inside))
+        if inside >= _LEAST_RATIO["themes"] * outside:
+            yield theme, fields
+            totals = np.maximum(totals - hits[theme], 1)
+
+
+def _were_renamed(data: Transactions) -> np.ndarray:
+    """The items that share a stock code. The months in which a name was in use are no season."""
+    codes = data.stock_codes.codes if data.stock_codes else np.zeros(len(data.items), int)
+    return (codes > 0) & (np.bincount(codes, minlength=1)[codes] > 1)
 
 
 class _Calendar:

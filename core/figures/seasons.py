@@ -6,9 +6,12 @@ import numpy as np
 
 from ..change_detection.season import MONTH_NAMES, Seasons
 from ..finding_search.finding import percent
+from ..ground.phrases import shortened
+from ..theme_search.titles import SEPARATOR
 from .style import Sketch, name_axis, plain, sketch
 
-MOST_THEMES = 15
+_MOST_THEMES = 15
+_WIDTH = 34  # of a title, in letters
 _MOST_MONTHS, _MOST_WITH_FIGURES = 36, 15
 _SHADES = [
     [0, "rgba(92,124,250,0.04)"],
@@ -19,7 +22,7 @@ _SHADES = [
 
 def themes_by_month(found: Seasons, titles: Sequence[str]) -> Sketch:
     """A heat map of shares. The shade sets a month against the theme's usual one."""
-    shares, months = found.shares[:MOST_THEMES, -_MOST_MONTHS:], found.months[-_MOST_MONTHS:]
+    shares, months = found.shares[:_MOST_THEMES, -_MOST_MONTHS:], found.months[-_MOST_MONTHS:]
     usual = np.median(shares, axis=1, keepdims=True)
     usual = np.maximum(usual, shares.max(axis=1, keepdims=True) / 4 + 1e-9)
     names = [f"{number}. {title}" for number, title in enumerate(titles[: len(shares)], 1)]
@@ -51,7 +54,19 @@ def themes_by_month(found: Seasons, titles: Sequence[str]) -> Sketch:
         "tickangle": 0,
         "tickfont": {"size": 11},
     }
-    return sketch([heat], 60 + 27 * len(shares), xaxis=across, yaxis=name_axis(names, 32))
+    return sketch(
+        [heat],
+        48 + 27 * len(shares),
+        xaxis=across,
+        yaxis=name_axis(list(map(_short, names)), _WIDTH),
+    )
+
+
+def _short(name: str) -> str:
+    """As many whole parts of a title as fit."""
+    while len(name) > _WIDTH and SEPARATOR in name:
+        name = name.rpartition(SEPARATOR)[0]
+    return shortened(name, _WIDTH)
 
 
 def _ticks(months: Sequence[str]) -> list[str]:

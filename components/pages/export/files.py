@@ -5,29 +5,28 @@ from typing import Any
 
 from dash import html
 
-from ....core import Labels
 from ....core.export import RULE_FORMATS, TABLE_FORMATS
 from ....core.ground.phrases import counted, listed
-from ....core.pipeline import LABEL, SELECT
+from ....core.pipeline import CLUSTER, SELECT
 from ...analysis import Analysis
 from ...controls import control
 from ...download import sheet_refusal
 from ...report.contents import subject_of
 from ...widgets import panel
+from ..segments.differences import cluster_titles
 
-_WORDS_IN_NAME, _BUNDLES_SHOWN = 8, 3
+_WORDS_IN_NAME, _SHOWN = 8, 3
 
 
 def bundles_panel(analysis: Analysis) -> html.Section:
-    labels: Labels = analysis.fetch(LABEL)
-    first = enumerate(labels.labels[:_BUNDLES_SHOWN], 1)
-    lines = [html.Li(f"{number}. {', '.join(label.leading)}") for number, label in first]
+    titles, noun = cluster_titles(analysis), analysis.fetch(CLUSTER).noun
+    lines = [html.Li(f"{number}. {title}") for number, title in enumerate(titles[:_SHOWN], 1)]
     buttons = [download_button(analysis, "bundles", *entry) for entry in TABLE_FORMATS.items()]
     return panel(
-        "Bundles",
-        "A row for each cluster: its name and items, and how many transactions it is in. "
+        f"{noun.capitalize()}s",
+        f"A row for each {noun}: its name and items, and how many transactions it is in. "
         "For planning shelves, offers or kits.",
-        offer([html.Ul(lines, className="note"), html.B(counted(len(labels), "bundle")), *buttons]),
+        offer([html.Ul(lines, className="note"), html.B(counted(len(titles), noun)), *buttons]),
     )
 
 

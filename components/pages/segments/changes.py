@@ -16,6 +16,8 @@ from ...status import or_status
 from ...widgets import panel
 from .differences import cluster_titles, comparison_button, difference_sections
 
+_LISTED_AT_FIRST = 3  # of each kind, since there are eight
+
 
 def draw(analysis: Analysis) -> list[Any]:
     usual = "The newer data" if earlier_files(analysis) else "The last four weeks"
@@ -31,7 +33,8 @@ def _results(analysis: Analysis) -> list[Any]:
     titles = cluster_titles(analysis)
     in_short = headline_list(change_headlines(found, titles))
     button = comparison_button(analysis, ["changes"], "What changed", found.summary, in_short)
-    sections = change_sections(found, analysis.view["listed"], titles)
+    most = analysis.view["listed"] if "listed" in analysis.view.query else _LISTED_AT_FIRST
+    sections = change_sections(found, most, titles)
     return [
         html.Div(
             [html.P(found.summary), in_short, button], className="panel in-short", role="status"

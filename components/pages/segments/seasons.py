@@ -37,7 +37,10 @@ def _entry(analysis: Analysis, found: Seasons, told: SeasonSummary) -> html.Li:
     view, season = analysis.view, told.season
     by = found.data.times and found.data.times.name
     compared = view.link(show=None, by=by, segment=season.period, versus=None, listed=None)
-    bars = share_bars((season.name, "Other months"), season.shares, season.shares[0])
+    if season.cluster is None:
+        bars = share_bars(("This item", "All items"), season.parts, 1, f"falls in {season.name}")
+    else:
+        bars = share_bars(("In season", "Otherwise"), season.shares, season.shares[0], season.name)
     onward = [
         onward_link(view, season.cluster, season.item, found.group),
         html.A("What else differs then", href=compared),
