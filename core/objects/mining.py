@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..data.rules import Rules
 from ..ground.errors import LimitError, SettingError
+from ..ground.hooks import Shown
 from ..ground.phrases import quoted
 from ..ground.progress import listening, report
 from .clusters import ObjectCluster, ObjectClusters
@@ -31,7 +32,7 @@ class Population(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ObjectRules:
+class ObjectRules(Shown):
     """The object clusters of a table, and the rules of each population.
 
     `found["table"]`, `found[3]` and `found["3+5"]` give a population's `Rules`.
