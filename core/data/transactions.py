@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ..ground.hooks import Plotted
 from .columns import TableColumn
 from .itemsets import tally
 from .set_aside import SetAside
@@ -97,7 +98,7 @@ class Account:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Transactions:
+class Transactions(Plotted):
     """Baskets, or the rows of a table, as `read` gives them.
 
     Attributes
