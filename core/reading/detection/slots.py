@@ -52,12 +52,21 @@ def slot_groups(
     if not table.has_header:
         yield after_leading(table, free)
         return
-    for places in numbered([column.title for column in table.columns]).values():
+    runs = numbered([column.title for column in table.columns]).values()
+    for places in runs:
         # pandas numbers ids and dates along with the items.
         columns = [table.columns[place] for place in places if table.columns[place] in free]
         yield columns if table.columns[places[0]].says(ITEM) else after_leading(table, columns)
-    others = [c for c in described if c.could_be_items and not c.is_flag]
-    yield list(compress(others, sharing(list(map(table.sampled, others)))))
+    unnumbered = set(range(len(table.columns))).difference(*runs)
+    others = [c for c in described if c.place in unnumbered and c.could_be_items and not c.is_flag]
+    if found := list(compress(others, sharing(list(map(table.sampled, others))))):
+        # The last slots are too seldom filled for a sample to show what they hold.
+        later = (column for column in free if column.place > found[0].place)
+        yield [found[0], *(c for c in later if c in found or _is_rare_slot(c, found[0]))]
+
+
+def _is_rare_slot(column: Column, first: Column) -> bool:
+    return column.blank > 0.7 and bool(np.isin(column.text_codes[1:], first.text_codes).any())
 
 
 @dataclass

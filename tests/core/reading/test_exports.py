@@ -335,3 +335,9 @@ def test_a_category_that_the_user_names_gives_the_items_of_the_same_orders(load,
     content, _ = sales("shelf", lambda rng, count, price: ["uvw"[int(price) % 3] * 3])
     data = load(content, item_columns=items)
     assert (data.layout, len(data)) == ("long", 80)
+
+
+def test_slots_that_are_seldom_filled_are_slots_too(load):
+    baskets = [*orders(random.Random(0), 499, (1, 2, 3, 4)), WARES[:6]]
+    data = load(text("first,second,third,fourth,fifth,sixth", [padded(b, 6) for b in baskets]))
+    assert baskets_of(data) == canonical(baskets)

@@ -9,6 +9,8 @@ import pytest
 from ruleatlas.core import InputError, read
 from tests.core.reading.writing import baskets_of, canonical
 
+pytestmark = pytest.mark.filterwarnings("error:This file can be read in two ways")
+
 
 def rows_of(path, **dialect):
     with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
