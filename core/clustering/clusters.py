@@ -9,6 +9,7 @@ import numpy as np
 
 from ..data.itemsets import renumbering
 from ..data.rules import Rules
+from ..ground.hooks import Plotted
 from ..ground.memo import remembered
 from ..ground.signatures import takes
 from .cluster_rules import ClusterRules
@@ -21,7 +22,7 @@ MAX_FAR_SHARE = 0.1  # the share of rules that may have nothing in common with a
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Clusters:
+class Clusters(Plotted):
     """Groups of rules, numbered from 0, the one that covers the most transactions first.
 
     Attributes

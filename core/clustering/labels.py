@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ..ground.hooks import Shown
 from ..ground.progress import report
 from ..ground.settings import Settings, setting, titles
 from . import paper_labels as paper
@@ -64,7 +65,7 @@ class Label:
 
 
 @dataclass(frozen=True, repr=False)
-class Labels:
+class Labels(Shown):
     """One label per cluster, made from the rules that the cluster shows.
 
     For the paper's algorithms the figures are the paper's: they keep the unrelated rules in their
