@@ -94,7 +94,6 @@ def test_save_share_revoke_and_delete(token_link, visitor, tmp_path):
     upload(analyst, file)
     open_page(analyst, "Rules")
     expect(cell(analyst, "antecedent")).to_be_visible()
-    view = analyst.url
 
     analyst.get_by_role("link", name="Save or share").click()
     analyst.get_by_label("Name").fill(f"../{MARKUP}")
@@ -121,7 +120,9 @@ def test_save_share_revoke_and_delete(token_link, visitor, tmp_path):
     analyst.get_by_label("Name").fill("March")
     press(analyst, "Rename")
     analyst.get_by_role("link", name="March").click()
-    analyst.wait_for_url(view)
+    expect(
+        analyst.get_by_text("“March”, with its rules and clusters as they were saved")
+    ).to_be_visible()
     open_page(analyst, "Library")
     expect_title(analyst, "Library")
     analyst.get_by_role("link", name="Edit", exact=True).first.click()
