@@ -221,7 +221,7 @@ class Datasets:
         return replace(
             newest,
             id=version_id,
-            name=first.name,
+            name=f"{first.name}, version {len(added) + 1}",
             first_page=first.first_page,
             added=added,
             older_files=tuple(file for one in older for file in one.files),

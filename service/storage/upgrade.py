@@ -32,6 +32,7 @@ from .saved import SavedAnalysis
 # The defaults of version 1.0, as literals, since today's may be others.
 _USUAL = {
     "screen": False,
+    "max_consequent": 1,
     "sound": False,
     "hide_redundant": False,
     "merge_mirrors": False,
@@ -131,7 +132,7 @@ class Upgrade:
         try:
             address = changed(saved.address, {"snapshot": saved.snapshot})
             run = _FirstReleaseRun(self._datasets, address)
-            address = changed(address, {"snapshot": None, **run.given, "themes": None})
+            address = changed(address, {**run.given, "snapshot": None, "themes": None})
             own = dataset_settings(run)
             address = changed(address, dict.fromkeys(own))
             saved = replace(saved, address=address, dataset_settings=spelled(own))

@@ -55,7 +55,7 @@ def _data_of(saved: SavedAnalysis, versions: list[Dataset]) -> str:
     for version in versions:
         if version.id == saved.dataset:
             which = f", version {version.number} of {versions[-1].number}" if versions[1:] else ""
-            return version.name + which
+            return versions[0].name + which
     return "Its file is missing"
 
 

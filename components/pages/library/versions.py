@@ -5,19 +5,24 @@ from functools import partial
 from typing import Any
 
 from dash import Dash, html
+from flask import request, send_file
+from flask.typing import ResponseReturnValue
 
 from ....core import AtlasError, InputError, Transactions
 from ....core.pipeline import CLUSTER, READ, REGROUP, Step
 from ....core.pipeline.recording import carried_settings
 from ....core.theme_search.continuing import write_themes
+from ....service.access.guard import plain
 from ....service.storage.datasets import MAX_UPLOAD_BYTES, Dataset, first_version
 from ....service.store import Store, Unfinished
 from ...analysis import Analysis
+from ...page_words import for_page
 from ...request_fields import request_field
 from ...view import View
 from ...widgets import button_link, panel
 from .datasets import version_list
 
+_THEMES_ROUTE = "earlier-themes.json"
 _PATIENCE = 2  # seconds, after which the browser asks again
 
 
@@ -38,6 +43,17 @@ def versions_panel(analysis: Analysis) -> html.Section:
         version_list(versions, dataset.id) if versions[1:] else None,
         html.Div(buttons, className="row"),
         html.Div(id="newer-status", className="upload-status", role="status"),
+    )
+
+
+def earlier_themes_link(analysis: Analysis) -> html.P | None:
+    """For the recipes, which name this file though the user never had it."""
+    if analysis.store.read_only or not (file := analysis.view["earlier_themes"]):
+        return None
+    link = html.A(analysis.file_name(file), href=f"{_THEMES_ROUTE}?id={file}", download="")
+    return html.P(
+        ["The themes continue from the earlier ones, so put ", link, " there too."],
+        className="note",
     )
 
 
@@ -107,6 +123,14 @@ def _refuse_unchanged(before: Transactions, after: Transactions) -> None:
 
 
 def register(app: Dash, store: Store) -> None:
+    @app.server.get(f"/{_THEMES_ROUTE}")
+    def earlier_themes() -> ResponseReturnValue:
+        try:
+            file = store.datasets.get(request.args.get("id"))
+        except InputError as error:
+            return plain(str(error), 404)
+        return send_file(file.path, "application/json", True, file.file_name)
+
     @app.server.post("/newer-data")
     def newer_data() -> dict[str, Any]:
         view, _ = View.parse(request_field("address", str)).usable()
@@ -115,7 +139,7 @@ def register(app: Dash, store: Store) -> None:
         except Unfinished as unfinished:
             return {"stage": unfinished.job.message or "Waiting for its turn"}
         except AtlasError as error:
-            return {"error": f"The data was not added. {error}"}
+            return {"error": f"The data was not added. {for_page(str(error))}"}
         except OSError as error:
             return {"error": f"The data was not added: {error.strerror}."}
         return {

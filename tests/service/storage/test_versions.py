@@ -8,8 +8,9 @@ import pytest
 
 from ruleatlas.components import create_app
 from ruleatlas.components.analysis import Analysis
+from ruleatlas.components.pages.library.versions import earlier_themes_link
 from ruleatlas.components.reopening import saved_view
-from ruleatlas.core.pipeline import READ
+from ruleatlas.core.pipeline import CLUSTER, READ
 from ruleatlas.service.storage import files
 from ruleatlas.service.store import Store
 from tests.calling import CALLBACKS, DRAWING, add, pressing, save
@@ -58,6 +59,10 @@ def test_orders_count_once_and_the_settings_carry_over(store, client, analyse, s
     assert "jam" not in newer.data.items
     assert [level.name for level in newer.data.categories] == ["kind"]
     assert newer.view["key_columns"] == ("Order",)
+    themes = client.get(earlier_themes_link(newer).children[1].href).json["clusters"]
+    assert [theme["centre"] for theme in themes] == analyse(f"clusters?dataset={shop}").fetch(
+        CLUSTER
+    ).centres.tolist()
     assert store.library.opening(shop) == f"clusters?dataset={newer.view['dataset']}"
     assert len(analyse(f"data?dataset={shop}").data) == 300
 
