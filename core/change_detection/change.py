@@ -7,6 +7,7 @@ import numpy as np
 
 from ..clustering.clusters import Clusters
 from ..data.lookup import item_codes
+from ..ground.hooks import Shown
 from ..ground.phrases import counted, listed
 from ..segment_comparison.difference import Difference, Segments
 from .recheck import Recheck, recheck
@@ -38,7 +39,7 @@ class ItemChange:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Changes:
+class Changes(Shown):
     """What changed beyond chance in the new transactions, the clearest first.
 
     Attributes

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..data.transactions import Transactions
 from ..finding_search.finding import percent
+from ..ground.hooks import Plotted
 from ..ground.phrases import counted
 
 MONTH_NAMES = (
@@ -48,7 +49,7 @@ class Season:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Seasons:
+class Seasons(Plotted):
     """Themes by month, and what is seasonal.
 
     Attributes

@@ -7,6 +7,7 @@ from typing import Any
 from ..data.transactions import Transactions
 from ..data.wording import item_words, items_words
 from ..finding_search.finding import percent, times
+from ..ground.hooks import Shown
 from ..ground.phrases import counted, listed
 
 KINDS = ("rules", "clusters", "items")
@@ -32,7 +33,7 @@ class Difference:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Segments:
+class Segments(Shown):
     """What differs between two segments. Each kind of difference comes clearest first.
 
     Attributes
