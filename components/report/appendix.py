@@ -54,11 +54,11 @@ def _method_section(report: Report) -> html.Section:
         "Rules": funnel_text(rules),
     }
     if len(clusters):
-        facts["Clusters"] = ALGORITHM_NAMES[clusters.algorithm]
+        facts["Grouping"] = ALGORITHM_NAMES[clusters.algorithm]
     if len(clusters) and clusters.follows_paper:
-        facts["Clusters"] += f", by shared {clusters.similarity}"
+        facts["Grouping"] += f", by shared {clusters.similarity}"
         if len(clusters) > 1:
-            facts["Clusters"] += f"; silhouette {clusters.silhouette:.2f}"
+            facts["Grouping"] += f"; silhouette {clusters.silhouette:.2f}"
         labels = report.labels
         facts["Labels"] = (
             f"{METHODS[labels.method].label}; precision {labels.precision:.2f}, "

@@ -30,7 +30,7 @@ _FRAME = """<!DOCTYPE html>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; \
-style-src 'unsafe-inline'; script-src {hashes}">
+font-src data:; style-src 'unsafe-inline'; script-src {hashes}">
 <link rel="icon" href="data:,">
 <title>{title}</title>
 <style>{style}</style>
@@ -64,10 +64,18 @@ def document(report: Report) -> str:
     return _FRAME.format(
         hashes=" ".join(map(_hash, scripts)) or "'none'",
         title=markup(report.heading),
-        style="\n".join(style.read_text(encoding="utf-8") for style in _STYLES),
+        style=_style(),
         body=body,
         scripts="".join(f"<script>{script}</script>" for script in scripts),
     )
+
+
+def _style() -> str:
+    """With the dashboard's font, so that pages break at the same places on every computer."""
+    font = base64.b64encode((_ASSETS / "fonts/inter-latin.woff2").read_bytes()).decode()
+    source = f"url(data:font/woff2;base64,{font})"
+    face = f"@font-face {{ font-family: Inter; font-weight: 100 900; src: {source}; }}"
+    return "\n".join([face, *(style.read_text(encoding="utf-8") for style in _STYLES)])
 
 
 def _hash(script: str) -> str:

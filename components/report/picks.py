@@ -5,7 +5,7 @@ from typing import Any
 from dash import html
 from dash.development.base_component import Component
 
-from ...core.summaries.changes import recheck_summaries
+from ...core.summaries.changes import recheck_note, recheck_summaries
 from ...core.summaries.marked import marked_summary
 from ..headlines import recheck_list
 from .clusters import remark
@@ -46,6 +46,5 @@ def rechecks_section(report: Report) -> html.Section | None:
     starred = [sides for sides, remark in report.rule_remarks.items() if remark.is_starred]
     if not (report.changes and (checked := recheck_summaries(report.changes, starred))):
         return None
-    period = report.changes.periods[0]
-    lead = f"Each is tested on the new {report.noun}s alone{f', {period}' if period else ''}."
+    lead = recheck_note(report.changes)
     return section("rechecks", "Does it still hold?", lead, recheck_list(checked))

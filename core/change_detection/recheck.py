@@ -6,7 +6,6 @@ import numpy as np
 
 from ..data.transactions import Transactions
 from ..finding_search.finding import noun_for, percent
-from ..ground.phrases import counted
 from ..statistics.chance import ERROR_RATE, moments, upper_tail
 from ..statistics.contrast import share_ratio, size_bands, strength_test
 
@@ -34,12 +33,10 @@ class Recheck:
     @property
     def sentence(self) -> str:
         new, earlier = (
-            f"{hits:,} of {counted(total, f'{age} {self.noun}')} ({percent(hits / total)})"
-            if total
-            else f"no {age} {self.noun}"
-            for hits, total, age in zip(self.hits, self.totals, ("new", "earlier"), strict=True)
+            f"{hits:,} of {total:,} ({percent(hits / total)})" if total else "it applies to none"
+            for hits, total in zip(self.hits, self.totals, strict=True)
         )
-        return f"It is true of {new} that it applies to, and was of {earlier}."
+        return f"New {self.noun}s: {new}. Earlier ones: {earlier}."
 
 
 def recheck(data: Transactions, masks: np.ndarray, left: np.ndarray, right: np.ndarray) -> Recheck:

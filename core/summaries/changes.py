@@ -68,6 +68,14 @@ class RecheckSummary:
         return {"title": self.title, "verdict": check.verdict, **counts, "sentence": check.sentence}
 
 
+def recheck_note(found: Changes) -> str:
+    nouns = f"{found.compared.noun}s"
+    return (
+        f"Each is tested on the new {nouns} alone. Of the {nouns} that meet its first part, the "
+        "figures count those that meet the second too."
+    )
+
+
 def recheck_summaries(found: Changes, rules: Iterable[Sides] = ()) -> list[RecheckSummary]:
     """The drivers, and those of some rules whose items the data has."""
     data, told = found.compared.data, [RecheckSummary(*driver) for driver in found.drivers]
@@ -99,22 +107,25 @@ def change_fields(sections: Iterable[DifferenceSection]) -> dict[str, list[dict[
 def change_headlines(found: Changes, titles: Sequence[str]) -> list[Headline]:
     """A line for each kind of change. Single items that grew or shrank stand in for themes."""
     sections = {part.key: part for part in change_sections(found, len(titles) + 3, titles)}
-    lines = []
+    lines, noun = [], found.compared.noun
     for key, label in (("grew", "Grew"), ("shrank", "Shrank")):
         is_up = key == "grew"
         themes = [one for one in sections["themes"].entries if (one.difference.ratio > 1) is is_up]
         entries, total = themes or sections[key].entries, len(themes) or sections[key].total
-        lines.append(Headline(label, first_few(list(map(_with_shares, entries)), total, 2)))
+        lines.append(
+            Headline(label, first_few([_with_shares(one, noun) for one in entries], total, 2))
+        )
     arrived = "New" if found.compared.data.is_tabular else "Launched"
     for key, label in (("arrived", arrived), ("left", "Gone")):
         names = [one.title for one in sections[key].entries]
         lines.append(Headline(label, first_few(names, sections[key].total, 2)))
     for key in ("stronger", "weaker"):
-        rules = list(map(_with_shares, sections[key].entries))
+        rules = [_with_shares(one, noun) for one in sections[key].entries]
         lines.append(Headline(key.capitalize(), first_few(rules, sections[key].total, 1)))
     return [line for line in lines if line.text]
 
 
-def _with_shares(one: DifferenceSummary) -> str:
+def _with_shares(one: DifferenceSummary, noun: str) -> str:
     new, earlier = map(percent, one.difference.shares)
-    return f"{one.title} ({earlier} → {new})"
+    nouns = "" if one.difference.antecedent else f" of {noun}s"
+    return f"{one.title} ({earlier} → {new}{nouns})"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..change_detection.season import Season, Seasons
 from ..data.wording import item_words
+from ..finding_search.finding import times
 from ..ground.phrases import counted, listed
 from .headlines import Headline, first_few
 
@@ -58,8 +59,10 @@ def season_headlines(found: Seasons, titles: Sequence[str], most: int) -> list[H
     themes, items = dict[str, list[str]](), dict[str, list[str]]()
     for one in season_summaries(found, found.of_themes, titles):
         inside, outside = one.season.shares
-        rise = f" ({inside / outside:.1f} times its usual share)" if outside else ""
-        themes.setdefault(one.season.name, []).append(one.title + rise)
+        rise = f"perhaps a {doubt}" if (doubt := one.season.doubt) else "only then"
+        if outside and not doubt:
+            rise = f"{times(inside / outside)} times its share in other months"
+        themes.setdefault(one.season.name, []).append(f"{one.title} ({rise})")
     for one in season_summaries(found, [x for x in found.of_items if not x.doubt], titles):
         items.setdefault(one.season.name, []).append(one.title)
     parts = themes | {

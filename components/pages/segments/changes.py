@@ -6,7 +6,12 @@ from dash import html
 
 from ....core.change_detection.change import Changes
 from ....core.pipeline.changes import CHANGES
-from ....core.summaries.changes import change_headlines, change_sections, recheck_summaries
+from ....core.summaries.changes import (
+    change_headlines,
+    change_sections,
+    recheck_note,
+    recheck_summaries,
+)
 from ...analysis import Analysis
 from ...controls import control
 from ...headlines import headline_list, recheck_list
@@ -49,5 +54,4 @@ def _rechecks(analysis: Analysis, found: Changes) -> Any:
     if not (checked := recheck_summaries(found, starred)):
         hint = "Star a finding or a rule, and this page says whether it still holds."
         return None if analysis.store.read_only else html.P(hint, className="note")
-    note = f"Each is tested on the new {found.compared.noun}s alone."
-    return panel("Does it still hold?", note, recheck_list(checked))
+    return panel("Does it still hold?", recheck_note(found), recheck_list(checked))

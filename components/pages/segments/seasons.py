@@ -24,7 +24,8 @@ def draw(analysis: Analysis) -> Any:
     parts = [html.P(season_lead(found), role="status")]
     if titles:
         title = f"{groups} by month"
-        drawn = graph("months", themes_by_month(found, titles), title)
+        described = f"{title}, in percent of the {found.theme_noun}s"
+        drawn = graph("months", themes_by_month(found, titles), described)
         parts.append(panel(title, month_caption(found), html.Div(drawn, className="by-month")))
     for title, seasons in ((groups, found.of_themes), ("Items", found.of_items)):
         told = season_summaries(found, seasons[: view["listed"]], titles)
