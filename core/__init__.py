@@ -13,6 +13,7 @@ from .data.rules import Rules
 from .data.transactions import Transactions
 from .evidence.suggestions import suggest
 from .export import write_bundles, write_rules
+from .figures import plots as _plots  # noqa: F401 (it implements `.plot()`)
 from .finding_search.search import Findings, findings
 from .ground.errors import AtlasError, InputError, LimitError, SettingError
 from .measures.correlation import Correlation, correlate

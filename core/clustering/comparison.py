@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..data.rules import Rules
+from ..ground.hooks import Plotted
 from ..ground.remote_tasks import spread
 from ..ground.settings import Settings, setting, titles
 from ..ground.signatures import takes
@@ -54,7 +55,7 @@ class Trial:
 
 
 @dataclass(frozen=True, repr=False)
-class Comparison:
+class Comparison(Plotted):
     """The figures of every algorithm, similarity, k and labelling method.
 
     Attributes

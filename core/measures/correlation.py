@@ -8,6 +8,7 @@ import numpy as np
 from ..compiled.kernels import in_threads
 from ..data.formulas.catalogue import MEASURES, PAPER
 from ..data.rules import Rules
+from ..ground.hooks import Plotted
 from ..ground.memo import remembered
 from ..ground.progress import report
 from ..ground.signatures import takes
@@ -37,7 +38,7 @@ class MeasureCluster:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Correlation:
+class Correlation(Plotted):
     """The correlation of every pair of measures, and its reading at one threshold.
 
     Attributes
