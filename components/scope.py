@@ -23,7 +23,7 @@ def scope_bar(analysis: Analysis) -> html.Div:
     links = []
     if view.page != "rules":
         links.append(html.A("Choose rules", href=view.on("rules").link()))
-    if (plain := view.without(MINE, SELECT, CLUSTER, LABEL)).options != view.options:
+    if (plain := view.without(MINE, SELECT, CLUSTER, LABEL)).link() != view.without().link():
         links.append(html.A("Reset settings", href=plain.link()))
     is_table = rules is not None and rules.data.layout == "table" and not rules.population
     if is_table and view.page != "rules" and not analysis.store.read_only:

@@ -8,6 +8,7 @@ from ....core.pipeline.findings import FINDINGS
 from ...analysis import Analysis
 from ...controls import control
 from ...widgets import panel
+from ..library.versions import earlier_themes_link
 
 _STEPS = {"mine": SELECT, "cluster": LABEL, "findings": FINDINGS, "measures": CORRELATE}
 
@@ -34,6 +35,7 @@ def recipes_panel(analysis: Analysis) -> html.Section:
         "These give the same result as the page. Run them in the folder that holds your files.",
         control("recipe", analysis.view["recipe"], segmented=True),
         html.Div([_code("command", command), _code("Python", python)], className="halves"),
+        earlier_themes_link(analysis),
     )
 
 
