@@ -12,6 +12,7 @@ from ..data.row_order import shuffled_rows
 from ..data.transactions import Transactions
 from ..data.wording import item_conditions
 from ..ground.errors import SettingError
+from ..ground.hooks import Plotted
 from ..ground.notices import Caution, NothingBeatsChance
 from ..ground.phrases import counted
 from ..ground.progress import report
@@ -72,7 +73,7 @@ class Driver:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Drivers:
+class Drivers(Plotted):
     """The drivers of an outcome, in order. A row belongs to the first one that it meets.
 
     Attributes
