@@ -151,7 +151,7 @@ def round_cuts(values: np.ndarray, weights: np.ndarray, bins: int, leeway: int =
     cuts: list[float] = []
     start = 0
     for remaining in range(bins, 1, -1):
-        if start >= len(values) - 1:
+        if start >= len(values) - 1 or below[start] == below[-1]:
             break
         share = (below[-1] - below[start]) / remaining
         reach = below[start] + share * np.array([1 - 1 / leeway, 1 + 1 / leeway])

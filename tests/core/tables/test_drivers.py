@@ -116,6 +116,8 @@ def test_rows_with_no_outcome_are_left_out_unless_empty_means_no():
     unknown = drivers(as_table(frame.assign(churn=frame["churn"][:2_000])), "churn")
     assert unknown.overall.rows == 2_000
     assert "Left out 1,000 rows with no churn." in unknown.notices
+    young = frame.assign(churn=frame["churn"].where(frame["age"] < 21))
+    assert drivers(as_table(young), "churn").overall.rows == (frame["age"] < 21).sum()
     only_yes = frame.assign(churn=frame["churn"].replace("No", ""))
     assert drivers(as_table(only_yes), "churn").overall == drivers(as_table(frame), "churn").overall
 
