@@ -9,15 +9,19 @@ from ..core import Clusters, Labels
 from ..core.clustering.comparison import FIGURES
 from ..core.clustering.worth import RANKINGS
 from ..core.export import RULE_FORMATS, write_bundles, write_rules
+from ..core.finding_search.finding import percent
 from ..core.ground.phrases import counted
 from ..core.pipeline import LABEL
 from ..core.summaries.clusters import ClusteringSummary, ClusterSummary, summarise
+from ..core.summaries.rules import rule_summary
+from ..core.summaries.themes import money, outside_text
 from ..core.tables.profiles import Profiles
 from ..core.taxonomy.topics import topics
+from ..core.theme_search.themes import ItemThemes
 from .exporting import measure_option, output_option
 from .options import command_for
 from .output import print_json, print_notices, print_table, printable
-from .steps import rule_summary, run_command
+from .steps import run_command
 from .tables import print_profiles
 
 
@@ -75,10 +79,24 @@ def cluster(
     click.echo(rule_summary(rules))
     if isinstance(clusters, Profiles):
         print_profiles(clusters)
+    elif isinstance(clusters, ItemThemes) and ranked:
+        _print_themes(clusters, ranked)
     elif ranked:
         _print_clusters(summary, ranked)
     if ranked and clusters.follows_paper:
         _print_quality(clusters, labels)
+
+
+def _print_themes(themes: ItemThemes, ranked: list[ClusterSummary]) -> None:
+    columns = {"Theme": [str(one.number) for one in ranked]}
+    if themes.own_values is not None:
+        columns["Own value"] = [money(one.details["own_value"]) for one in ranked]
+    columns["Lines"] = [percent(one.details["line_share"]) for one in ranked]
+    columns["Baskets"] = [f"{one.transactions:,}" for one in ranked]
+    columns["Rules"] = [f"{one.size:,}" for one in ranked]
+    columns["Title: label"] = [f"{one.title}: {', '.join(one.label.leading)}" for one in ranked]
+    print_table(list(columns), zip(*columns.values(), strict=True), text_column=len(columns) - 1)
+    click.echo(f"Baskets are those with two or more of a theme's items. {outside_text(themes)}")
 
 
 def _print_clusters(summary: ClusteringSummary, ranked: list[ClusterSummary]) -> None:
@@ -89,10 +107,12 @@ def _print_clusters(summary: ClusteringSummary, ranked: list[ClusterSummary]) ->
     if "transactions" in summary.rankings:
         columns["Transactions"] = [f"{one.share:.1%}" for one in ranked]
     if summary.worth:
-        values = summary.merits("value")
-        heading = "Own value" if "own_value" in ranked[0].details else "Value"
-        columns[heading] = [summary.worth.spelled(values[one.index]) for one in ranked]
-    columns["Title: label"] = [f"{one.title}: {', '.join(one.label.leading)}" for one in ranked]
+        columns["Value"] = [summary.worth.spelled(one.value or 0) for one in ranked]
+    labels = [", ".join(one.label.leading) for one in ranked]
+    columns["Label"] = [
+        f"{one.title}: {label}" if one.category else label
+        for one, label in zip(ranked, labels, strict=True)
+    ]
     print_table(list(columns), zip(*columns.values(), strict=True), text_column=len(columns) - 1)
     if summary.unrelated:
         click.echo(f"In no {summary.noun}: {counted(summary.unrelated, 'rule')}.")

@@ -16,6 +16,7 @@ from .style import cluster_colour, wrapped
 WHITE, MARKED = "#FFFFFF", "#D6336C"
 _BLACK, _GREY = "#101114", "#7D858F"
 _TINTS = (0.3, 0.48, 0.38, 0.55)  # neighbouring subthemes differ a little
+_MOST_STRETCH = 1.5  # a zoomed region is stretched to leave more room for its texts
 _OTHERS_TINT, _ASIDE_TINT = 0.62, 0.74
 
 
@@ -56,10 +57,11 @@ class Canvas:
     def __init__(
         self, size: complex, shown: np.ndarray, fill: float, names: Mapping[int, str]
     ) -> None:
-        """The points `shown` take up the share `fill` of its width or height."""
+        """The points `shown` take up the share `fill` of its width and height."""
         low, high = (complex(end(shown.real), end(shown.imag)) for end in (np.min, np.max))
-        self._scale = fill * min(size.real / (high - low).real, size.imag / (high - low).imag)
-        self._shift, self._names = size / 2 - self._scale * (low + high) / 2, names
+        across, up = fill * size.real / (high - low).real, fill * size.imag / (high - low).imag
+        self._scales = min(across, _MOST_STRETCH * up), min(up, _MOST_STRETCH * across)
+        self._middle, self._size, self._names = (low + high) / 2, size, names
         self.window = np.array([0, size.real, size, 1j * size.imag])
         self.letters = Lettering(self.window)
         self.shapes: list[dict[str, Any]] = []
@@ -68,7 +70,8 @@ class Canvas:
 
     def at(self, points: Any) -> Any:
         """From the map's units to pixels."""
-        return self._scale * points + self._shift
+        offsets, (across, up) = points - self._middle, self._scales
+        return self._size / 2 + across * offsets.real + 1j * up * offsets.imag
 
     def traces(self) -> list[dict[str, Any]]:
         places, hovers, opens = zip(*self.targets, strict=True) if self.targets else ((),) * 3

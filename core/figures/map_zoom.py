@@ -68,18 +68,25 @@ def _draw_item(canvas: Canvas, region: Region, part: Part, focus: Focus, unit: f
     )
     partners = [spots[item] for item in focus.partners if item in spots]
     start, line = canvas.at(own.place), {"color": MARKED, "width": 2}
-    canvas.letters.reserve(start, 11 + 11j)
-    canvas.dots(region.index, [own], np.array([11]), True, MARKED)
-    _write_name(canvas, region, own, 11, canvas.window, Line("", 14, 700))
-    named = _name(canvas, region, partners, unit, canvas.window, 12, len(partners), is_forced=True)
     for spot in partners:
-        points = start + (canvas.at(spot.place) - start) * np.linspace(0, 1, 13)
+        points = start + (canvas.at(spot.place) - start) * np.linspace(0, 1, 25)
         canvas.shapes.append(scatter(points[[0, -1]], "lines", line=line, opacity=0.5))
         hover = f"The rule with {wrapped(spot.words, 40)}"
-        canvas.targets += [(point, hover, focus.partners[spot.item]) for point in points[2:-2]]
+        canvas.targets += [(point, hover, focus.partners[spot.item]) for point in points[4:-4:2]]
         for point in points:
-            canvas.letters.reserve(point, 2 + 2j)
-    return [own, *named]
+            canvas.letters.reserve(point, 1 + 1j)
+    canvas.letters.reserve(start, 10 + 10j)
+    canvas.dots(region.index, [own], np.array([11]), True, MARKED)
+    look = Line(own.words, 14, 700)
+    if not _write_name(canvas, region, own, 11, canvas.window, look):
+        lines = broken(look, 160)
+        canvas.letters.write(
+            lines, start - 1j * (half_size(lines).imag + 12), shade(region.index, 0.9)
+        )
+    return [
+        own,
+        *_name(canvas, region, partners, unit, canvas.window, 12, len(partners), is_forced=True),
+    ]
 
 
 def _name(
@@ -99,7 +106,7 @@ def _name(
             canvas.at(spot.place),
             float(np.clip(unit * spot.size**0.5, 3.5, _LARGEST_DOT)),
         )
-        is_free = (
+        is_free = is_forced or (
             len(named) < most and canvas.letters.is_free(np.array([place]), radius * (1 + 1j))[0]
         )
         if (

@@ -12,7 +12,7 @@ from ..data.wording import item_words
 from ..ground.memo import remembered
 from ..ground.phrases import counted
 from ..taxonomy.topics import titles, topics
-from ..theme_search.themes import ItemThemes
+from ..theme_search.themes import ItemThemes, leading_first
 from ..theme_search.titles import SEPARATOR, capitalised, readable
 from .themes import OTHER_ITEMS, share_text
 
@@ -39,8 +39,8 @@ class Part:
     title: str
     count: int  # of its items
     outline: np.ndarray
-    spots: tuple[Spot, ...]  # the largest first
-    spare: complex  # a place for an item that is looked for, but is too small to be among them
+    spots: tuple[Spot, ...]  # the leading ones first
+    spare: complex  # its middle, for its title or for an open item that is not among the spots
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,8 +150,9 @@ def _part(
     sizes: np.ndarray,
 ) -> Part:
     data, count = clusters.rules.data, len(items)
-    items = items[np.argsort(-sizes[items], kind="stable")[:_MOST_ITEMS]]
-    *places, spare = _spread(outline, layout.points_within(outline, 160), len(items) + 1).tolist()
+    weights = sizes * clusters.item_ties if isinstance(clusters, ItemThemes) else sizes
+    items = leading_first(items, weights)[:_MOST_ITEMS]
+    spare, *places = _spread(outline, layout.points_within(outline, 160), len(items) + 1).tolist()
     spots = (
         Spot(name, capitalised(readable(item_words(data, name))), size, place)
         for name, size, place in zip(data.names(items), sizes[items].tolist(), places, strict=True)

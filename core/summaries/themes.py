@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..data.itemsets import lengths
 from ..data.rules import Rule
 from ..finding_search.finding import noun_for, percent
 from ..ground.memo import remembered
@@ -145,9 +146,9 @@ def leading_rules(themes: ItemThemes, items: np.ndarray, most: int) -> list[Rule
         is_in.any(axis=1) if len(items) == 1 else (is_in | (held < 0)).all(axis=1)
     )
     chosen, seen = list[int](), {-1}
-    for row in rows[
-        np.argsort(-rule_merits(rules, themes.item_ties)[rows], kind="stable")
-    ].tolist():
+    # In a longer rule one item can be a mere passenger, so an item's pairs come first.
+    sizes = lengths(held[rows]) if len(items) == 1 else np.zeros(len(rows))
+    for row in rows[np.lexsort((-rule_merits(rules, themes.item_ties)[rows], sizes))].tolist():
         if len(chosen) == most:
             break
         if not seen.issuperset(own := held[row].tolist()):

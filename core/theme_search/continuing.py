@@ -56,6 +56,8 @@ def read_themes(path: str, data: Transactions) -> Earlier:
         for one, entry in enumerate(entries):
             themes[[code.get(item, code.get(item.casefold(), -1)) for item in entry["items"]]] = one
         centres = np.array([entry["centre"] for entry in entries], float).reshape(len(entries), 2)
+        if not (np.abs(centres) < 2).all():
+            raise ValueError("a centre lies off the map")
         return Earlier(themes[:-1], [str(entry["title"]) for entry in entries], centres)
     except OSError as error:
         raise InputError(f"earlier_themes cannot be read: {error.strerror}.") from error

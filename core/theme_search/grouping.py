@@ -53,6 +53,23 @@ class Search:
             tried.append(self.settled(_k_means(rows, np.sqrt(self.sizes), self.count, random)))
         return max(tried, key=lambda one: one.merit).group
 
+    def exactly(self) -> np.ndarray:
+        """`best`, with the largest groups halved in place of any that hold only leftovers."""
+        group = self.best()
+        real = np.setdiff1d(with_clear_ties(self.places, group, keep_weak=True), -1)
+        if not 0 < len(real) < self.count:
+            return group
+        pulls = self.ties @ membership(group, self.count)[:, real]
+        group = np.where(np.isin(group, real), group, real[pulls.argmax(axis=1)])
+        for unused in np.setdiff1d(np.arange(self.count), real):
+            can_split = np.bincount(group) >= 4
+            items = np.flatnonzero(group == (np.bincount(group, self.sizes) * can_split).argmax())
+            ties = self.ties[np.ix_(items, items)]
+            contrast = ties - np.outer(ties.sum(axis=1), ties.sum(axis=1)) / max(ties.sum(), 1e-9)
+            side = np.linalg.eigh(contrast)[1][:, -1]
+            group[items[np.argsort(side * np.sign(side[0]))[: len(items) // 2]]] = unused
+        return group
+
     def settled(self, start: np.ndarray, loyalty: float = 1.0) -> Grouped:
         """Move each item to the group that it is most tied to, until none moves.
 

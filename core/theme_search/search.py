@@ -30,7 +30,7 @@ def find_themes(rules: Rules, k: int | None = None, earlier_file: str | None = N
     data, places = rules.data, item_places(rules.data)
     earlier = _earlier(earlier_file, data, places, k)
     found = continued(places, earlier, not k) if earlier else Continued(_fresh(places, k), {}, {})
-    group = with_clear_ties(places, found.group, keep_weak=bool(k))
+    group = found.group if k == 1 else with_clear_ties(places, found.group, keep_weak=bool(k))
     item_themes, ties = with_rare_items(data, places, group)
 
     present = np.unique(item_themes[item_themes >= 0])
@@ -92,7 +92,8 @@ def _earlier(file: str | None, data: Transactions, places: Places, k: int | None
 def _fresh(places: Places, k: int | None) -> np.ndarray:
     if not places.axes:
         return np.full(len(places.items), -1)
-    return Search(places, min(k or suggested_count(places), len(places.items) // 2)).best()
+    search = Search(places, min(k or suggested_count(places), len(places.items) // 2))
+    return search.exactly() if k else search.best()
 
 
 def _named(

@@ -82,7 +82,7 @@ class Namer:
         for part in parts:
             taken = {"", *(name.text for name in names)}
             choices = [self._phrase(part, in_theme), self._category(part)]
-            choices += [Name(self._item(one), self._weights[one]) for one in part[:_LEADING]]
+            choices += [Name(self._item(one, items), self._weights[one]) for one in part[:_LEADING]]
             whole_name = Name(self._data.items[part[0]], 0)
             names.append(next((one for one in choices if one.text not in taken), whole_name))
 
@@ -94,7 +94,7 @@ class Namer:
         if whole not in leading:  # "metal sign" says more than "sign"
             whole = next((name for name in leading if name.endswith(f" {whole}")), whole)
         if len(leading) < 2 and not whole:
-            leading += [self._item(item) for item in items[:_LEADING]]
+            leading += [self._item(item, items) for item in items[:_LEADING]]
         return _joined([whole, *leading]), tuple(capitalised(name.text) for name in names)
 
     def _holding(self, items: list[int]) -> dict[Phrase, list[int]]:
@@ -139,13 +139,14 @@ class Namer:
                 return Name(short_name(level.values[best]), weight)
         return Name("", 0)
 
-    def _item(self, item: int) -> str:
+    def _item(self, item: int, theme: list[int]) -> str:
         """An item's name, or its category where the name is a bare grade such as “economy”."""
         name, counts = short_name(self._data.items[item]), self._data.item_counts
         for level in levels_of(self._data)[:1]:
             category, is_kin = level.values[level.codes[item]], level.codes == level.codes[item]
             is_bare = name.isalpha() and not name.endswith("s") and name not in category.lower()
-            if category and is_bare and counts[item] < _MOST * counts @ is_kin:
+            is_here = counts[theme] @ is_kin[theme] > _MOST * counts @ is_kin
+            if category and is_bare and is_here and counts[item] < _MOST * counts @ is_kin:
                 return short_name(category)
         return name
 

@@ -21,7 +21,7 @@ from ruleatlas.core.data.transactions import Series
 from ruleatlas.core.saving.identity import cluster_keys, rows_of, rule_key
 from ruleatlas.core.taxonomy.families import Merge, shared_phrase
 from ruleatlas.core.taxonomy.levels import as_columns
-from ruleatlas.core.taxonomy.topics import Topics, spoken, titles
+from ruleatlas.core.taxonomy.topics import spoken, titles
 from tests.core.taxonomy import naive
 from tests.core.taxonomy.orders import write_orders
 from tests.examples import NAMES, as_data, plain, random_baskets, shop, shuffled
@@ -191,11 +191,6 @@ def test_it_shows_where_a_compound_category_ends():
     assert spoken(["fruit and nuts", "dairy"]) == "fruit and nuts + dairy"
 
 
-def test_families_are_named_by_two_words_or_more():
-    found = Topics((("lunch bag",), ("red",), (), ("lunch bag",), ("jam jar",)))
-    assert found.families == ("lunch bag", "jam jar")
-
-
 def test_without_a_taxonomy_a_topic_is_the_words_that_items_share():
     assert shared_phrase(["RED JUMBO BAG", "Jumbo  bag toys", "POSTAGE"]) == "JUMBO BAG"
     for names in (["SET OF 3 TINS", "SET OF 3 MUGS"], ["tea"], ["cap=red", "cap=flat"]):
@@ -221,7 +216,9 @@ def test_groceries_has_the_expected_topics(shared):
     data = read(shared / "data/groceries.basket.csv")
     file = shared / "data/groceries.taxonomy.csv"
     assert [len(regroup(data, taxonomy=file, level=f"level{n}").items) for n in (2, 1)] == [55, 10]
-    assert "dairy produce and fruit" in list(topics(*themes(data, taxonomy=file)))
+    assert "dairy produce and fruit" in list(
+        topics(*themes(data, taxonomy=file, algorithm="communities"))
+    )
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -240,14 +237,14 @@ def test_value_matches_naive(seed):
 
 def test_python_and_the_command_rank_by_value(orders, capsys):
     frame = overview(*themes(read(orders)), rank_by="value")
-    assert frame["topic"].iloc[0] == "paint" and frame["value"].is_monotonic_decreasing
+    assert frame["topic"].iloc[0] == "paint" and frame["own_value"].is_monotonic_decreasing
     main(["cluster", str(orders), "--rank-by", "value", "--json"])
     printed = json.loads(capsys.readouterr().out)
     assert [(one["number"] - 1, one["value"]) for one in printed["clusters"]] == list(
         frame["value"].items()
     )
     assert printed["levels"][0]["labels"][0] == ["paint"]
-    main(["cluster", str(orders)])
+    main(["cluster", str(orders), "--algorithm", "communities"])
     assert "by category: precision 1.00" in capsys.readouterr().out
 
 
@@ -261,7 +258,7 @@ def test_keys_follow_content_and_not_numbers():
     content = {}
     for baskets in (shop(0), [{"aaa"}, *shop(0)[::-1]]):  # which shifts every item's code
         for k in range(2, 9):
-            clusters = themes(as_data(baskets), k=k).clusters
+            clusters = themes(as_data(baskets), algorithm="pam", k=k).clusters
             for one, key in enumerate(cluster_keys(clusters)):
                 rules = frozenset(map(rule_key, clusters.members(one)))
                 assert content.setdefault(key, rules) == rules
