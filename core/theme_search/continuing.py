@@ -8,13 +8,12 @@ import numpy as np
 
 from ..data.transactions import Transactions
 from ..ground.errors import InputError
-from .grouping import MOST_SUGGESTED, Search, membership, suggested_count
+from .grouping import LOYALTY, MOST_SUGGESTED, Search, membership, suggested_count
 from .places import Places
 
 if TYPE_CHECKING:
     from .themes import ItemThemes
 
-_LOYALTY = 2.0  # an item leaves its theme only for one that it is this much more tied to
 _MOSTLY = 0.6
 _SPLIT_PART = 0.25  # of a theme's lines, on each side
 _MERGING_TIE = 0.6  # of the tie within the closer-knit of two themes
@@ -78,7 +77,7 @@ def continued(places: Places, earlier: Earlier, may_change_count: bool) -> Conti
         start, split_from = _with_splits(places, start, fresh, count)
         start, merged_into = _with_merges(places, start, count)
     present, compact = np.unique(np.append(-1, start), return_inverse=True)
-    settled = Search(places, len(present) - 1).settled(compact[1:] - 1, _LOYALTY)
+    settled = Search(places, len(present) - 1).settled(compact[1:] - 1, LOYALTY)
     return Continued(present[settled.group + 1], split_from, merged_into)
 
 

@@ -9,12 +9,14 @@ from ..ground.progress import report
 from .places import Places, scales
 
 _USUAL_FEWEST, _USUAL_MOST, MOST_SUGGESTED = 5, 12, 15
+_PER = 4
 _CLEAR_GAP = 1.5  # between two eigenvalues
 _STARTS, _MEANS_ROUNDS, _PASSES = 10, 12, 15
 _SMOOTHING = 0.5  # the excess of a single pair is noisy, so this part is taken from the places
 _SIZE_POWER = 0.15  # without it the largest group draws every item that is tied to several
 _LARGEST_SHARE, _CROWDING_POWER = 0.27, 4  # past this share of lines a group's pull falls steeply
 _SMALLEST = 0.3  # of an even share: no item leaves a group that would then be smaller
+LOYALTY = 2.0  # on newer data, an item leaves its theme only for one that pulls this much more
 _CLEAR_TIE = 1.0  # standard deviations
 _REAL_GROUP = 0.3  # of the eigenvalue that chance gives
 
@@ -30,7 +32,7 @@ def suggested_count(places: Places) -> int:
     for count in range(min(axes, MOST_SUGGESTED - 1), max(axes - 3, 0), -1):
         if values[count - 1] > _CLEAR_GAP * values[count]:  # an axis or two can pass by luck
             return count + 1
-    fewest = min(_USUAL_FEWEST, len(places.items) // 4)
+    fewest = min(_USUAL_FEWEST, len(places.items) // _PER)
     return int(np.clip(axes + 1, fewest, _USUAL_MOST))
 
 

@@ -6,7 +6,7 @@ from ..compiled.intrinsics import zeroed
 from ..compiled.kernels import kernel
 from ..data.itemsets import renumbering
 from ..data.transactions import Transactions
-from .grouping import membership
+from .grouping import LOYALTY, membership
 from .pairs import WEIGHT_STEP, Baskets, product_mask
 from .places import Places
 
@@ -15,9 +15,13 @@ _CLEAR_TIE = 3.0  # standard deviations; the best of a dozen ties passes a lower
 
 
 def with_rare_items(
-    data: Transactions, places: Places, group: np.ndarray
+    data: Transactions, places: Places, group: np.ndarray, earlier: np.ndarray | None = None
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each item's theme or -1, and its summed excess with that theme, from the common items'."""
+    """Each item's theme or -1, and its summed excess with that theme, from the common items'.
+
+    An item stays in its `earlier` theme while it is tied to that at all, and not far
+    more to another.
+    """
     pairs, held = places.pairs, membership(group, group.max(initial=0) + 1)
     themes, ties = np.full(len(data.items), -1, np.int32), np.zeros(len(data.items), np.float32)
     themes[places.items], ties[places.items] = group, (pairs.excess @ held * held).sum(axis=1)
@@ -30,6 +34,9 @@ def with_rare_items(
     excess, variance = np.zeros((2, len(rare), held.shape[1]))
     _add_ties(*Baskets.of(data), themes, renumbering(rare, len(themes)), shares, excess, variance)
     deviations = excess / np.sqrt(variance.clip(1e-9))
+    if earlier is not None:
+        stays = (earlier[rare, None] == np.arange(held.shape[1])) & (deviations > 0)
+        deviations[stays] = LOYALTY * deviations[stays] + _CLEAR_TIE
     best = deviations.argmax(axis=1)
     joins = np.flatnonzero(deviations.max(axis=1) > _CLEAR_TIE)
     themes[rare[joins]], ties[rare[joins]] = best[joins], excess[joins, best[joins]]

@@ -31,7 +31,7 @@ def find_themes(rules: Rules, k: int | None = None, earlier_file: str | None = N
     earlier = _earlier(earlier_file, data, places, k)
     found = continued(places, earlier, not k) if earlier else Continued(_fresh(places, k), {}, {})
     group = found.group if k == 1 else with_clear_ties(places, found.group, keep_weak=bool(k))
-    item_themes, ties = with_rare_items(data, places, group)
+    item_themes, ties = with_rare_items(data, places, group, earlier and earlier.item_themes)
 
     present = np.unique(item_themes[item_themes >= 0])
     coverage = basket_counts(data, item_themes, item_themes.max(initial=0) + 1)

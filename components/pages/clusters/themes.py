@@ -7,6 +7,7 @@ import numpy as np
 from dash import html
 
 from ....core.change_detection.season import Seasons
+from ....core.figures.links import rule_change
 from ....core.figures.map_canvas import Focus
 from ....core.ground.phrases import counted, shortened
 from ....core.pipeline import Step
@@ -15,7 +16,6 @@ from ....core.pipeline.topics import STABILITY
 from ....core.summaries import themes as told
 from ....core.theme_search.themes import ItemThemes
 from ....service.store import Unfinished
-from ...rule_panel.links import rule_change
 from ...theme_parts import course, leading_items, rule_line
 from ...widgets import chips, panel
 from .best import Best
