@@ -8,8 +8,8 @@ from ..compiled.kernels import kernel
 from ..ground.progress import report
 from .places import Places, scales
 
-_USUAL_FEWEST, _USUAL_MOST, MOST_SUGGESTED = 5, 12, 15
-_PER = 4
+_USUAL_FEWEST, _USUAL_MOST, MOST_SUGGESTED = 7, 12, 15
+_ITEMS_PER_THEME = 8  # a small range is not made to have the usual fewest
 _CLEAR_GAP = 1.5  # between two eigenvalues
 _STARTS, _MEANS_ROUNDS, _PASSES = 10, 12, 15
 _SMOOTHING = 0.5  # the excess of a single pair is noisy, so this part is taken from the places
@@ -27,12 +27,12 @@ class Grouped(NamedTuple):
 
 
 def suggested_count(places: Places) -> int:
-    """k groups span k - 1 axes. Where the axes fade out gradually, 5 to 12 groups are taken."""
+    """k groups span k - 1 axes. Where the axes fade out gradually, 7 to 12 groups are taken."""
     axes, values = places.axes, np.append(places.values, 0)
     for count in range(min(axes, MOST_SUGGESTED - 1), max(axes - 3, 0), -1):
         if values[count - 1] > _CLEAR_GAP * values[count]:  # an axis or two can pass by luck
             return count + 1
-    fewest = min(_USUAL_FEWEST, len(places.items) // _PER)
+    fewest = min(_USUAL_FEWEST, len(places.items) // _ITEMS_PER_THEME)
     return int(np.clip(axes + 1, fewest, _USUAL_MOST))
 
 
