@@ -1,9 +1,7 @@
 """Titles of themes and subthemes, from the words that their items' names share."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -12,7 +10,7 @@ import numpy as np
 from ..data.transactions import Transactions
 from ..ground.phrases import shortened
 from ..reading.kinds import word_set
-from ..taxonomy.families import phrases_of
+from ..taxonomy.families import phrases_of, words_of
 from ..taxonomy.levels import levels_of
 
 SEPARATOR = " · "  # names have commas and "and" of their own
@@ -71,17 +69,17 @@ class Namer:
     def __init__(self, data: Transactions, common: np.ndarray, ties: np.ndarray) -> None:
         # An item weighs by how often it sells and by how much it holds its theme together.
         self._data, self._weights = data, np.sqrt(ties.clip(1e-9) * data.item_counts)
-        self._phrases = cache(lambda item: phrases_of(readable(_ASIDE.sub("", data.items[item]))))
-        self._lines = Counter[Phrase]()
-        for phrase, items in self._holding(common.tolist()).items():
-            self._lines[phrase] = sum(map(data.item_counts.item, items))
+        self._names = {item: _ASIDE.sub("", data.items[item]) for item in common.tolist()}
+        self._words = {
+            item: f" {' '.join(words_of(name)).casefold()} " for item, name in self._names.items()
+        }
 
     def titles(self, items: list[int], parts: Sequence[list[int]]) -> tuple[str, tuple[str, ...]]:
         """The title of a theme, and those of its subthemes, which all differ."""
-        in_theme, names = self._holding(items), list[Name]()
+        names = list[Name]()
         for part in parts:
             taken = {"", *(name.text for name in names)}
-            choices = [self._phrase(part, in_theme), self._category(part)]
+            choices = [self._phrase(part, items), self._category(part)]
             choices += [Name(self._item(one, items), self._weights[one]) for one in part[:_LEADING]]
             whole_name = Name(self._data.items[part[0]], 0)
             names.append(next((one for one in choices if one.text not in taken), whole_name))
@@ -90,43 +88,40 @@ class Namer:
             self._weights[part].sum() * name.weight for part, name in zip(parts, names, strict=True)
         ]
         leading = [names[one].text for one in np.argsort(np.negative(merits), kind="stable")]
-        whole = self._category(items).text or self._phrase(items, in_theme, _COMMON_WORD).text
+        whole = self._category(items).text or self._phrase(items, items, _COMMON_WORD).text
         if whole not in leading:  # "metal sign" says more than "sign"
             whole = next((name for name in leading if name.endswith(f" {whole}")), whole)
         if len(leading) < 2 and not whole:
             leading += [self._item(item, items) for item in items[:_LEADING]]
         return _joined([whole, *leading]), tuple(capitalised(name.text) for name in names)
 
-    def _holding(self, items: list[int]) -> dict[Phrase, list[int]]:
-        """Each phrase → the items whose names have it."""
-        found = defaultdict(list)
-        for item in items:
-            for phrase in self._phrases(item):
-                found[phrase].append(item)
-        return found
+    def _holding(self, phrase: Phrase, items: Iterable[int]) -> list[int]:
+        words = f" {' '.join(phrase)} "
+        return [item for item in items if words in self._words[item]]
 
-    def _phrase(
-        self, items: list[int], in_theme: dict[Phrase, list[int]], least: float = _COMMON_PHRASE
-    ) -> Name:
+    def _phrase(self, items: list[int], theme: list[int], least: float = _COMMON_PHRASE) -> Name:
         """Words that the leading items share with others, and that are rare in other themes."""
-        total, counts = self._weights[items].sum(), self._data.item_counts
-        leading = {phrase for item in items[:_LEADING] for phrase in self._phrases(item)}
-        best, top = Name("", 0), 0.0
-        for phrase, own in self._holding(items).items():
-            if len(own) < 2 or phrase not in leading or _EMPTY_WORDS & {phrase[0], phrase[-1]}:
-                continue
-            share = self._weights[own].sum() / total
-            if len(phrase) > 1:
-                is_enough = share > least
-            else:  # one word must be in many names, or be what the things are
-                is_head = all(self._data.items[item].casefold().endswith(phrase) for item in own)
-                is_wide = len(own) >= _MANY_NAMES or (share > _MOST and len(own) > _LEADING)
-                is_enough = share > _COMMON_WORD and (is_wide or is_head)
-                is_enough &= not _ABBREVIATION.fullmatch(phrase[0])
-            is_own = counts[in_theme[phrase]].sum() > _MOST * self._lines[phrase]
-            if is_enough and is_own and (merit := share * (1 + len(phrase))) > top:
-                best, top = Name(short_name(self._phrases(own[0])[phrase]), share * total), merit
-        return best
+        total, counts, spellings = self._weights[items].sum(), self._data.item_counts, {}
+        for item in items[_LEADING - 1 :: -1]:
+            spellings |= phrases_of(readable(self._names[item]))
+        candidates = []
+        for phrase, text in spellings.items():
+            own = self._holding(phrase, items)
+            if len(own) > 1 and not _EMPTY_WORDS & {phrase[0], phrase[-1]}:
+                share = self._weights[own].sum() / total
+                if share > least if len(phrase) > 1 else self._is_naming(phrase[0], own, share):
+                    candidates.append((share * (1 + len(phrase)), phrase, text, share))
+        for _, phrase, text, share in sorted(candidates, reverse=True):
+            here, everywhere = (self._holding(phrase, among) for among in (theme, self._words))
+            if counts[here].sum() > _MOST * counts[everywhere].sum():
+                return Name(short_name(text), share * total)
+        return Name("", 0)
+
+    def _is_naming(self, word: str, items: list[int], share: float) -> bool:
+        """One word must be in many names, or come last in them and so say what the things are."""
+        is_wide = len(items) >= _MANY_NAMES or (share > _MOST and len(items) > _LEADING)
+        is_last = all(self._words[item].endswith(f" {word} ") for item in items)
+        return share > _COMMON_WORD and (is_wide or is_last) and not _ABBREVIATION.fullmatch(word)
 
     def _category(self, items: list[int]) -> Name:
         """The narrowest one that holds most of the lines, and has most of its own lines here."""
