@@ -9,7 +9,7 @@ from typing import Any
 
 from ..pipeline import READ, REGROUP, RULES, SCREEN, SELECT, Options, Step
 from ..reading import read
-from ..screening import screen_for_themes
+from ..screening import screen
 
 _PUBLIC, _LINE_WIDTH = "ruleatlas.core", 88
 _VARIABLES = {
@@ -68,14 +68,13 @@ def as_python(last: Step, files: Sequence[str], options: Options) -> str:
     for step in last.chain(options):
         names = filter(given.__contains__, step.settings.declared())
         arguments = [f"{name}={given[name]!r}" for name in names]
-        if step in (REGROUP, SELECT) and not arguments:
+        if step is SCREEN:  # the step's switch is the function's `narrow`
+            arguments = [
+                one.replace("screen=", "narrow=") for one in arguments if given.get("screen")
+            ]
+        if step in (REGROUP, SCREEN, SELECT) and not arguments:
             continue
-        called = read if step is READ else step.function
-        if step is SCREEN:
-            if not given.get("screen"):
-                continue
-            called = screen_for_themes
-            arguments = [one for one in arguments if one != "screen=True"]
+        called = {READ: read, SCREEN: screen}.get(step, step.function)
         function = called.__name__
         if function == called.__qualname__:
             is_public = getattr(sys.modules[_PUBLIC], function, None) is called
