@@ -12,6 +12,7 @@ from ..data.rules import Rule
 from ..data.sets.covers import Covers
 from ..data.transactions import Transactions
 from ..data.wording import items_words
+from ..ground.hooks import Plotted
 from ..ground.phrases import counted, listed
 from ..statistics.chance import ratio_interval, weight_of_evidence
 from ..statistics.checks import Verdict
@@ -108,7 +109,7 @@ class Finding(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class FindingList(Sequence[Finding]):
+class FindingList(Plotted, Sequence[Finding]):
     """Findings in columns. Each side is a padded row of item codes."""
 
     data: Transactions

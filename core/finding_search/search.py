@@ -10,6 +10,7 @@ from ..data.lookup import item_codes
 from ..data.rules import Rules
 from ..data.set_aside import SetAside
 from ..data.transactions import Transactions
+from ..ground.hooks import Plotted
 from ..ground.phrases import counted, listed
 from ..ground.settings import Settings, setting
 from ..ground.signatures import takes
@@ -50,7 +51,7 @@ class FindingSettings(DriverSettings, _Question):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Findings:
+class Findings(Plotted):
     """What holds beyond chance. Each list is best first, and has `to_frame()`.
 
     Attributes
