@@ -6,6 +6,7 @@ import numpy as np
 from dash import Dash, html
 
 from ...core import AtlasError, Transactions
+from ...core.data.wording import item_words
 from ...service.access.guests import open_to_guests
 from ...service.store import Store, Unfinished
 from ..analysis import Analysis
@@ -34,6 +35,8 @@ def item_picker(analysis: Analysis, name: str, value: Any, least: int = 1, **loo
             "limit": _MOST_SHOWN,
             "clearButtonProps": {"aria-label": "Clear"},
         }
+        if data.layout == "table" and enough <= _MOST_SENT:
+            looks |= {"choices": {x: item_words(data, x) for x in offered}, "clearable": True}
     picker = control(name, value or type(value)(), suggestions=offered, **looks)
     searched: dict[str, Any] = {"data-item-search": name} if enough > _MOST_SENT else {}
     return html.Div(picker, className="item-picker", **searched)

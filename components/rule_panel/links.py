@@ -5,7 +5,6 @@ from typing import Any
 from dash import html
 
 from ...core.figures.links import Sides
-from ...core.figures.links import rule_change as rule_change
 from ..view import View
 
 

@@ -1,35 +1,16 @@
 """Any rule, put to the same tests as the findings."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from ..data.lookup import item_codes
-from ..data.rules import Rules, Thresholds
-from ..finding_search.candidates import counted_rules
-from ..finding_search.finding import Finding, FindingList
-from ..finding_search.search import Findings
+from ..data.rules import Rules
+from ..finding_search.finding import FindingList
 from ..finding_search.standard import Standard
 from ..finding_search.substitutes import avoiding, still_avoiding
 from ..finding_search.testing import beating_chance, checked
-from ..ground.errors import SettingError
 from ..statistics.chance import ERROR_RATE
 from ..statistics.checks import Verdict
-
-
-def rule_finding(
-    found: Findings, antecedent: Sequence[str], consequent: Sequence[str]
-) -> Finding | None:
-    """A rule that is given by its items' names. None also where the data lacks one of them."""
-    data = found.every.data
-    try:
-        left, right = (sorted(item_codes(data, side)) for side in (antecedent, consequent))
-    except SettingError:
-        return None
-    rule = counted_rules(data, np.array([left]), np.array([right]), Thresholds(0, 1, 0, 0))
-    tested = against_chance(rule, found.standard) if rule.n_a[0] else None
-    return tested[0] if tested else None
 
 
 def avoidance_title(rule: Rules) -> str | None:

@@ -7,17 +7,19 @@ import numpy as np
 
 from ..clustering.clusters import Clusters
 from ..data.lookup import item_codes
+from ..data.transactions import Transactions
 from ..finding_search.finding import Finding, FindingList, noun_for, percent
 from ..finding_search.products import Product
 from ..finding_search.search import Findings
 from ..finding_search.standard import Standard
 from ..finding_search.variants import has_variants
-from ..ground.phrases import counted
+from ..ground.phrases import counted, listed
 from ..statistics.checks import Verdict
 from .reasons import Breakdown, Reasons
 
 NO_CAUSE = "None of this shows that one thing causes another."
 _NOTABLE_GAP = 1.15  # between lift and the ratio to chance
+_MANY_CATEGORIES = 50
 _REASONS = {
     "season": [Verdict.SEASON],
     "place": [Verdict.PLACE],
@@ -100,13 +102,13 @@ def finding_sections(
     explained = lists.pop("explained")
     lists |= {key: explained[np.isin(explained.verdict, own)] for key, own in _REASONS.items()}
     sections = {}
-    for key, listed in lists.items():
+    for key, own in lists.items():
         title, note = _HEADINGS.get(key) or ("Go together", _order_note(found, most))
-        shown = listed[: most if key == "findings" else most_others or most]
+        shown = own[: most if key == "findings" else most_others or most]
         entries = summaries(shown, found.standard, clusters)
         if key == "variants":
             entries = tuple(map(_of_product, entries, found.products))
-        sections[key] = FindingSection(key, title, note, entries, len(listed))
+        sections[key] = FindingSection(key, title, note, entries, len(own))
     return sections
 
 
@@ -115,9 +117,9 @@ def finding_records(found: Findings, most: int) -> dict[str, list[dict[str, Any]
     records = {
         key: [
             one.finding.record() | {"verdict": one.verdict}
-            for one in summaries(listed[:most], found.standard)
+            for one in summaries(own[:most], found.standard)
         ]
-        for key, listed in finding_lists(found).items()
+        for key, own in finding_lists(found).items()
     }
     for record, product in zip(records["variants"], found.products, strict=False):
         record |= {"product": product.name, "items": product.variants}
@@ -131,7 +133,7 @@ def summaries(
     return tuple(
         FindingSummary(
             one,
-            one.title,
+            _title(found.data, one),
             *reasons.of(one),
             _stake(one) if has_prices else "",
             _lift_note(one),
@@ -140,6 +142,22 @@ def summaries(
         )
         for one, are_variants in zip(found, has_variants(found).tolist(), strict=True)
     )
+
+
+def _title(data: Transactions, finding: Finding) -> str:
+    """Under fine categories a one-word name, such as MAINSTREAM, often says little by itself."""
+    if not data.categories or len((column := data.categories[0]).values) < _MANY_CATEGORIES:
+        return finding.title
+
+    def told(item: str) -> str:
+        category = column.values[column.codes[item_codes(data, [item])[0]]]
+        is_clear = " " in item or not category or item.casefold() in category.casefold()
+        return item if is_clear else f"{item} ({category})"
+
+    left, right = (
+        listed(list(map(told, side))) for side in (finding.antecedent, finding.consequent)
+    )
+    return finding._replace(sides=(left, right)).title
 
 
 def _of_product(one: FindingSummary, product: Product) -> FindingSummary:
@@ -193,4 +211,12 @@ def _agreeing_cluster(clusters: Clusters | None, finding: Finding) -> int | None
         return None if others or theme < 0 else theme
     groups = clusters.groups[rules.distinct.first_rule]
     agrees = (np.isin(rules.distinct.items, codes).sum(axis=1) == len(codes)) & (groups >= 0)
-    return int(np.bincount(groups[agrees]).argmax()) if agrees.any() else None
+    if not agrees.any():
+        return None
+    cluster = int(np.bincount(groups[agrees]).argmax())
+    # A profile's rules also hold outside it, so it must have most of the finding's rows.
+    is_inside = (
+        clusters.follows_paper
+        or clusters.covered(cluster)[rules.data.holding(np.array(codes))].mean() > 0.5
+    )
+    return cluster if is_inside else None

@@ -10,12 +10,11 @@ from ruleatlas.core.evidence.item_findings import item_findings
 from ruleatlas.core.evidence.named import longer_relatives, named_rule, shorter_relatives
 from ruleatlas.core.evidence.ranks import ranks
 from ruleatlas.core.evidence.suggestions import leading_to
-from ruleatlas.core.evidence.verdict import rule_finding
 from ruleatlas.core.evidence.witnesses import Witnesses, described
 from ruleatlas.core.statistics.chance import share_interval
 from ruleatlas.core.statistics.periods import periods
 from tests.core.finding_search import naive
-from tests.core.finding_search.making import long_data, planted
+from tests.core.finding_search.making import long_data, planted, rule_finding
 from tests.examples import as_data, random_baskets, random_rules, shop
 
 

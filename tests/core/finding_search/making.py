@@ -4,7 +4,9 @@ import random
 
 import pandas as pd
 
-from ruleatlas.core import read
+from ruleatlas.core import mine, read
+from ruleatlas.core.evidence.named import named_rule
+from ruleatlas.core.evidence.verdict import against_chance
 
 
 def planted(baskets, pairs, count, seed=0):
@@ -42,3 +44,9 @@ def baskets_of(data):
 
 def itemsets(found):
     return [{*finding.antecedent, *finding.consequent} for finding in found]
+
+
+def rule_finding(found, antecedent, consequent):
+    """What the rule panel says of a rule that was not mined."""
+    none = mine(found.every.data, 1, 1)[:0]
+    return against_chance(named_rule(none, antecedent, consequent), found.standard)[0]

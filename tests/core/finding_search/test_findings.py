@@ -16,7 +16,6 @@ from ruleatlas.core import (
     read,
     themes,
 )
-from ruleatlas.core.evidence.verdict import rule_finding
 from ruleatlas.core.finding_search import search
 from ruleatlas.core.finding_search.candidates import leading_candidates
 from ruleatlas.core.finding_search.finding import percent
@@ -24,7 +23,7 @@ from ruleatlas.core.statistics.chance import normal_tail, share_interval
 from ruleatlas.core.statistics.soundness import evidence, evidence_below
 from ruleatlas.core.summaries.findings import finding_sections
 from tests.core.finding_search import naive
-from tests.core.finding_search.making import baskets_of, itemsets, planted
+from tests.core.finding_search.making import baskets_of, itemsets, planted, rule_finding
 from tests.examples import BUNDLES, as_data, random_baskets, shop, shuffled
 
 
@@ -182,15 +181,19 @@ def test_a_share_reads_as_none_or_all_only_if_it_is():
     assert list(map(percent, shares)) == ["0%", "0.004%", "1.2%", "29%", "99.96%", "100%"]
 
 
-def test_a_finding_is_linked_only_to_the_theme_of_its_bundle():
-    data = as_data(planted(shop(0), [{"fork", "tea a"}], 25))
-    run = themes(data, min_support=0.012)
-    found = finding_sections(findings(data), 99, run.clusters)["findings"].entries
-    for one, items in zip(found, itemsets(x.finding for x in found), strict=True):
-        if "fork" in items:
-            assert one.cluster is None
-        elif len(items) == 2:
-            assert items <= set(run.labels[one.cluster].items)
+@pytest.mark.parametrize("options", [{}, {"algorithm": "communities", "min_support": 0.015}])
+def test_a_finding_is_linked_only_to_a_theme_that_agrees(options):
+    baskets = shop(0)
+    for basket in [basket for basket in baskets if "tea a" in basket][:25]:
+        basket.add("fork")
+    data = as_data(planted(baskets, [{"paint a", "tea a"}], 0 if options else 90))
+    clusters = themes(data, **options).clusters
+    found = finding_sections(findings(data), 99, clusters)["findings"].entries
+    linked = {frozenset(itemsets([one.finding])[0]): one.cluster for one in found}
+    assert linked[frozenset(["fork" if options else "paint a", "tea a"])] is None
+    for bundle in BUNDLES:
+        cluster = linked[frozenset(sorted(bundle)[:2])]
+        assert bundle <= set(data.names(clusters.item_codes(cluster)))
 
 
 def test_the_command_prints_and_writes_them(shop_file, tmp_path, capsys):

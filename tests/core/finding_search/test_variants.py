@@ -85,6 +85,8 @@ def test_the_first_ten_findings_of_real_orders_join_different_products(shared, f
     assert not any("POSTAGE" in one.title for one in found.every)
     if "journey" in file:
         assert found.together[0].title == "FROSTING with LAYER CAKE MIX"
+        titles = [one.title for one in finding_sections(found, 6)["findings"].entries]
+        assert "SPAGHETTI DRY with MAINSTREAM (PASTA SAUCE)" in titles
         assert found.substitutes[0].title == "EGGS - X-LARGE seldom with EGGS - LARGE"
     else:
         assert "JUMBO BAG" in [product.name for product in found.products[:10]]
