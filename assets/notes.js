@@ -40,14 +40,14 @@
     paint();
   }
 
-  async function send(id) {
+  async function send(id, keepalive) {
     const note = unsent.get(id);
     if (!note || note.theirs !== undefined) return;
     const { text } = note;
     // A text may arrive though its answer does not, and is then no conflict with the next one.
     if (!note.seen.includes(text)) note.seen = [note.seen[0], ...note.seen.slice(1).slice(-20), text];
     keep(id, note);
-    const answer = await post("note", { ...note.about, text, seen: note.seen });
+    const answer = await post("note", { ...note.about, text, seen: note.seen }, keepalive);
     Object.assign(note, { error: answer.error, theirs: answer.theirs });
     if (answer.error || answer.theirs !== undefined) return;
     note.seen = [text];
@@ -56,8 +56,9 @@
     drop(id);
   }
 
-  async function post(route, body) {
-    const request = { method: "POST", headers: { "Content-Type": "application/json" }, keepalive: true };
+  // With `keepalive` a request outlives its page, but may have only 64 KB.
+  async function post(route, body, keepalive = false) {
+    const request = { method: "POST", headers: { "Content-Type": "application/json" }, keepalive };
     try {
       const answer = await fetch(route, { ...request, body: JSON.stringify(body) });
       if (answer.ok) return await answer.json();
@@ -153,7 +154,7 @@
     },
     true,
   );
-  addEventListener("pagehide", () => unsent.forEach((_, id) => send(id)));
+  addEventListener("pagehide", () => unsent.forEach((_, id) => send(id, true)));
   addEventListener("click", async (event) => {
     const { route, body } = event.target.closest("button[data-route]")?.dataset ?? {};
     if (!route) return;

@@ -12,9 +12,9 @@ from .identity import cluster_keys
 
 Shares = Mapping[str, float]  # item → its share of a cluster
 
-# Half of a cluster, or two equal clusters merged, overlap it by 0.71; a third of it by 0.58.
-LEAST_OVERLAP = 0.6
-_MOST_ITEMS = 200
+# Half of a cluster, or two equal clusters merged, overlap it by 0.71; a quarter of it by 0.5.
+LEAST_OVERLAP = 0.5
+_MOST_ITEMS = 500
 
 
 @remembered

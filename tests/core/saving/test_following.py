@@ -33,8 +33,8 @@ def test_a_share_is_an_items_part_of_the_places_in_a_clusters_rules():
         (["abc", "xyz"], ["xyz", "abcd"], {"xyz": "xyz", "abcd": "abc"}),
         (["abcde"], ["ab", "cde"], {"cde": "abcde"}),  # a split
         (["ab", "cde"], ["abcde"], {"abcde": "cde"}),  # a merge
-        (["abcd"], ["abxy", "cz"], {}),
-        (["abcdefghi"], ["abc", "def", "ghi"], {}),
+        (["abcd"], ["abxyz", "cw"], {}),
+        (["abcdefghij"], ["ab", "cd", "ef", "gh", "ij"], {}),
     ],
 )
 def test_a_cluster_goes_on_in_the_one_that_holds_most_of_it(earlier, later, expected):
