@@ -137,6 +137,21 @@ def test_the_files_and_settings_of_format_2_are_all_there(opened):
     assert store.library.links.all() == []
 
 
+def test_the_versions_picks_and_links_of_format_3_are_all_there(opened):
+    store = opened("format-3-analyses")
+    (shop,), (link,) = store.datasets.uploaded(), store.library.links.all()
+    october, november = store.datasets.versions(shop.id)
+    assert store.library.links.analysis(link.secret).dataset == october.id
+    assert november.name == "The shop, version 2"
+    assert [file.name for file in november.files] == ["october.csv", "november.csv"]
+    newest = Analysis(store, View.parse(store.library.opening(shop.id)))
+    assert (len(newest.data), newest.view["drop_items"]) == (450, ("jam",))
+    assert cluster_remarks(newest, newest.fetch(CLUSTER))[0].name == "Largest"
+    assert list(marked_rules(newest).values()) == [(True, "")]
+    picks = [(pick.kind, pick.line) for pick in store.picks.all(november.id)]
+    assert picks == [("theme", "Start here"), ("finding", "")]
+
+
 def test_the_upgrade_finds_a_reading_that_is_no_longer_detected(tmp_path):
     """Orders by customer and day stand in for what an earlier detection chose."""
     store = Store(tmp_path)
