@@ -5,7 +5,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from decimal import Decimal
 from itertools import chain, count, islice
 from json.encoder import encode_basestring
@@ -131,6 +131,8 @@ def cell_text(value: Any) -> str:
             return "" if math.isnan(value) else str(value).removesuffix(".0")
         case datetime():
             return "" if value != value else str(value).removesuffix(" 00:00:00")
+        case timedelta():
+            return str(value).replace(",", "")  # or it would pass for a list
         case bytes():
             return column_texts([value])[0]
     return "" if type(value).__name__ == "NAType" else str(value)

@@ -60,6 +60,9 @@ def _columns(frame: pd.DataFrame) -> Iterator[tuple[str, Any]]:
 
 def _as_arrow(title: str, column: Any) -> Iterable[tuple[str, Any]]:
     """Arrow takes a column of one type as it is. Values of mixed types first become text."""
+    if isinstance(column.dtype, pd.CategoricalDtype):  # whose values may be intervals
+        codes, names = column.array.codes, column_texts(column.dtype.categories.tolist())
+        return [(title, pa.DictionaryArray.from_arrays(codes, pa.array(names, "str"), codes < 0))]
     if isinstance(column.dtype, pd.SparseDtype):
         column = pd.Series(np.asarray(column))
     nested = list | tuple | set | frozenset | dict | np.ndarray

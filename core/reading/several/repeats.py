@@ -158,7 +158,7 @@ def _are_cut_off(stack: Stack, keys: np.ndarray, old: np.ndarray, new: np.ndarra
 
 def _meaning_of_orders(stack: Stack, keys: np.ndarray, old: np.ndarray, new: np.ndarray) -> _Shared:
     """`old` and `new` are the lines of the shared keys in two parts."""
-    if _reappear(stack, keys, old, new).mean() >= _NEARLY_ALL:
+    if (reappearing := _reappear(stack, keys, old, new)).mean() >= _NEARLY_ALL:
         return _Shared.REPEATED
     shared = len(np.unique(keys[old]))
     if _places(stack, "time"):
@@ -169,6 +169,9 @@ def _meaning_of_orders(stack: Stack, keys: np.ndarray, old: np.ndarray, new: np.
         own = [keys[stack.part_of_row == stack.part_of_row[rows[0]]] for rows in (old, new)]
         fewest = min(len(np.unique(part)) for part in own)
         is_reused = own[0][0] == own[1][0] and shared >= _NEARLY_ALL * fewest
+        # Two halves of one order share no item, while two orders share some by chance.
+        shifted = keys + (stack.part_of_row == stack.part_of_row[new[0]])
+        is_reused &= 3 * reappearing.sum() >= _reappear(stack, shifted, old, new).sum()
     return _Shared.REUSED if is_reused else _Shared.CONTINUED
 
 

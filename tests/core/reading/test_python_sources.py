@@ -170,3 +170,9 @@ def test_values_of_mixed_types_in_a_column():
 def test_an_unknown_object_is_refused_by_its_type(source):
     with pytest.raises(InputError, match=f"of type {type(source).__name__}"):
         read(source)
+
+
+def test_intervals_and_durations_are_single_values():
+    ages, waits = pd.cut([5, 15, 15, 99] * 9, [0, 10, 20]), pd.to_timedelta([1, 2] * 18, "D")
+    items = read(pd.DataFrame({"age": ages, "wait": waits}), layout="table").items
+    assert items == ("age=(0, 10]", "age=(10, 20]", "wait=1 day 0:00:00", "wait=2 days 0:00:00")

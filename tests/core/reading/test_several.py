@@ -83,6 +83,13 @@ def test_lines_dealt_to_the_files_at_random_are_joined(columns):
     assert same(read([dealt[:300], dealt[300:]]), ORDERS[columns])
 
 
+def test_so_are_those_of_long_orders_that_every_file_has_from_the_first_on():
+    rng = random.Random(0)
+    lines = [(number, product) for number in range(1, 60) for product in rng.sample(PRODUCTS, 8)]
+    frame = pd.DataFrame(lines, columns=["order", "product"])
+    assert same(read([frame[::2], frame[1::2]]), frame)
+
+
 def test_the_latest_file_has_the_last_word():
     newer = ORDERS.drop(index=300).assign(quantity=1)
     data = read([ORDERS[:400], newer])
