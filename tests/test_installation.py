@@ -1,6 +1,7 @@
 """Every way to install and start Rule Atlas."""
 
 import json
+import os
 import re
 import shutil
 import socket
@@ -99,6 +100,13 @@ def test_a_wheel_built_from_a_git_url_runs_outside_the_checkout(tmp_path):
     with running([python.with_name("ruleatlas"), "serve", "--port", "0"], tmp_path) as (_, address):
         fetch(printed_link(tmp_path))
         assert runs_the_main_job(address)
+    # The wheel is the git URL's, as pip would build it for an install from there.
+    notebook = [python, ROOT / "tests/run_notebook.py", ROOT / "docs/example.ipynb"]
+    environment = os.environ | {"RULEATLAS_DATA_DIR": str(tmp_path / "notebook"), "BROWSER": "true"}
+    shown = subprocess.check_output(notebook, cwd=tmp_path, env=environment, text=True).splitlines()
+    assert "odor is" in "".join(shown)
+    assert sum(line.startswith('{"data":[{') for line in shown) == 4
+    assert "Open Rule Atlas" in shown[-1]
     assert list(packages.glob("ruleatlas/core/compiled/__pycache__/kernels/*.nbc"))
 
 
