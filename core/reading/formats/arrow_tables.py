@@ -124,13 +124,23 @@ def _coded(values: Any) -> tuple[pa.Array, np.ndarray]:
         if types.is_string_view(encoded.type.value_type):
             encoded = encoded.cast(pa.dictionary(pa.int32(), _TEXT))
         encoded = encoded.combine_chunks()
-    distinct, kind = encoded.dictionary, encoded.type.value_type
-    if not (types.is_integer(kind) or types.is_string(kind) or types.is_large_string(kind)):
-        # As Python's floats, short ones would get false digits.
-        listed = distinct.to_numpy(False) if types.is_float32(kind) else distinct.to_pylist()
-        distinct = pa.array(column_texts(listed), _TEXT)
     codes = encoded.indices.cast(pa.int32())
-    return distinct.cast(_TEXT), (codes.fill_null(-1) if codes.null_count else codes).to_numpy()
+    codes = codes.fill_null(-1) if codes.null_count else codes
+    return _as_texts(encoded.dictionary), codes.to_numpy()
+
+
+def _as_texts(values: pa.Array) -> pa.Array:
+    """`column_texts`, but left to Arrow for the types that come with many distinct values."""
+    kind = values.type
+    if types.is_integer(kind) or kind in (_TEXT, pa.string(), pa.date32()):
+        return values.cast(_TEXT)
+    if types.is_timestamp(kind):
+        texts = values.cast(pa.timestamp(kind.unit)).cast(_TEXT)  # in UTC, if there is a zone
+        needless, mark = (r"(\.0+)?$", "Z") if kind.tz else (r"( 00:00:00)?(\.0+)?$", "")
+        return compute.replace_substring_regex(texts, needless, mark, max_replacements=1)
+    # As Python's floats, short ones would get false digits.
+    listed = values.to_numpy(False) if types.is_float32(kind) else values.to_pylist()
+    return pa.array(column_texts(listed), _TEXT)
 
 
 def _merged(parts: list[pa.Array]) -> tuple[Texts, np.ndarray]:

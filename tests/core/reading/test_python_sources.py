@@ -176,3 +176,12 @@ def test_intervals_and_durations_are_single_values():
     ages, waits = pd.cut([5, 15, 15, 99] * 9, [0, 10, 20]), pd.to_timedelta([1, 2] * 18, "D")
     items = read(pd.DataFrame({"age": ages, "wait": waits}), layout="table").items
     assert items == ("age=(0, 10]", "age=(10, 20]", "wait=1 day 0:00:00", "wait=2 days 0:00:00")
+
+
+@pytest.mark.parametrize("zone", [None, "Europe/Paris"])
+def test_times_keep_their_moment(zone):
+    texts = ["2024-05-01", "2024-05-01 00:00:10", "2024-05-02 08:30:00.25"]
+    times = pd.to_datetime(texts, format="ISO8601").tz_localize(zone)
+    data = read(LONG.assign(date=times[LONG["order"] - 1]))
+    expected = (times.tz_convert(None) if zone else times).to_numpy("datetime64[s]")
+    assert data.times.values.tolist() == expected.tolist()
