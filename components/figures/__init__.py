@@ -1,16 +1,16 @@
-"""Figures are functions from results to plotly figures; `graph` puts one on a page."""
+"""Putting a figure of `core.figures` on a page."""
 
 from typing import Any
 
-import plotly.graph_objects as go
 from dash import ALL, ClientsideFunction, Dash, Input, dcc, html
 
+from ...core.figures.style import Sketch
 from ..exhibits import add_figure
 
 _CONFIG = {"displayModeBar": False, "displaylogo": False, "showSendToCloud": False}
 
 
-def graph(name: str, figure: go.Figure | dict[str, Any], description: str) -> html.Div:
+def graph(name: str, figure: Sketch, description: str) -> html.Div:
     """A click on a point follows its `customdata`: an address, or a change such as `cluster=3`."""
     plot = dcc.Graph(
         id={"figure": name},

@@ -1,3 +1,0 @@
-"""Moved to the core."""
-
-from ...core.figures.comparison import *  # noqa: F403

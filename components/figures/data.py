@@ -1,3 +1,0 @@
-"""Moved to the core."""
-
-from ...core.figures.data import *  # noqa: F403
