@@ -24,7 +24,7 @@ class Analysis(Run):
         given[SAVED_CLUSTERS] = saved_clusters(store, self.view)
         if not takes_k(view["algorithm"]):
             given.pop("k", None)  # it stays in the address for the way back
-        super().__init__(None, given)
+        super().__init__(None, given, compares=view.page == "compare")
         self.is_waiting = False  # for a job that is still at work
         self._ready: dict[Step, Any] = {}
         self._deadline = time.monotonic() + (patience or _PATIENCE)

@@ -9,7 +9,7 @@ from ..data.rules import Rules
 from ..data.transactions import Transactions
 from ..ground.errors import SettingError
 from ..reading.several import files_of
-from .analysis import RULES, SELECT
+from .analysis import COMPARE, RULES, SELECT
 from .defaults import resolve, wants_themes
 from .imported import READ_RULES, detected
 from .mining import MINE, READ, REGROUP
@@ -23,7 +23,7 @@ class Run:
     in memory; the dashboard overrides `compute` to keep them in its store.
     """
 
-    def __init__(self, source: Any, given: Options) -> None:
+    def __init__(self, source: Any, given: Options, compares: bool = False) -> None:
         self.source = source
         self.file = Path(source) if isinstance(source, str | os.PathLike) else None
         self.given = {name: value for name, value in given.items() if value is not None}
@@ -31,12 +31,14 @@ class Run:
         self._source_step = {Transactions: READ, Rules: READ_RULES}.get(type(source))
         if self._source_step is READ_RULES:
             self.given["rules_only"] = True
+        if compares:  # the themes' filters then keep the rules that the compared algorithms get
+            self.given["algorithm"] = "pam"
         self.as_themes = wants_themes(self.given)
 
     @classmethod
     def checked(cls, last: Step, source: Any, given: Options) -> "Run":
         """A run whose settings up to `last` are checked before any slow work."""
-        run = cls(source, given)
+        run = cls(source, given, compares=last is COMPARE)
         if run.file and READ_RULES in last.lineage:
             run.given |= detected(run.given, run.file)
         run._refuse_idle(last)

@@ -18,6 +18,7 @@ from ruleatlas.components.view import DECLARED, View
 from ruleatlas.core import mine, read, select
 from ruleatlas.core.data.formulas.catalogue import MEASURES
 from ruleatlas.core.figures.rules import plotted_rows, support_by_confidence
+from ruleatlas.core.pipeline import CLUSTER, COMPARE, LABEL
 from ruleatlas.service.storage.datasets import SAMPLES
 from ruleatlas.service.storage.job_table import OWN_FAULT
 from tests.processes import ROOT
@@ -185,3 +186,11 @@ def test_the_menu_has_only_the_pages_that_apply(draw, analyse, dataset, absent):
     draw(f"data?dataset={dataset}")
     menu = to_json_plotly(navigation(analyse(f"data?dataset={dataset}")))
     assert {key for key in PAGES if f"{key}.svg" not in menu} == absent
+
+
+def test_a_compared_row_opens_the_clusters_that_it_scored(draw, analyse):
+    (address,) = links(draw("compare?dataset=grocery"), "Show 10 clusters")
+    trial = analyse("compare?dataset=grocery").fetch(COMPARE).best_by_k[1]
+    clusters, labels = map(analyse(address).fetch, (CLUSTER, LABEL))
+    assert clusters.sizes.max() / len(clusters.rules) == trial.largest_share
+    assert labels.precision == trial.precision
