@@ -15,6 +15,7 @@ from ...core.summaries.findings import NO_CAUSE
 from ...core.summaries.narrowing import narrowed_by
 from ...core.summaries.opening import extent, finding_in_short, weights
 from ...core.summaries.seasons import season_headlines, season_lead
+from ...core.tables.drivers import leak_warning
 from ..headlines import headline_list
 from ..widgets import notices
 from .clusters import badge
@@ -72,7 +73,8 @@ def _drivers(report: Report) -> html.Div | None:
         for one in summary.holding[:_MOST_FINDINGS]
     ]
     note = summary.lead + (" Each rate is from rows that the search did not see." if lines else "")
-    return _part(summary.title, note, html.Ol(lines, className="leading"))
+    leaks = notices(map(leak_warning, report.drivers.leaks), kind="warning")
+    return _part(summary.title, note, html.Div([html.Ol(lines, className="leading"), leaks]))
 
 
 def _numbered(title: str, counts: str, figure: str) -> html.Li:

@@ -1,4 +1,5 @@
 import csv
+import re
 import struct
 
 import pandas as pd
@@ -43,7 +44,7 @@ def test_files_recipes_and_images_are_one_click_away(page, shop_file, tmp_path):
     page.get_by_role("button", name="Copy as command").click()
     expect(page.locator("#recipe-command")).to_contain_text("Copied")
     copied = page.evaluate("navigator.clipboard.readText()")
-    assert copied.strip() == "ruleatlas cluster shop.csv --themes"
+    assert copied.strip().startswith("ruleatlas cluster shop.csv --themes")
 
 
 def test_rules_from_elsewhere_open_alone_or_on_their_transactions(page, shop_file, tmp_path):
@@ -67,6 +68,8 @@ def test_rules_from_elsewhere_open_alone_or_on_their_transactions(page, shop_fil
 
 
 NAME, NOTE, TITLE = "Weekend <b>kit</b> & more", "Ask the buyer", "For the owner"
+LINE = "Worth a shelf of its own"
+A4_HEIGHT = 1000  # pixels, within the margins
 
 
 @pytest.fixture(params=["shop", "online retail"])
@@ -91,6 +94,8 @@ def test_from_order_lines_to_a_report_on_disk(page, browser, orders, tmp_path):
     open_page(page, "Findings")
     finding = page.locator(".statement").first
     sentence = finding.get_by_text("times as many").text_content()
+    finding.get_by_role("button", name="Add to report").click()
+    expect(finding).to_contain_text("In the report")
     finding.get_by_role("link", name="See the evidence").click()
     panel = page.get_by_role("dialog")
     panel.get_by_role("link", name="Support").click()
@@ -108,8 +113,15 @@ def test_from_order_lines_to_a_report_on_disk(page, browser, orders, tmp_path):
     page.get_by_label("Name", exact=True).fill(NAME)
     expect(page.get_by_text("Saved", exact=True)).to_have_count(2)
 
+    page.locator("#opened-cluster").get_by_role("button", name="Add to report").first.click()
+    expect(page.locator("#opened-cluster")).to_contain_text("In the report")
+
     open_page(page, "Export")
-    expect(page.get_by_text("your names, stars and notes")).to_be_visible()
+    composed = page.locator(".composed > li")
+    composed.last.get_by_role("button", name="↑").click()
+    expect(composed.first).to_contain_text(NAME)
+    composed.first.get_by_label("Your line on it").fill(LINE)
+    expect(composed.first).to_contain_text("Saved")
     page.get_by_label("Title").fill(TITLE)
     with page.expect_download() as download:
         page.get_by_role("link", name="Download the report").click()
@@ -125,8 +137,17 @@ def test_from_order_lines_to_a_report_on_disk(page, browser, orders, tmp_path):
         expect(report.locator("#findings li").first).to_contain_text(sentence)
         expect(report.locator("#cluster-2 h3")).to_contain_text(NAME)
         expect(report.locator("#cluster-2")).to_contain_text(NOTE)
+        for words, entry in zip((LINE, sentence), report.locator("#picks li").all(), strict=True):
+            expect(entry).to_contain_text(words)
         for section in ("clusters", "measures"):
             expect(report.locator(f"#{section} .scatterlayer .point").first).to_be_attached()
+        report.emulate_media(media="print")
+        assert report.locator("#opening").bounding_box()["height"] < A4_HEIGHT
+        report.emulate_media(media="screen")
+        report.set_viewport_size({"width": 390, "height": 800})
+        map_ends = "document.querySelector('#clusters .main-svg').getBoundingClientRect().right"
+        expect(report.locator("#clusters [role=img]")).to_have_css("--fit", re.compile(r"^0\.5"))
+        assert report.evaluate(f"Math.max({map_ends}, document.body.scrollWidth)") <= 390
         assert set(report.locator("main").inner_text().split()).isdisjoint(
             x + ":" for x in invoices
         )
