@@ -10,6 +10,7 @@ from dash import html
 
 from ...core.clustering.labels import METHODS
 from ...core.export.recipes import as_command, spelled
+from ...core.figures.measure_graph import measure_graph
 from ...core.ground.phrases import counted
 from ...core.measures.graph_layout import graph_positions
 from ...core.pipeline import LABEL, STUDY
@@ -17,7 +18,6 @@ from ...core.pipeline.analysis import ALGORITHM_NAMES
 from ...core.pipeline.report import ReportSettings
 from ...core.summaries.measures import summarise_measures
 from ...core.summaries.rules import funnel_text
-from ..figures.measure_graph import measure_graph
 from ..widgets import notices
 from .contents import Report
 from .markup import plot, section

@@ -95,7 +95,7 @@ class Report:
 
     @cached_property
     def changes(self) -> Changes | None:
-        if not (has_newer_part(self.data) or self.settings.since):
+        if not (has_newer_part(self.data, self.settings.earlier_files) or self.settings.since):
             return None
         return self.run.fetch(CHANGES, earlier_files=self.settings.earlier_files)
 

@@ -41,9 +41,13 @@ class ChangeSettings(DriverSettings):
     )
 
 
-def has_newer_part(data: Transactions) -> bool:
-    """Whether the data divides into earlier and new with no setting."""
-    return data.source_index is not None or _latest_start(data) is not None
+def has_newer_part(data: Transactions, earlier_files: int | None = None) -> bool:
+    """Whether the data divides into earlier and new by its files or its dates."""
+    try:
+        _new_and_earlier(data, ChangeSettings(earlier_files=earlier_files))
+    except InputError:
+        return False
+    return True
 
 
 @takes(ChangeSettings)
@@ -85,8 +89,9 @@ def _rechecked_drivers(
 
 
 def _new_and_earlier(data: Transactions, settings: ChangeSettings) -> np.ndarray:
-    if data.source_index is not None and not settings.since:
-        is_new = data.source_index >= (settings.earlier_files or max(data.source_index.max(), 1))
+    earlier_files = settings.earlier_files or _all_but_the_newest(data)
+    if data.source_index is not None and earlier_files and not settings.since:
+        is_new = data.source_index >= earlier_files
         if is_new.all() or not is_new.any():
             raise InputError(
                 "There is nothing to compare: "
@@ -104,6 +109,17 @@ def _new_and_earlier(data: Transactions, settings: ChangeSettings) -> np.ndarray
         period = period_text(data.times.values)
         raise SettingError(f"since must lie within the data, which runs from {period}.")
     return masks
+
+
+def _all_but_the_newest(data: Transactions) -> int:
+    """The number of files before the last; 0 if that is no newer, as with a file for each store."""
+    last = 0 if data.source_index is None else int(data.source_index.max())
+    if last and data.times:
+        is_known, seconds = ~np.isnat(data.times.values), data.times.values.astype(np.int64)
+        new, earlier = (seconds[is_known & ((data.source_index == last) == x)] for x in (1, 0))
+        if len(new) and len(earlier) and np.median(new) <= np.quantile(earlier, 0.9):
+            return 0
+    return last
 
 
 def _latest_start(data: Transactions) -> str | None:

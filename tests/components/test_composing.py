@@ -13,6 +13,7 @@ from ruleatlas.components.router import draw_page
 from ruleatlas.components.view import View
 from ruleatlas.core.saving.identity import Sides, rule_key
 from ruleatlas.service.storage.notes import REPORT_LINE, RULE_NOTE, STAR, Subject
+from tests.calling import DRAWING, save
 from tests.components.test_report import Report
 from tests.core.segment_comparison.making import name, orders, with_pair
 
@@ -112,6 +113,19 @@ def test_the_first_page_has_seasons_and_says_what_narrows_it(dataset, report):
     narrowed = report(f"dataset={dataset}&about=item 10&where=lift>1.1").sections[""]
     assert "The findings are only those about item 10." in narrowed
     assert "Filters: lift>1.1" in narrowed
+
+
+def test_a_guests_report_has_only_the_picks_of_the_shared_analysis(store, client, dataset, pick):
+    shared = f"segments?dataset={dataset}&show=seasons&search=item 3"
+    pick(shared, name(SUMMER[0]))
+    pick(f"segments?dataset={dataset}&show=seasons&search=item 1", "by month")
+    base = f"/shared/{store.library.links.make(save(store, 'Summer', shared)).secret}/"
+    query = f"dataset={dataset}&search=item 3"
+    assert "Download" in client.post(base + DRAWING, json={"address": f"export?{query}"}).text
+    picks = client.get(f"{base}report.html?{query}").text.partition('id="picks"')[2]
+    picks = picks.partition("</section>")[0]
+    assert "Peaks in July" in picks
+    assert "by month" not in picks
 
 
 def test_renaming_a_dataset_leaves_its_files_name_in_the_recipes(store, dataset, draw, report):

@@ -7,12 +7,13 @@ import json
 import pytest
 
 from ruleatlas.cli import main
-from ruleatlas.components import create_app, download, notes
+from ruleatlas.components import create_app, download
 from ruleatlas.components.pages import PAGES
 from ruleatlas.core import mine, read
 from ruleatlas.core.pipeline import CLUSTER, SELECT
 from ruleatlas.core.saving.identity import cluster_keys, rule_key
 from ruleatlas.service.storage.job_table import OWN_FAULT
+from ruleatlas.service.storage.notes import CLUSTER_NOTE, NAME, RULE_NOTE, Subject
 from tests.calling import DRAWING, save
 from tests.core.rule_import import foreign
 
@@ -35,9 +36,11 @@ def test_files_carry_the_analysts_names_and_notes(store, client, draw, analyse, 
     assert client.get(f"/report.html?{view}").status_code == 404  # and starts no job
     draw(f"export?{view}")
     clusters = analyse(f"export?{view}").fetch(CLUSTER)
-    store.notes.set(dataset, notes.NAME, cluster_keys(clusters)[1], "=Weekend <kit>")
-    store.notes.set(dataset, notes.CLUSTER_NOTE, cluster_keys(clusters)[1], "Ask the buyer")
-    store.notes.set(dataset, notes.RULE_NOTE, rule_key(clusters.rules[0]), "Seen in May")
+    second = Subject(cluster_keys(clusters)[1], "", "")
+    store.notes.write(dataset, NAME, second, "=Weekend <kit>")
+    store.notes.write(dataset, CLUSTER_NOTE, second, "Ask the buyer")
+    rule = Subject(rule_key(clusters.rules[0]), "", "")
+    store.notes.write(dataset, RULE_NOTE, rule, "Seen in May")
 
     def rows(address):
         return list(csv.DictReader(io.StringIO(client.get(address).text)))

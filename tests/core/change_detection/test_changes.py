@@ -153,6 +153,14 @@ def test_one_file_compares_its_last_four_weeks():
         find_changes(as_transactions(held))
 
 
+@pytest.mark.parametrize(("files", "new"), [("by month", 3000), ("by store", 28 * 50)])
+def test_the_last_file_is_new_only_if_it_is_later(files, new):
+    held, number = np.vstack(exports(0)), np.arange(6000)
+    index = number // 3000 if files == "by month" else number % 2
+    data = replace(as_transactions(held, days=days_of(held)), source_index=index)
+    assert find_changes(data).compared.sizes[0] == new
+
+
 @pytest.mark.parametrize("is_read", [False, True])
 @pytest.mark.parametrize(
     "form", ["fuller", "further", "numbered afresh", "baskets", "more baskets"]
