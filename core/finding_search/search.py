@@ -203,7 +203,7 @@ def findings(source: Transactions | Rules, settings: FindingSettings) -> Finding
     found = found[(lengths(found.left) == 1) | ~has_variants(found)]
 
     level = check_level(len(found))
-    found, certain = checked(found, level), checked(certain, level)
+    found, certain = checked(found, level, only_pairs_explained=True), checked(certain, level)
     found, certain = descending(found, found.weight), descending(certain, certain.weight)
     holds, is_variant = found.verdict == Verdict.HOLDS, has_variants(found)
     named, best, stands_for = products(found[holds & is_variant])

@@ -44,8 +44,11 @@ def beating_chance(rules: Rules, level: float) -> FindingList:
     return replace(found, without_left=without_left[rows])[p_value <= level]
 
 
-def checked(found: FindingList, level: float) -> FindingList:
-    """With each finding's verdict, and with the weight that is left after every check."""
+def checked(found: FindingList, level: float, only_pairs_explained: bool = False) -> FindingList:
+    """With each finding's verdict, and with the weight that is left after every check.
+
+    With `only_pairs_explained`, a longer rule that fails is not tested further.
+    """
     columns = {
         name: getattr(found, name).copy()
         for name in ("verdict", "by_period", "by_place", "customers", "weight")
@@ -53,8 +56,16 @@ def checked(found: FindingList, level: float) -> FindingList:
     for without_left in np.unique(found.without_left).tolist():
         rows = np.flatnonzero(found.without_left == without_left)
         part = found[rows]
+        wants_reason = (lengths(part.left) == 1) | (not only_pairs_explained)
         checks = check(
-            found.data, part.left, part.right, part.n_ab, part.expected, level, without_left
+            found.data,
+            part.left,
+            part.right,
+            part.n_ab,
+            part.expected,
+            level,
+            without_left,
+            wants_reason,
         )
         largest = np.fmax.reduce([checks.by_size, checks.by_period, checks.by_place])
         # What fails is ordered by how strong it looked.

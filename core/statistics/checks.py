@@ -39,7 +39,7 @@ class Verdict(IntEnum):
 
 
 class Checks(NamedTuple):
-    """A value per rule. An expected count is the largest of the rule's own and its items'."""
+    """A value per rule. An expected count is the largest among a rule's tests."""
 
     verdict: np.ndarray
     by_size: np.ndarray  # expected
@@ -80,9 +80,13 @@ def check(
     observed: np.ndarray,
     expected: np.ndarray,
     level: float,
-    without_left: bool = False,
+    without_left: bool,
+    wants_reason: np.ndarray,
 ) -> Checks:
-    """Test rules against every column that the data has. `expected` allows for size alone."""
+    """Test rules against every column that the data has. `expected` allows for size alone.
+
+    A rule outside the mask `wants_reason` is tested only until it fails.
+    """
     left, right = _rarer_first(data, left, right)
     items, taken = used_items(np.hstack([left, right]), len(data.items)), int(without_left)
     by_band = banded_strata(data, items, 0, taken)
@@ -95,21 +99,28 @@ def check(
     is_explained = np.zeros(len(left), bool)
     for column, groups in _groupings(data):
         strata = banded_strata(data, items, groups, taken)
-        within[column], p_value = _worst_test(strata, left, right, observed)
-        has_shrunk = observed / within[column] < (observed / by_size) ** _LEAST_LEFT
-        rows = np.flatnonzero((p_value > level) | has_shrunk)
+        rows = np.flatnonzero(wants_reason | (verdict == Verdict.HOLDS))
+        within[column, rows], p_value = _worst_test(strata, left[rows], right[rows], observed[rows])
+        is_lost = p_value > level
+        verdict[rows[is_lost]] = Verdict.TOO_FEW_BASKETS
+        has_shrunk = (observed / within[column] < (observed / by_size) ** _LEAST_LEFT)[rows]
+        is_open = np.where(is_lost, wants_reason[rows], has_shrunk)
+        rows, is_lost = rows[is_open], is_lost[is_open]
         before, after = (_least_ratio(x, left[rows], right[rows]) for x in (by_band, strata))
-        fails = (p_value[rows] > level) | (after < before**_LEAST_LEFT)
+        fails = is_lost | (after < before**_LEAST_LEFT)
         verdict[rows[fails]] = Verdict.TOO_FEW_BASKETS
         is_explained[rows[fails & (after < before**_MOST_LEFT_IF_EXPLAINED)]] = True
     is_place = np.nan_to_num(within[1]) > np.nan_to_num(within[0])
     verdict[is_explained] = np.where(is_place, Verdict.PLACE, Verdict.SEASON)[is_explained]
 
     customers = np.zeros(len(left), np.int64)
-    if data.customers:
-        fails, is_of_few, customers = _by_customer(data, items, by_band, left, right)
-        verdict[fails & ~is_explained] = Verdict.TOO_FEW_CUSTOMERS
-        verdict[is_of_few] = Verdict.CUSTOMERS
+    rows = np.flatnonzero(wants_reason | (verdict == Verdict.HOLDS))
+    if data.customers and len(rows):
+        fails, is_of_few, customers[rows] = _by_customer(
+            data, items, by_band, left[rows], right[rows]
+        )
+        verdict[rows[fails & ~is_explained[rows]]] = Verdict.TOO_FEW_CUSTOMERS
+        verdict[rows[is_of_few]] = Verdict.CUSTOMERS
     return Checks(verdict, by_size, within[0], within[1], customers)
 
 
@@ -161,14 +172,16 @@ def _rarer_first(
 
 
 def _tests(left: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-    yield np.arange(len(left)), left[:, :0], left
-    yield from (test for test in item_tests(left) if len(test[0]))
+    """The rule's own test where its left is one item, and otherwise a test for each item."""
+    single = np.flatnonzero(lengths(left) == 1)
+    own = single, left[single, :0], left[single, :1]
+    return (test for test in (own, *item_tests(left)) if len(test[0]))
 
 
 def _worst_test(
     strata: Strata, left: np.ndarray, right: np.ndarray, observed: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The largest expected count and p-value among a rule's own test and those of its items."""
+    """The largest expected count and p-value among a rule's `_tests`."""
     expected, p_value = np.zeros((2, len(left)))
     for rows, given, one in _tests(left):
         chance = strata.moments(given, one, right[rows])
@@ -178,7 +191,7 @@ def _worst_test(
 
 
 def _least_ratio(strata: Strata, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    """The lowest `share_ratios` among a rule's own test and those of its items."""
+    """The lowest `share_ratios` among a rule's `_tests`."""
     least = np.full(len(left), np.inf)
     for rows, given, one in _tests(left):
         least[rows] = np.minimum(least[rows], strata.share_ratios(given, one, right[rows]))
@@ -197,6 +210,7 @@ def _by_customer(
     rule = np.concatenate([rows for rows, _, _ in tests])
     band = np.searchsorted(by_band.values, by_band.of_transaction)
     excess = customer_excess(data, items, left[rule], right[rule], np.vstack(shares), band)
-    fails = np.bincount(rule, excess.z < LEAST_Z) > 0
-    is_of_few = fails & (excess.of_few > _MOST_OF_EXCESS * excess.total)[: len(left)]
-    return fails, is_of_few, excess.customers[: len(left)]
+    fails, customers = excess.z < LEAST_Z, np.zeros(len(left), np.int64)
+    is_of_few = fails & (excess.of_few > _MOST_OF_EXCESS * excess.total)
+    customers[rule] = excess.customers
+    return np.bincount(rule, fails) > 0, np.bincount(rule, is_of_few) > 0, customers
