@@ -6,11 +6,8 @@ from typing import Any
 from dash import html
 
 from ...core.finding_search.finding import Finding, percent
-from ...core.ground.phrases import listed
 from ...core.summaries.findings import FindingSummary
 from ...core.summaries.reasons import Breakdown
-
-_MOST_VARIANTS = 4
 
 
 def finding_picture(one: FindingSummary) -> html.Div:
@@ -21,14 +18,7 @@ def finding_picture(one: FindingSummary) -> html.Div:
 def finding_remarks(one: FindingSummary) -> list[html.P]:
     """The lines under its sentence."""
     kind = "fails" if one.finding.verdict else "holds"
-    variants = "These are variants of one product." if one.are_variants else ""
-    if one.product:
-        named = (*one.finding.antecedent, *one.finding.consequent)
-        others = [name for name in one.product.variants if name not in named]
-        if hidden := others[_MOST_VARIANTS:]:
-            others[_MOST_VARIANTS:] = [f"{len(hidden):,} more"]
-        variants = f"Also: {listed(others)}." if others else ""
-    lines = {kind: one.verdict, "stake": one.stake, "variants": variants}
+    lines = {kind: one.verdict, "stake": one.stake, "variants": one.variants}
     return [html.P(text, className=f"finding-line {key}") for key, text in lines.items() if text]
 
 

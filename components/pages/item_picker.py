@@ -1,5 +1,6 @@
 """A control that reaches every item. A long list is searched on the server (findings.js)."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,7 @@ def item_picker(analysis: Analysis, name: str, value: Any, least: int = 1, **loo
     except (AtlasError, Unfinished):
         return None  # the rest of the page says why
     enough = np.count_nonzero(data.item_counts >= least) if len(data) else len(data.items)
-    offered = data.commonest(min(int(enough), _MOST_SENT))
+    offered: Sequence[Any] = data.commonest(min(int(enough), _MOST_SENT))
     if not offered:
         return None
     looks |= {"placeholder": "Type to search"}
@@ -36,7 +37,7 @@ def item_picker(analysis: Analysis, name: str, value: Any, least: int = 1, **loo
             "clearButtonProps": {"aria-label": "Clear"},
         }
         if data.layout == "table" and enough <= _MOST_SENT:
-            looks |= {"choices": {x: item_words(data, x) for x in offered}, "clearable": True}
+            offered = [{"value": item, "label": item_words(data, item)} for item in offered]
     picker = control(name, value or type(value)(), suggestions=offered, **looks)
     searched: dict[str, Any] = {"data-item-search": name} if enough > _MOST_SENT else {}
     return html.Div(picker, className="item-picker", **searched)

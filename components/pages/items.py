@@ -17,7 +17,8 @@ from ...core.finding_search.candidates import MIN_COUNT
 from ...core.finding_search.finding import FindingList, noun_for, percent, rule_sentence, side_words
 from ...core.ground.phrases import counted
 from ...core.pipeline import SELECT
-from ...core.summaries.findings import summaries
+from ...core.summaries.findings import FindingSummary, summaries
+from ...core.theme_search.titles import capitalised
 from ..analysis import Analysis
 from ..figures.findings import share_bars
 from ..item_question import asked_items, item_findings, uses_mined_rules
@@ -103,7 +104,7 @@ def _from_data(analysis: Analysis, found: ItemFindings, titles: tuple[str, str])
         entries = []
         for one in summaries(listed[: view["listed"]], found.standard):
             links = [_add_link(view, one.finding.consequent[0])] if side else []
-            entries.append(finding_statement(analysis, one, one.finding.sides[side], links))
+            entries.append(finding_statement(analysis, one, _heading(one, side), links))
         wider = button_link("Use the other rules too", view.link(untested=True), quiet=True)
         return section(view, title, _ORDER, entries, len(listed)) or panel(
             title, f"No rule that beats chance {missing}.", html.Div(wider, className="row offered")
@@ -156,6 +157,11 @@ def _from_rules(
         listing(titles[0], leading, len(rows), "leads to it"),
         listing(titles[1], suggested, len(following), "leads on from it"),
     ]
+
+
+def _heading(one: FindingSummary, side: int) -> str:
+    words = one.finding.sides[side]
+    return capitalised(words) if one.finding[:2][side][0].isupper() else words
 
 
 def _add_link(view: View, item: str) -> html.A:

@@ -1,5 +1,6 @@
 """Findings as a reader is told them: in sections, each with its verdict and its theme."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,11 +16,12 @@ from ..finding_search.standard import Standard
 from ..finding_search.variants import has_variants
 from ..ground.phrases import counted, listed
 from ..statistics.checks import Verdict
+from ..theme_search.titles import capitalised, readable
 from .reasons import Breakdown, Reasons
 
 NO_CAUSE = "None of this shows that one thing causes another."
 _NOTABLE_GAP = 1.15  # between lift and the ratio to chance
-_MANY_CATEGORIES = 50
+_MANY_CATEGORIES, _MOST_VARIANTS = 50, 4
 _REASONS = {
     "season": [Verdict.SEASON],
     "place": [Verdict.PLACE],
@@ -66,7 +68,7 @@ class FindingSummary:
     breakdown: Breakdown | None  # shows why it fails
     stake: str  # "" without prices
     lift_note: str  # why its lift is not its ratio, or "" where they are close
-    are_variants: bool
+    variants: str  # says so if its items are variants, or names its product's others
     cluster: int | None  # the theme or cluster that agrees with it
     product: Product | None = None  # whose variants it speaks for
 
@@ -116,8 +118,8 @@ def finding_records(found: Findings, most: int) -> dict[str, list[dict[str, Any]
     """The first few of each of the `finding_lists`, as the command's JSON has them."""
     records = {
         key: [
-            one.finding.record() | {"verdict": one.verdict}
-            for one in summaries(own[:most], found.standard)
+            one.record() | {"verdict": told.verdict}
+            for one, told in zip(own, summaries(own[:most], found.standard), strict=False)
         ]
         for key, own in finding_lists(found).items()
     }
@@ -129,40 +131,54 @@ def finding_records(found: Findings, most: int) -> dict[str, list[dict[str, Any]
 def summaries(
     found: FindingList, standard: Standard, clusters: Clusters | None = None
 ) -> tuple[FindingSummary, ...]:
-    reasons, has_prices = Reasons(found, standard), found.data.item_amounts is not None
+    reasons = Reasons(found, standard)
+    told = found if found.data.layout == "table" else map(_unshouted, found)
     return tuple(
         FindingSummary(
             one,
             _title(found.data, one),
             *reasons.of(one),
-            _stake(one) if has_prices else "",
+            _stake(one),
             _lift_note(one),
-            are_variants,
+            "These are variants of one product." if are_variants else "",
             _agreeing_cluster(clusters, one),
         )
-        for one, are_variants in zip(found, has_variants(found).tolist(), strict=True)
+        for one, are_variants in zip(told, has_variants(found).tolist(), strict=True)
     )
+
+
+def _unshouted(finding: Finding) -> Finding:
+    """Its words have the names as themes write them. Its sides stay as the data spells them."""
+    return _reworded(finding, readable)
+
+
+def _reworded(finding: Finding, words: Callable[[str], str]) -> Finding:
+    left, right = (listed(list(map(words, side))) for side in finding[:2])
+    return finding._replace(sides=(left, right))
 
 
 def _title(data: Transactions, finding: Finding) -> str:
     """Under fine categories a one-word name, such as MAINSTREAM, often says little by itself."""
-    if not data.categories or len((column := data.categories[0]).values) < _MANY_CATEGORIES:
-        return finding.title
 
-    def told(item: str) -> str:
+    def with_category(item: str) -> str:
+        column = data.categories[0]
         category = column.values[column.codes[item_codes(data, [item])[0]]]
         is_clear = " " in item or not category or item.casefold() in category.casefold()
-        return item if is_clear else f"{item} ({category})"
+        return readable(item) if is_clear else f"{readable(item)} ({readable(category)})"
 
-    left, right = (
-        listed(list(map(told, side))) for side in (finding.antecedent, finding.consequent)
-    )
-    return finding._replace(sides=(left, right)).title
+    if data.categories and len(data.categories[0].values) >= _MANY_CATEGORIES:
+        finding = _reworded(finding, with_category)
+    return capitalised(finding.title) if finding.antecedent[0].isupper() else finding.title
 
 
 def _of_product(one: FindingSummary, product: Product) -> FindingSummary:
-    title = f"{product.name}: {counted(len(product.variants), 'variant')}"
-    return replace(one, title=title, product=product, stake="")
+    title = f"{capitalised(readable(product.name))}: {counted(len(product.variants), 'variant')}"
+    named = one.finding.antecedent + one.finding.consequent
+    others = [readable(name) for name in product.variants if name not in named]
+    if hidden := others[_MOST_VARIANTS:]:
+        others[_MOST_VARIANTS:] = [f"{len(hidden):,} more"]
+    also = f"Also: {listed(others)}." if others else ""
+    return replace(one, title=title, product=product, stake="", variants=also)
 
 
 def _order_note(found: Findings, most: int) -> str:

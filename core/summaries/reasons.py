@@ -55,25 +55,19 @@ class Reasons:
         return self._chance(finding), None
 
     def _holds(self, finding: Finding) -> str:
-        standard, checks = self._standard, []
-        if finding.noun != "row":
-            checks.append(f"among {finding.noun}s of one size")
-        is_substitute = finding.ratio < 1
+        standard, checks = self._standard, [] if finding.noun == "row" else [f"{finding.noun} size"]
         for name, expected in (
             (standard.period, finding.by_period),
             (standard.place, finding.by_place),
         ):
-            if name and (is_substitute or expected):
-                is_weaker = (
-                    expected and not is_substitute and expected > _MUCH_HIGHER * finding.expected
-                )
-                ratio = (
-                    f" ({times(finding.n_ab / expected)}× there)" if expected and is_weaker else ""
-                )
-                checks.append(f"within each {name}{ratio}")
+            if expected is not None:
+                is_weaker = finding.ratio > 1 and expected > _MUCH_HIGHER * finding.expected
+                ratio = f" ({times(finding.n_ab / expected)}× within one)" if is_weaker else ""
+                checks.append(f"{_column_words(name)}{ratio}")
+        parts = [f"by {listed(checks)}"] if checks else []
         if finding.customers:
-            checks.append(f"across {counted(finding.customers, 'customer')}")
-        return f"Holds {listed(checks)}." if checks else ""
+            parts.append(f"across {counted(finding.customers, 'customer')}")
+        return f"Holds {', '.join(parts)}." if parts else ""
 
     def _chance(self, finding: Finding) -> str:
         if finding.p_value <= ERROR_RATE:
@@ -92,7 +86,7 @@ class Reasons:
         """What the check that expects the most would give."""
         by_period = finding.by_period or 0, self._standard.period
         expected, name = max(by_period, (finding.by_place or 0, self._standard.place))
-        where = f"Within each {name}"
+        where = f"Within each {_column_words(name)}"
         if len(finding.antecedent) > 1:
             where += ", and given its other items"
         return f"{where}, chance would give {expected:,.0f} of the {finding.n_ab:,}."
@@ -208,6 +202,10 @@ _NO_SUBSTITUTE = (
     "They avoid each other, but nothing shows that one stands in for the other: they may suit "
     "different customers, seasons or places."
 )
+
+
+def _column_words(name: str) -> str:
+    return name.lower() if name.istitle() else name
 
 
 def _portion(finding: Finding, joint: np.ndarray, totals: np.ndarray, groups: np.ndarray) -> str:

@@ -63,6 +63,14 @@ def test_a_product_is_said_once_and_the_first_findings_join_different_products(n
     assert finding_records(found, 5)["variants"][0]["items"] == product.variants
 
 
+def test_shouted_names_are_told_in_lower_case_and_recorded_as_they_are(noise):
+    found = findings(as_data(planted(noise, [{"PAPER KITE", "STRING"}], 60)))
+    (told,) = finding_sections(found, 1)["findings"].entries
+    assert told.title == "Paper kite with string"
+    assert "with paper kite, 60" in told.finding.sentence
+    assert "with PAPER KITE, 60" in finding_records(found, 1)["findings"][0]["sentence"]
+
+
 def test_fees_are_left_out_and_take_no_place_in_a_basket(noise):
     baskets = planted(noise, [{"Kite", "String"}], 60)
     is_sent = np.random.default_rng(0).random(len(baskets)) < 0.2
@@ -86,7 +94,7 @@ def test_the_first_ten_findings_of_real_orders_join_different_products(shared, f
     if "journey" in file:
         assert found.together[0].title == "FROSTING with LAYER CAKE MIX"
         titles = [one.title for one in finding_sections(found, 6)["findings"].entries]
-        assert "SPAGHETTI DRY with MAINSTREAM (PASTA SAUCE)" in titles
+        assert "Spaghetti dry with mainstream (pasta sauce)" in titles
         assert found.substitutes[0].title == "EGGS - X-LARGE seldom with EGGS - LARGE"
     else:
         assert "JUMBO BAG" in [product.name for product in found.products[:10]]
