@@ -61,15 +61,17 @@ def apply(
         options = UNTHINNED | options
     last = {"themes": LABEL, "drivers": REGROUP}.get(give, SELECT)
     results, notices = run_command(last, file, options)
-    found = results[-1]
-    if give == "themes":
+    found = fit = results[-1]
+    if give == "drivers":
+        found = drivers(fit, outcome=options.get("outcome"))
+    elif give == "themes":
         found = Themes(*results[-2:])
-    elif give == "drivers":
-        found = drivers(found, outcome=options.get("outcome"))
-    fit = results[-1] if give == "drivers" else results[-3 if give == "themes" else -1].data
+        fit = found.clusters.rules.data
+    else:
+        fit = found.data
     with progress_bar(), warnings.catch_warnings(record=True) as warned:
         warnings.simplefilter("always", UnlikeDataWarning)
-        new = NewData.of(fit, to or file, options)
+        new = NewData.of(fit, to or fit, options)
         if give == "suggestions":
             table, _ = suggestion_table(found, new, top)
         else:

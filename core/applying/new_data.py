@@ -1,12 +1,15 @@
 """New data, read like the data that a result was found in, which is called the fit."""
 
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..data.columns import TableColumn
+from ..data.conditions import Condition
 from ..data.transactions import Attribute, Transactions
 from ..data.wording import item_conditions
 from ..export.table import Column, Table
@@ -27,6 +30,7 @@ if TYPE_CHECKING:
 
 # What the fit's settings say about its cells, rather than about its file or its columns.
 _OF_CELLS = ("match_case", "na_is_missing", "item_names")
+_OF_FILES = ("encoding", "separator", "sheet", "skip_rows", "decimal_mark", "list_separator")
 _LEAST_KNOWN = 0.5  # of the new data's entries
 
 
@@ -44,12 +48,13 @@ class NewData:
 
     @classmethod
     def of(cls, fit: Transactions, source: Any, options: Options | None = None) -> "NewData":
-        """`options` are those that regrouped the fit's items, if any did."""
+        """`options` were given for the fit: how its files are spelled, and its taxonomy."""
         if isinstance(source, Transactions):
             return cls(fit, source)
         notes, used = ReadingLog(), fit.account.settings
-        carried = ReadSettings(**{name: used[name] for name in _OF_CELLS if name in used})
-        cells, settings = cells_of_all(source, carried, notes)
+        carried = {name: used.get(name) for name in _OF_CELLS}
+        carried |= {name: (options or {}).get(name) for name in _OF_FILES}
+        cells, settings = cells_of_all(source, ReadSettings(count_column="none", **carried), notes)
         has_own_rows = not (files_of(source) or cells.record_column or notes.format == "text")
         if has_own_rows and not cells.codes.any():
             nothing = np.zeros(len(cells) + 1, np.int64)
@@ -71,14 +76,7 @@ class NewData:
         fit, own = self.fit, self.own
         owners = [np.repeat(np.arange(len(own), dtype=np.int32), own.sizes)]
         recode = np.array(item_codes_by_name(list(own.items), fit.items), np.int32)
-        columns = {column.name.casefold(): column for column in own.columns}
-        by_condition = {
-            code: (columns[condition.column.casefold()], condition)
-            for code, item in enumerate(fit.items)
-            if (condition := item_conditions(fit).get(item))
-            and condition.column.casefold() in columns
-            and len(columns[condition.column.casefold()].numbers) + (condition.values is None)
-        }
+        by_condition = dict(self._numeric_items())
         recode[np.isin(recode, list(by_condition))] = -1
         codes = [recode[own.codes]]
         for code, (column, condition) in by_condition.items():
@@ -92,6 +90,15 @@ class NewData:
         every = np.arange(len(fit.items), dtype=np.int32)
         offsets, held, _ = group(np.concatenate(owners)[is_known], found[is_known], every, len(own))
         return Transactions(fit.items, offsets, held, own.layout)
+
+    def _numeric_items(self) -> Iterator[tuple[int, tuple[TableColumn, Condition]]]:
+        """The fit's items that names cannot find, since the new column may be cut elsewhere."""
+        columns = {column.name.casefold(): column for column in self.own.columns}
+        for code, item in enumerate(self.fit.items):
+            condition = item_conditions(self.fit).get(item)
+            column = columns.get(condition.column.casefold()) if condition else None
+            if condition and column and (len(column.numbers) or condition.values is None):
+                yield code, (column, condition)
 
     def table(self, title: str, rows: np.ndarray, columns: dict[str, Column]) -> Table:
         """A table about some transactions, led by their keys, or else their numbers from 1."""

@@ -20,7 +20,8 @@ def as_file(source: Any, settings: ReadSettings, folder: Path) -> tuple[Path, di
         return files[0][1], {}
     cells, _ = cells_of_all(source, settings, ReadingLog())
     texts = np.array(cells.texts.take(np.arange(len(cells.texts))), object)
-    rows, needed = np.arange(len(cells)), {"skip_rows": None} if files else {}
+    rows = np.arange(len(cells))
+    needed: dict[str, Any] = {"skip_rows": None} if files else {}
     if cells.titles is not None:
         grid = cells.grid(rows, np.arange(len(cells.titles)))
         frame = pd.DataFrame(texts[grid], columns=_distinct(cells.titles))

@@ -7,8 +7,8 @@ from .style import ACCENT, MUTED, Sketch, axis, name_axis, sketch, trace, wrappe
 def seen_and_expected(found: FindingList, most: int = 10) -> Sketch:
     """A bar for each count, and a whisker for the interval of the one observed."""
     shown = list(found[:most])
-    bars = {"orientation": "h", "hoverinfo": "text"}
-    bars["hovertext"] = [wrapped(one.sentence) for one in shown]
+    sentences = [wrapped(one.sentence) for one in shown]
+    bars = {"orientation": "h", "hovertext": sentences, "hoverinfo": "text"}
     seen = trace(
         "bar",
         name="Seen",
@@ -23,7 +23,7 @@ def seen_and_expected(found: FindingList, most: int = 10) -> Sketch:
     )
     expected = [one.expected for one in shown]
     by_chance = trace("bar", name="By chance", x=expected, marker={"color": MUTED}, **bars)
-    across = axis(f"{shown[0].noun.capitalize()}s with all its items" if shown else "")
+    across = axis(f"{shown[0].noun.capitalize()}s with all its items")
     down = name_axis([one.title for one in shown], 60)
     return sketch(
         [seen, by_chance], 90 + 40 * len(shown), showlegend=True, xaxis=across, yaxis=down

@@ -30,7 +30,7 @@ def read_arff(blocks: Iterable[bytes]) -> Cells:
     lines = ((number, line) for number, line in lines_of(blocks) if not line.startswith("%"))
     titles: list[str] = []
     omitted: list[str] = []
-    nominal = set()
+    nominal: set[str] = set()
     for number, line in lines:
         if line.lower().startswith("@data"):
             return Cells.from_rows(

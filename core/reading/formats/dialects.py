@@ -14,9 +14,10 @@ from ..log import ReadingLog
 from .streams import whole_lines
 from .tokenizer import tokenize
 
+_SAMPLE_LINES = 100
 _SPMF_REMARK = re.compile(rb"^[@#%].*\n?", re.MULTILINE)
 _SPMF_NAME = re.compile(rb"^@ITEM=(\d+)=(.*)", re.MULTILINE)
-_SPMF_HEADER = re.compile(r"^@(?:CONVERTED_FROM_\w+|ITEM=\d+=)", re.MULTILINE)
+_SPMF_HEADER = re.compile(r"@(?:CONVERTED_FROM_\w+|ITEM=\d+=)")
 _SPMF_UTILITIES = re.compile(r"([\d ]+):[-\d. ]+:([-\d. ]+)")
 _SPMF_SEQUENCE = re.compile(r"(?:(?:<\d+> )?(?:\d+ )+-1 )+-2")
 _SPMF_EXTRAS = re.compile(rb":.*|<\d+>|-[12]\b")
@@ -32,9 +33,11 @@ _ONLY_SEPARATORS = re.compile(r"[\s,;|]*")
 
 
 def is_spmf(head: str) -> bool:
-    lines = [line.strip() for line in head.splitlines()[:-1] or [head]]
+    lines = list(map(str.strip, head.split("\n", _SAMPLE_LINES)[:-1] or [head]))
+    if any(map(_SPMF_HEADER.match, lines)):
+        return True
     lines = [line for line in lines if line and line[0] not in "@#%"]
-    if _SPMF_HEADER.search(head) or (lines and all(map(_SPMF_SEQUENCE.fullmatch, lines))):
+    if lines and all(map(_SPMF_SEQUENCE.fullmatch, lines)):
         return True
     sizes = []
     for line in lines:  # a utility for each item, and so not a time of day
@@ -65,6 +68,8 @@ def read_spmf(blocks: Iterable[bytes], notes: ReadingLog) -> Cells:
 
 def has_single_quotes(head: str) -> bool:
     """Whether every cell is in single quotes, as in `'tea','salt, fine'`."""
+    if not head.lstrip().startswith("'"):
+        return False
     lines = head.rpartition("\n")[0] or head
     rest, count = _SINGLY_QUOTED.subn("", lines)
     return count > 1 and bool(_ONLY_SEPARATORS.fullmatch(rest))

@@ -28,6 +28,7 @@ _PRINTED = re.compile(
     r"|(?:=>|->|→|⇒)[^\n]{1,200}?\bconf(?:idence)?\s?[:=]|\d #SUP: \d",
     re.IGNORECASE,
 )
+_FIGURES = ("sup", "conf", "lift", "count", "n_ab", "pmml", "=>")
 _TITLE_CELLS = 200
 
 
@@ -37,6 +38,8 @@ def plain_title(title: str) -> str:
 
 def shows_rules(head: str) -> bool:
     """Whether a text begins like a list of rules, or of frequent itemsets."""
+    if not any(map(head.lower().__contains__, _FIGURES)):  # as with nearly all transactions
+        return False
     cells = head.split() if SPACED_TITLES.match(head) else _CELL_ENDS.split(head)
     titles = set(map(plain_title, list(filter(None, cells))[:_TITLE_CELLS]))
     roles = set(map(ROLES.get, titles))

@@ -28,7 +28,7 @@ def read_workbook(file: IO[bytes], wanted: str | None, notes: ReadingLog) -> Cel
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
     from python_calamine import SheetVisibleEnum as Visibility
 
-    ods_merges = _examine(file, notes)
+    known_merges = _examine(file, notes)
     file.seek(0)
     try:
         book = CalamineWorkbook.from_filelike(file)
@@ -36,12 +36,12 @@ def read_workbook(file: IO[bytes], wanted: str | None, notes: ReadingLog) -> Cel
         for entry in book.sheets_metadata:
             is_shown = entry.visible == Visibility.Visible or entry.name == wanted
             if entry.typ == SheetTypeEnum.WorkSheet and is_shown:
-                sheet = book.get_sheet_by_name(entry.name, load_merged_cells=ods_merges is None)
+                sheet = book.get_sheet_by_name(entry.name, load_merged_cells=known_merges is None)
                 sizes[entry.name] = sheet.height * sheet.width
         # A name that chose the workbook from a zip is not meant for its sheets.
         name = choose_part(sizes, None if wanted in notes.sheets else wanted, notes)
         if name != sheet.name:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=ods_merges is None)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=known_merges is None)
         rows = sheet.to_python(skip_empty_area=False)
     except PasswordError:
         raise InputError("The workbook has a password. Save it without one, or as CSV.") from None
@@ -49,7 +49,7 @@ def read_workbook(file: IO[bytes], wanted: str | None, notes: ReadingLog) -> Cel
         raise InputError(
             f"This is no workbook, or a damaged one ({error}). Save its table as xlsx or CSV."
         ) from None
-    _fill_merged(rows, sheet.merged_cell_ranges if ods_merges is None else ods_merges[name])
+    _fill_merged(rows, sheet.merged_cell_ranges if known_merges is None else known_merges[name])
     left = sheet.start[1] if sheet.start else 0
     return Cells.from_rows(list(map(cell_text, row[left:])) for row in rows)
 
@@ -67,10 +67,10 @@ def _fill_merged(rows: list[list[Any]], merges: list[Merge]) -> None:
 
 
 def _examine(file: IO[bytes], notes: ReadingLog) -> dict[str, list[Merge]] | None:
-    """Name the format and check the size. For ods, find the merged cells, as calamine does not.
+    """Name the format and check the size. Return each sheet's merged cells, if that showed them.
 
-    The library holds a sheet as a full grid, so one far-off cell could exhaust memory. An xls
-    sheet cannot be that large.
+    calamine holds a sheet as a full grid, so one far-off cell could exhaust memory; an xls sheet
+    cannot be that large. It finds no merged cells in ods, and takes a second pass for others.
     """
     file.seek(0)
     if file.read(len(WORKBOOK)) != WORKBOOK:
@@ -86,20 +86,21 @@ def _examine(file: IO[bytes], notes: ReadingLog) -> dict[str, list[Merge]] | Non
             notes.format = "ods"
             return _OdsSheets(open_entry(archive, archive.getinfo("content.xml"))).merges
         notes.format = "xlsx"
-        for entry in entries:
-            with open_entry(archive, entry) as part:
-                _check_xlsx_part(part)
-    return None
+        has_merges = [_check_xlsx_part(open_entry(archive, entry)) for entry in entries]
+    return None if any(has_merges) else defaultdict(list)
 
 
-def _check_xlsx_part(part: IO[bytes]) -> None:
-    height, width, tail = 0, 0, b""
+def _check_xlsx_part(part: IO[bytes]) -> bool:
+    """Refuse a sheet that is too large. Return whether it has merged cells."""
+    height, width, tail, has_merges = 0, 0, b"", False
     while block := part.read(limits.MB):
         text, tail = tail + block, block[-256:]
         rows = set(_ROW.findall(text)).union(_ROW_OF_PLAIN_CELLS.findall(text))
         height = max(height, *map(int, rows), 0)
         width = max(width, *map(_column_number, set(_COLUMN.findall(text))), 0)
         limits.SHEET_CELLS.check(height * width, "The workbook")
+        has_merges |= b"mergeCell" in text
+    return has_merges
 
 
 def _column_number(letters: bytes) -> int:

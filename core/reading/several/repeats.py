@@ -144,7 +144,7 @@ def _hashes_under_key(stack: Stack, keys: np.ndarray, rows: np.ndarray, *roles: 
 def _reappear(stack: Stack, keys: np.ndarray, old: np.ndarray, new: np.ndarray) -> np.ndarray:
     """Which old lines have the key, the item and the time of a new one."""
     lines = [_hashes_under_key(stack, keys, rows, "item", "list", "time") for rows in (old, new)]
-    return np.isin(*lines)
+    return np.isin(lines[0], lines[1])
 
 
 def _are_cut_off(stack: Stack, keys: np.ndarray, old: np.ndarray, new: np.ndarray) -> np.ndarray:
@@ -164,7 +164,7 @@ def _meaning_of_orders(stack: Stack, keys: np.ndarray, old: np.ndarray, new: np.
     if _places(stack, "time"):
         times = [np.unique(_hashes_under_key(stack, keys, rows, "time")) for rows in (old, new)]
         has_one_time = _NEARLY_ALL * max(map(len, times)) <= shared
-        is_reused = has_one_time and np.isin(*times).mean() < 1 - _NEARLY_ALL
+        is_reused = has_one_time and np.isin(times[0], times[1]).mean() < 1 - _NEARLY_ALL
     else:  # both count from the same number, so the shorter has hardly a key of its own
         own = [keys[stack.part_of_row == stack.part_of_row[rows[0]]] for rows in (old, new)]
         fewest = min(len(np.unique(part)) for part in own)
@@ -181,13 +181,11 @@ def _meaning_of_rows(stack: Stack, key: list[int], old: np.ndarray, new: np.ndar
     before, after = (stack.cells.grid(rows[:_SAMPLE_ROWS], places) for rows in (old, new))
 
     def agreement(other: np.ndarray) -> float:
-        return float((before == other)[(before > 0) | (other > 0)].sum()) / max(
-            np.count_nonzero(before | other), 1
-        )
+        is_equal = (before == other)[(before | other) > 0]
+        return float(is_equal.mean()) if len(is_equal) else 1
 
-    others = stack.cells.grid(
-        (old[:_SAMPLE_ROWS] + len(before) // 2 + 1) % len(stack.cells), places
-    )
+    unrelated = (old[:_SAMPLE_ROWS] + len(before) // 2 + 1) % len(stack.cells)
+    others = stack.cells.grid(unrelated, places)
     is_same = agreement(after) >= (1 + agreement(others)) / 2
     return _Shared.REPEATED if is_same else _Shared.REUSED
 
