@@ -47,6 +47,8 @@ def save(
             raise InputError("Its results are not ready yet. Try again in a moment.") from None
         if rules is None:
             raise InputError(f"There are no rules to save. {unfinished.job.message}") from None
+    if clusters and not clusters.follows_paper:  # their cards show a label only if one is named
+        settings["labels"] = view["labels"]
     apart = dict.fromkeys(DATASET_SETTINGS) | _LEAVING
     address = changed(analysis.view.with_shown_rules().link(), settings | apart)
     return store.library.save(name, address, dataset_settings(analysis), rules, clusters, replaced)
@@ -115,9 +117,10 @@ def register(app: Dash, store: Store) -> None:
         """Store the settings that an address names under `keep`, and give the address to show."""
         address = request_field("address", str)
         view = View.parse(address)
+        usable = view.usable()[0].query
         names = DATASET_SETTINGS.intersection(query_of(address).get("keep", ()))
-        if store.read_only or view.usable()[1]:  # the page says which value cannot be used
-            return {"address": view.link()}
+        if store.read_only or any(view.query.get(name) != usable.get(name) for name in names):
+            return {"address": view.link()}  # the page then says which value cannot be used
         try:
             store.datasets.get(view["dataset"])
             store.library.settings.change(view["dataset"], {n: view.query.get(n) for n in names})

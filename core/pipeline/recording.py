@@ -4,7 +4,7 @@ from typing import Any
 
 from ..reading.numbers import pinned_ranges
 from . import DATASET_SETTINGS
-from .mining import READ
+from .mining import READ, REGROUP
 from .run import Run
 from .step import Step
 
@@ -41,5 +41,7 @@ def carried_settings(run: Run) -> dict[str, Any]:
 
 def _settings(run: Run, last: Step) -> dict[str, Any]:
     options = run.options_for(last)
-    declared = {k: v for step in last.chain(options) for k, v in step.arguments(options).items()}
+    # Pages take any setting of REGROUP, even a switch that is off, to mean that items are grouped.
+    steps = (step for step in last.chain(options) if step is not REGROUP)
+    declared = {name: value for step in steps for name, value in step.arguments(options).items()}
     return declared | run.in_force(last)

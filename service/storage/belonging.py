@@ -60,13 +60,18 @@ def keys_of_analysis(
     """The keys of those subjects that belong to a saved analysis.
 
     They are its clusters and its rules, other clusters that were written about with it open,
-    and the findings and figures that were written about under its settings.
+    and the findings and figures that were written about under its settings and no newer data.
     """
     keys = set(saved.note_keys.split())
     settings = _rule_settings(parse_qs(saved.dataset_settings or "") | query_of(saved.address))
+    versions = [[version.id] for version in datasets.versions(saved.dataset)]
+    so_far = versions[: datasets.get(saved.dataset).number]
     for key, _, address, *_ in subjects:
         query = query_of(address)
-        may_belong = query.get("saved") == [saved.id] if is_cluster_key(key) else bool(address)
+        if is_cluster_key(key):
+            may_belong = query.get("saved") == [saved.id]
+        else:
+            may_belong = query.get("dataset") in so_far
         if may_belong and _is_within(query, settings):
             keys.add(key)
     return keys | _among_rules(saved, [subject.key for subject in subjects], datasets)

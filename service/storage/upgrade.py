@@ -118,7 +118,8 @@ class Upgrade:
 
     def carry_out(self) -> None:
         self._datasets.note_lost_file_names()
-        for saved in self._library.analyses.all():
+        # The largest come last, since they might use up the memory and end this process.
+        for saved in sorted(self._library.analyses.all(), key=lambda saved: saved.rule_count):
             if saved.dataset_settings is None:
                 self._library.analyses.put(self._with_clusters(saved))
         while waiting := self._database.run(
@@ -137,7 +138,7 @@ class Upgrade:
             address = changed(address, dict.fromkeys(own))
             saved = replace(saved, address=address, dataset_settings=spelled(own))
             clusters = run.fetch(CLUSTER)
-        except (AtlasError, MemoryError) as error:
+        except Exception as error:  # it still has its rules, and the others are not held up
             logging.warning(_FAILED, f"the analysis “{saved.name}”", error)
             return saved
         address = changed(address, view_settings(run, LABEL))
@@ -158,7 +159,7 @@ class Upgrade:
             if any(is_cluster_key(key) for _, key, *_ in alike):
                 settings |= view_settings(run, LABEL)
                 self._describe_clusters(dataset, run.fetch(CLUSTER), changed(address, settings))
-        except (AtlasError, MemoryError) as error:
+        except Exception as error:
             logging.warning(_FAILED, f"the notes at {address}", error)
         for _, key, own, title in alike:
             # A cluster that was not found again may still be followed by the items of its label.

@@ -96,7 +96,7 @@ def assert_whole(server, saved):
         assert "lemon" in server.show(address)
 
 
-def test_a_server_killed_during_an_upload_and_a_save(tmp_path, saved):
+def test_a_server_killed_during_an_upload_a_save_and_an_update(tmp_path, saved):
     with (
         started(tmp_path) as server,
         closing(sqlite3.connect(server.data / "library.sqlite")) as db,
@@ -106,13 +106,23 @@ def test_a_server_killed_during_an_upload_and_a_save(tmp_path, saved):
             "POST", f"/{CALLBACKS}", json.dumps(pressing("save", saved.address, "Cut"))
         )
         wait_for(lambda: server.count(f"attachments/{saved.dataset}-*") == 4)
-        with closing(save), closing(server.half_upload()):
+        newer = server.ask(
+            "PUT", f"/upload?name=more.csv&dataset={saved.dataset}", b"tea,milk\n" * 9
+        )
+        asking = json.dumps({"address": saved.address, "files": [json.loads(newer)["file"]]})
+        server.show(saved.address)  # so that the update has no job to wait for
+        update = server.begin("POST", "/newer-data", asking)  # held before its settings
+        wait_for(lambda: server.count(f"work/versions/{saved.dataset}-*"))
+        with closing(save), closing(update), closing(server.half_upload()):
             server.kill()
     assert server.count("datasets/draft-*") == 1
     with started(tmp_path) as server:
         assert server.count("*/draft-*") == 0
         assert_whole(server, saved)
+        assert server.count("versions/*") == 0
         assert "manage=" in server.call(pressing("save", saved.address, "After"))
+        wait_for(lambda: "added=true" in server.ask("POST", "/newer-data", asking), 300)
+        assert server.count("versions/*") == 1
 
 
 def test_an_interrupted_upload_and_a_full_disk(tmp_path, saved):

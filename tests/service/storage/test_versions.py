@@ -8,10 +8,14 @@ import pytest
 
 from ruleatlas.components import create_app
 from ruleatlas.components.analysis import Analysis
+from ruleatlas.components.notes import rule_subject
 from ruleatlas.components.pages.library.versions import earlier_themes_link
 from ruleatlas.components.reopening import saved_view
 from ruleatlas.core.pipeline import CLUSTER, READ
+from ruleatlas.core.saving.identity import Sides
+from ruleatlas.service.access.guests import GuestStore
 from ruleatlas.service.storage import files
+from ruleatlas.service.storage.notes import RULE_NOTE
 from ruleatlas.service.store import Store
 from tests.calling import CALLBACKS, DRAWING, add, pressing, save
 from tests.monthly_orders import export
@@ -175,3 +179,11 @@ def test_at_no_moment_of_an_update_is_the_folder_broken(store, client, shop, tmp
         ][: len(versions)]
     assert counts == sorted(counts)
     assert set(counts) == {1, 2}
+
+
+def test_a_link_shows_no_note_on_a_finding_of_newer_data(store, client, analyse, shop):
+    saved = save(store, "October", f"findings?dataset={shop}")
+    newer = analyse(add_newer(client, shop, export(11))["address"])
+    for analysis, item in [(analyse(f"findings?dataset={shop}"), "old"), (newer, "new")]:
+        store.notes.write(shop, RULE_NOTE, rule_subject(analysis, Sides(("tea",), (item,))), item)
+    assert list(GuestStore(store, saved, {}).notes.all(shop, RULE_NOTE).values()) == ["old"]
