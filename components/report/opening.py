@@ -11,7 +11,7 @@ from ...core.finding_search.finding import percent
 from ...core.ground.phrases import counted
 from ...core.summaries.changes import change_headlines
 from ...core.summaries.drivers import summarise_drivers
-from ...core.summaries.findings import NO_CAUSE
+from ...core.summaries.findings import NO_CAUSE, summaries
 from ...core.summaries.narrowing import narrowed_by
 from ...core.summaries.opening import extent, finding_in_short, weights
 from ...core.summaries.seasons import season_headlines, season_lead
@@ -92,8 +92,8 @@ def _findings(report: Report) -> html.Div:
     if not len(found.together):
         return _part(title, found.summary, None)
     lines = [
-        _numbered(one.title, finding_in_short(one), f"{one.estimate[0]}×")
-        for one in found.together[:_MOST_FINDINGS]
+        _numbered(one.title, finding_in_short(one.finding), f"{one.finding.estimate[0]}×")
+        for one in summaries(found.together[:_MOST_FINDINGS], found.standard)
     ]
     note = (
         f"Of the {report.noun}s with the first, those that have the second too, and how many times "
