@@ -4,7 +4,7 @@ from dash import html
 
 from ...core.figures.seasons import themes_by_month
 from ...core.summaries.seasons import month_caption, season_lead, season_summaries
-from ...core.summaries.segments import place_rows
+from ...core.summaries.segments import place_rows, places_lead
 from ..widgets import table
 from .clusters import badge
 from .contents import Report
@@ -32,10 +32,7 @@ def months_section(report: Report) -> html.Section | None:
 def places_section(report: Report) -> html.Section | None:
     if not (report.places and (compared := report.places.compared)):
         return None
-    lead = (
-        f"Of the {report.places.count:,}, the largest, each against all the others. "
-        f"These gaps remain after allowing for {compared[0].allowed_for}."
-    )
     headings = [compared[0].by, f"{report.noun.capitalize()}s", "More common there", "Less common"]
     rows = place_rows(report.places, report.titles)
-    return section("places", "How places differ", lead, table(headings, rows, "places"))
+    listing = table(headings, rows, "places") if rows else None
+    return section("places", "How places differ", places_lead(report.places), listing)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..clustering.clusters import Clusters
 from ..data.lookup import item_codes
+from ..finding_search.candidates import MIN_COUNT
 from ..ground.hooks import Shown
 from ..ground.phrases import counted, listed
 from ..segment_comparison.difference import Difference, Segments
@@ -101,7 +102,7 @@ class Changes(Shown):
         }
         if changed := [counted(count, noun) for noun, count in counts.items() if count]:
             return f"{opening} {listed(changed)} changed beyond chance."
-        if not any(compared.tested.values()):
+        if min(compared.sizes) < MIN_COUNT or not any(compared.tested.values()):
             return f"{opening} That is too few to tell what changed."
         return f"{opening} Nothing changed beyond chance."
 

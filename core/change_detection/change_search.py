@@ -20,7 +20,7 @@ from .change import Changes, period_text
 from .item_changes import ItemHistories
 from .recheck import Recheck, recheck
 
-_LATEST_DAYS = 28
+_LATEST_DAYS, _FEWEST_LATEST = 28, 100
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,8 @@ def _new_and_earlier(data: Transactions, settings: ChangeSettings) -> np.ndarray
         return np.array([is_new, ~is_new])
     if not (data.times and (since := settings.since or _latest_start(data))):
         raise InputError(
-            "Finding what changed takes a newer file, or dates that span over eight weeks."
+            "Finding what changed takes a newer file, or dates that span over eight weeks with "
+            f"{_FEWEST_LATEST} transactions in the last four. With dates, since can name any day."
         )
     is_new = within(data.times.values, f"{since}..9999")
     masks = np.array([is_new, ~is_new & ~np.isnat(data.times.values)])
@@ -123,8 +124,9 @@ def _all_but_the_newest(data: Transactions) -> int:
 
 
 def _latest_start(data: Transactions) -> str | None:
-    """The first day of the last four weeks, if at least as many lie before them."""
+    """The first day of the last four weeks, if they are busy enough and as many lie before."""
     days = data.times.values[~np.isnat(data.times.values)].astype("M8[D]") if data.times else ()
     if not len(days) or np.ptp(days) < np.timedelta64(2 * _LATEST_DAYS, "D"):
         return None
-    return str(np.max(days) - (_LATEST_DAYS - 1))
+    start = np.max(days) - (_LATEST_DAYS - 1)
+    return str(start) if np.count_nonzero(days >= start) >= _FEWEST_LATEST else None

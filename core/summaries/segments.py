@@ -85,7 +85,7 @@ def segment_headlines(found: Segments, titles: Sequence[str]) -> list[Headline]:
 
 
 def place_rows(places: Places, titles: Sequence[str]) -> list[tuple[str, ...]]:
-    """For each place: its name, its size, and what is most clearly commoner and rarer there."""
+    """For each place that differs: its name and size, and what is commoner and rarer there."""
 
     def named(found: Segments, is_commoner: bool) -> str:
         own = [one for one in found.clusters + found.items if (one.ratio > 1) is is_commoner]
@@ -95,7 +95,18 @@ def place_rows(places: Places, titles: Sequence[str]) -> list[tuple[str, ...]]:
     return [
         (found.names[0], f"{found.sizes[0]:,}", named(found, True), named(found, False))
         for found in places.compared
+        if found.clusters or found.items
     ]
+
+
+def places_lead(places: Places) -> str:
+    compared = places.compared
+    lead = (
+        f"We set the largest {len(compared)} of {places.count:,} against all the others, allowing "
+        f"for {compared[0].allowed_for}."
+    )
+    alike = [found.names[0] for found in compared if not (found.clusters or found.items)]
+    return f"{lead} Nothing stands out in {listed(alike)}." if alike else lead
 
 
 def segment_notes(found: Segments) -> list[str]:

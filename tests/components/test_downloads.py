@@ -63,7 +63,12 @@ def test_a_guest_gets_the_files_but_no_recipe(store, client, draw):
     assert "Download the report" in page
     assert "Copy as" not in page
     for name in ("report.html", "bundles.csv", "rules.pmml"):
-        assert client.get(base + name).text == client.get(f"/{name}?{view}").text
+        # A saved analysis has every setting spelled out, which shows in the report's last lines.
+        guests, owners = (
+            client.get(x).text.partition("To repeat it")[0]
+            for x in (base + name, f"/{name}?{view}")
+        )
+        assert guests == owners
         assert "Gentoo" in client.get(base + name).text
 
 
@@ -118,7 +123,7 @@ def test_commands_take_a_file_of_rules(rules_file, command, capsys, tmp_path, mo
         (["mine", "--sound"], "needs the transactions"),
         (["cluster", "--similarity", "transactions"], "needs the transactions"),
         (["mine", "--min-support", "0.1"], "does not apply"),
-        (["mine", "--population", "table"], "rules_only does not apply"),
+        (["mine", "--population", "table"], "holds rules or itemsets, not transactions"),
         (["report", "-o", "nowhere/report.html"], "no folder"),
     ],
 )

@@ -129,7 +129,9 @@ def test_a_rule_is_rechecked_on_the_new_orders_alone():
     lost = found.recheck(names([20]), names([21]))
     assert lost.hits == tuple(held[:, LOST].all(axis=1).sum() for held in (new, old))
     assert lost.totals == (new[:, 20].sum(), old[:, 20].sum())
-    assert compared(old, new[:10]).recheck(names([10]), names([11])).verdict == recheck.UNCLEAR
+    few = compared(old, new[:10])
+    assert few.recheck(names([10]), names([11])).verdict == recheck.UNCLEAR
+    assert few.summary.endswith("too few to tell what changed.")
 
 
 @pytest.mark.parametrize(("still", "verdict"), [(True, recheck.HOLDS), (False, recheck.GONE)])
