@@ -15,6 +15,7 @@ from ...core import AtlasError, SettingError
 from ...core.ground.progress import listening, report
 from ...core.ground.remote_tasks import machines, running_on
 from ...core.pipeline import COMPARE, SELECT, STEPS, Options, Step
+from ...core.pipeline.step import SAVED_CLUSTERS
 from ..storage.cache import code_version, files_among
 from .dask_packing import pack, records_in, unpack
 
@@ -98,7 +99,7 @@ def run_step(step: Step, source: Any, options: Options) -> Any:
     """
     cluster, arguments = machines(), step.arguments(options)
     stays = step is COMPARE or SELECT not in step.chain(options)[:-1] or files_among(arguments)
-    if cluster is None or stays:
+    if cluster is None or stays or (step.restore and options.get(SAVED_CLUSTERS)):
         return step.run(source, options)
     (result,) = cluster.map(_run_step, source, [(step.name, arguments)])
     return result
