@@ -5,6 +5,7 @@ from typing import Any
 
 from dash import html
 
+from ..core.data.conditions import column_words
 from ..core.figures.style import cluster_colour
 from ..core.finding_search.finding import percent
 from ..core.ground.phrases import counted
@@ -79,7 +80,7 @@ def column_charts(summary: DriversSummary, columns: Sequence[ColumnRates]) -> ht
     def chart(one: ColumnRates) -> html.Div:
         bars = rate_bars(one.named_rates, summary.overall, reach)
         leak = html.Span("likely leak", className="leak") if one.is_leak else None
-        return html.Div([html.H3([one.column, leak]), bars])
+        return html.Div([html.H3([column_words(one.column), leak]), bars])
 
     return html.Div(list(map(chart, columns)), className="column-rates")
 

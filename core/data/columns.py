@@ -9,10 +9,12 @@ from itertools import pairwise
 import numpy as np
 
 from .answer_order import answer_order
-from .conditions import Condition, number_text
+from .conditions import Condition, column_words, number_text
 
 # A column of only these is read as text, though other rows of it may be read as numbers.
 _BITS = ("0", "1")
+# Under these titles 0 and 1 are two kinds, and not no and yes.
+_CODED_TITLES = {"class", "code", "gender", "group", "label", "sex", "status", "type"}
 _NEGATIVE = re.compile(r"(?i)not?\b")
 
 
@@ -113,6 +115,11 @@ class TableColumn:
         return are_whole(self.numbers)
 
     @cached_property
+    def _is_yes_no(self) -> bool:
+        is_bits = not len(self.numbers) and set(self.texts) <= {*_BITS, ""}
+        return is_bits and _CODED_TITLES.isdisjoint(column_words(self.name).lower().split())
+
+    @cached_property
     def item_places(self) -> np.ndarray:
         """Each level's place in `items`."""
         if self.cuts is None or not len(self.numbers):
@@ -131,7 +138,10 @@ class TableColumn:
             ]
         else:
             own = [self.between(*pair) for pair in pairwise([None, *self.cuts, None])]
-        return (*own, *(Condition(self.name, (text,)) for text in self.texts))
+        return (
+            *own,
+            *(Condition(self.name, (text,), yes_no=self._is_yes_no) for text in self.texts),
+        )
 
     def between(self, at_least: float | None, below: float | None) -> Condition:
         """The condition that a number lies within bounds."""
@@ -150,7 +160,9 @@ class TableColumn:
         # "Is not" must be shorter, and makes no double negative unless that is far shorter.
         is_awkward = self.is_scale or any(map(_NEGATIVE.match, others))
         is_shorter = len(others) + (2 if is_awkward else 0) < len(values) and not len(self.numbers)
-        return Condition(self.name, values, others=others if is_shorter else ())
+        return Condition(
+            self.name, values, others=others if is_shorter else (), yes_no=self._is_yes_no
+        )
 
     def levels_meeting(self, condition: Condition) -> np.ndarray:
         """Which levels meet a condition, which may come from other rows of the same table."""

@@ -1,6 +1,7 @@
 """One type for "this column has these values", and one way to write it."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,6 +11,9 @@ import numpy as np
 from ..ground.phrases import listed
 
 _YEARS = range(1_800, 2_100)
+_JOINED_WORDS = re.compile(r"(?<=[^\W_])_(?=[^\W_])")
+_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z][a-z])(?=[A-Z])")
+_YES_NO = {"0": "no", "1": "yes"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,6 +34,8 @@ class Condition:
         The column's other values, where "is not" with those is shorter.
     only : float or None
         The one number that the column has within the bounds, which is then written alone.
+    yes_no : bool
+        Whether the column's 1 and 0 are written as yes and no.
 
     Examples
     --------
@@ -46,12 +52,13 @@ class Condition:
     whole: bool = field(default=False, compare=False)
     others: tuple[str, ...] = field(default=(), compare=False)
     only: float | None = field(default=None, compare=False)
+    yes_no: bool = field(default=False, compare=False)
 
     def __repr__(self) -> str:
         return f"<Condition: {self}>"
 
     def __str__(self) -> str:
-        return f"{self.column} {self.predicate}"
+        return f"{column_words(self.column)} {self.predicate}"
 
     @property
     def predicate(self) -> str:
@@ -59,7 +66,9 @@ class Condition:
         if self.only is not None:
             return f"is {readable_number(self.only)}"
         if self.values is not None:
-            return f"is not {_either(self.others)}" if self.others else f"is {_either(self.values)}"
+            named = self.others or self.values
+            words = [_YES_NO.get(one, one) for one in named] if self.yes_no else named
+            return f"is not {_either(words)}" if self.others else f"is {_either(words)}"
         low, high = self.at_least, self.below
         if low is None:
             return "is a number" if high is None else f"under {readable_number(high)}"
@@ -91,6 +100,14 @@ def all_of(conditions: Sequence[Condition]) -> str:
     return listed([str(condition) for condition in conditions])
 
 
+def column_words(name: str) -> str:
+    """A column's name for a sentence: JobLevel and job_level become "job level"."""
+    if " " in name:
+        return name
+    words = _HUMP.sub(" ", _JOINED_WORDS.sub(" ", name)).split(" ")
+    return " ".join(word.lower() if word[1:].islower() else word for word in words)
+
+
 def number_text(number: float) -> str:
     """A number as it stands in an item's name."""
     return f"{number + 0.0:.15g}"
@@ -102,5 +119,5 @@ def readable_number(number: float) -> str:
 
 
 def _either(values: Sequence[str]) -> str:
-    *first, last = (value or "empty" for value in values)
+    *first, last = (_JOINED_WORDS.sub(" ", value) or "empty" for value in values)
     return f"{', '.join(first)} or {last}" if first else last

@@ -94,10 +94,6 @@ def screen_if_asked(data: Transactions, **settings: Any) -> Transactions:
     return screen(data, narrow=True, **settings) if settings.pop("screen") else data
 
 
-def screen_for_themes(data: Transactions, **settings: Any) -> Transactions:
-    return screen(data, narrow=True, **settings)
-
-
 def _screened(data: Transactions, settings: ScreenSettings) -> Transactions:
     found = idle_columns(data)
     if not settings.keep_fees:

@@ -68,10 +68,10 @@ def summarise_profiles(found: Profiles) -> ProfilesSummary:
             "that people answer alike."
         )
     else:
-        held = "all" if found.in_any == count else f"{found.in_any:,}"
+        held = "all" if found.in_any == count else f"{found.in_any:,} of the"
         lead = (
             "Each profile is the rows that meet all of its conditions. Together they hold "
-            f"{held} of the {counted(count, 'row')}."
+            f"{held} {counted(count, 'row')}."
         )
     if found.overall and profiles:
         lead += f" In all, {outcome} in {percent(found.overall.share)}."

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data.columns import TableColumn
-from ..data.conditions import Condition
+from ..data.conditions import Condition, column_words
 from ..data.lookup import item_codes
 from ..data.transactions import Transactions
 from ..data.wording import item_conditions
@@ -16,7 +16,6 @@ from ..ground.settings import Settings, setting
 from ..reading.detection.titles import words_of
 from ..reading.kinds import YES, word_set
 from .rows import column_named, need_table
-from .rows import rows_meeting as rows_meeting
 
 _OUTCOME_TITLES = word_set(
     "approved attrition bought cancel canceled cancelled churn churned class converted death "
@@ -56,7 +55,7 @@ class Outcome:
     def name(self) -> str:
         """For a title: churn, where the value says yes, and otherwise “class is poisonous”."""
         says_yes = self.condition.label.lower() in YES and self.condition.only is None
-        return self.condition.column if says_yes else f"“{self}”"
+        return column_words(self.condition.column) if says_yes else f"“{self}”"
 
     def masks(self, data: Transactions) -> tuple[np.ndarray, np.ndarray]:
         """The rows whose outcome is known, and those that have it."""

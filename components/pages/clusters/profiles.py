@@ -74,7 +74,7 @@ def _cards(facts: Facts, summary: ProfilesSummary) -> list[Any]:
 
     footer: list[Any] = ["Click a profile for its rules, or to name it. "]
     if facts.summary.unrelated:
-        text = f"{counted(facts.summary.unrelated, 'rule')} that cut across profiles"
+        text = f"{counted(facts.summary.unrelated, 'rule')} across profiles"
         footer.append(html.A(text, href=facts.view.link(cluster=0)))
     cards = html.Div(list(map(card, summary.profiles)), className="cards")
     return [cards, html.P(footer, className="note")]

@@ -117,7 +117,9 @@ def test_from_a_table_to_its_drivers_and_profiles(page, files):
     expect(page.locator(".driver h3").first).to_contain_text("calls 4 or more")
 
     page.get_by_role("link", name="Clusters").click()
-    page.locator("#figure-profiles .barlayer .point").first.click(force=True)
+    (band := page.locator("#figure-profiles .barlayer .point").first).hover(force=True)
+    expect(page.locator("#figure-profiles .hovertext")).to_be_visible()
+    band.click(force=True)
     expect(page.locator(".opened.profile")).to_contain_text("churn is Yes")
     page.get_by_role("link", name="Findings").click()
     expect(page.get_by_role("heading", name="What drives churn")).to_be_visible()

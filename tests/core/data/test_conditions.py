@@ -5,7 +5,7 @@ import pytest
 from ruleatlas.core import read
 from ruleatlas.core.data.answer_order import answer_order
 from ruleatlas.core.data.columns import TableColumn
-from ruleatlas.core.data.conditions import Condition
+from ruleatlas.core.data.conditions import Condition, column_words
 from ruleatlas.core.data.wording import item_conditions, item_words
 from tests.tables import as_table, staff
 
@@ -82,3 +82,30 @@ def test_only_the_items_of_a_table_are_put_into_words():
     assert item_words(table, "pay=30000 or more") == "pay 30,000 or more"
     assert item_words(table, "role=clerk") == "role is clerk"
     assert item_words(read([["e=mc2", "mug"], ["mug"]]), "e=mc2") == "e=mc2"
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("YearsAtCompany", "years at company"),
+        ("total_day_minutes", "total day minutes"),
+        ("customerID", "customer ID"),
+        ("pH", "pH"),
+        ("A1", "A1"),
+        ("Do you like McDonald's?", "Do you like McDonald's?"),
+    ],
+)
+def test_a_column_s_name_in_a_sentence(name, words):
+    assert column_words(name) == words
+
+
+def test_ones_and_zeros_are_yes_and_no_only_in_a_flag():
+    cells = {
+        "has_car": [0, 1, 1],
+        "sex": [0, 1, 1],
+        "children": ["0", "1", "2+"],
+        "job": "Sales_Rep",
+    }
+    data = as_table(pd.DataFrame(cells))
+    said = [item_words(data, item) for item in data.transaction(1)]
+    assert said == ["children is 1", "has car is yes", "job is Sales Rep", "sex is 1"]

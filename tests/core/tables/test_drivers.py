@@ -152,4 +152,4 @@ def test_what_cannot_be_an_outcome_says_why():
 
 def test_four_service_calls_are_found_in_the_public_table(shared):
     found = drivers(read(shared / "data" / "churn.table.csv.gz"))
-    assert any("number_customer_service_calls 4 or more" in str(one) for one in found.drivers[:2])
+    assert any("customer service calls 4 or more" in str(one) for one in found.drivers[:2])
