@@ -61,7 +61,7 @@ class Driver:
         if not (rows := min(self.unseen.rows, self.counted.rows)):
             return Rate(0, 0)
         loss = max(self.seen.share - self.unseen.share, 0)
-        return Rate(int(rows * max(self.counted.share - loss, 0) + 1e-9), rows)
+        return Rate(round(rows * max(self.counted.share - loss, 0)), rows)
 
     def to_dict(self) -> dict[str, Any]:
         return {
