@@ -6,6 +6,7 @@ Notes are saved under these keys: a change to them would orphan every note.
 import json
 import re
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from hashlib import blake2b
 from typing import NamedTuple, Protocol
 
@@ -42,11 +43,11 @@ def rule_key(rule: HasSides) -> str:
 
 def sides_of(key: str) -> Sides | None:
     """The rule that a `rule_key` names, or None for any other key."""
-    try:
-        left, right = json.loads(key) if key.startswith("[[") else ()
-        return Sides(tuple(map(str, left)), tuple(map(str, right)))
-    except (ValueError, TypeError):
-        return None
+    with suppress(ValueError):
+        match json.loads(key):
+            case [list(left), list(right)]:
+                return Sides(tuple(map(str, left)), tuple(map(str, right)))
+    return None
 
 
 def is_cluster_key(key: str) -> bool:

@@ -36,6 +36,7 @@ def draw(analysis: Analysis) -> html.Section:
 def _details(versions: list[Dataset]) -> list[Any]:
     dataset, newest = versions[0], versions[-1]
     work = "newer versions, saved analyses, links, notes, second files and computed results"
+    parts: list[Any]
     if dataset.is_sample:
         parts = [deletion("delete dataset", dataset.id, "Clear", f"The sample's {work} go.")]
     else:

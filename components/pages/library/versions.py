@@ -31,7 +31,9 @@ def versions_panel(analysis: Analysis) -> html.Section:
     view, datasets = analysis.view, analysis.store.datasets
     dataset, versions = datasets.get(view["dataset"]), datasets.versions(view["dataset"])
     data: dict[str, Any] = {"data-dataset": dataset.id, "data-limit": MAX_UPLOAD_BYTES}
-    buttons = [html.Button("Add newer data…", id="add-newer", className="button quiet", **data)]
+    buttons: list[Any] = [
+        html.Button("Add newer data…", id="add-newer", className="button quiet", **data)
+    ]
     if dataset.earlier:
         buttons.append(
             button_link("What changed", view.on("segments").link(show="changes"), quiet=True)
