@@ -3,7 +3,7 @@
 from dataclasses import replace
 from urllib.parse import parse_qs
 
-from ..core.pipeline import CLUSTER, DATASET_SETTINGS, SELECT
+from ..core.pipeline import CLUSTER, DATASET_SETTINGS
 from ..service.access.guests import FIXED
 from ..service.storage.addresses import Query, query_of
 from ..service.storage.saved import SavedAnalysis
@@ -11,9 +11,7 @@ from ..service.store import Store
 from .importing import as_detected
 from .view import View
 
-_OF_RULES = {name for step in SELECT.lineage[:-1] for name in step.settings.declared()} - {
-    "snapshot"
-}
+_OF_RULES = FIXED - {"snapshot"}
 OF_CLUSTERS = {"rules", *CLUSTER.declared()} - {"snapshot"}
 
 

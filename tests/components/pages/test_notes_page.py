@@ -37,6 +37,11 @@ def test_a_note_outlives_leaving_at_once_and_a_server_that_is_down(page, other, 
     page.keyboard.press("Escape")
     expect(page.locator(".notebook")).to_contain_text("Escaped")
 
+    page.get_by_role("link", name="tea ⇒ lemon").first.click()
+    page.get_by_label("Note on this rule").fill("Then back")
+    page.go_back()
+    expect(page.locator(".notebook")).to_contain_text("Then back")
+
     other.goto(opening + CLUSTER)
     note(other).fill("First")
     expect(other.get_by_text("Saved", exact=True)).to_be_visible()
