@@ -9,7 +9,7 @@ from ...core.data.wording import item_words
 from ...core.ground.phrases import counted
 from ...core.summaries.drivers import HELD_OUT, DriversSummary, DriverSummary, summarise_drivers
 from ...core.tables.drivers import Drivers, leak_warning
-from ...core.tables.outcome import likely_outcome, possible_outcomes
+from ...core.tables.outcome import has_outcome, likely_outcome, possible_outcomes
 from ...service.storage.notes import Subject
 from ..analysis import Analysis
 from ..controls import control
@@ -51,10 +51,9 @@ def outcome_picker(analysis: Analysis, data: Transactions, item: str | None) -> 
 
 def outcome_offer(analysis: Analysis, data: Transactions) -> html.A | None:
     """For the Data page: a way on to the drivers of the chosen outcome, or of the likely one."""
-    likely = likely_outcome(data)
-    if analysis.store.read_only or not (
-        item := analysis.view["outcome"] or (likely and likely.item)
-    ):
+    likely, kept = likely_outcome(data), analysis.view["outcome"]
+    item = kept if kept and has_outcome(data, kept) else likely and likely.item
+    if analysis.store.read_only or not item:
         return None
     link = analysis.view.on("findings").keeping(outcome=item)
     text = f"Explain “{item_words(data, item)}”"
@@ -67,6 +66,8 @@ def _offer(analysis: Analysis, data: Transactions) -> html.Section:
         text = f"Explain “{item_words(data, likely.item)}”"
         parts.insert(0, button_link(text, analysis.view.keeping(outcome=likely.item)))
     note = "Name the outcome that you care about, and see which rows have it most often."
+    if kept := analysis.view["outcome"]:
+        note = f"The data no longer has “{kept}”. {note}"
     return panel("What drives an outcome?", note, html.Div(parts, className="row outcome"))
 
 

@@ -58,7 +58,9 @@ class Condition:
         return f"<Condition: {self}>"
 
     def __str__(self) -> str:
-        return f"{column_words(self.column)} {self.predicate}"
+        name, predicate = column_words(self.column), self.predicate
+        runs_together = name[-1:].isdigit() and predicate[0].isdigit()  # as in "A2 4 or more"
+        return f"{name} is {predicate}" if runs_together else f"{name} {predicate}"
 
     @property
     def predicate(self) -> str:

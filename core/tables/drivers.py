@@ -173,6 +173,8 @@ def drivers(data: Transactions, settings: DriverSettings) -> Drivers:
 def drivers_if_asked(data: Transactions, settings: DriverSettings, about: str) -> Drivers | None:
     """A table's drivers: of the item that was asked about, or else of its outcome if it has one."""
     item = about or settings.outcome
+    if settings.outcome and data.layout != "table":
+        need_table(data)
     if not (data.columns and item) or (about and about not in item_conditions(data)):
         return None
     return drivers_among(data, replace(settings, outcome=item), np.ones(len(data), bool))

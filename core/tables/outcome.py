@@ -10,7 +10,7 @@ from ..data.conditions import Condition, column_words
 from ..data.lookup import item_codes
 from ..data.transactions import Transactions
 from ..data.wording import item_conditions
-from ..ground.errors import SettingError
+from ..ground.errors import AtlasError, SettingError
 from ..ground.phrases import quoted
 from ..ground.settings import Settings, setting
 from ..reading.detection.titles import words_of
@@ -76,6 +76,15 @@ def outcome_of(data: Transactions, text: str) -> Outcome:
     if not (condition := item_conditions(data).get(item)):
         raise SettingError(f"“{item}” cannot be an outcome: it is not the value of one column.")
     return Outcome(item, condition, len(present_items(column_named(data, condition.column))) > 1)
+
+
+def has_outcome(data: Transactions, text: str) -> bool:
+    """False once other ranges or another reading have taken a kept outcome away."""
+    try:
+        outcome_of(data, text)
+    except AtlasError:
+        return False
+    return True
 
 
 def likely_outcome(data: Transactions) -> Offer | None:

@@ -16,6 +16,7 @@ from tests.tables import as_table, staff
         (Condition("a", ("x", "y", "")), "a is x, y or empty"),
         (Condition("a", ("x", "y"), others=("z",)), "a is not z"),
         (Condition("a", at_least=20_000), "a 20,000 or more"),
+        (Condition("A2", at_least=4), "A2 is 4 or more"),
         (Condition("a", below=1999), "a under 1999"),
         (Condition("a", at_least=30, below=45, whole=True), "a 30 to 44"),
         (Condition("a", at_least=30, below=45), "a 30 to under 45"),

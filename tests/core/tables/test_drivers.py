@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ruleatlas.core import InputError, SettingError, read
+from ruleatlas.core import InputError, SettingError, findings, read
 from ruleatlas.core.ground.notices import NothingBeatsChance, of_type
 from ruleatlas.core.summaries.drivers import summarise_drivers
 from ruleatlas.core.tables.drivers import drivers
@@ -148,6 +148,8 @@ def test_what_cannot_be_an_outcome_says_why():
         drivers(as_table(customers(0, 200)), "tier")
     with pytest.raises(InputError, match="need a table"):
         drivers(read([["tea", "jam"], ["tea"]]), "tea")
+    with pytest.raises(InputError, match="need a table"):
+        findings(read([["tea", "jam"], ["tea"]]), outcome="tea")
 
 
 def test_four_service_calls_are_found_in_the_public_table(shared):
