@@ -86,8 +86,9 @@ def summarise_drivers(found: Drivers) -> DriversSummary:
     )
     if holding := [one.driver.counted for one in drivers if one.holds]:
         caught = sum(holding, Rate(0, 0))
+        subject = "One driver picks" if len(holding) == 1 else f"The {len(holding)} drivers pick"
         lead += (
-            f" {'One driver picks' if len(holding) == 1 else f'The {len(holding)} drivers pick'} out "
+            f" {subject} out "
             f"{percent(caught.rows / overall.rows)} of the rows, and with them "
             f"{percent(caught.hits / overall.hits)} of those cases."
         )
