@@ -4,9 +4,10 @@ import time
 from pathlib import Path
 from typing import Any
 
-from ..core.pipeline import CLUSTER, LABEL, SELECT, Options, Run, Step
+from ..core.pipeline import CLUSTER, LABEL, REGROUP, SELECT, Options, Run, Step
 from ..core.pipeline.analysis import takes_k
 from ..core.pipeline.step import SAVED_CLUSTERS
+from ..core.tables.outcome import has_outcome
 from ..service.storage.cache import Request
 from ..service.store import Store, Unfinished
 from .stored_settings import OF_CLUSTERS, completed, saved_clusters
@@ -40,6 +41,15 @@ class Analysis(Run):
 
     def file_name(self, value: str) -> str:
         return self.store.datasets.get(value).file_name
+
+    def options_for(self, step: Step) -> Options:
+        """A kept outcome that the data has lost is passed over, so that another can be chosen."""
+        options = super().options_for(step)
+        if (outcome := options.get("outcome")) and "outcome" in step.declared():
+            data = self.peek(REGROUP)
+            if data is not None and not has_outcome(data, outcome):
+                return {**options, "outcome": None}
+        return options
 
     def fetch(self, step: Step, **more: Any) -> Any:
         """A step's result. Raises `Unfinished` while its job runs, or if that stopped."""
