@@ -140,8 +140,8 @@ def test_distinctive_labels_identify_best(shared, name):
     assert by_method["distinctive"]["precision"] >= 0.95
 
 
-def test_groceries_opens_on_themes(shared):
-    clusters, labels = themes(load(shared / "data/groceries.basket.csv"))
+def test_groceries_has_communities(shared):
+    clusters, labels = themes(load(shared / "data/groceries.basket.csv"), algorithm="communities")
     assert clusters.silhouette >= 0.2
     assert clusters.sizes.max() <= 0.25 * len(clusters.rules)
     assert {label.items for label in labels} >= {

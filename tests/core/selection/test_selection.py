@@ -59,7 +59,7 @@ def test_ratio_floor_is_the_poisson_bound():
 
 
 def test_themes_are_the_planted_bundles():
-    clusters, labels = themes(as_data(shop(0)))
+    clusters, labels = themes(as_data(shop(0)), algorithm="communities")
     assert sorted(label.items for label in labels) == sorted(tuple(sorted(b)) for b in BUNDLES)
     assert [stage.name for stage in clusters.rules.funnel] == [
         "candidates",
@@ -75,7 +75,7 @@ def test_big_baskets_alone_make_nothing_sound(seed):
     rules = mine(as_data(shuffled(shop(seed), seed)))
     assert np.median(rules.measure("lift")) > 1.3
     assert len(select(rules, sound=True)) == 0
-    shown = themes(rules.data).clusters.rules
+    shown = themes(rules.data, algorithm="communities").clusters.rules
     assert len(shown) > 0
     assert shown.beat_chance is False
     assert "no better than chance" in shown.notices[-1]
