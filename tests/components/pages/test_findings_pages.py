@@ -130,11 +130,12 @@ def test_what_marks_a_poisonous_mushroom(page):
     expect(page.get_by_role("heading", name="Near-certain dependencies")).to_be_visible()
     field(page, "about").fill("poison")
     page.get_by_role("option", name="poisonous").click()
-    expect_title(page, re.compile("What marks .*poisonous", re.IGNORECASE))
-    expect(page.locator(".statement").first).to_contain_text("2,160 (100%)")
+    expect_title(page, re.compile("What drives .*poisonous", re.IGNORECASE))
+    marks = page.locator(".statements", has=page.get_by_role("heading", name="Go together"))
+    expect(marks.locator(".statement").first).to_contain_text("2,160 (100%)")
     page.get_by_role("link", name="Show more").click()
-    expect(page.locator(".statement")).to_have_count(26)
-    expect(page.locator(".statements")).to_contain_text("of the 3,916 rows with")
+    expect(marks.locator(".statement")).to_have_count(26)
+    expect(marks).to_contain_text("of the 3,916 rows with")
 
 
 def test_where_nothing_holds_the_pages_say_so(page, tmp_path):
@@ -170,7 +171,7 @@ def test_two_stores_differ_and_two_periods_do_not(page, stores_file):
     open_page(page, "Segments")
     choose(page, "segment", "South (1,500)")
     expect(page.locator("#page")).to_contain_text("South (1,500 baskets) and North (1,500 baskets)")
-    rule = page.locator(".statement").first
+    rule = page.locator(".statement", has=page.locator("a[href*='when=']")).first
     expect(rule).to_contain_text("times as often in North")
     rule.get_by_role("link").click()
     expect(page.get_by_role("dialog").locator(".sides")).to_contain_text("item 1")
