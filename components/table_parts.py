@@ -52,7 +52,7 @@ def rate_bars(rates: Sequence[tuple[str, Rate]], usual: Rate, reach: float = 1) 
             span("usual", usual.share, usual.share),
             span("whisker", *rate.interval),
         ]
-        hint = f"{rate.hits:,} of {counted(rate.rows, 'row')}; 95% interval {interval_text(rate)}"
+        hint = f"From {counted(rate.rows, 'row')}; 95% interval {interval_text(rate)}"
         cells += [html.Span(name), html.Div(bar, title=hint), html.B(percent(rate.share))]
     return html.Div(cells, className="rates")
 

@@ -84,9 +84,9 @@ def summarise_drivers(found: Drivers) -> DriversSummary:
         f"Of {counted(overall.rows, 'row')}, {outcome} in {overall.hits:,}: "
         f"a rate of {percent(overall.share)}."
     )
-    if holding := [one.driver.counted for one in drivers if one.holds]:
-        caught = sum(holding, Rate(0, 0))
-        subject = "One driver picks" if len(holding) == 1 else f"The {len(holding)} drivers pick"
+    if count := max((one.number for one in drivers if one.holds), default=0):
+        caught = sum((one.driver.counted for one in drivers[:count]), Rate(0, 0))
+        subject = "One driver picks" if count == 1 else f"The {count} drivers pick"
         lead += (
             f" {subject} out "
             f"{percent(caught.rows / overall.rows)} of the rows, and with them "

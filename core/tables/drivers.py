@@ -21,7 +21,7 @@ from ..screening import ScreenSettings, screen
 from .bins import Bins, Conjunction, Grid
 from .driver_search import DriverSearch
 from .outcome import Outcome, OutcomeSettings, likely_outcome, outcome_of
-from .rates import ColumnRates, Rate, column_rates
+from .rates import ColumnRates, Estimate, Rate, column_rates
 from .rows import first_met, need_table, rows_meeting
 
 if TYPE_CHECKING:
@@ -60,8 +60,8 @@ class Driver:
         """
         if not (rows := min(self.unseen.rows, self.counted.rows)):
             return Rate(0, 0)
-        loss = max(self.seen.share - self.unseen.share, 0)
-        return Rate(round(rows * max(self.counted.share - loss, 0)), rows)
+        share = max(self.counted.share - max(self.seen.share - self.unseen.share, 0), 0)
+        return Estimate(round(rows * share), rows, share)
 
     def to_dict(self) -> dict[str, Any]:
         return {

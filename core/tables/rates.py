@@ -44,6 +44,17 @@ class Rate:
 
 
 @dataclass(frozen=True)
+class Estimate(Rate):
+    """A share that was worked out, and that is as sure as if it were counted in `rows`."""
+
+    estimate: float
+
+    @property
+    def share(self) -> float:
+        return self.estimate
+
+
+@dataclass(frozen=True)
 class ColumnRates:
     """The outcome's rate in each range of a column, or for each of its commonest values."""
 

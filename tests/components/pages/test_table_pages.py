@@ -96,6 +96,13 @@ def test_a_questionnaire_and_a_table_of_noise_say_what_they_are(files, upload, d
     assert "No kinds of rows stand out" in draw(f"clusters?dataset={upload(files['noise'])}")
 
 
+def test_an_outcome_that_the_data_has_lost_is_no_dead_end(files, upload, draw):
+    address = f"?dataset={upload(files['customers'])}&outcome=churn%3DYes&ignore_columns=churn"
+    draw("data" + address)
+    assert "The data no longer has" in draw("findings" + address)
+    assert "No kinds of rows stand out" in draw("clusters" + address)
+
+
 def test_from_a_table_to_its_drivers_and_profiles(page, files):
     page.goto("data")
     with page.expect_file_chooser() as chooser:
