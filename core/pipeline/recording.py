@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from ..data.transactions import Transactions
 from ..reading.numbers import pinned_ranges
 from . import DATASET_SETTINGS
 from .mining import READ, REGROUP
 from .run import Run
-from .step import Step
+from .step import Options, Step
 
 
 def view_settings(run: Run, last: Step) -> dict[str, Any]:
@@ -17,17 +18,21 @@ def view_settings(run: Run, last: Step) -> dict[str, Any]:
 
 def dataset_settings(run: Run) -> dict[str, Any]:
     """The dataset's own settings, with the reading that was detected."""
-    detected = run.fetch(READ).account.settings if READ in run.rules_step.chain(run.given) else {}
-    settings = _settings(run, run.rules_step) | detected | {"rules_only": False} | run.given
-    return {name: value for name, value in settings.items() if name in DATASET_SETTINGS}
+    detected: dict[str, Any] = {"rules_only": False}
+    if READ in run.rules_step.chain(run.given):
+        data = run.fetch(READ)
+        detected |= _roles(data) if len(run.files) > 1 else data.account.settings
+    return _of_dataset(_settings(run, run.rules_step) | detected | run.given)
 
 
 def carried_settings(run: Run) -> dict[str, Any]:
-    """The dataset's own settings for newer data: the same roles of columns, and the same ranges.
-
-    Each file's separator, encoding and the like are detected again, unless they were given.
-    """
+    """The dataset's own settings for newer data: the same roles of columns, and the same ranges."""
     data = run.fetch(READ)
+    return _roles(data) | _of_dataset(run.given) | {"ranges": pinned_ranges(data.columns)}
+
+
+def _roles(data: Transactions) -> dict[str, Any]:
+    """What several files have in common. Each may have its own separator, encoding and the like."""
     roles = {
         name: value
         for name, value in data.account.settings.items()
@@ -35,8 +40,11 @@ def carried_settings(run: Run) -> dict[str, Any]:
     }
     if data.layout in ("basket", "onehot"):  # newer files may be wider
         roles.pop("item_columns", None)
-    given = {name: value for name, value in run.given.items() if name in DATASET_SETTINGS}
-    return roles | given | {"ranges": pinned_ranges(data.columns)}
+    return roles
+
+
+def _of_dataset(settings: Options) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if name in DATASET_SETTINGS}
 
 
 def _settings(run: Run, last: Step) -> dict[str, Any]:

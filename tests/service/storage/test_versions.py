@@ -187,3 +187,13 @@ def test_a_link_shows_no_note_on_a_finding_of_newer_data(store, client, analyse,
     for analysis, item in [(analyse(f"findings?dataset={shop}"), "old"), (newer, "new")]:
         store.notes.write(shop, RULE_NOTE, rule_subject(analysis, Sides(("tea",), (item,))), item)
     assert list(GuestStore(store, saved, {}).notes.all(shop, RULE_NOTE).values()) == ["old"]
+
+
+def test_an_analysis_of_files_in_different_formats_opens_again(store, client, shop):
+    november = b"Sales report\n\n" + export(11).replace(b",", b";").replace(
+        b"jam", "confiture pêche".encode("cp1252")
+    )
+    saved = save(store, "Both", add_newer(client, shop, november)["address"])
+    opened = Analysis(store, saved_view(saved))
+    assert len(opened.data) == 450
+    assert opened.fetch(CLUSTER).rules.has_transactions
