@@ -7,8 +7,8 @@ import shutil
 import socket
 import subprocess
 import sys
-import sysconfig
 import venv
+from pathlib import Path
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 import psutil
@@ -96,7 +96,7 @@ def test_a_wheel_built_from_a_git_url_runs_outside_the_checkout(tmp_path):
     subprocess.run([*pip, "--python", python, "install", "--no-deps", wheel], check=True)
     (packages,) = tmp_path.glob("env/lib/*/site-packages")
     assert {path.name.split("-")[0] for path in packages.iterdir()} == {"ruleatlas"}
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    (packages / "borrowed.pth").write_text(str(Path(psutil.__file__).parents[1]))
     with running([python.with_name("ruleatlas"), "serve", "--port", "0"], tmp_path) as (_, address):
         fetch(printed_link(tmp_path))
         assert runs_the_main_job(address)
