@@ -98,7 +98,7 @@ def _summary(found: Profiles, index: int) -> ProfileSummary:
 
 def rules_in_words(found: Profiles, index: int) -> list[tuple[Rule, str, str]]:
     """A few typical rules, each with a title and a sentence. Each leads to another column."""
-    data, said = found.rules.data, []
+    data, said = found.rules.data, list[tuple[Rule, str, str]]()
     columns = {condition.column for condition in found.profiles[index].conditions}
     lefts: set[tuple[str, ...]] = set()
     for row in found.typical_rules(index)[:_RULES_READ]:

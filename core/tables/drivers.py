@@ -256,8 +256,7 @@ def _rates_of_repeats(
     for place, met in enumerate(map(grid.meeting, found)):
         seen = is_left & ~is_held
         likeness = [
-            np.count_nonzero(seen & met & other) / max(np.count_nonzero(seen & (met | other)), 1)
-            for other in of_repeats
+            (seen & met & one).sum() / ((seen & (met | one)).sum() or 1) for one in of_repeats
         ]
         if max(likeness, default=0) >= _SAME_DRIVER:
             like = is_left & of_repeats[np.argmax(likeness)]

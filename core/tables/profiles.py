@@ -109,7 +109,7 @@ class Profiles(Clusters):
 
     def own_items(self, cluster: int) -> dict[str, float]:
         """The items that a profile's conditions allow. Each condition has a weight of 1 in all."""
-        weights = {}
+        weights: dict[str, float] = {}
         for condition in self.profiles[cluster].conditions:
             column = column_named(self.rules.data, condition.column)
             places = column.item_places[column.levels_meeting(condition) & (column.counts > 0)]
