@@ -6,10 +6,12 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import kl_div
 
 from ruleatlas.cli import main
 from ruleatlas.core import findings, read
-from ruleatlas.core.statistics import customers
+from ruleatlas.core.statistics import checks, customers
+from ruleatlas.core.statistics.strata import Strata
 from ruleatlas.core.summaries.findings import finding_sections
 from tests.core.finding_search import naive
 from tests.core.finding_search.making import baskets_of, itemsets, long_data, rule_finding
@@ -99,6 +101,40 @@ def test_any_rule_gets_the_verdict_of_its_finding_either_way_round(found):
     assert rule_finding(found, ["lemonade"], ["cocoa"]).reason == "no substitute"
 
 
+def test_the_weight_is_what_is_left_after_the_strictest_check(found):
+    for one in found.together:
+        largest = max(one.expected, one.by_period, one.by_place)
+        if len(one.antecedent) == 1:
+            assert one.weight == pytest.approx(kl_div(one.n_ab, largest))
+
+
+def test_a_pair_is_tested_by_customers_from_its_rarer_item(data, monkeypatch):
+    asked, excess = [], checks.customer_excess
+
+    def noting(data, items, left, *rest):
+        asked.append(data.names(left[0]))
+        return excess(data, items, left, *rest)
+
+    found = findings(data)
+    monkeypatch.setattr(checks, "customer_excess", noting)
+    rule_finding(found, ["flour"], ["butter"])
+    assert asked == [("butter",)]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_ratio_of_shares_matches_naive(seed):
+    baskets = random_baskets(seed)
+    data, (a, b) = as_data(baskets), sorted(set().union(*baskets))[:2]
+    above = below = 0.5
+    for size in set(map(len, baskets)):
+        own = [basket for basket in baskets if len(basket) == size]
+        n_a, n_b, n_ab = (len(naive.holders(own, side)) for side in ([a], [b], [a, b]))
+        above, below = above + n_ab * (1 - n_a / len(own)), below + (n_b - n_ab) * n_a / len(own)
+    one, other = np.array([[0]]), np.array([[1]])
+    ratios = Strata(data, np.arange(2), data.sizes).share_ratios(one[:, :0], one, other)
+    assert ratios == pytest.approx([above / below], rel=1e-5)
+
+
 def test_a_third_item_that_only_shares_a_season_does_not_hold(found):
     held = itemsets(found.together)
     assert not any({"summer1", "lemonade"} <= items for items in held)
@@ -186,3 +222,10 @@ def test_a_cafe_in_which_drinks_come_alone_or_with_any_food_has_no_finding():
         baskets = [[drink, *food] for drink, food in zip(drinks, foods, strict=True)]
         wrong += bool(len(findings(read(baskets, layout="basket")).together))
     assert wrong <= 2
+
+
+def test_foods_that_never_come_alone_do_not_go_together_for_that():
+    rng, foods = np.random.default_rng(0), ["cake", "pie", "roll", "soup", "salad"]
+    pairs = [list(rng.choice(foods, 2, replace=False)) for _ in range(800)]
+    drinks = [[drink] for drink in rng.choice(["tea", "coffee", "juice"], 1500)]
+    assert len(findings(read(pairs + drinks, layout="basket")).together) == 0

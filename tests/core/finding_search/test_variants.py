@@ -63,6 +63,24 @@ def test_a_product_is_said_once_and_the_first_findings_join_different_products(n
     assert finding_records(found, 5)["variants"][0]["items"] == product.variants
 
 
+def test_pieces_of_one_range_come_after_a_weaker_pair(noise):
+    baskets = planted(noise, [{"Regency jug", "Regency teapot"}], 90, seed=1)
+    baskets = planted(baskets, [{"Regency plate"}, {"Kite", "String"}], 50)
+    first, second = findings(as_data(baskets)).together
+    assert (first.title, first.weight < second.weight) == ("Kite with String", True)
+
+
+def test_a_variant_of_a_named_item_makes_no_new_finding(noise):
+    baskets = planted(noise, [{"Cup", "Blue spot bowl"}], 120, seed=1)
+    baskets = planted(baskets, [{"Cup", "Blue spot plate"}], 100, seed=2)
+    found = findings(as_data(planted(baskets, [{"Kite", "String"}], 25)))
+    assert [one.antecedent[0] for one in found.together] == [
+        "Blue spot bowl",
+        "Kite",
+        "Blue spot plate",
+    ]
+
+
 def test_shouted_names_are_told_in_lower_case_and_recorded_as_they_are(noise):
     found = findings(as_data(planted(noise, [{"PAPER KITE", "STRING"}], 60)))
     (told,) = finding_sections(found, 1)["findings"].entries
