@@ -1,6 +1,5 @@
 """The `changes` command."""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -17,7 +16,7 @@ from .steps import run_command
 
 @command_for(CHANGES, offers_themes=True)
 @top_option
-def changes(file: Path | tuple[Path, ...], as_json: bool, top: int, **options: Any) -> None:
+def changes(file: Any, as_json: bool, top: int, **options: Any) -> None:
     """Say what changed in newer data: ruleatlas changes OLD NEW.
 
     NEW is a fuller export, a further file or a folder. Of a single file with dates, the last four

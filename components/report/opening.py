@@ -14,8 +14,10 @@ from ...core.summaries.drivers import summarise_drivers
 from ...core.summaries.findings import NO_CAUSE, summaries
 from ...core.summaries.narrowing import narrowed_by
 from ...core.summaries.opening import extent, finding_in_short, weights
+from ...core.summaries.profiles import summarise_profiles
 from ...core.summaries.seasons import season_headlines, season_lead
 from ...core.tables.drivers import leak_warning
+from ...core.tables.profiles import Profiles
 from ..headlines import headline_list
 from ..widgets import notices
 from .clusters import badge
@@ -52,16 +54,27 @@ def _themes(report: Report) -> html.Div | None:
         return None
     of_what, shares = weights(report.summary, clusters.rules)
     first = sorted(report.order[:_MOST_THEMES], key=lambda one: -shares[one])
-    lines = []
+    lines, rates = [], _outcome_rates(report)
     for one in first:
         length = f"{max(shares[one], 0) / (max(shares) or 1):.0%}"
         bar = html.I(style={"width": length, "background": cluster_colour(one)})
-        words = html.Span([report.title(one), bar])
+        words = html.Span([report.title(one), html.Span(rates.get(one), className="note"), bar])
         lines.append(html.Li([badge(one), words, html.B(percent(max(shares[one], 0)))]))
     title = counted(len(clusters), group)
     which = "" if len(first) == len(clusters) else f"The first {len(first)}. "
     note = f"{which}Each {group}'s share of the {of_what}."
     return _part(title, note, html.Ul(lines, className="themes"))
+
+
+def _outcome_rates(report: Report) -> dict[int, str]:
+    if not isinstance(report.clusters, Profiles):
+        return {}
+    told = summarise_profiles(report.clusters)
+    return {
+        one.index: f" · {told.outcome} in {percent(one.rate.share)}"
+        for one in told.profiles
+        if one.rate
+    }
 
 
 def _drivers(report: Report) -> html.Div | None:
@@ -70,7 +83,7 @@ def _drivers(report: Report) -> html.Div | None:
     summary = summarise_drivers(report.drivers)
     lines = [
         _numbered(one.title, counted(one.driver.counted.rows, "row"), percent(one.rate.share))
-        for one in summary.holding[:_MOST_FINDINGS]
+        for one in summary.leading[:_MOST_FINDINGS]
     ]
     note = summary.lead + (" Each rate is from rows that the search did not see." if lines else "")
     leaks = notices(map(leak_warning, report.drivers.leaks), kind="warning")

@@ -23,9 +23,10 @@ def earlier_files(analysis: Analysis) -> int | None:
 
 def viewed_report(analysis: Analysis) -> Report:
     own = {name: analysis.view[name] for name in ReportSettings.declared()}
+    own["earlier_files"] = earlier_files(analysis)
     return Report(
         analysis,
-        ReportSettings(**own | {"earlier_files": earlier_files(analysis)}),
+        ReportSettings(**own),
         cluster_remarks(analysis, analysis.fetch(CLUSTER)),
         marked_rules(analysis),
         [_exhibit(analysis, pick) for pick in picks(analysis)],

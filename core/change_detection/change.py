@@ -16,7 +16,7 @@ from .recheck import Recheck, recheck
 
 def day_text(day: np.datetime64 | str) -> str:
     """Such as 3 Nov 2011."""
-    known = np.datetime64(day, "D").item()
+    known = np.array(day, "M8[D]").item()
     return f"{known.day} {known:%b %Y}"
 
 

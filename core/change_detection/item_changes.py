@@ -62,7 +62,8 @@ class ItemHistories:
         if codes is None or not codes[item]:
             return ""
         alike = np.flatnonzero(codes == codes[item])
-        new, earlier = np.array([self._masks[:, self._rows(x)].sum(axis=1) for x in alike]).T
+        counts = [self._masks.take(self._rows(x), axis=1).sum(axis=1) for x in alike.tolist()]
+        new, earlier = np.array(counts).T
         gains = new / one.totals[0] - earlier / one.totals[1]
         own = gains[alike == item][0]
         is_offset = gains.sum() / own < 0.5

@@ -1,6 +1,6 @@
 """Themes and items by month, and the part of the year in which each one peaks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -59,18 +59,19 @@ def seasons(source: Transactions | Clusters, _settings: Settings) -> Seasons:
     elif clusters:
         held = mask_matrix(map(clusters.covered, range(len(clusters))))[calendar.rows]
     hits, totals = calendar.counts(held, trials)
-    of_themes = calendar.seasons(held, trials, _LEAST_RATIO["themes"])
+    themes = [(theme, "") for theme in range(len(hits))]
+    of_themes = calendar.seasons(held, trials, themes, _LEAST_RATIO["themes"])
     if isinstance(clusters, ItemThemes):
-        of_themes = list(_not_displaced(of_themes, hits, totals, calendar.of_year + 1))
+        of_themes = tuple(_not_displaced(of_themes, hits, totals, calendar.of_year + 1))
 
     items = np.flatnonzero(is_kept & (data.item_counts >= MIN_COUNT) & ~_were_renamed(data))
-    of_items = calendar.seasons(lines[:, items], sizes, _LEAST_RATIO["items"])
+    named = [(None, item) for item in data.names(items)]
     return Seasons(
         data,
         tuple(map(str, calendar.months)),
         hits / np.maximum(totals, 1),
-        tuple(Season(theme, "", *found) for theme, found in of_themes),
-        tuple(Season(None, data.items[items[row]], *found) for row, found in of_items),
+        of_themes,
+        calendar.seasons(lines[:, items], sizes, named, _LEAST_RATIO["items"]),
         group,
         theme_noun,
         line_noun,
@@ -78,19 +79,18 @@ def seasons(source: Transactions | Clusters, _settings: Settings) -> Seasons:
 
 
 def _not_displaced(
-    found: list[tuple[int, Any]], hits: np.ndarray, totals: np.ndarray, months: np.ndarray
-) -> Iterator[tuple[int, Any]]:
+    found: Sequence[Season], hits: np.ndarray, totals: np.ndarray, months: np.ndarray
+) -> Iterator[Season]:
     """Shares add up, so one theme's season gives all others a peak in the rest of the year.
 
     A season must therefore also show among the lines that are in no weightier seasonal theme.
     """
-    shares = hits / np.maximum(totals, 1)
-    for theme, fields in sorted(found, key=lambda one: -np.ptp(shares[one[0]])):
-        is_inside = np.isin(months, fields[0])
-        inside, outside = (hits[theme, x].sum() / totals[x].sum() for x in (is_inside, ~is_inside))
+    for season in sorted(found, key=lambda one: one.shares[1] - one.shares[0]):
+        own, is_inside = hits[season.cluster], np.isin(months, season.months)
+        inside, outside = (own[side].sum() / totals[side].sum() for side in (is_inside, ~is_inside))
         if inside >= _LEAST_RATIO["themes"] * outside:
-            yield theme, fields
-            totals = np.maximum(totals - hits[theme], 1)
+            yield season
+            totals = np.maximum(totals - own, 1)
 
 
 def _were_renamed(data: Transactions) -> np.ndarray:
@@ -108,7 +108,8 @@ class _Calendar:
         self.months = months[counts >= MIN_COUNT]
         self.rows = np.flatnonzero(np.isin(times, self.months))
         self.month = np.searchsorted(self.months, times[self.rows])
-        self.data, self.of_year = data, self.months.astype(int) % 12
+        self.of_year = self.months.astype(int) % 12
+        self.customers = customer_numbers(data)[self.rows]
 
     def counts(self, held: Any, trials: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """By month, the hits of each column of the sparse matrix `held`, and all the trials."""
@@ -128,35 +129,48 @@ class _Calendar:
             if run[-1] in seen and len(run) - 1 <= len(seen.intersection(run)) <= len(seen) / 2
         )
 
-    def seasons(self, held: Any, trials: np.ndarray, least_ratio: float) -> list[tuple[int, Any]]:
-        """Each column that has a season, with the fields of its `Season`, the weightiest first."""
-        if not ((runs := self.runs()) and held.shape[1]):
-            return []
+    def seasons(
+        self,
+        held: Any,
+        trials: np.ndarray,
+        subjects: Sequence[tuple[int | None, str]],
+        least_ratio: float,
+    ) -> tuple[Season, ...]:
+        """The seasons of the columns of `held`, each a theme or an item, the weightiest first."""
+        if not ((runs := self.runs()) and subjects):
+            return ()
         hits, totals = self.counts(held, trials)
         inside = np.array([np.isin(self.of_year, run) for run in runs])
         sides = np.stack([inside, ~inside], axis=1)
         run_hits, run_totals = np.einsum("cm,rsm->crs", hits, sides), sides @ totals
         gains = likelihood_gain(run_hits, run_totals)
-        best, found = gains.argmax(axis=1), []
+        best = gains.argmax(axis=1)
         own_hits, own_totals = run_hits[np.arange(len(best)), best], run_totals[best]
         shares = own_hits / np.maximum(own_totals, 1)
+
         level = ERROR_RATE / len(_LEAST_RATIO) / gains.size
-        p_value = share_test(own_hits[..., None], own_totals[..., None])
-        is_open = (p_value <= level) & (shares[:, 0] >= least_ratio * shares[:, 1])
-        units, one_band = customer_numbers(self.data)[self.rows], np.zeros_like(self.month)
+        table = own_hits[..., None], own_totals[..., None]
+        is_open = (share_test(*table) <= level) & (shares[:, 0] >= least_ratio * shares[:, 1])
+        effects, one_band = np.ones(len(best)), np.zeros_like(self.month)
         for run in np.unique(best[is_open]):
-            columns = np.flatnonzero(is_open & (best == run))
-            is_inside = inside[run][self.month]
-            effect = design_effects(held[:, columns], trials, units, one_band, is_inside)
-            table = own_hits[columns, :, None], own_totals[columns, :, None]
-            for column in columns[share_test(*table, effect) <= level].tolist():
-                raised = shares[column, 1] * least_ratio**0.5
-                if self._recurs(runs[run], hits[column], totals, raised):
-                    counts = tuple(own_hits[column].tolist()), tuple(own_totals[column].tolist())
-                    one_way = _one_way(hits[column] / np.maximum(totals, 1), shares[column, 0])
-                    months = tuple(month + 1 for month in runs[run])
-                    found.append((column, (months, self._latest(runs[run]), *counts, one_way)))
-        return sorted(found, key=lambda one: (bool(one[1][-1]), -gains[one[0]].max()))
+            columns, is_inside = np.flatnonzero(is_open & (best == run)), inside[run][self.month]
+            effects[columns] = design_effects(
+                held[:, columns], trials, self.customers, one_band, is_inside
+            )
+        passing = np.flatnonzero(is_open & (share_test(*table, effects) <= level))
+        found = [
+            Season(
+                *subjects[one],
+                tuple(month + 1 for month in runs[best[one]]),
+                self._latest(runs[best[one]]),
+                tuple(own_hits[one].tolist()),
+                tuple(own_totals[one].tolist()),
+                _one_way(hits[one] / np.maximum(totals, 1), shares[one, 0]),
+            )
+            for one in passing[np.argsort(-gains[passing].max(axis=1), kind="stable")].tolist()
+            if self._recurs(runs[best[one]], hits[one], totals, shares[one, 1] * least_ratio**0.5)
+        ]
+        return tuple(sorted(found, key=lambda season: bool(season.doubt)))
 
     def _occurrences(self, run: tuple[int, ...]) -> list[np.ndarray]:
         """For each time that the data meets a run, the places of its months."""

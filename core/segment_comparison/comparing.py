@@ -11,6 +11,7 @@ from ..finding_search.candidates import MIN_COUNT
 from ..finding_search.finding import noun_for
 from ..finding_search.search import transactions_of
 from ..ground.errors import SettingError
+from ..ground.memo import remembered
 from ..ground.settings import Settings, setting
 from ..ground.signatures import takes
 from .difference import KINDS, Difference, Segments
@@ -76,7 +77,7 @@ def contrast(
     with_rules: bool = True,
 ) -> Segments:
     """Compare the transactions of two masks. The `skipped` items are those of the column `by`."""
-    data, is_member = data_of(source, "Comparing segments"), masks.any(axis=0)
+    data, is_member = data_of(source, "Comparing segments"), masks[0] | masks[1]
     sample = Sample.of(data, masks, data.customers is not None and data.customers.name != by)
     counts = sample.lines.sum(axis=0)
     counts[[*skipped, *data.aside]] = 0
@@ -86,19 +87,16 @@ def contrast(
 
     tests: dict[str, Tests] = {}
     tests["items"], settled = compare_items(sample, items, is_in_size)
-    is_apart = sample.sizes_are_apart
-    if with_rules and not is_apart:
+    if sample.sizes_are_apart:
+        tests["plain"] = _plain_shares(sample, items[~tests["items"].passes])
+    elif with_rules:
         tests["rules"] = compare_rules(data, is_member, sample, items)
     if isinstance(source, Clusters) and (covered := _covered(source, by, skipped)):
         # A cluster's own items stay in the size: without them it could say who holds the cluster.
         own = np.concatenate([source.item_codes(cluster) for cluster in covered])
-        held = mask_matrix(covered.values())[is_member]
+        held = mask_matrix(mask[is_member] for mask in covered.values())
         resized = sample.without(np.setdiff1d(settled, own))
         tests["clusters"] = compare_shares(resized, np.array(list(covered)), held)
-    if is_apart:
-        others = items[~tests["items"].passes]
-        plain = compare_shares(sample.regardless_of_size(), others, sample.lines[:, others])
-        tests["plain"] = plain._replace(ratio=np.full(len(others), np.nan))
 
     rows = {kind: _clearest(found) for kind, found in tests.items()}
     listed = {
@@ -112,11 +110,14 @@ def contrast(
         (int(masks[0].sum()), int(masks[1].sum())),
         (float(data.own_sizes[masks[0]].mean()), float(data.own_sizes[masks[1]].mean())),
         noun_for(data),
-        **{kind: listed.get(kind, ()) for kind in (*KINDS, "plain")},
+        rules=listed.get("rules", ()),
+        clusters=listed.get("clusters", ()),
+        items=listed["items"],
+        plain=listed.get("plain", ()),
         tested={kind: len(tests[kind].p_value) if kind in tests else 0 for kind in KINDS},
         differing={kind: len(rows.get(kind, ())) for kind in KINDS},
         group=source.noun if isinstance(source, Clusters) else "cluster",
-        sizes_are_apart=is_apart,
+        sizes_are_apart=sample.sizes_are_apart,
         allows_for_customers=sample.customers is not None,
     )
 
@@ -146,6 +147,11 @@ def _sides(
     return (first, second), masks, tuple(notices)
 
 
+def _plain_shares(sample: Sample, items: np.ndarray) -> Tests:
+    tests = compare_shares(sample.regardless_of_size(), items, sample.lines[:, items])
+    return tests._replace(ratio=np.full(len(items), np.nan))
+
+
 def _clearest(tests: Tests) -> np.ndarray:
     """The rows that pass, with one rule per pair of items."""
     rows = np.flatnonzero(tests.passes)
@@ -164,6 +170,7 @@ def _difference(data: Transactions, kind: str, tests: Tests, row: int) -> Differ
     return Difference(antecedent, consequent, cluster, *counts, ratio, p_value, at_equal_size)
 
 
+@remembered
 def _covered(clusters: Clusters, by: str, skipped: tuple[int, ...]) -> dict[int, np.ndarray]:
     """Each cluster's transactions. What names the column `by` would differ by definition."""
     if skipped and clusters.follows_paper:

@@ -20,7 +20,7 @@ from ..statistics.contrast import (
 
 KIND_ERROR_RATE = ERROR_RATE / 3  # for each of rules, clusters and items
 _MOST_ROUNDS = 6
-_NEGLIGIBLE = 0.01  # items in an average basket
+_NEGLIGIBLE = 0.01  # of an average basket's size
 
 
 class Tests(NamedTuple):
@@ -85,7 +85,7 @@ def mask_matrix(masks: Iterable[np.ndarray]) -> Any:
 def customer_numbers(data: Transactions) -> np.ndarray:
     """Each transaction's customer. One without a known customer has a number of its own."""
     codes = data.customers.codes if data.customers else np.zeros(len(data), int)
-    return np.where(codes > 0, codes, codes.max() + np.cumsum(codes == 0))
+    return np.where(codes > 0, codes, codes.max(initial=0) + np.cumsum(codes == 0))
 
 
 def tally(hits: Any, groups: np.ndarray, count: int) -> np.ndarray:
@@ -138,7 +138,7 @@ def compare_items(
     for _ in range(_MOST_ROUNDS):
         is_open = tests.passes & is_in_size[items] & ~is_settled
         gaps = np.ptp(tests.hits / tests.totals, axis=1) * is_open
-        if gaps.sum() < _NEGLIGIBLE:
+        if gaps.sum() <= _NEGLIGIBLE * sample.sizes.mean():
             break
         is_settled |= gaps >= gaps.max() / 2
         again = compare_shares(sample.without(items[is_settled]), items, held)

@@ -20,12 +20,12 @@ def grouping_text(options: Options) -> str:
 
 def filter_texts(options: Options) -> dict[str, str]:
     """Each filter of rules that is set, by its setting."""
-    return {name: _setting_text(name, options) for name in _FILTERS if options.get(name)}
+    given = filter(options.get, _FILTERS)
+    return {name: f"{SETTINGS[name].label}: {_value_text(options[name])}" for name in given}
 
 
-def _setting_text(name: str, options: Options) -> str:
-    value = options[name] if isinstance(options[name], str) else ", ".join(options[name])
-    return f"{SETTINGS[name].label}: {shortened(value, 80)}"
+def _value_text(value: str | tuple[str, ...]) -> str:
+    return shortened(value if isinstance(value, str) else ", ".join(value), 80)
 
 
 def narrowed_by(run: Run) -> list[str]:
@@ -38,5 +38,5 @@ def narrowed_by(run: Run) -> list[str]:
     if filters := filter_texts(options):
         sentences.append(f"The themes and rules are filtered. {'. '.join(filters.values())}")
     if options.get("drop_items"):
-        sentences.append(_setting_text("drop_items", options))
+        sentences.append(f"These items are left out: {_value_text(options['drop_items'])}")
     return [f"{text}." for text in [*sentences, grouping_text(options)] if text]

@@ -92,7 +92,7 @@ def test_the_page_offers_no_workbook_that_it_would_refuse(client, draw, monkeypa
     assert client.get(f"/rules.parquet?{view}").is_streamed
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", sorted(PAGES.keys() - {"objects"}))  # it takes no baskets
 def test_every_page_takes_imported_rules(draw, analyse, upload, shop_file, rules_file, page):
     alone, dataset = f"dataset={upload(rules_file)}", upload(shop_file)
     recounted = f"dataset={dataset}&rules_from={upload(rules_file, to=dataset)}"

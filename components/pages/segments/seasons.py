@@ -21,7 +21,7 @@ def draw(analysis: Analysis) -> Any:
     if not found.months:
         return empty_state("No seasons", "The data would have to span several months.")
     view, titles, groups = analysis.view, cluster_titles(analysis), f"{found.group.capitalize()}s"
-    parts = [html.P(season_lead(found), role="status")]
+    parts: list[Any] = [html.P(season_lead(found), role="status")]
     if titles:
         title = f"{groups} by month"
         described = f"{title}, in percent of the {found.theme_noun}s"

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ruleatlas.core import cluster, mine, seasons, segments
+from ruleatlas.core import cluster, mine, seasons, segments, themes
 from tests.core.segment_comparison.making import (
     ITEMS,
     as_transactions,
@@ -101,3 +101,16 @@ def test_three_months_have_a_course_but_no_season():
     dates, month = dated(rng, days=90)
     found = seasons(with_season(rng, dates, month == 2))
     assert (found.months, found.of_items) == (("2023-01", "2023-02", "2023-03"), ())
+
+
+def test_one_themes_season_gives_the_others_none():
+    rng = np.random.default_rng(0)
+    dates, month = dated(rng)
+    theme = np.where((month >= 10) & (rng.random(len(month)) < 0.6), 0, rng.integers(0, 4, 4000))
+    tastes = np.where(np.arange(ITEMS) % 4 == theme[:, None], 30, 1) * np.arange(2, ITEMS + 2)
+    clusters = themes(as_transactions(orders(rng, 4000, tastes=tastes), days=dates)).clusters
+    found = seasons(clusters)
+    assert [(one.cluster, one.name) for one in found.of_themes] == [
+        (clusters.item_themes[0], "October to December")
+    ]
+    assert found.shares.sum(axis=0) == pytest.approx(1)

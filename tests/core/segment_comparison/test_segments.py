@@ -228,3 +228,10 @@ def test_items_have_a_third_of_the_error_rate(north, differing):
     found = segments(two_stores(store(north), store(200 - north)), by="store")
     assert found.tested["items"] == 3
     assert {difference.consequent[0] for difference in found.items} == differing
+
+
+def test_a_carrier_bag_on_the_same_groceries_is_the_only_difference(shared):
+    baskets = baskets_of(read(shared / "data/groceries.basket.csv"))
+    found = compared(two_stores(baskets, planted(baskets, [{"carrier"}], len(baskets) // 2)))
+    assert [one.consequent for one in found.items] == [("carrier",)]
+    assert found.rules + found.clusters == ()
