@@ -25,6 +25,8 @@ class Analysis(Run):
         given[SAVED_CLUSTERS] = saved_clusters(store, self.view)
         if not takes_k(view["algorithm"]):
             given.pop("k", None)  # it stays in the address for the way back
+        if view.page == "measures" and view["over"] == "mined":
+            given.setdefault("screen", False)  # all mined rules, as the command studies them
         super().__init__(None, given, compares=view.page == "compare")
         self.is_waiting = False  # for a job that is still at work
         self._ready: dict[Step, Any] = {}
@@ -65,10 +67,8 @@ class Analysis(Run):
         return self._ready[step]
 
     def unfiltered_view(self) -> View:
-        """The view of these same mined rules, with no filter and no themes."""
-        resolved = self.options_for(self.rules_step)
-        kept = {name: resolved.get(name) for name in self.rules_step.declared()}
-        return View.parse(self.view.without(SELECT, CLUSTER, LABEL).link(**kept, rules="all"))
+        """The view of all mined rules, with no filter and no themes."""
+        return View.parse(self.view.without(SELECT, CLUSTER, LABEL).link(rules="all"))
 
     def request(self, step: Step, options: Options | None = None) -> Request:
         """What the store is asked for a step's result."""

@@ -1,10 +1,11 @@
 """The Measures page: which measures agree on these rules, and which to rank by."""
 
+from contextlib import suppress
 from typing import Any
 
 from dash import html
 
-from ....core import Clusters, Labels, Rules, SettingError
+from ....core import AtlasError, Clusters, Labels, Rules, SettingError
 from ....core.data.formulas.catalogue import MEASURES
 from ....core.figures.measure_graph import family_colours, heat_map, measure_graph, r_text
 from ....core.figures.measure_values import pair_scatter
@@ -14,6 +15,7 @@ from ....core.measures.graph_layout import graph_positions
 from ....core.measures.study import Study
 from ....core.pipeline import CLUSTER, LABEL, SELECT, STUDY, STUDY_CLUSTER, STUDY_MINED
 from ....core.summaries.measures import summarise_measures
+from ....service.store import Unfinished
 from ...analysis import Analysis
 from ...controls import control
 from ...figures import graph
@@ -43,7 +45,9 @@ def draw(analysis: Analysis) -> list[Any]:
 
 def _scopes(analysis: Analysis) -> dict[str, str]:
     """Clusters are offered once the Clusters page has made them."""
-    labels: Labels | None = analysis.peek(LABEL)
+    labels: Labels | None = None
+    with suppress(AtlasError, Unfinished):
+        labels = Analysis(analysis.store, analysis.view.on("clusters")).peek(LABEL)
     scopes = {"mined": "All mined rules", "filtered": "The filtered rules"}
     for number, label in enumerate(labels or (), 1):
         scopes[str(number)] = f"Cluster {number}: {', '.join(label.leading[:2])}"

@@ -128,7 +128,7 @@ def test_any_measure_is_a_column_a_filter_and_a_sort_key(page):
 
 
 def test_only_the_clusters_with_the_best_rules_can_be_kept(page):
-    page.goto("clusters?dataset=grocery&best_by=lift&top=3&shown=99")
+    page.goto("clusters?dataset=grocery&algorithm=communities&best_by=lift&top=3&shown=99")
     summary = page.locator(".stars summary")
     expect(summary).to_contain_text(re.compile(r"3 best rules by 1 measure.*saves \d\d%"))
     starred = page.locator("a.cluster", has_text=re.compile(r"★|\d best")).count()
