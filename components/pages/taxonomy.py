@@ -31,6 +31,7 @@ def taxonomy_panel(analysis: Analysis) -> html.Section:
     categories = [_file(analysis), html.Div(_levels(analysis), className="level-fields")]
     regrouped = analysis.peek(REGROUP)
     said = of_type(regrouped.notices, Regrouped) if regrouped is not None else ()
+    ungrouped = view.without().keeping(**dict.fromkeys(REGROUP.settings.declared()))
     return panel(
         "Group the items",
         "Categories title the clusters, and let you mine whole departments. Merging makes "
@@ -40,9 +41,7 @@ def taxonomy_panel(analysis: Analysis) -> html.Section:
             className="halves grouping",
         ),
         html.Div(notices(said), className="regrouped", tabIndex=0) if said else None,
-        html.A("Undo all grouping", href=view.without(REGROUP).link())
-        if view.has(REGROUP)
-        else None,
+        html.A("Undo all grouping", href=ungrouped) if view.has(REGROUP) else None,
     )
 
 
@@ -50,7 +49,7 @@ def _file(analysis: Analysis) -> html.Div:
     view, name = analysis.view, "the missing file"
     with suppress(AtlasError):
         name = analysis.store.datasets.get(view["taxonomy"]).name
-    without = view.without().link(taxonomy=None, **dict.fromkeys(_ON_LEVELS))
+    without = view.without().keeping(taxonomy=None, **dict.fromkeys(_ON_LEVELS))
     upload = file_control("taxonomy", view["dataset"], view["taxonomy"] and name, without)
     shapes = "A column of items and one for each level of categories, or child and parent."
     # Another file has other levels, so upload.js drops the settings that name them.
