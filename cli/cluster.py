@@ -110,7 +110,7 @@ def _print_clusters(summary: ClusteringSummary, ranked: list[ClusterSummary]) ->
         columns["Value"] = [summary.worth.spelled(one.value or 0) for one in ranked]
     labels = [", ".join(one.label.leading) for one in ranked]
     columns["Label"] = [
-        f"{one.title}: {label}" if one.category else label
+        f"{one.category}: {label}" if one.category else label
         for one, label in zip(ranked, labels, strict=True)
     ]
     print_table(list(columns), zip(*columns.values(), strict=True), text_column=len(columns) - 1)

@@ -30,17 +30,21 @@ def rule_line(themes: ItemThemes, theme: ClusterSummary) -> html.P:
 
 
 def course(seasons: Seasons | None, theme: int) -> html.Div | None:
-    """A theme's share of each month's lines as a small area chart, which needs no script."""
+    """A theme's share of each month's lines as small bars, which need no script."""
     if seasons is None or not seasons.months:
         return None
     shares = seasons.shares[theme]
-    tops = 100 - 100 * shares / (shares.max() or 1)
-    points = (f"{100 * month / (len(tops) - 1):.1f}% {top:.0f}%" for month, top in enumerate(tops))
-    shape = f"polygon(0 100%, {', '.join(points)}, 100% 100%)"
+    tops, step = 100 - 100 * shares / (shares.max() or 1), 100 / len(shares)
+    corners = (
+        f"{step * (month + along):.1f}% {height:.0f}%"
+        for month, top in enumerate(tops)
+        for along, height in ((0, 100), (0, top), (0.8, top), (0.8, 100))
+    )
+    shape = f"polygon({', '.join(corners)})"
     season = seasons.themes.get(theme)
-    area = html.Span(
+    bars = html.Span(
         style={"clipPath": shape, "background": cluster_colour(theme)},
         title=f"Its share of the order lines, from {seasons.months[0]} to {seasons.months[-1]}",
     )
     words = html.B(f"Peaks: {season.name}") if season else html.Small("No clear season")
-    return html.Div([area, words], className="course")
+    return html.Div([bars, words], className="course")

@@ -77,7 +77,8 @@ class Lettering:
         apart, reach = middles[:, None] - self._middles, np.reshape(half, (-1, 1)) + self._halves
         return ((np.abs(apart.real) >= reach.real) | (np.abs(apart.imag) >= reach.imag)).all(axis=1)
 
-    def reserve(self, middle: complex, half: complex) -> None:
+    def reserve(self, middle: Any, half: Any) -> None:
+        """Keep later texts out of a box, or out of each of an array of boxes."""
         self._middles, self._halves = (
             np.append(self._middles, middle),
             np.append(self._halves, half),

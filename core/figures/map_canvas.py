@@ -2,19 +2,21 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import compress
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 import numpy as np
 
 from ..clustering.layout import centroid, depth
 from ..summaries.cluster_map import Part, Region, Spot
-from ..theme_search.titles import SEPARATOR
-from .lettering import Lettering, Line, broken
+from ..theme_search.titles import SEPARATOR, capitalised, short_name
+from .lettering import Lettering, Line, broken, half_size
 from .style import cluster_colour, wrapped
 
 WHITE, MARKED = "#FFFFFF", "#D6336C"
-_BLACK, _GREY = "#101114", "#7D858F"
+LARGEST_DOT, _LONGEST_NAME = 15, 60
+_BLACK, _GREY = "#101114", "#8A929C"
 _TINTS = (0.3, 0.48, 0.38, 0.55)  # neighbouring subthemes differ a little
 _MOST_STRETCH = 1.5  # a zoomed region is stretched to leave more room for its texts
 _OTHERS_TINT, _ASIDE_TINT = 0.62, 0.74
@@ -30,6 +32,19 @@ class Focus:
     partners: Mapping[str, str] = field(default_factory=dict)  # item → what its line opens
     found: Collection[str] = ()  # the items that a search names
     faded: Collection[int] = ()  # clusters
+
+
+class Dots(NamedTuple):
+    """How the items of a cluster are drawn. A dot's area grows with its item's size."""
+
+    cluster: int
+    unit: float  # the radius for a size of 1
+    least: float
+    takes_clicks: bool = False
+    colour: str = ""
+
+    def radii(self, spots: Sequence[Spot]) -> np.ndarray:
+        return np.clip(self.unit * np.sqrt([spot.size for spot in spots]), self.least, LARGEST_DOT)
 
 
 def shade(cluster: int, darker: float) -> str:
@@ -122,33 +137,59 @@ class Canvas:
         choices = (broken(line, line.size * letters) for letters in (13, 9, 6))
         return self.letters.fit(choices, self.room(outline, 0.8 * line.size)[:80], outline, colour)
 
-    def dots(
-        self,
-        cluster: int,
-        spots: Sequence[Spot],
-        radii: np.ndarray,
-        is_open: bool,
-        colour: str = "",
-    ) -> None:
-        """Those of an open region take clicks."""
-        edge = {"color": WHITE, "width": 1 if is_open or colour else 0}
-        marker = {"size": (2 * radii).round(1).tolist(), "color": colour or shade(cluster, 0.22)}
-        marker |= {"opacity": 0.95 if is_open or colour else 0.7, "line": edge}
-        trace = scatter([self.at(spot.place) for spot in spots], "markers", marker=marker)
-        if is_open or colour:
+    def dots(self, spots: Sequence[Spot], looks: Dots) -> None:
+        """Draw items. Later texts keep clear of those that take clicks."""
+        radii, places = looks.radii(spots), [self.at(spot.place) for spot in spots]
+        marker = {
+            "size": (2 * radii).round(1).tolist(),
+            "color": looks.colour or shade(looks.cluster, 0.22),
+            "opacity": 0.95 if looks.takes_clicks else 0.7,
+            "line": {"color": WHITE, "width": 1 if looks.takes_clicks else 0},
+        }
+        trace = scatter(places, "markers", marker=marker)
+        if looks.takes_clicks:
             trace["hoverinfo"] = "text"
             trace["hovertext"] = [wrapped(spot.words, 40) for spot in spots]
-            trace["customdata"] = [opening(cluster, item=spot.item) for spot in spots]
-        self.marks.append(trace)
+            trace["customdata"] = [opening(looks.cluster, item=spot.item) for spot in spots]
+            self.letters.reserve(np.array(places), radii * (0.9 + 0.9j))
+        if spots:
+            self.marks.append(trace)
 
-    def clear_dots(
-        self, cluster: int, spots: Sequence[Spot], unit: float, least: float, is_open: bool
-    ) -> None:
-        """Draw the dots that no text covers. `unit` is the radius for a size of 1."""
-        radii = np.maximum(unit * np.sqrt([spot.size for spot in spots]), least)
+    def clear_dots(self, spots: Sequence[Spot], looks: Dots) -> None:
+        """Draw the items that no text covers."""
         places = self.at(np.array([spot.place for spot in spots], complex))
-        kept = np.flatnonzero(self.letters.is_free(places, radii * (0.8 + 0.8j)))
-        self.dots(cluster, [spots[one] for one in kept], radii[kept], is_open)
+        is_free = self.letters.is_free(places, looks.radii(spots) * (0.8 + 0.8j))
+        self.dots(list(compress(spots, is_free)), looks)
+
+    def named_dots(
+        self, spots: Sequence[Spot], looks: Dots, outline: np.ndarray, size: float, most: int
+    ) -> list[Spot]:
+        """Draw and name the first few items that have room for it, and return them."""
+        named = []
+        for spot, radius in zip(spots[: 3 * most], looks.radii(spots), strict=False):
+            place, half = np.array([self.at(spot.place)]), radius * (1 + 1j)
+            is_free = len(named) < most and self.letters.is_free(place, half)[0]
+            line = Line(spot.words, size)
+            if is_free and self.write_beside(spot, radius, line, outline, looks.cluster):
+                self.letters.reserve(place, half)
+                named.append(spot)
+        self.dots(named, looks)
+        return named
+
+    def write_beside(
+        self, spot: Spot, radius: float, line: Line, outline: np.ndarray, cluster: int
+    ) -> bool:
+        """Write below a dot, or else above or beside it, if there is room."""
+        line = line._replace(text=capitalised(short_name(line.text, _LONGEST_NAME)))
+        for letters in (11, 7.5):
+            lines = broken(line, letters * line.size)
+            half = half_size(lines) + (radius + 1) * (1 + 1j)
+            around = np.array([-1j * half.imag, 1j * half.imag, half.real + 3, -half.real - 3])
+            if self.letters.fit(
+                [lines], self.at(spot.place) + around, outline, shade(cluster, 0.78)
+            ):
+                return True
+        return False
 
     def _shape(self, outline: np.ndarray, fill: str, edge: str, width: float, **more: Any) -> None:
         line, ring = {"color": edge, "width": width}, self.at(np.append(outline, outline[0]))

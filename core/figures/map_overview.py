@@ -8,9 +8,10 @@ from ..clustering.layout import area, centroid, depth
 from ..summaries.cluster_map import ClusterMap, Region
 from ..theme_search.titles import short_name
 from .lettering import Line, broken
-from .map_canvas import MARKED, WHITE, Canvas, Focus, scatter, shade
+from .map_canvas import MARKED, WHITE, Canvas, Dots, Focus, scatter, shade
 
-_LARGEST_DOT, _PIXELS_PER_DOT = 9, 260
+_LARGEST_DOT, _PIXELS_PER_DOT, _PIXELS_PER_NAME = 11, 260, 9_000
+_LARGE_PART, _LEADING = 0.11, 5
 _BRIDGE, _BRIDGE_INSET, _LONGEST_BRIDGE = "#66707D", 11, 300
 _BENDS = (0, 0.35, -0.35)
 
@@ -76,8 +77,7 @@ def _bridge(canvas: Canvas, one: Region, other: Region, width: float) -> None:
                 ends = {"color": _BRIDGE, "size": round(width + 4, 1)}
                 canvas.shapes.append(scatter(curve, "lines", **looks))
                 canvas.shapes.append(scatter(curve[[0, -1]], "markers", marker=ends))
-                for point in curve[::3]:
-                    canvas.letters.reserve(point, 3 + 3j)
+                canvas.letters.reserve(curve[::2], np.full(len(curve[::2]), 3 + 3j))
                 return
 
 
@@ -90,12 +90,24 @@ def _near_edge(canvas: Canvas, region: Region, towards: Region) -> np.ndarray:
 
 
 def _draw_inside(canvas: Canvas, region: Region, focus: Focus, unit: float) -> None:
-    spots = []
+    """The leading items and the larger subthemes, as far as the title leaves room."""
+    outline, title, dots = (
+        canvas.at(region.outline),
+        canvas.title(region),
+        Dots(region.index, unit, 1.3),
+    )
+    spots = [spot for part in region.parts for spot in part.spots]
+    found = [spot for spot in spots if spot.item in focus.found]
+    canvas.dots(found, Dots(region.index, 0, 4, takes_clicks=True, colour=MARKED))
     for part in region.parts:
-        outline = canvas.at(part.outline)
-        if part.index >= 0 and part.title not in canvas.title(region):
-            canvas.caption(outline, Line(part.title, 10), shade(region.index, 0.7))
-        spots += part.spots[: int(area(outline) / _PIXELS_PER_DOT) + 1]
-    canvas.clear_dots(region.index, spots, unit, 1.2, is_open=False)
-    if found := [spot for part in region.parts for spot in part.spots if spot.item in focus.found]:
-        canvas.dots(region.index, found, np.full(len(found), 4), False, MARKED)
+        is_large = part.index >= 0 and area(part.outline) > _LARGE_PART * area(region.outline)
+        if is_large and part.title not in title:
+            canvas.caption(
+                canvas.at(part.outline), Line(part.title, 10.5, 600), shade(region.index, 0.62)
+            )
+    leading = (spot for part in region.parts for spot in part.spots[:_LEADING])
+    others = sorted((x for x in leading if x.words not in title), key=lambda spot: -spot.size)
+    named = canvas.named_dots(others, dots, outline, 9.5, int(area(outline) / _PIXELS_PER_NAME))
+    rooms = (int(area(canvas.at(part.outline)) / _PIXELS_PER_DOT) + 1 for part in region.parts)
+    spots = [x for part, room in zip(region.parts, rooms, strict=True) for x in part.spots[:room]]
+    canvas.clear_dots([spot for spot in spots if spot not in named], dots)

@@ -122,7 +122,6 @@ def _of_rules(clusters: Clusters, labels: Labels, drawn: tuple[int, ...]) -> Clu
         held = rules.itemsets[rules.itemset[clusters.groups == one]]
         uses = np.bincount(held[held >= 0], minlength=len(rules.data.items))
         part = _part(clusters, -1, "", outline, np.flatnonzero(uses), uses)
-        # Categories repeat from cluster to cluster, so on a map the label says more.
         words = [item_words(rules.data, item) for item in labels[one].leading[:3]]
         words = words if shared.levels or not shared[one] else [names[one]]
         title = SEPARATOR.join(capitalised(readable(text)) for text in words)

@@ -72,7 +72,7 @@ def reach_texts(themes: ItemThemes, theme: int) -> tuple[str, str]:
     """The same figures for a card: the leading one, and the others."""
     baskets = counted(themes.coverage[theme], noun_for(themes.rules.data))
     lines = f"{percent(themes.line_shares[theme])} of order lines"
-    baskets += " hold two or more of its items"
+    baskets += " with two or more of its items"
     if themes.own_values is None:
         return lines, baskets
     return (

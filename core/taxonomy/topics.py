@@ -11,6 +11,7 @@ import numpy as np
 from ..clustering.clusters import Clusters
 from ..clustering.labels import Labels
 from ..data.itemsets import renumbering
+from ..data.wording import items_words
 from ..ground.memo import remembered
 from ..ground.phrases import listed
 from .families import shared_phrase
@@ -107,9 +108,10 @@ def topics(clusters: Clusters, labels: Labels) -> Topics:
 
 @remembered
 def titles(clusters: Clusters, labels: Labels) -> tuple[str, ...]:
-    """What to call each cluster that the analyst has not named: its topic, or else its label.
+    """What to call each cluster that the analyst has not named: its label's shared words or items.
 
-    A topic that several clusters have is told apart by the other words of the label's first item.
+    A category would say little: bacon and eggs are “meat and grocery”. Words that several clusters
+    share are told apart by the other words of the label's first item.
     """
     if clusters.own_titles:
         return clusters.own_titles
@@ -117,8 +119,8 @@ def titles(clusters: Clusters, labels: Labels) -> tuple[str, ...]:
     uses = Counter(found)
 
     def title(topic: str, items: Sequence[str]) -> str:
-        if not topic:
-            return listed(items[:_ITEMS_IN_TITLE])
+        if found.levels or not topic:
+            return listed(items_words(clusters.rules.data, items[:_ITEMS_IN_TITLE]))
         rest = re.sub(rf"(?i)(?<!\S){re.escape(topic)}(?!\S)", "", items[0]).split()
         return f"{topic}: {' '.join(rest)}" if uses[topic] > 1 and rest else topic
 

@@ -14,7 +14,7 @@ from ..taxonomy.families import phrases_of, words_of
 from ..taxonomy.levels import levels_of
 
 SEPARATOR = " · "  # names have commas and "and" of their own
-LONGEST_TITLE, _LONGEST_NAME, _MOST_PARTS = 56, 26, 3
+LONGEST_TITLE, _LONGEST_NAME, _MOST_PARTS = 60, 26, 3
 _MOST = 0.5
 _COMMON_WORD, _COMMON_PHRASE = 0.3, 0.15  # of a group's weight, for one word and for several
 _LEADING = 4
@@ -23,9 +23,10 @@ _ASIDE = re.compile(r"\s*[(\[][^)\]]*[)\]]?")
 _QUANTITY = re.compile(r"(?i)^(?:(?:set|pack|box)[ /](?:of )?)?\d+ (?=\D)")
 _QUALIFIER = re.compile(r"(?: - |: |, ).*")
 _LAST_LINK = re.compile(r"(?i)(?: (?:and|of|the|with|for|in|[-&+/:,]))+$")
-_ABBREVIATION = re.compile("[b-df-hj-np-tv-z]+")
+_ABBREVIATION = re.compile(r"(?i)\b[b-df-hj-np-tv-xz]{2,}\b")  # a word without vowels
+_ABBREVIATED = 0.2  # such a name counts for this much in a title
 _EMPTY_WORDS = word_set(
-    "assorted bulk design finish item items misc miscellaneous other pack product products "
+    "assorted bulk design dry finish item items misc miscellaneous other pack product products "
     "large medium mini small black blue green ivory pink red white"
 )
 
@@ -85,7 +86,10 @@ class Namer:
             names.append(next((one for one in choices if one.text not in taken), whole_name))
 
         merits = [
-            self._weights[part].sum() * name.weight for part, name in zip(parts, names, strict=True)
+            self._weights[part].sum()
+            * name.weight
+            * (_ABBREVIATED if _ABBREVIATION.search(name.text) else 1)
+            for part, name in zip(parts, names, strict=True)
         ]
         leading = [names[one].text for one in np.argsort(np.negative(merits), kind="stable")]
         whole = self._category(items).text or self._phrase(items, items, _COMMON_WORD).text
@@ -107,7 +111,9 @@ class Namer:
         candidates = []
         for phrase, text in spellings.items():
             own = self._holding(phrase, items)
-            if len(own) > 1 and not _EMPTY_WORDS & {phrase[0], phrase[-1]}:
+            if len(own) > 1 and not (
+                _EMPTY_WORDS & {phrase[0], phrase[-1]} or _ABBREVIATION.search(text)
+            ):
                 share = self._weights[own].sum() / total
                 if share > least if len(phrase) > 1 else self._is_naming(phrase[0], own, share):
                     candidates.append((share * (1 + len(phrase)), phrase, text, share))
@@ -121,7 +127,7 @@ class Namer:
         """One word must be in many names, or come last in them and so say what the things are."""
         is_wide = len(items) >= _MANY_NAMES or (share > _MOST and len(items) > _LEADING)
         is_last = all(self._words[item].endswith(f" {word} ") for item in items)
-        return share > _COMMON_WORD and (is_wide or is_last) and not _ABBREVIATION.fullmatch(word)
+        return share > _COMMON_WORD and (is_wide or is_last)
 
     def _category(self, items: list[int]) -> Name:
         """The narrowest one that holds most of the lines, and has most of its own lines here."""
@@ -135,13 +141,14 @@ class Namer:
         return Name("", 0)
 
     def _item(self, item: int, theme: list[int]) -> str:
-        """An item's name, or its category where the name is a bare grade such as “economy”."""
+        """An item's name, or its category where the name is abbreviated or a grade like “economy”."""
         name, counts = short_name(self._data.items[item]), self._data.item_counts
         for level in levels_of(self._data)[:1]:
             category, is_kin = level.values[level.codes[item]], level.codes == level.codes[item]
             is_bare = name.isalpha() and not name.endswith("s") and name not in category.lower()
             is_here = counts[theme] @ is_kin[theme] > _MOST * counts @ is_kin
-            if category and is_bare and is_here and counts[item] < _MOST * counts @ is_kin:
+            is_grade = is_bare and counts[item] < _MOST * counts @ is_kin
+            if category and is_here and (is_grade or _ABBREVIATION.search(name)):
                 return short_name(category)
         return name
 
@@ -149,11 +156,10 @@ class Namer:
 def _joined(names: Sequence[str]) -> str:
     """The first few names that fit on two lines, without one that repeats another."""
     kept: list[str] = []
-    for name in filter(None, names):
+    for name in filter(None, names[: 2 * _MOST_PARTS]):
         words, others = set(name.casefold().split()), (set(x.casefold().split()) for x in kept)
         if any(words <= other or other <= words for other in others):
             continue
-        if len(kept) > 1 and len(SEPARATOR.join([*kept, name])) > LONGEST_TITLE:
-            break
-        kept.append(capitalised(name))
+        if len(SEPARATOR.join([*kept, name])) <= LONGEST_TITLE:
+            kept.append(capitalised(name))
     return SEPARATOR.join(kept[:_MOST_PARTS])

@@ -2,10 +2,10 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from ruleatlas.components.figures.profile import item_bars, item_graph
-from ruleatlas.components.figures.style import wrapped
 from ruleatlas.core import themes
 from ruleatlas.core.clustering.profile import profile
+from ruleatlas.core.figures.cluster_items import item_bars, item_graph
+from ruleatlas.core.figures.style import wrapped
 from tests.examples import as_data, shop
 
 

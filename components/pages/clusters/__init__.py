@@ -6,6 +6,7 @@ from typing import Any
 from dash import html
 
 from ....core import Clusters, Labels
+from ....core.figures.dendrogram import dendrogram
 from ....core.figures.map_canvas import Focus
 from ....core.ground.notices import why_empty
 from ....core.ground.phrases import counted
@@ -16,7 +17,6 @@ from ...analysis import Analysis
 from ...controls import control
 from ...fees import fees_notice
 from ...figures import graph
-from ...figures.clusters import dendrogram
 from ...scope import no_rules, scope_bar
 from ...status import or_status
 from ...widgets import FIGURE_NAMES, button_link, empty_state, figures_row, heading, notices, panel

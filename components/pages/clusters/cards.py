@@ -89,15 +89,14 @@ def badge(cluster: int) -> html.Span:
 
 
 def summary(facts: Facts, cluster: int) -> html.Div:
-    """A cluster's number, name or category, and label."""
+    """A cluster's number, title, label and categories."""
     parts: list[Any] = [badge(cluster)]
-    is_named = bool(facts.remark(cluster).name)
-    if cluster < 0 or is_named or facts.topic(cluster):  # any other title would repeat the label
-        parts.append(
-            html.Span(facts.title(cluster), className="topic named" if is_named else "topic")
-        )
+    kind = "topic named" if facts.remark(cluster).name else "topic"
+    parts.append(html.Span(facts.title(cluster), className=kind))
     if cluster >= 0:
         parts.append(chips(facts.labels[cluster].leading, facts.labels.repeated))
+        if facts.topics.levels and not facts.level:
+            parts.append(html.P(f"In {facts.summary[cluster].category}", className="note category"))
     return html.Div(parts, className="summary")
 
 

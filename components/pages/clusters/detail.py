@@ -6,12 +6,12 @@ import numpy as np
 from dash import html
 
 from ....core.clustering.profile import profile
+from ....core.figures.cluster_items import item_bars, item_graph
 from ....core.figures.style import cluster_colour
 from ....core.finding_search.finding import rule_sentence
 from ...controls import conditions, control
 from ...exhibits import add_to_report
 from ...figures import graph
-from ...figures.profile import item_bars, item_graph
 from ...notes import cluster_notes, cluster_subject
 from ...rule_panel.links import rule_anchor
 from ...rule_table import rule_table

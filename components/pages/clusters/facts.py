@@ -49,13 +49,10 @@ class Facts:
     def remark(self, cluster: int) -> ClusterRemark:
         return self.remarks.get(cluster, ClusterRemark())
 
-    def topic(self, cluster: int) -> str:
-        return spoken(self.level.labels[cluster]) if self.level else self.summary[cluster].category
-
     def title(self, cluster: int) -> str:
         if cluster < 0:
             return "Unrelated"
-        given = self.topic(cluster) if self.level else self.summary[cluster].title
+        given = spoken(self.level.labels[cluster]) if self.level else self.summary[cluster].title
         return self.remark(cluster).name or given
 
     def link(self, cluster: int | None, subtheme: int | None = None, item: str = "") -> str:

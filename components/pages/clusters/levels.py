@@ -22,8 +22,8 @@ def levels_panel(facts: Facts) -> html.Section | None:
     headings = ["Labels by", FIGURE_NAMES["precision"], FIGURE_NAMES["repetition_frequency"]]
     return panel(
         "Categories",
-        "A cluster is titled by the most specific categories that cover its label. Wider ones fit "
+        "A card names the most specific categories that cover its label. Wider ones fit "
         "more rules but tend to repeat. Click a level to title the cards by it.",
         table(headings, rows, "statistics"),
-        facts.level and html.A("Back to the most specific", href=view.link(topic_level=None)),
+        facts.level and html.A("Title them by their items", href=view.link(topic_level=None)),
     )

@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ...core.clustering.profile import Profile
-from .sketch import Sketch, sketch
-from .style import MUTED, axis, name_axis, wrapped
+from ..clustering.profile import Profile
+from .style import MUTED, Sketch, axis, name_axis, sketch, wrapped
 
 _HEIGHT = 350
 _MOST_NODES, _MOST_ARROWS = 8, 10

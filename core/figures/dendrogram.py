@@ -1,11 +1,11 @@
 """The dendrogram of a clustering by linkage."""
 
 import numpy as np
-import plotly.graph_objects as go
 
-from ...core import Clusters, Labels
-from ...core.ground.phrases import shortened
-from .style import INK, MUTED, axis, cluster_colour, figure, name_axis, wrapped
+from ..clustering.clusters import Clusters
+from ..clustering.labels import Labels
+from ..ground.phrases import shortened
+from .style import INK, MUTED, Sketch, axis, cluster_colour, name_axis, sketch, wrapped
 
 
 def _hover(clusters: Clusters, labels: Labels, cluster: int) -> str:
@@ -13,7 +13,7 @@ def _hover(clusters: Clusters, labels: Labels, cluster: int) -> str:
     return f"<b>Cluster {cluster + 1}</b> · rules: {clusters.sizes[cluster]:,}<br>{label}"
 
 
-def dendrogram(clusters: Clusters, labels: Labels) -> go.Figure:
+def dendrogram(clusters: Clusters, labels: Labels) -> Sketch:
     """The clusters as leaves, and the distances at which linkage would go on to merge them."""
     assert clusters.tree is not None
     leaves = {one: [one] for one in range(len(clusters))}  # of each branch, by any leaf in it
@@ -37,19 +37,19 @@ def dendrogram(clusters: Clusters, labels: Labels) -> go.Figure:
         y += [y1, y1, y2, y2, None]
         tip[tuple(one + two)] = (distance, (y1 + y2) / 2)
 
-    branches = go.Scatter(x=x, y=y, mode="lines", line_color=MUTED, hoverinfo="skip")
-    dots = go.Scatter(
-        x=[floor] * len(order),
-        y=list(range(len(order))),
-        mode="markers+text",
-        marker={"size": 21, "color": [cluster_colour(one) for one in order]},
-        text=[str(one + 1) for one in order],
-        textfont={"color": INK, "size": 11},
-        hovertext=[_hover(clusters, labels, one) for one in order],
-        hoverinfo="text",
-        customdata=[f"cluster={one + 1}" for one in order],
-    )
+    branches = {"x": x, "y": y, "mode": "lines", "line": {"color": MUTED}, "hoverinfo": "skip"}
+    dots = {
+        "x": [floor] * len(order),
+        "y": list(range(len(order))),
+        "mode": "markers+text",
+        "marker": {"size": 21, "color": [cluster_colour(one) for one in order]},
+        "text": [str(one + 1) for one in order],
+        "textfont": {"color": INK, "size": 11},
+        "hovertext": [_hover(clusters, labels, one) for one in order],
+        "hoverinfo": "text",
+        "customdata": [f"cluster={one + 1}" for one in order],
+    }
     names = name_axis([shortened(", ".join(labels[one].leading), 30) for one in order])
-    return figure(
+    return sketch(
         [branches, dots], 70 + 25 * len(order), xaxis=axis("Distance", nticks=4), yaxis=names
     )
