@@ -141,7 +141,7 @@ class Namer:
         return Name("", 0)
 
     def _item(self, item: int, theme: list[int]) -> str:
-        """An item's name, or its category where the name is abbreviated or a grade like “economy”."""
+        """An item's name, or its category if the name is abbreviated or a grade: “economy”."""
         name, counts = short_name(self._data.items[item]), self._data.item_counts
         for level in levels_of(self._data)[:1]:
             category, is_kin = level.values[level.codes[item]], level.codes == level.codes[item]

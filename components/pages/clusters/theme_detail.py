@@ -17,7 +17,7 @@ from ....core.theme_search.titles import capitalised, readable
 from ...figures import graph
 from ...rule_panel.links import rule_anchor
 from ...widgets import chips, figures_row, panel
-from .cards import badge
+from .cards import badge, marks
 from .detail import notes, report_button, steps
 from .facts import Facts
 from .map import subtheme_title
@@ -76,6 +76,9 @@ def _theme(facts: Facts, themes: ItemThemes, one: int) -> html.Section:
         figures_row(*told.theme_figures(themes, one)),
         html.P(told.trust_text(stability, one) if stability else "", className="note"),
         html.Div(label, className="label"),
+        html.P(
+            " · ".join([counted(summary.size, "rule"), *marks(facts, one, 0)]), className="note"
+        ),
         notes(facts, one),
         report_button(facts, one, " · ".join(told.reach_texts(themes, one))),
     ]

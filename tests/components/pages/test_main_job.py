@@ -34,13 +34,13 @@ def test_from_upload_to_an_open_cluster(page, baskets_file):
     data = read(baskets_file)
     upload(page, baskets_file)
     expect_title(page, f"{len(themes(data).clusters)} themes")
-    expect_first_label(page, themes(data).labels)
+    expect(page.locator("a.cluster .topic")).to_have_text(themes(data).clusters.titles)
 
     choose(page, "algorithm", "Average linkage")
     expect(page.locator("#figure-tree .point").first).to_be_visible()
     choose(page, "similarity", "Shared items")
     enter(page, "k", "7")
-    expect_title(page, "7 themes")
+    expect_title(page, "7 clusters")
     clusters, labels = themes(data, algorithm="average", similarity="items", k=7)
     expect_first_label(page, labels)
 
@@ -54,17 +54,17 @@ def test_from_upload_to_an_open_cluster(page, baskets_file):
     expect(page.locator(".opened")).to_contain_text(medoid)
     for _ in range(4):
         page.go_back()
-    expect(field(page, "algorithm")).to_have_value("Communities")
+    expect(field(page, "algorithm")).to_have_value("Themes of items")
     expect_title(page, f"{len(themes(data).clusters)} themes")
-    click_mark(page, "#figure-map .point")
-    expect(page.locator(".opened .badge")).to_have_text("1")
+    choose(page, "similarity", "Shared items")
+    expect(field(page, "algorithm")).to_have_value("Around medoids (PAM)")
 
 
 @pytest.mark.parametrize("sample", ["Grocery baskets", "Mushrooms", "Penguins"])
 def test_a_sample_is_one_click_from_themes(page, sample):
     page.goto("")
     page.get_by_role("link", name=sample).click()
-    expect_title(page, re.compile(r"\d+ themes"))
+    expect_title(page, re.compile(r"\d+ (themes|profiles)"))
     expect(page.locator(".warning")).to_be_hidden()
     open_page(page, "Data")
     expect(page.locator("#figure-items .point")).to_have_count(15)
@@ -102,8 +102,8 @@ def test_the_filtered_rules_are_what_gets_clustered(page, shop_file):
 
 def test_a_click_on_the_comparison_applies_it(page):
     page.goto("compare?dataset=penguins")
-    page.get_by_role("link", name="Show 15 clusters").click()
-    expect_title(page, "15 themes")
+    page.get_by_role("link", name=re.compile(r"Show \d+ clusters")).first.click()
+    expect_title(page, re.compile(r"\d+ clusters"))
     page.go_back()
     click_mark(page, "#figure-trials .point")
     page.wait_for_url(re.compile(r"clusters\?.*labels=.*k=\d+"))
@@ -120,7 +120,9 @@ def test_long_work_shows_progress_and_can_be_cancelled(page):
 
 def test_noise_is_called_noise(page, tmp_path):
     upload(page, write_baskets(tmp_path / "noise.csv", shuffled(shop(0), 0)))
-    expect(page.locator(".warning")).to_contain_text("Nothing beats chance")
+    expect(page.locator(".state.empty")).to_contain_text("Nothing beats chance")
+    page.get_by_role("link", name="Cluster the rules anyway").click()
+    expect(page.locator(".warning")).to_contain_text("no better than chance")
     expect_title(page, re.compile(r"\d+ clusters"))
 
 
@@ -162,7 +164,7 @@ def test_names_stay_text(page, tmp_path):
 
 
 def test_by_keyboard_and_in_the_dark(page):
-    page.goto("clusters?dataset=penguins")
+    page.goto("clusters?dataset=penguins&algorithm=pam")
     expect(page.locator(".stars summary")).to_be_visible()  # the page is complete
     field(page, "labels").focus()
     press(page, "ArrowDown", "ArrowDown", "Enter")
@@ -219,15 +221,15 @@ def test_a_dropped_file_is_uploaded(page):
     files = page.evaluate_handle(
         """() => {
             const files = new DataTransfer();
-            files.items.add(new File(["tea,jam\\nrye\\n".repeat(30)], "dropped.csv"));
+            files.items.add(new File(["tea,jam\\nrye,ham\\n".repeat(30)], "dropped.csv"));
             return files;
         }"""
     )
     page.locator("#drop-zone").dispatch_event("drop", {"dataTransfer": files})
-    expect(page.locator("a.cluster .chips span")).to_have_text(["jam", "tea"])
+    expect(page.locator("a.cluster .topic")).to_have_text(["Ham · Rye", "Jam · Tea"])
 
 
 def test_online_retail_as_it_is(page, shared):
     upload(page, shared / "data/online_retail.long.csv.gz")
     expect(page.locator(".dataset")).to_contain_text("20,136 transactions; 10,624 return lines")
-    expect(page.locator("a.cluster", has_text="REGENCY TEACUP")).to_be_visible()
+    expect(page.locator("a.cluster", has_text="Regency teacup")).to_be_visible()

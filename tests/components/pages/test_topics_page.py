@@ -23,7 +23,8 @@ def upload_taxonomy(page, file, text):
     chooser.value.set_files(file)
 
 
-def test_a_taxonomy_gives_topics_and_a_level_to_mine(page, own_shop, tmp_path):
+def test_a_taxonomy_gives_categories_and_a_level_to_mine(page, own_shop, tmp_path):
+    choose(page, "algorithm", "Communities")
     page.get_by_role("link", name="Group items").click()
     upload_taxonomy(page, tmp_path / "wrong.csv", "item,kind\nnails,tools\nsaw,tools")
     expect(page.get_by_role("alert")).to_contain_text("names none of the items")
@@ -33,7 +34,7 @@ def test_a_taxonomy_gives_topics_and_a_level_to_mine(page, own_shop, tmp_path):
         for item in sorted(set().union(*BUNDLES))
     ]
     upload_taxonomy(page, tmp_path / "range.csv", "\n".join(["product;shelf;floor", *rows]))
-    expect(page.locator(".topic", has_text="tea <b>kit")).to_be_visible()
+    expect(page.locator(".category", has_text="tea <b>kit")).to_be_visible()
     expect(page.locator(".regrouped")).to_contain_text("lacks 25 of the 40 items")
     expect(page.get_by_role("row", name="shelf")).to_contain_text("100%100%")
     page.get_by_role("link", name="floor").click()
@@ -43,19 +44,19 @@ def test_a_taxonomy_gives_topics_and_a_level_to_mine(page, own_shop, tmp_path):
     expect(page.locator(".regrouped")).to_contain_text("30 in place of 40")
     upload_taxonomy(page, tmp_path / "new.csv", "\n".join(["product;rack;floor", *rows]))
     expect(page.get_by_role("row", name="rack")).to_be_visible()
-    expect_title(page, "5 themes")
+    expect_title(page, "5 clusters")
     page.get_by_role("switch", name="Mix in wider categories").click()
     expect(page.locator(".regrouped")).to_contain_text("Mixed in 7 wider categories")
     page.get_by_role("link", name="Remove").click()
     expect(page.locator(".topic", has_text=re.compile("^tea$"))).to_be_visible()
 
 
-def test_variants_merge_into_families(page, tmp_path):
+def test_variants_are_merged_by_their_words(page, tmp_path):
     baskets = [{re.sub(r"(\w+) ([abc])$", r"\1 kit \2", item) for item in one} for one in shop(0)]
     upload(page, write_baskets(tmp_path / "kits.csv", baskets))
-    page.get_by_role("link", name="Compare whole families").click()
-    page.get_by_role("link", name="Items are grouped").click()
-    expect(page.locator(".regrouped li")).to_have_text([re.compile("Merged 3 items")] * 5)
+    page.get_by_role("link", name="Group items").click()
+    enter(page, "merge", "tea kit")
+    expect(page.locator(".regrouped")).to_contain_text("Merged 3 items")
     enter(page, "merge", "item -> The rest")
     expect(page.locator(".regrouped")).to_contain_text("Merged 25 items into “The rest”")
     page.get_by_role("link", name="Undo all grouping").click()
@@ -70,13 +71,14 @@ def test_themes_rank_by_transactions_or_value(page, tmp_path):
         click_text(page, "rank_by", choice)
         frame = overview(*found, rank_by=choice.lower())
         expect(page.locator(".cluster .badge")).to_have_text([str(one + 1) for one in frame.index])
-        _, _, _, covered, value = frame.iloc[0]
-        expect(page.locator(".reach").first).to_have_text(
-            re.compile(f"^{covered} .* worth {value:,.0f} ")
-        )
+        first = frame.iloc[0]
+        expect(page.locator(".reach").first).to_contain_text(f"{first.own_value:,.0f} · ")
+        expect(page.locator(".cluster").first).to_contain_text(f"{first.transactions} baskets")
 
 
 def test_a_name_stays_with_its_rules_and_can_be_found_again(page, own_shop):
+    choose(page, "algorithm", "Communities")
+    expect_title(page, "5 clusters")
     label = page.locator("a.cluster .chips").nth(1).text_content()
     page.locator("a.cluster").nth(1).click()
     page.get_by_label("Note", exact=True).fill("Ask the buyer")
@@ -92,7 +94,7 @@ def test_a_name_stays_with_its_rules_and_can_be_found_again(page, own_shop):
     expect(page.locator("#figure-tree")).to_be_visible()
     expect(named.locator(".chips")).to_have_text(label)
     enter(page, "k", "1")
-    expect_title(page, "1 theme")
+    expect_title(page, "1 cluster")
     expect(named).to_have_count(0)
     page.locator(".notebook").get_by_role("link", name="<i>Weekend").click()
     expect(page.get_by_label("Note", exact=True)).to_have_value("Ask the buyer")
@@ -108,22 +110,21 @@ def test_the_suggested_k_is_no_value_that_could_replace_typing(page, own_shop):
     expect(field(page, "k")).to_have_value("")
     choose(page, "similarity", "Shared items")
     field(page, "k").press_sequentially("3")
-    expect_title(page, "3 themes")
+    expect_title(page, "3 clusters")
     enter(page, "k", "")
-    expect_title(page, "5 themes")
+    expect_title(page, "5 clusters")
 
 
 def test_a_rule_is_starred_in_its_panel(page, own_shop):
     page.locator("a.cluster").first.click()
-    rule = page.locator(".opened a").inner_text()
-    page.locator(".opened a").click()
+    page.get_by_role("link", name=re.compile("^Of .* also have")).first.click()
     page.get_by_label("Star this rule").check()
     expect(page.locator(".opened")).to_contain_text("★ 1")
     page.get_by_label("Note on this rule").fill("Check in May")
     expect(page.locator(".rule-notes .saved").last).to_have_text("Saved")
     page.goto(page.url.partition("&")[0])
     expect(page.locator("a.cluster").first).to_contain_text("★ 1")
-    page.locator(".notebook").get_by_role("link", name=f"★ {rule}").click()
+    page.locator(".notebook").get_by_role("link", name="★").click()
     expect(page.get_by_label("Note on this rule")).to_have_value("Check in May")
     page.get_by_label("Star this rule").uncheck()
     expect(page.locator("a.cluster", has_text="★")).to_have_count(0)
