@@ -4,6 +4,7 @@ from typing import Any
 
 from dash import html
 
+from ...core.data.wording import items_words
 from ...core.figures.style import cluster_colour
 from ...core.figures.theme_map import theme_map
 from ...core.finding_search.finding import percent, rule_sentence
@@ -125,6 +126,6 @@ def _of_rules(report: Report, one: ClusterSummary) -> list[Any]:
     return [
         html.P(f"Category: {one.category}" if is_new else "", className="note kind"),
         html.P(" · ".join(facts), className="note"),
-        chips(one.label.leading),
+        chips(items_words(report.data, one.label.leading)),
         html.P(rule_sentence(one.rule, report.noun)) if one.rule else None,
     ]

@@ -1,7 +1,7 @@
 """What both views of the map draw on: shapes, dots, texts, and the places that take a click."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import compress
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
@@ -29,9 +29,9 @@ class Focus:
     cluster: int | None = None
     subtheme: int | None = None  # -1 is the items in none
     item: str = ""
-    partners: Mapping[str, str] = field(default_factory=dict)  # item → what its line opens
-    found: Collection[str] = ()  # the items that a search names
-    faded: Collection[int] = ()  # clusters
+    partners: tuple[tuple[str, str], ...] = ()  # items of its rules, and what their lines open
+    found: frozenset[str] = frozenset()  # the items that a search names
+    faded: frozenset[int] = frozenset()  # clusters
 
 
 class Dots(NamedTuple):
@@ -45,6 +45,24 @@ class Dots(NamedTuple):
 
     def radii(self, spots: Sequence[Spot]) -> np.ndarray:
         return np.clip(self.unit * np.sqrt([spot.size for spot in spots]), self.least, LARGEST_DOT)
+
+
+class Mark(NamedTuple):
+    place: complex
+    radius: float
+    colour: str
+    words: str = ""
+    opens: str = ""
+
+
+def _markers(marks: list[Mark], edge: float) -> dict[str, Any]:
+    marker = {
+        "size": [round(2 * mark.radius, 1) for mark in marks],
+        "color": [mark.colour for mark in marks],
+        "opacity": 1,
+        "line": {"color": WHITE, "width": edge},
+    }
+    return scatter([mark.place for mark in marks], "markers", marker=marker)
 
 
 def shade(cluster: int, darker: float) -> str:
@@ -80,7 +98,7 @@ class Canvas:
         self.window = np.array([0, size.real, size, 1j * size.imag])
         self.letters = Lettering(self.window)
         self.shapes: list[dict[str, Any]] = []
-        self.marks: list[dict[str, Any]] = []
+        self.marks: list[Mark] = []
         self.targets: list[tuple[complex, str, str]] = []  # place, hover text, what it opens
 
     def at(self, points: Any) -> Any:
@@ -91,7 +109,18 @@ class Canvas:
     def traces(self) -> list[dict[str, Any]]:
         places, hovers, opens = zip(*self.targets, strict=True) if self.targets else ((),) * 3
         grid = scatter(places, "none", hoverinfo="text", hovertext=hovers, customdata=opens)
-        return [*self.shapes, grid, *self.marks, self.letters.trace()]
+        # Plotly's time goes with the number of traces, so the marks share two.
+        plain = [mark for mark in self.marks if not mark.opens]
+        live = [mark for mark in self.marks if mark.opens]
+        clicks = {"hoverinfo": "text", "customdata": [mark.opens for mark in live]}
+        clicks["hovertext"] = [wrapped(mark.words, 40) for mark in live]
+        return [
+            *self.shapes,
+            grid,
+            _markers(plain, 0),
+            _markers(live, 1) | clicks,
+            self.letters.trace(),
+        ]
 
     def title(self, region: Region) -> list[str]:
         """The parts of a region's title."""
@@ -140,20 +169,12 @@ class Canvas:
     def dots(self, spots: Sequence[Spot], looks: Dots) -> None:
         """Draw items. Later texts keep clear of those that take clicks."""
         radii, places = looks.radii(spots), [self.at(spot.place) for spot in spots]
-        marker = {
-            "size": (2 * radii).round(1).tolist(),
-            "color": looks.colour or shade(looks.cluster, 0.22),
-            "opacity": 0.95 if looks.takes_clicks else 0.7,
-            "line": {"color": WHITE, "width": 1 if looks.takes_clicks else 0},
-        }
-        trace = scatter(places, "markers", marker=marker)
+        colour = looks.colour or shade(looks.cluster, 0.22 if looks.takes_clicks else 0.12)
+        for spot, place, radius in zip(spots, places, radii.tolist(), strict=True):
+            opens = opening(looks.cluster, item=spot.item) if looks.takes_clicks else ""
+            self.marks.append(Mark(place, radius, colour, spot.words, opens))
         if looks.takes_clicks:
-            trace["hoverinfo"] = "text"
-            trace["hovertext"] = [wrapped(spot.words, 40) for spot in spots]
-            trace["customdata"] = [opening(looks.cluster, item=spot.item) for spot in spots]
             self.letters.reserve(np.array(places), radii * (0.9 + 0.9j))
-        if spots:
-            self.marks.append(trace)
 
     def clear_dots(self, spots: Sequence[Spot], looks: Dots) -> None:
         """Draw the items that no text covers."""

@@ -8,7 +8,7 @@ from ..clustering.layout import area, centroid, depth
 from ..summaries.cluster_map import ClusterMap, Region
 from ..theme_search.titles import short_name
 from .lettering import Line, broken
-from .map_canvas import MARKED, WHITE, Canvas, Dots, Focus, scatter, shade
+from .map_canvas import MARKED, Canvas, Dots, Focus, Mark, scatter, shade
 
 _LARGEST_DOT, _PIXELS_PER_DOT, _PIXELS_PER_NAME = 11, 260, 9_000
 _LARGE_PART, _LEADING = 0.11, 5
@@ -18,7 +18,7 @@ _BENDS = (0, 0.35, -0.35)
 
 def draw_overview(canvas: Canvas, drawn: ClusterMap, focus: Focus) -> None:
     regions = [region for one, region in drawn.regions.items() if one not in focus.faded]
-    for one in drawn.regions.keys() & set(focus.faded):
+    for one in drawn.regions.keys() & focus.faded:
         canvas.fade(drawn.regions[one])
     for region in regions:
         canvas.fill(region, 0.8)
@@ -43,8 +43,7 @@ def _write_title(canvas: Canvas, region: Region) -> None:
     room = canvas.room(outline, 6)
     room = room[(depth(outline, room) > 13) & canvas.letters.is_free(room, 9 + 9j)]
     for place in room[np.argsort(-room.imag + 0.4 * abs(room.real - centroid(outline).real))[:1]]:
-        marker = {"size": 18, "color": WHITE, "opacity": 0.9}
-        canvas.shapes.append(scatter([place], "markers", marker=marker))
+        canvas.marks.append(Mark(place, 9, shade(region.index, -0.88)))
         canvas.letters.write([Line(str(region.index + 1), 10.5, 700)], place, ink)
         canvas.letters.reserve(place, 10 + 10j)
 
@@ -74,9 +73,8 @@ def _bridge(canvas: Canvas, one: Region, other: Region, width: float) -> None:
             curve = starts[choice] + spans[choice] * (steps + 1j * bend * steps * (1 - steps))
             if canvas.letters.is_free(curve, 2 + 2j).all():
                 looks = {"line": {"color": _BRIDGE, "width": round(width, 1)}, "opacity": 0.7}
-                ends = {"color": _BRIDGE, "size": round(width + 4, 1)}
                 canvas.shapes.append(scatter(curve, "lines", **looks))
-                canvas.shapes.append(scatter(curve[[0, -1]], "markers", marker=ends))
+                canvas.marks += [Mark(end, width / 2 + 2, _BRIDGE) for end in curve[[0, -1]]]
                 canvas.letters.reserve(curve[::2], np.full(len(curve[::2]), 3 + 3j))
                 return
 

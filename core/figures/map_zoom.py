@@ -18,7 +18,9 @@ def zoomed_to(region: Region, focus: Focus) -> np.ndarray:
     """The points that must be in view."""
     if focus.subtheme is None:
         return region.outline
-    partners = (spot for part in region.parts for spot in part.spots if spot.item in focus.partners)
+    partners = (
+        spot for part in region.parts for spot in part.spots if spot.item in dict(focus.partners)
+    )
     return np.append(region.part(focus.subtheme).outline, [spot.place for spot in partners])
 
 
@@ -60,16 +62,17 @@ def _write_title(canvas: Canvas, region: Region, part: Part, opened: Part | None
 def _draw_item(canvas: Canvas, region: Region, part: Part, focus: Focus, dots: Dots) -> list[Spot]:
     """The open item, and a line to each item that one of its rules names. Return their spots."""
     spots = {spot.item: spot for one in region.parts for spot in one.spots}
+    opens = dict(focus.partners)
     own = spots.get(focus.item) or Spot(
         focus.item, capitalised(readable(focus.item)), 0, part.spare
     )
-    partners = [spots[item] for item in focus.partners if item in spots]
+    partners = [spots[item] for item in opens if item in spots]
     start, line = canvas.at(own.place), {"color": MARKED, "width": 2}
     for spot in partners:
         points = start + (canvas.at(spot.place) - start) * np.linspace(0, 1, 25)
         canvas.shapes.append(scatter(points[[0, -1]], "lines", line=line, opacity=0.5))
         hover = f"The rule with {wrapped(spot.words, 40)}"
-        canvas.targets += [(point, hover, focus.partners[spot.item]) for point in points[4:-4:2]]
+        canvas.targets += [(point, hover, opens[spot.item]) for point in points[4:-4:2]]
         canvas.letters.reserve(points, np.full(len(points), 1 + 1j))
     canvas.dots([own], dots._replace(unit=0, least=_OPEN_DOT, colour=MARKED))
     look = Line(own.words, 14, 700)

@@ -1,6 +1,7 @@
 """The map of themes or clusters, whole or zoomed to one theme, subtheme or item."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from ..clustering.layout import frame
 from ..summaries.cluster_map import ClusterMap
@@ -19,12 +20,19 @@ def theme_map(
     width: int = WIDTH,
 ) -> Sketch:
     """`names` are the user's own titles. A point's `customdata` opens what lies under it."""
-    focus, height = focus or Focus(), width * HEIGHT // WIDTH
+    return _drawing(drawn, frozenset((names or {}).items()), focus or Focus(), width)
+
+
+@lru_cache(maxsize=32)  # a page is drawn again and again while its other jobs run
+def _drawing(
+    drawn: ClusterMap, names: frozenset[tuple[int, str]], focus: Focus, width: int
+) -> Sketch:
+    height = width * HEIGHT // WIDTH
     if focus.cluster is not None and (region := drawn.regions.get(focus.cluster)):
-        canvas = Canvas(complex(width, height), zoomed_to(region, focus), 0.95, names or {})
+        canvas = Canvas(complex(width, height), zoomed_to(region, focus), 0.95, dict(names))
         draw_zoomed(canvas, drawn, region, focus)
     else:
-        canvas = Canvas(complex(width, height), frame(), 1, names or {})
+        canvas = Canvas(complex(width, height), frame(), 1, dict(names))
         draw_overview(canvas, drawn, focus)
     hidden = axis(visible=False, automargin=False)
     return sketch(

@@ -1,5 +1,6 @@
 """From what the user gave to the settings in force. No front end has defaults of its own."""
 
+import math
 from typing import Any
 
 from ..clustering.algorithms import ALGORITHMS
@@ -9,6 +10,7 @@ from .mining import MINE
 from .step import Options
 
 _SMALLEST_OBJECT_CLUSTER = 0.01
+_MOST_OF_RULES_ALONE = 12  # clusters
 
 
 def wants_themes(given: Options) -> bool:
@@ -38,8 +40,11 @@ def _theme_defaults(given: Options, data: Transactions) -> dict[str, Any]:
     with each other, and do better on a varied few.
     """
     algorithm = given.get("algorithm") or _algorithm(given, data)
+    # Rules that came alone have no baskets to tell their groups, and would fall into many.
+    few = min(math.ceil(len(data.items) ** 0.5), _MOST_OF_RULES_ALONE)
     return {
-        "sound": len(data) > 0,  # rules can come without their transactions
+        **({"k": few} if few and algorithm == "pam" and not len(data) else {}),
+        "sound": len(data) > 0,
         "merge_mirrors": True,
         "variety": algorithm in ALGORITHMS,
         "algorithm": algorithm,

@@ -119,7 +119,7 @@ def titles(clusters: Clusters, labels: Labels) -> tuple[str, ...]:
     uses = Counter(found)
 
     def title(topic: str, items: Sequence[str]) -> str:
-        if found.levels or not topic:
+        if found.levels or not topic or clusters.rules.data.layout == "table":
             return listed(items_words(clusters.rules.data, items[:_ITEMS_IN_TITLE]))
         rest = re.sub(rf"(?i)(?<!\S){re.escape(topic)}(?!\S)", "", items[0]).split()
         return f"{topic}: {' '.join(rest)}" if uses[topic] > 1 and rest else topic

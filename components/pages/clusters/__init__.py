@@ -120,7 +120,7 @@ def _results(analysis: Analysis) -> Any:
             beside, plots = detail(facts, opened)
         has_table = view["cluster"] == opened + 1 and facts.size(opened)
         below = [plots, rules_table(facts, opened) if has_table else None]
-    drawn = map_panel(facts, replace(focus, faded=set(facts.order) - set(best.kept)))
+    drawn = map_panel(facts, replace(focus, faded=frozenset(facts.order) - set(best.kept)))
     columns = [
         html.Div([drawn, under], className="stack map-column"),
         html.Div(beside, className="stack", id="cluster-column"),

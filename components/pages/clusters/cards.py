@@ -7,6 +7,7 @@ from typing import Any
 from dash import html
 
 from ....core.clustering.worth import RANKINGS
+from ....core.data.wording import items_words
 from ....core.figures.style import cluster_colour
 from ....core.ground.phrases import counted, shortened
 from ...controls import control
@@ -94,7 +95,9 @@ def summary(facts: Facts, cluster: int) -> html.Div:
     kind = "topic named" if facts.remark(cluster).name else "topic"
     parts.append(html.Span(facts.title(cluster), className=kind))
     if cluster >= 0:
-        parts.append(chips(facts.labels[cluster].leading, facts.labels.repeated))
+        data, labels = facts.clusters.rules.data, facts.labels
+        leading = items_words(data, labels[cluster].leading)
+        parts.append(chips(leading, items_words(data, labels.repeated)))
         if facts.topics.levels and not facts.level:
             parts.append(html.P(f"In {facts.summary[cluster].category}", className="note category"))
     return html.Div(parts, className="summary")

@@ -52,11 +52,11 @@ def theme_focus(facts: Facts, themes: ItemThemes, opened: int | None) -> Focus:
             if item != items[code]
         }
         place = int(themes.item_themes[code]), int(themes.item_subthemes[code])
-        return Focus(*place, items[code], partners)
+        return Focus(*place, items[code], tuple(partners.items()))
     subtheme = None if view["subtheme"] is None else view["subtheme"] - 1
     if opened is None or subtheme not in themes.item_subthemes[themes.item_codes(opened)]:
         subtheme = None
-    return Focus(opened, subtheme, found=set(themes.rules.data.names(found)))
+    return Focus(opened, subtheme, found=frozenset(themes.rules.data.names(found)))
 
 
 def found_items(facts: Facts, themes: ItemThemes) -> html.Section:

@@ -68,11 +68,12 @@ def test_texts_stay_in_view_and_clear_of_each_other(grocery, focus):
 
 
 def test_an_item_too_small_for_a_dot_is_drawn_when_it_is_open():
-    found = themes(as_data(planted(0, 2, per_theme=150)))
-    drawn, rarest = cluster_map(*found), list(found.clusters.own_items(0))[-1]
-    assert all(spot.item != rarest for part in drawn.regions[0].parts for spot in part.spots)
+    found = themes(as_data(planted(0, 2, per_theme=400)))
+    drawn = cluster_map(*found)
+    dotted = {spot.item for part in drawn.regions[0].parts for spot in part.spots}
+    rarest = max(found.clusters.own_items(0).keys() - dotted)
     leading = drawn.regions[0].parts[0].spots[0].item
-    figure = theme_map(drawn, focus=Focus(0, -1, rarest, {leading: "when=x"}))
+    figure = theme_map(drawn, focus=Focus(0, -1, rarest, ((leading, "when=x"),)))
     assert rarest.capitalize() in texts(figure)
     assert {"when": ["x"]} in opened_by(figure)
 
@@ -82,5 +83,5 @@ def test_clusters_of_rules_are_mapped_too(k):
     clusters = cluster(mine(as_data(shop(0)), 0.01, 0.1, 3), "items", k=k)
     drawn = cluster_map(clusters, clusters.label(), k - 1)
     assert len(drawn.regions) == min(k, MOST_CLUSTERS)
-    for focus in (Focus(faded={0}), Focus(k - 1)):
+    for focus in (Focus(faded=frozenset({0})), Focus(k - 1)):
         assert any(one["cluster"] == [str(k)] for one in opened_by(theme_map(drawn, focus=focus)))

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from ruleatlas.cli import main
-from ruleatlas.core import LimitError, cluster, mine, overview, read, themes
+from ruleatlas.core import LimitError, cluster, mine, overview, read, themes, write_rules
 from ruleatlas.core.clustering.labels import METHODS
 from ruleatlas.core.ground.notices import why_empty
 from ruleatlas.core.pipeline import CLUSTER, LABEL, Run
@@ -196,3 +196,10 @@ def test_new_baskets_get_their_theme():
     found = themes(as_data(planted(0, 3))).clusters
     new = read([["a00", "b01", "b02"], ["unknown"], ["c05", "unknown"]], layout="basket")
     assert [[*letters_of(found), ""][one] for one in found.basket_themes(new)] == ["b", "", "c"]
+
+
+def test_rules_without_their_baskets_get_a_few_clusters(tmp_path):
+    write_rules(mine(as_data(shop(0)), 0.02, 0.2), file := tmp_path / "rules.csv")
+    found = themes(file).clusters
+    assert (found.algorithm, found.rules.has_transactions) == ("pam", False)
+    assert 4 <= len(found) <= 7
