@@ -34,7 +34,7 @@ class ItemThemes(Clusters):
     Examples
     --------
     >>> from ruleatlas.core import themes
-    >>> found = themes([["tea", "milk"], ["nails", "saw"]] * 50).clusters
+    >>> found = themes([["tea", "milk"], ["nails", "saw"]] * 50, algorithm="themes").clusters
     >>> found.titles, found.line_shares.tolist()
     (('Milk · Tea', 'Nails · Saw'), [0.5, 0.5])
     """

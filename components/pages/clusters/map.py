@@ -36,7 +36,7 @@ def subtheme_title(facts: Facts, cluster: int, subtheme: int) -> str:
 
 
 def _trail(facts: Facts, focus: Focus) -> html.Ol:
-    steps = [(f"All {facts.summary.noun}s", facts.link(None))]
+    steps = [(f"Map of {facts.summary.noun}s", facts.link(None))]
     if focus.cluster is not None:
         steps.append((facts.title(focus.cluster), facts.link(focus.cluster)))
         if focus.subtheme is not None:

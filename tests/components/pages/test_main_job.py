@@ -226,7 +226,7 @@ def test_a_dropped_file_is_uploaded(page):
         }"""
     )
     page.locator("#drop-zone").dispatch_event("drop", {"dataTransfer": files})
-    expect(page.locator("a.cluster .topic")).to_have_text(["Ham · Rye", "Jam · Tea"])
+    expect(page.locator("a.cluster .topic")).to_have_text(["ham and rye", "jam and tea"])
 
 
 def test_online_retail_as_it_is(page, shared):

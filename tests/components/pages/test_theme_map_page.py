@@ -28,7 +28,7 @@ def test_the_map_zooms_from_theme_to_rule_and_back(page, tmp_path):
     trail = page.locator(".trail li")
 
     click_on_map(page, "Soap")
-    expect(trail).to_have_text(["All themes", "Soap"])
+    expect(trail).to_have_text(["Map of themes", "Soap"])
     page.get_by_label("Name", exact=True).fill("<i>Bath")
     trail.get_by_role("link").click()
     expect(page.locator("#figure-map")).to_contain_text("<i>Bath")
