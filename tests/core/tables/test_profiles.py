@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from ruleatlas.core import LimitError, mine, read, screen
@@ -100,3 +101,34 @@ def test_a_questionnaire_gives_groups_of_questions(seed):
 def test_the_five_personality_factors(shared):
     found = profiles(mine(read(shared / "data" / "bfi.table.csv.gz"), 0.2, 0.7, 2))
     assert groups(found) == ["".join(f"{name}{n}" for n in range(1, 6)) for name in "ACENO"]
+
+
+def test_a_column_on_a_shorter_scale_is_no_question():
+    steps = {"Strongly disagree": 1, "Disagree": 2, "Neutral": 3, "Agree": 4, "Strongly agree": 5}
+    frame = answers(0).map(steps.get)
+    frame["children"] = frame["A1"].clip(upper=4)
+    frame.loc[::5, "children"] = 1
+    assert groups(profiles_of(frame)) == ["A0A1A2A3", "B0B1B2B3", "C0C1C2C3"]
+
+
+def test_a_profile_of_most_rows_is_split_even_by_a_weak_tie():
+    rng = np.random.default_rng(0)
+    kind, side = rng.random(6_000) < 0.2, rng.random(6_000) < 0.5
+    noisy = {"a": (kind, 0.05), "b": (kind, 0.05), "c": (side, 0), "d": (side, 0.43)}
+    frame = pd.DataFrame(
+        {name: np.where(of ^ (rng.random(6_000) < p), "x", "y") for name, (of, p) in noisy.items()}
+    )
+    assert profiles_of(frame).coverage.max() < 0.5 * len(frame)
+
+
+def test_rows_are_not_lost_to_a_cut_of_a_half_empty_column():
+    rng = np.random.default_rng(0)
+    size = rng.normal(size=2_000)
+    frame = pd.DataFrame({name: size + rng.normal(0, 1.5, 2_000) for name in "abc"}).round(2)
+    frame["size"] = np.where(rng.random(2_000) < 0.25, np.nan, size.round(2))
+    assert profiles_of(frame).in_any > 0.9 * len(frame)
+
+
+def test_a_column_that_restates_the_outcome_describes_no_profile():
+    frame = customers(0).assign(account=lambda f: f["churn"].map({"Yes": "closed", "No": "open"}))
+    assert "account" not in str(profiles_of(frame, outcome="churn=Yes").profiles)
