@@ -11,11 +11,11 @@ from ..finding_search.candidates import MIN_COUNT
 from ..finding_search.finding import noun_for
 from ..finding_search.search import transactions_of
 from ..ground.errors import SettingError
-from ..ground.memo import remembered
 from ..ground.settings import Settings, setting
 from ..ground.signatures import takes
+from .cluster_shares import compare_clusters, covered_by
 from .difference import KINDS, Difference, Segments
-from .shares import Sample, Tests, compare_items, compare_shares, mask_matrix
+from .shares import Sample, Tests, compare_items, compare_shares
 from .splits import Split, split_by
 from .strengths import compare_rules, pair_keys
 
@@ -91,12 +91,8 @@ def contrast(
         tests["plain"] = _plain_shares(sample, items[~tests["items"].passes])
     elif with_rules:
         tests["rules"] = compare_rules(data, is_member, sample, items)
-    if isinstance(source, Clusters) and (covered := _covered(source, by, skipped)):
-        # A cluster's own items stay in the size: without them it could say who holds the cluster.
-        own = np.concatenate([source.item_codes(cluster) for cluster in covered])
-        held = mask_matrix(mask[is_member] for mask in covered.values())
-        resized = sample.without(np.setdiff1d(settled, own))
-        tests["clusters"] = compare_shares(resized, np.array(list(covered)), held)
+    if isinstance(source, Clusters) and (covered := covered_by(source, by, skipped)):
+        tests["clusters"] = compare_clusters(source, covered, is_member, sample, settled)
 
     rows = {kind: _clearest(found) for kind, found in tests.items()}
     listed = {
@@ -168,21 +164,3 @@ def _difference(data: Transactions, kind: str, tests: Tests, row: int) -> Differ
         ratio = hits[0] * totals[1] / (hits[1] * totals[0]) if hits[1] else np.inf
     counts = tuple(hits), tuple(totals)
     return Difference(antecedent, consequent, cluster, *counts, ratio, p_value, at_equal_size)
-
-
-@remembered
-def _covered(clusters: Clusters, by: str, skipped: tuple[int, ...]) -> dict[int, np.ndarray]:
-    """Each cluster's transactions. What names the column `by` would differ by definition."""
-    if skipped and clusters.follows_paper:
-        rules, distinct = clusters.rules, clusters.rules.distinct
-        is_fair = ~np.isin(distinct.items, skipped).any(axis=1)
-        group = np.where(is_fair, clusters.groups[distinct.first_rule], -1)
-        return {
-            cluster: rules.covers.holding_any(distinct.patterns[group == cluster])
-            for cluster in range(len(clusters))
-        }
-    return {
-        cluster: clusters.covered(cluster)
-        for cluster in range(len(clusters))
-        if all(one["column"] != by for one in clusters.details(cluster).get("conditions", ()))
-    }

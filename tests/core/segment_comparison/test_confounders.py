@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from ruleatlas.core import segments
+from ruleatlas.core import segments, themes
 from ruleatlas.core.statistics.contrast import design_effects
 from tests.core.segment_comparison.making import (
     ITEMS,
@@ -73,6 +73,17 @@ def test_the_same_baskets_with_a_bag_differ_in_the_bag_alone():
     found = compared(*with_bags(rng, held, held))
     assert [one.consequent for one in found.items] == [(EXTRA,)]
     assert found.verdict(found.items[0]) == "only in South"
+
+
+def test_a_theme_does_not_differ_by_one_item():
+    rng = np.random.default_rng(0)
+    north, south = (with_pair(rng, orders(rng), [10, 11, 12], 0.1) for _ in range(2))
+    goes_along = rng.random(len(south)) < np.where(south[:, 10], 0.9, 0.2)
+    data = stores(with_item(north, np.zeros(len(north), bool)), with_item(south, goes_along))
+    clusters = themes(data).clusters
+    assert clusters.item_themes[ITEMS] == clusters.item_themes[10] >= 0
+    found = segments(clusters, by="store")
+    assert (found.items[0].consequent, found.clusters) == ((EXTRA,), ())
 
 
 def test_a_smaller_difference_shows_beside_a_bag():
