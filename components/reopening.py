@@ -47,8 +47,6 @@ def save(
             raise InputError("Its results are not ready yet. Try again in a moment.") from None
         if rules is None:
             raise InputError(f"There are no rules to save. {unfinished.job.message}") from None
-    if clusters and not clusters.follows_paper:  # their cards show a label only if one is named
-        settings["labels"] = view["labels"]
     apart = dict.fromkeys(DATASET_SETTINGS) | _LEAVING
     address = changed(analysis.view.with_shown_rules().link(), settings | apart)
     return store.library.save(name, address, dataset_settings(analysis), rules, clusters, replaced)
