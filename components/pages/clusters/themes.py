@@ -85,8 +85,8 @@ def theme_cards(facts: Facts, themes: ItemThemes, best: Best) -> list[Any]:
         if stability and stability.verdict(one) == "tentative":
             tags.append("tentative")
         title = html.Span(facts.title(one), className="topic named" if remark.name else "topic")
-        # The label is the paper's way to name a cluster, so it shows once a method is picked.
-        is_labelled = facts.view["labels"] is not None
+        # The label is the paper's way to name a cluster, so it shows once one of those is picked.
+        is_labelled = facts.view["labels"] not in (None, "distinctive")
         leading, others = told.reach_texts(themes, one)
         return [
             html.Div([badge(one), title], className="summary"),
