@@ -151,7 +151,8 @@ class Clusters(Plotted):
         labels = label_members(self._shown, settings)
         if self.follows_paper and self.unrelated.any():
             whole = Scored.of(self._whole, labels.method, settings.label_size)
-            labels = replace(labels, **whole.figures, weighted_identification=whole.by_rules)
+            figures: dict[str, Any] = whole.figures | {"weighted_identification": whole.by_rules}
+            labels = replace(labels, **figures)
         of_rules = iter(labels)
         each = (
             next(of_rules) if size else self._label_by_items(one, settings.label_size)

@@ -1,4 +1,4 @@
-"""What the transactions of each cluster are worth, and the clusters in order of that."""
+"""What the transactions of each cluster are worth."""
 
 from dataclasses import dataclass
 
@@ -66,18 +66,3 @@ def worth(clusters: Clusters) -> Worth:
 def _sum(amounts: np.ndarray) -> float:
     """Sorted, so that rounding does not depend on the order of the rows."""
     return float(np.sort(amounts).sum())
-
-
-def rankings(clusters: Clusters) -> list[str]:
-    """Those of `RANKINGS` that the data allows."""
-    rules = clusters.rules
-    has = {"transactions": rules.has_transactions, "value": rules.data.amounts, "rules": True}
-    return [key for key in RANKINGS if has[key]]
-
-
-def ranked(clusters: Clusters, by: str, values: Worth | None = None) -> list[int]:
-    """The clusters' numbers, the highest first. Without transactions, size stands in for them."""
-    merits = clusters.coverage if clusters.rules.has_transactions else clusters.sizes
-    if by != "transactions":
-        merits = (values or worth(clusters)).values if by == "value" else clusters.sizes
-    return np.argsort(-merits, kind="stable").tolist()

@@ -186,7 +186,7 @@ class Canvas:
         self, spots: Sequence[Spot], looks: Dots, outline: np.ndarray, size: float, most: int
     ) -> list[Spot]:
         """Draw and name the first few items that have room for it, and return them."""
-        named = []
+        named: list[Spot] = []
         for spot, radius in zip(spots[: 3 * most], looks.radii(spots), strict=False):
             place, half = np.array([self.at(spot.place)]), radius * (1 + 1j)
             is_free = len(named) < most and self.letters.is_free(place, half)[0]

@@ -170,7 +170,7 @@ def _spread(outline: np.ndarray, points: np.ndarray, count: int) -> np.ndarray:
 
 def _strongest(links: np.ndarray) -> tuple[Link, ...]:
     """Each theme's link with the most rules, and then the strongest of the rest."""
-    every = [Link(*pair, int(links[tuple(pair)])) for pair in np.argwhere(np.triu(links)).tolist()]
+    every = [Link(a, b, int(links[a, b])) for a, b in np.argwhere(np.triu(links)).tolist()]
     most = links.max(axis=1, initial=0)
     every.sort(key=lambda link: (link.rules < min(most[link.one], most[link.other]), -link.rules))
     return tuple(every[: int(_LINKS_PER_REGION * len(links))])

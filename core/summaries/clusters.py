@@ -81,7 +81,7 @@ class ClusteringSummary:
         if by == "value":
             if self.worth is None:
                 raise SettingError(Worth.MISSING)
-            return [one.details.get("own_value", one.value) for one in self]
+            return [one.details.get("own_value", one.value) or 0.0 for one in self]
         return [one.size if by == "rules" else one.transactions or one.size for one in self]
 
     def ranked(self, by: str) -> list[ClusterSummary]:

@@ -105,7 +105,11 @@ class Namer:
 
     def _phrase(self, items: list[int], theme: list[int], least: float = _COMMON_PHRASE) -> Name:
         """Words that the leading items share with others, and that are rare in other themes."""
-        total, counts, spellings = self._weights[items].sum(), self._data.item_counts, {}
+        total, counts, spellings = (
+            self._weights[items].sum(),
+            self._data.item_counts,
+            dict[Phrase, str](),
+        )
         for item in items[_LEADING - 1 :: -1]:
             spellings |= phrases_of(readable(self._names[item]))
         candidates = []

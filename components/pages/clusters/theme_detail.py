@@ -27,6 +27,7 @@ _BEST_RULES, _MOST_ITEMS = 5, 60
 
 
 def beside_map(facts: Facts, themes: ItemThemes, one: int, focus: Focus) -> list[Any]:
+    parts: list[Any]
     if focus.item:
         parts = _item(facts, themes, focus.item)
     elif focus.subtheme is not None:
