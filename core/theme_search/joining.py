@@ -3,7 +3,8 @@
 import numpy as np
 
 from ..compiled.intrinsics import zeroed
-from ..compiled.kernels import kernel
+from ..compiled.kernels import at_once, kernel
+from ..compiled.kernels import shares as thread_shares
 from ..data.itemsets import renumbering
 from ..data.transactions import Transactions
 from .grouping import LOYALTY, membership
@@ -31,8 +32,15 @@ def with_rare_items(
 
     shares = pairs.lines[:, :-1] @ held / pairs.lines.sum(axis=1, keepdims=True).clip(1)
     shares = np.round(shares / WEIGHT_STEP) * WEIGHT_STEP
-    excess, variance = np.zeros((2, len(rare), held.shape[1]))
-    _add_ties(*Baskets.of(data), themes, renumbering(rare, len(themes)), shares, excess, variance)
+    baskets, row_of = Baskets.of(data), renumbering(rare, len(themes))
+    parts = np.array_split(baskets.chosen, len(thread_shares(len(baskets.chosen))))
+    sums = np.zeros((len(parts), 2, len(rare), held.shape[1]))
+
+    def add(part: int) -> None:
+        _add_ties(*baskets._replace(chosen=parts[part]), themes, row_of, shares, *sums[part])
+
+    at_once(add, range(len(parts)))
+    excess, variance = sums.sum(axis=0)
     deviations = excess / np.sqrt(variance.clip(1e-9))
     if earlier is not None:
         stays = (earlier[rare, None] == np.arange(held.shape[1])) & (deviations > 0)
@@ -72,10 +80,16 @@ def _add_ties(
             held[themes[codes[at]] + 1] += 1
         for at in range(start, stop if held[0] else start):
             row = row_of[codes[at]]
-            for theme in range(count if row >= 0 else 0):
-                expected = (stop - start - 1) * shares[band[basket], theme]
-                excess[row, theme] += weight * (held[theme + 1] - expected)
-                variance[row, theme] += weight * weight * expected
+            if row >= 0:
+                own_excess, own_variance, own_shares = (
+                    excess[row],
+                    variance[row],
+                    shares[band[basket]],
+                )
+                for theme in range(np.uint64(count)):
+                    expected = (stop - start - 1) * own_shares[theme]
+                    own_excess[theme] += weight * (held[theme + np.uint64(1)] - expected)
+                    own_variance[theme] += weight * weight * expected
         for theme in range(count + 1):
             held[theme] = 0
 

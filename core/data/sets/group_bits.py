@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ...compiled.kernels import spans
+from ...compiled.kernels import kernel, spans
 from ..transactions import Transactions
 from .covers import ItemBits
 
@@ -19,6 +19,11 @@ class GroupBits:
         self._data, self._items, self._groups = data, items, groups
         fits = len(items) * sum(map(len, groups)) <= _BITS_KEPT
         self._whole = ItemBits.pack(data, items, groups) if fits else None
+        if not fits:
+            # Packing reads a copy in the groups' order several times as fast as the original.
+            self._data = _only(data, items, np.concatenate(groups))
+            ends = np.cumsum([len(group) for group in groups])
+            self._groups = np.split(np.arange(ends[-1]), ends[:-1])
 
     def count_by_group(
         self,
@@ -34,3 +39,30 @@ class GroupBits:
                     :, 0
                 ]
         return np.ascontiguousarray(counts.T)
+
+
+def _only(data: Transactions, items: np.ndarray, transactions: np.ndarray) -> Transactions:
+    """Some transactions, with only some items."""
+    is_kept = np.zeros(len(data.items), bool)
+    is_kept[items] = True
+    offsets = np.zeros(len(transactions) + 1, np.int64)
+    codes = np.empty(data.sizes[transactions].sum() + 1, np.int32)  # unused pages cost nothing
+    _copy_kept(data.offsets, data.codes, transactions, is_kept, offsets, codes)
+    return Transactions(data.items, offsets, codes[: offsets[-1]])
+
+
+@kernel
+def _copy_kept(
+    offsets: np.ndarray,
+    codes: np.ndarray,
+    transactions: np.ndarray,
+    is_kept: np.ndarray,
+    new_offsets: np.ndarray,
+    new_codes: np.ndarray,
+) -> None:
+    count = 0
+    for place, transaction in enumerate(transactions):
+        for at in range(offsets[transaction], offsets[transaction + 1]):
+            new_codes[count] = codes[at]
+            count += is_kept[np.uint32(codes[at])]
+        new_offsets[place + 1] = count
