@@ -3,6 +3,7 @@
 from ...core.pipeline import CLUSTER
 from ...core.pipeline.report import ReportSettings
 from ...core.summaries.narrowing import narrowed_by
+from ...core.theme_search.titles import capitalised
 from ...service.storage.picks import Pick
 from ..analysis import Analysis
 from ..exhibits import offering
@@ -52,4 +53,5 @@ def _exhibit(analysis: Analysis, pick: Pick) -> Exhibit:
         return Exhibit(pick.kind, pick.title, _GONE, None, pick.line, is_missing=True)
     own = narrowed_by(analysis)
     doubts = tuple(text for text in narrowed_by(there) if text not in own)
-    return Exhibit(pick.kind, offer.subject.title, offer.text, offer.picture, pick.line, doubts)
+    title = capitalised(offer.subject.title) if pick.kind == "finding" else offer.subject.title
+    return Exhibit(pick.kind, title, offer.text, offer.picture, pick.line, doubts)

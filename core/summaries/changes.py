@@ -6,11 +6,9 @@ from typing import Any
 
 from ..change_detection.change import Changes, ItemChange, day_text
 from ..change_detection.recheck import Recheck
-from ..data.wording import items_words
 from ..finding_search.finding import percent
-from ..ground.phrases import listed
 from ..saving.identity import Sides
-from .headlines import Headline, first_few
+from .headlines import Headline, first_few, items_title
 from .segments import DifferenceSection, DifferenceSummary, summary_of
 
 _TIED = "by more than the two items' own popularity explains."
@@ -82,9 +80,8 @@ def recheck_summaries(found: Changes, rules: Iterable[Sides] = ()) -> list[Reche
     for sides in rules:
         if set(data.items).issuperset(sides.antecedent + sides.consequent):
             check = found.recheck(*sides)
-            left, right = (listed(items_words(data, side)) for side in sides)
             link = "seldom with" if check.is_avoidance else "with"
-            told.append(RecheckSummary(f"{left} {link} {right}", check))
+            told.append(RecheckSummary(items_title(data, *sides, link=link), check))
     return told
 
 

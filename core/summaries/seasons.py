@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..change_detection.season import Season, Seasons
-from ..data.wording import item_words
 from ..finding_search.finding import times
 from ..ground.phrases import counted, listed
-from .headlines import Headline, first_few
+from .headlines import Headline, first_few, items_title
 
 _TWO_YEARS = 24
 
@@ -26,7 +25,7 @@ def season_summaries(
     return [
         SeasonSummary(
             one,
-            item_words(found.data, one.item) if one.cluster is None else titles[one.cluster],
+            items_title(found.data, [one.item]) if one.cluster is None else titles[one.cluster],
             found.sentence(one),
         )
         for one in seasons
@@ -50,7 +49,7 @@ def month_caption(found: Seasons) -> str:
     """How to read `figures.seasons.themes_by_month`."""
     return (
         f"Each {found.group}'s share of the month's {found.theme_noun}s, in percent. "
-        f"A month is darker the more it exceeds the {found.group}'s usual share."
+        f"The stronger the colour, the more a month exceeds the {found.group}'s usual share."
     )
 
 

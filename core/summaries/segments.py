@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..data.wording import items_words
 from ..ground.phrases import listed
 from ..segment_comparison.difference import Difference, Segments
 from ..segment_comparison.places import Places
-from .headlines import Headline, first_few
+from .headlines import Headline, first_few, items_title
 
 _MOST_NAMED = 3
 
@@ -66,8 +65,8 @@ def segment_sections(found: Segments, most: int, titles: Sequence[str]) -> list[
 
 
 def summary_of(found: Segments, one: Difference, titles: Sequence[str]) -> DifferenceSummary:
-    sides = (listed(items_words(found.data, side)) for side in (one.antecedent, one.consequent))
-    title = " with ".join(filter(None, sides)) if one.cluster is None else titles[one.cluster]
+    sides = one.antecedent, one.consequent
+    title = items_title(found.data, *sides) if one.cluster is None else titles[one.cluster]
     return DifferenceSummary(one, title, found.sentence(one), found.verdict(one))
 
 

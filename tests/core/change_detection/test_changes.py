@@ -101,6 +101,19 @@ def test_a_new_name_for_a_stock_code_is_no_launch():
     }
 
 
+def test_names_in_capitals_are_calmed_in_titles_only():
+    old, new = (
+        [[item, "BREAD ROLL"], ["JAM TART"], ["BREAD ROLL"]] * 50 for item in ("TEA BAG", "B12")
+    )
+    entries = [
+        one for part in change_sections(changes(old, new), 5, ["x"] * 9)[1:] for one in part.entries
+    ]
+    assert [(one.title, one.difference.consequent) for one in entries] == [
+        ("B12", ("B12",)),
+        ("Tea bag", ("TEA BAG",)),
+    ]
+
+
 def test_a_launch_does_not_change_the_rules_of_other_items():
     """Item 30 sells mostly before the launch, so it only seems to have shunned the new one."""
     rng, number = np.random.default_rng(0), np.arange(6000)
