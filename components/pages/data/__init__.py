@@ -14,6 +14,7 @@ from ...figures import graph
 from ...importing import rules_figures, rules_file_panel
 from ...status import or_status
 from ...widgets import button_link, figures_row, heading, icon, panel
+from ..drivers import outcome_offer
 from ..library.versions import versions_panel
 from ..taxonomy import can_regroup, taxonomy_panel
 from .ranges import ranges_panel
@@ -33,9 +34,12 @@ def draw(analysis: Analysis) -> list[Any]:
         ]
     dataset = analysis.store.datasets.get(analysis.view["dataset"])
     onward = button_link("See the clusters", analysis.view.on("clusters").link())
+    shown = (_rules_file if analysis.rules_step is READ_RULES else _transactions)(analysis)
+    data = analysis.peek(READ)
+    offer = outcome_offer(analysis, data) if data is not None and data.columns else None
     return [
-        html.Div([heading(dataset.name, dataset.about), onward], className="title-row"),
-        *(_rules_file if analysis.rules_step is READ_RULES else _transactions)(analysis),
+        html.Div([heading(dataset.name, dataset.about), offer, onward], className="title-row"),
+        *shown,
         html.H2("Open other data"),
         *_chooser(analysis),
     ]
@@ -48,7 +52,8 @@ def _transactions(analysis: Analysis) -> list[Any]:
     if data is not None:
         if data.columns:
             parts += [restating_panel(analysis), ranges_panel(analysis, data)]
-        parts += [taxonomy_panel(analysis) if can_regroup(analysis) else None, _charts(data)]
+        parts.append(taxonomy_panel(analysis) if can_regroup(analysis) else None)
+        parts.append(None if data.columns else _charts(data))
     return parts
 
 
