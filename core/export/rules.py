@@ -39,6 +39,11 @@ def write_rules(
     labels : Labels, optional
         The clusters' labels, if not the default ones.
 
+    Returns
+    -------
+    None
+        An earlier file of that name is replaced only once the new one is whole.
+
     Examples
     --------
     >>> from tempfile import mkdtemp
