@@ -42,10 +42,11 @@ def worth(clusters: Clusters) -> Worth:
 
     Examples
     --------
-    >>> from ruleatlas.core import themes
-    >>> found = worth(themes("assets/samples/grocery.csv.gz").clusters)
-    >>> bool(found.values.max() < found.total)
-    True
+    >>> import pandas as pd
+    >>> lines = {"order": [1, 1, 2, 2, 3], "item": ["tea", "jam"] * 2 + ["rye"], "price": 2.5}
+    >>> data = read(pd.DataFrame(lines), layout="long", key_columns="order", item_columns="item")
+    >>> worth(cluster(mine(data), k=1)).values.tolist()
+    [10.0]
     """
     data = clusters.rules.data
     if data.amounts is None:

@@ -27,6 +27,10 @@ def write_bundles(clusters: Clusters, path: FileName, labels: Labels | None = No
     labels : Labels, optional
         By default those of `clusters.label()`.
 
+    Returns
+    -------
+    None
+
     Examples
     --------
     >>> import tempfile

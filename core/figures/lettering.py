@@ -84,12 +84,15 @@ class Lettering:
             np.append(self._halves, half),
         )
 
-    def write(self, lines: Sequence[Line], middle: complex, colour: str) -> None:
+    def write(
+        self, lines: Sequence[Line], middle: complex, colour: str, margin: complex = 0
+    ) -> None:
+        """Later texts keep `margin` further away than usual."""
         top = middle + 1j * half_size(lines).imag
         for line in lines:
             height = 1j * LINE_HEIGHT * line.size
             self._written.append((top - height / 2, line, colour))
-            self.reserve(top - height / 2, (line.width + 6 + height) / 2 + 0.5j)
+            self.reserve(top - height / 2, (line.width + 6 + height) / 2 + 0.5j + margin)
             top -= height
 
     def fit(
@@ -98,13 +101,14 @@ class Lettering:
         middles: np.ndarray,
         outline: np.ndarray,
         colour: str,
+        margin: complex = 0,
     ) -> bool:
         """Write the first choice that has room within an outline, at the first such place."""
         for lines in choices:
             ends = middles[:, None] + corners(lines)
             is_inside = np.minimum(depth(outline, ends), depth(self._window, ends)).min(axis=1) > 2
             if (fits := is_inside & self.is_free(middles, half_size(lines))).any():
-                self.write(lines, middles[fits.argmax()], colour)
+                self.write(lines, middles[fits.argmax()], colour, margin)
                 return True
         return False
 

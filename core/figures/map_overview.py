@@ -1,6 +1,7 @@
 """The whole map: every region with its title, and bridges between them."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 
@@ -10,8 +11,8 @@ from ..theme_search.titles import short_name
 from .lettering import Line, broken
 from .map_canvas import MARKED, Canvas, Dots, Focus, Mark, scatter, shade
 
-_LARGEST_DOT, _PIXELS_PER_DOT, _PIXELS_PER_NAME = 11, 260, 9_000
-_LARGE_PART, _LEADING = 0.11, 5
+_LARGEST_DOT, _PIXELS_PER_DOT, _PIXELS_PER_NAME = 11, 260, 11_000
+_LARGE_PART, _LEADING, _NAMED_DOT = 0.11, 4, 4
 _BRIDGE, _BRIDGE_INSET, _LONGEST_BRIDGE = "#66707D", 11, 300
 _BENDS = (0, 0.35, -0.35)
 
@@ -35,7 +36,8 @@ def draw_overview(canvas: Canvas, drawn: ClusterMap, focus: Focus) -> None:
 
 def _write_title(canvas: Canvas, region: Region) -> None:
     outline, ink = canvas.at(region.outline), shade(region.index, 0.88)
-    if not canvas.letters.fit(_titles(canvas, region), canvas.room(outline, 7)[:16], outline, ink):
+    places = canvas.room(outline, 7)[:16]
+    if not canvas.letters.fit(_titles(canvas, region), places, outline, ink, margin=5 + 4j):
         first = Line(short_name(canvas.title(region)[0], 32), 11, 700)
         canvas.letters.write(broken(first, 0.8 * np.ptp(outline.real)), centroid(outline), ink)
 
@@ -89,7 +91,7 @@ def _near_edge(canvas: Canvas, region: Region, towards: Region) -> np.ndarray:
 
 def _draw_inside(canvas: Canvas, region: Region, focus: Focus, unit: float) -> None:
     """The leading items and the larger subthemes, as far as the title leaves room."""
-    outline, title, dots = (
+    outline, said, dots = (
         canvas.at(region.outline),
         canvas.title(region),
         Dots(region.index, unit, 1.3),
@@ -99,12 +101,13 @@ def _draw_inside(canvas: Canvas, region: Region, focus: Focus, unit: float) -> N
     canvas.dots(found, Dots(region.index, 0, 4, takes_clicks=True, colour=MARKED))
     for part in region.parts:
         is_large = part.index >= 0 and area(part.outline) > _LARGE_PART * area(region.outline)
-        if is_large and part.title not in title:
-            canvas.caption(
-                canvas.at(part.outline), Line(part.title, 10.5, 600), shade(region.index, 0.62)
-            )
-    leading = (spot for part in region.parts for spot in part.spots[:_LEADING])
-    others = sorted((x for x in leading if x.words not in title), key=lambda spot: -spot.size)
+        if is_large and part.title not in said:
+            line = Line(part.title, 10.5, 600)
+            if canvas.caption(canvas.at(part.outline), line, shade(region.index, 0.62)):
+                said.append(part.title)
+    leading = [spot for part in region.parts for spot in part.spots[:_LEADING]]
+    large = compress(leading, dots.radii(leading) > _NAMED_DOT)
+    others = sorted((spot for spot in large if spot.words not in said), key=lambda spot: -spot.size)
     named = canvas.named_dots(others, dots, outline, 9.5, int(area(outline) / _PIXELS_PER_NAME))
     rooms = (int(area(canvas.at(part.outline)) / _PIXELS_PER_DOT) + 1 for part in region.parts)
     spots = [x for part, room in zip(region.parts, rooms, strict=True) for x in part.spots[:room]]

@@ -103,7 +103,8 @@ def without_rules_text(themes: ItemThemes, theme: int) -> str:
 
 def rule_text(themes: ItemThemes, rule: Rule) -> str:
     left, right = (
-        listed([readable(item) for item in side]) for side in (rule.antecedent, rule.consequent)
+        listed([f"“{readable(item)}”" for item in side])
+        for side in (rule.antecedent, rule.consequent)
     )
     baskets = counted(rule.n_a, noun_for(themes.rules.data))
     return f"Of {baskets} with {left}, {percent(rule.n_ab / rule.n_a)} also have {right}."

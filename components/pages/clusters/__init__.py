@@ -15,7 +15,6 @@ from ....core.pipeline.analysis import GROUPINGS, takes_k
 from ....core.tables.profiles import Profiles
 from ...analysis import Analysis
 from ...controls import control
-from ...fees import fees_notice
 from ...figures import graph
 from ...scope import no_rules, scope_bar
 from ...status import or_status
@@ -69,7 +68,7 @@ def _controls(analysis: Analysis, clusters: Clusters | None) -> html.Div:
     )
     if algorithm in GROUPINGS:  # these compare no rules, so a similarity leads to PAM
         similarity = control(
-            "similarity", None, also={"algorithm": None}, placeholder="Pick one to use PAM"
+            "similarity", None, also={"algorithm": None}, placeholder="Switches to PAM"
         )
     else:
         similarity = control(
@@ -128,7 +127,6 @@ def _results(analysis: Analysis) -> Any:
     return [
         notices(facts.summary.warnings, kind="warning"),
         html.Div(columns, className="atlas with-map"),
-        fees_notice(analysis, clusters.rules.data.screening),
         *below,
     ]
 

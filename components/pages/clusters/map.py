@@ -10,6 +10,7 @@ from ....core.summaries.cluster_map import cluster_map
 from ....core.summaries.themes import OTHER_ITEMS
 from ....core.theme_search.titles import capitalised, readable
 from ...controls import control
+from ...fees import fees_notice
 from ...figures import graph
 from .facts import Facts
 
@@ -26,6 +27,7 @@ def map_panel(facts: Facts, focus: Focus) -> html.Section:
         html.Div(head, className="map-head"),
         graph("map", theme_map(drawn, names, focus), f"Map of the {facts.summary.noun}s"),
         html.P(f"{drawn.legend} Click to zoom in.", className="note"),
+        fees_notice(facts.analysis, facts.clusters.rules.data.screening),
     ]
     return html.Section(parts, className="panel map")
 

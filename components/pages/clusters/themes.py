@@ -15,6 +15,7 @@ from ....core.pipeline.changes import SEASONS
 from ....core.pipeline.topics import STABILITY
 from ....core.summaries import themes as told
 from ....core.theme_search.themes import ItemThemes
+from ....core.theme_search.titles import capitalised, readable
 from ....service.store import Unfinished
 from ...theme_parts import course, leading_items, rule_line
 from ...widgets import chips, panel
@@ -62,9 +63,16 @@ def theme_focus(facts: Facts, themes: ItemThemes, opened: int | None) -> Focus:
 def found_items(facts: Facts, themes: ItemThemes) -> html.Section:
     found, names = told.items_named(themes, facts.view["find"]), themes.rules.data.items
     rows = [
-        html.Li([badge(theme), html.A(names[code], href=facts.link(theme, item=names[code]))])
+        html.Li(
+            [
+                badge(theme),
+                html.A(
+                    capitalised(readable(names[code])), href=facts.link(theme, item=names[code])
+                ),
+            ]
+        )
         if (theme := int(themes.item_themes[code])) >= 0
-        else html.Li([badge(-1), html.Span(f"{names[code]} (in no theme)")])
+        else html.Li([badge(-1), html.Span(f"{capitalised(readable(names[code]))} (in no theme)")])
         for code in found[:_MOST_FOUND]
     ]
     note = f"The {_MOST_FOUND} commonest are listed." if len(found) > _MOST_FOUND else ""
