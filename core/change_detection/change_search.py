@@ -104,7 +104,12 @@ def _new_and_earlier(data: Transactions, settings: ChangeSettings) -> np.ndarray
             "Finding what changed takes a newer file, or dates that span over eight weeks with "
             f"{_FEWEST_LATEST} transactions in the last four. With dates, since can name any day."
         )
-    is_new = within(data.times.values, f"{since}..9999")
+    try:
+        is_new = within(data.times.values, f"{since}..9999")
+    except SettingError:
+        raise SettingError(
+            f"since must be a day, month or year, such as 2011-11, not {since!r}."
+        ) from None
     masks = np.array([is_new, ~is_new & ~np.isnat(data.times.values)])
     if not masks.any(axis=1).all():
         period = period_text(data.times.values)

@@ -164,6 +164,8 @@ def test_one_file_compares_its_last_four_weeks():
     assert found.periods == ("2 Apr 2024 to 29 Apr 2024", "1 Jan 2024 to 1 Apr 2024")
     with pytest.raises(SettingError, match="runs from 1 Jan 2024 to 29 Apr 2024"):
         find_changes(data, since="2025")
+    with pytest.raises(SettingError, match="such as 2011-11, not 'May'"):
+        find_changes(data, since="May")
     with pytest.raises(InputError, match="takes a newer file"):
         find_changes(as_transactions(held))
 
@@ -211,6 +213,8 @@ def test_each_driver_of_the_earlier_rows_is_rechecked(is_read):
     found = changes(*(map(read, tables) if is_read else tables), outcome="left=yes")
     standing = {title.split()[1]: check.standing for title, check in found.drivers}
     assert standing == {"plan": "holds", "calls": "gone"}
+    further = tuple(((rows.plan != "monthly") & (rows.calls >= 4)).sum() for rows in tables[::-1])
+    assert found.drivers[1][1].totals == further
 
 
 def test_the_command_takes_the_earlier_data_first(tmp_path, capsys):

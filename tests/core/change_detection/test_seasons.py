@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -5,6 +7,7 @@ from ruleatlas.core import cluster, mine, seasons, segments, themes
 from tests.core.segment_comparison.making import (
     ITEMS,
     as_transactions,
+    attribute,
     name,
     orders,
     with_item,
@@ -60,6 +63,17 @@ def test_one_customers_month_is_no_season():
     assert not seasons(with_season(rng, dates, is_theirs, (1, 0.01), customers)).of_items
 
 
+def test_the_months_in_which_a_name_was_in_use_are_no_season():
+    rng = np.random.default_rng(0)
+    dates, month = dated(rng)
+    is_sold, is_summer = rng.random(len(month)) < 0.2, np.isin(month, [6, 7])
+    held = with_item(with_item(orders(rng, len(month)), is_sold & is_summer), is_sold & ~is_summer)
+    data = as_transactions(held, days=dates)
+    assert seasons(data).of_items[0].item == EXTRA
+    codes = attribute("code", [*range(ITEMS), ITEMS, ITEMS])
+    assert seasons(replace(data, stock_codes=codes)).of_items == ()
+
+
 def test_a_peak_must_come_back_where_there_are_two_years():
     rng = np.random.default_rng(0)
     dates, month = dated(rng, days=730)
@@ -106,11 +120,11 @@ def test_three_months_have_a_course_but_no_season():
 def test_one_themes_season_gives_the_others_none():
     rng = np.random.default_rng(0)
     dates, month = dated(rng)
-    theme = np.where((month >= 10) & (rng.random(len(month)) < 0.6), 0, rng.integers(0, 4, 4000))
+    theme = np.where((month >= 8) & (rng.random(len(month)) < 0.6), 0, rng.integers(0, 4, 4000))
     tastes = np.where(np.arange(ITEMS) % 4 == theme[:, None], 30, 1) * np.arange(2, ITEMS + 2)
     clusters = themes(as_transactions(orders(rng, 4000, tastes=tastes), days=dates)).clusters
     found = seasons(clusters)
     assert [(one.cluster, one.name) for one in found.of_themes] == [
-        (clusters.item_themes[0], "October to December")
+        (clusters.item_themes[0], "August to December")
     ]
     assert found.shares.sum(axis=0) == pytest.approx(1)

@@ -86,6 +86,13 @@ def test_a_theme_does_not_differ_by_one_item():
     assert (found.items[0].consequent, found.clusters) == ((EXTRA,), ())
 
 
+def test_an_item_with_one_plain_share_in_both_does_not_differ():
+    """At equal size it would, since it takes a place in smaller baskets in the South."""
+    rng = np.random.default_rng(0)
+    north, south = (orders(rng, sizes=1 + rng.poisson(mean, 5000)) for mean in (4, 2))
+    assert frozenset([EXTRA]) not in named(compared(*with_bags(rng, north, south, (0.4, 0.4))))
+
+
 def test_a_smaller_difference_shows_beside_a_bag():
     rng = np.random.default_rng(0)
     south = orders(rng, tastes=np.where(np.arange(ITEMS) == 5, 1.6, 1))
