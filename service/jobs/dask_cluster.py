@@ -5,7 +5,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import CancelledError, Future, wait
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from itertools import cycle
@@ -20,7 +20,7 @@ from ..storage.cache import code_version, files_among
 from .dask_packing import pack, records_in, unpack
 
 _CONNECT_SECONDS, _WORKER_SECONDS, _POLL_SECONDS = 10, 60, 0.2
-_GREETING_SECONDS, _ANSWER_SECONDS, _TRANSFER_SECONDS = 20, 60, 600
+_GREETING_SECONDS, _ANSWER_SECONDS = 20, 60
 _SAME_VERSION = "Install the same ruleatlas[cluster] here, on the scheduler and on every worker."
 
 
@@ -65,21 +65,25 @@ def on_cluster(address: str | None, security: Any = None) -> Iterator[None]:
 
 def _connected(make_client: Any, address: str, security: Any) -> Any:
     """Dask's own timeout ends before the greeting, which a frozen scheduler never sends."""
-    client: Future[Any] = Future()
-
-    def connect() -> None:
-        options = {"timeout": _CONNECT_SECONDS, "security": security, "set_as_default": False}
-        try:
-            client.set_result(make_client(address, **options))
-        except Exception as error:
-            client.set_exception(error)
-
-    connecting = threading.Thread(target=connect, daemon=True)
-    connecting.start()
-    connecting.join(_CONNECT_SECONDS + _GREETING_SECONDS)
-    if not client.done():
+    options = {"timeout": _CONNECT_SECONDS, "security": security, "set_as_default": False}
+    connecting = _in_thread(lambda: make_client(address, **options))
+    if not wait([connecting], _CONNECT_SECONDS + _GREETING_SECONDS).done:
         raise TimeoutError("it does not answer")
-    return client.result()
+    return connecting.result()
+
+
+def _in_thread(call: Callable[[], Any]) -> Future[Any]:
+    """Start a call that may never return. Unlike an executor's thread, it lets the process end."""
+    outcome: Future[Any] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(call())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return outcome
 
 
 def _close(client: Any) -> None:
@@ -156,15 +160,13 @@ class Cluster:
             time.sleep(_POLL_SECONDS)
 
     def _result(self, future: Any) -> bytes:
-        while not future.done():
-            with _explained(), suppress(TimeoutError):
-                future.exception(timeout=_POLL_SECONDS)  # unlike `result`, it transfers nothing
-                break
+        fetching = _in_thread(future.result)  # a timeout of its own would cut off a long transfer
+        while not wait([fetching], _POLL_SECONDS).done:
             self._workers()
             if self._heard and self._heard[0][0] == future.key:
                 report(*self._heard[0][1:])
         with _explained():
-            result = future.result(timeout=_TRANSFER_SECONDS)
+            result = fetching.result()
         if isinstance(result, AtlasError):
             raise result
         return result
