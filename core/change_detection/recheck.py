@@ -58,10 +58,10 @@ def recheck(data: Transactions, masks: np.ndarray, left: np.ndarray, right: np.n
         share_ratio(table[3], table[1])[0],
     )
     rose, fell = has_changed and ratio > 1, has_changed and ratio < 1
-    if is_avoidance := bool(fewer[1] <= _CLEARLY):
-        verdict = _verdict(*(fewer <= ERROR_RATE), fell, rose)
-    else:
-        verdict = _verdict(*(more <= ERROR_RATE), rose, fell)
+    is_avoidance = bool(fewer[1] <= _CLEARLY)
+    holds, held = (fewer if is_avoidance else more) <= ERROR_RATE
+    is_stronger, is_weaker = (fell, rose) if is_avoidance else (rose, fell)
+    verdict = _verdict(holds, held, is_stronger, is_weaker)
     return Recheck(verdict, tuple(hits.tolist()), tuple(n_a.tolist()), is_avoidance, noun_for(data))
 
 

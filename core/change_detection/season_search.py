@@ -160,7 +160,8 @@ class _Calendar:
         passing = np.flatnonzero(is_open & (share_test(*table, effects) <= level))
         found = [
             Season(
-                *subjects[one],
+                subjects[one][0],
+                subjects[one][1],
                 tuple(month + 1 for month in runs[best[one]]),
                 self._latest(runs[best[one]]),
                 tuple(own_hits[one].tolist()),

@@ -12,7 +12,6 @@ from ..statistics.contrast import (
     are_apart,
     beyond_size_test,
     design_effects,
-    pooled,
     share_ratio,
     share_test,
     size_bands,
@@ -119,7 +118,7 @@ def compare_shares(sample: Sample, subjects: np.ndarray, held: Any) -> Tests:
         effect = design_effects(held[:, rows], once, sample.customers, bands, is_second)
         p_value[rows] = np.maximum(p_value[rows], test(rows, effect))
     ratio = np.full(len(subjects), np.nan) if is_apart else share_ratio(hits, totals)
-    counts = (pooled(table)[..., 0] for table in (hits, totals))
+    counts = hits.sum(axis=2), totals.sum(axis=2)
     return Tests(np.full_like(subjects, -1), subjects, *counts, ratio, p_value, level)
 
 
