@@ -4,6 +4,7 @@ from typing import Any
 
 from dash import html
 
+from ....core.data.wording import item_words
 from ....core.figures.tables import profile_areas
 from ....core.ground.phrases import counted, shortened
 from ....core.summaries.profiles import (
@@ -12,6 +13,7 @@ from ....core.summaries.profiles import (
     rules_in_words,
     summarise_profiles,
 )
+from ....core.tables.outcome import likely_outcome
 from ....core.tables.profiles import Profiles
 from ...exhibits import add_to_report
 from ...figures import graph
@@ -52,6 +54,9 @@ def _to_drivers(facts: Facts, found: Profiles) -> html.A | None:
         return None
     if found.outcome:
         return html.A("See what drives it", href=findings.keeping(outcome=found.outcome.item))
+    if likely := likely_outcome(data := found.rules.data):
+        text = f"Explain “{item_words(data, likely.item)}”"
+        return html.A(text, href=findings.keeping(outcome=likely.item))
     return html.A("Choose an outcome", href=findings.link())
 
 

@@ -96,6 +96,11 @@ def test_a_questionnaire_and_a_table_of_noise_say_what_they_are(files, upload, d
     assert "No kinds of rows stand out" in draw(f"clusters?dataset={upload(files['noise'])}")
 
 
+def test_a_table_opens_with_the_offer_of_its_likely_outcome(upload, draw, tmp_path):
+    staff(0).assign(weg=["da", "da", "fort"] * 500).to_csv(tmp_path / "staff.csv", index=False)
+    assert "outcome=weg%3Dfort" in draw(f"clusters?dataset={upload(tmp_path / 'staff.csv')}")
+
+
 def test_an_outcome_that_the_data_has_lost_is_no_dead_end(files, upload, draw):
     address = f"?dataset={upload(files['customers'])}&outcome=churn%3DYes&ignore_columns=churn"
     draw("data" + address)
@@ -108,6 +113,8 @@ def test_from_a_table_to_its_drivers_and_profiles(page, files):
     with page.expect_file_chooser() as chooser:
         page.click("#drop-zone")
     chooser.value.set_files(files["leaking"])
+    expect(page.get_by_role("link", name="See what drives it")).to_be_visible()
+    page.get_by_role("link", name="Data", exact=True).click()
     expect(page.get_by_text("“months” stands for “age”")).to_be_visible()
     page.get_by_role("link", name="Keep the restating columns").click()
     expect(page.get_by_role("link", name="Set them aside")).to_be_visible()
