@@ -76,10 +76,8 @@ class NewData:
         fit, own = self.fit, self.own
         owners = [np.repeat(np.arange(len(own), dtype=np.int32), own.sizes)]
         recode = np.array(item_codes_by_name(list(own.items), fit.items), np.int32)
-        by_condition = dict(self._numeric_items())
-        recode[np.isin(recode, list(by_condition))] = -1
         codes = [recode[own.codes]]
-        for code, (column, condition) in by_condition.items():
+        for code, column, condition in self._numeric_items():
             owners.append(np.flatnonzero(column.rows_meeting(condition)).astype(np.int32))
             codes.append(np.full(len(owners[-1]), code, np.int32))
         is_known = (found := np.concatenate(codes)) >= 0
@@ -91,14 +89,14 @@ class NewData:
         offsets, held, _ = group(np.concatenate(owners)[is_known], found[is_known], every, len(own))
         return Transactions(fit.items, offsets, held, own.layout)
 
-    def _numeric_items(self) -> Iterator[tuple[int, tuple[TableColumn, Condition]]]:
+    def _numeric_items(self) -> Iterator[tuple[int, TableColumn, Condition]]:
         """The fit's items that names cannot find, since the new column may be cut elsewhere."""
         columns = {column.name.casefold(): column for column in self.own.columns}
         for code, item in enumerate(self.fit.items):
             condition = item_conditions(self.fit).get(item)
             column = columns.get(condition.column.casefold()) if condition else None
             if condition and column and (len(column.numbers) or condition.values is None):
-                yield code, (column, condition)
+                yield code, column, condition
 
     def table(self, title: str, rows: np.ndarray, columns: dict[str, Column]) -> Table:
         """A table about some transactions, led by their keys, or else their numbers from 1."""

@@ -92,6 +92,15 @@ def test_a_merged_cell_holds_for_its_rows_and_formatting_is_no_data(load):
     assert (len(data), data.item_counts[data.items.index("region=south")]) == (30, 10)
 
 
+def test_a_title_that_is_merged_over_two_header_rows_is_no_data(load):
+    sheet = (book := openpyxl.Workbook()).active
+    for row in (["plan", "Which device?", None], [None, "phone", "desk"], ["a", "x", "y"]):
+        sheet.append(row)
+    sheet.merge_cells("A1:A2")
+    sheet.merge_cells("B1:C1")
+    assert load(saved(book), header=False).account.first_rows[1] == ("", "phone", "desk")
+
+
 @pytest.mark.parametrize(
     "spell",
     [
@@ -147,6 +156,11 @@ def test_returns_and_prices_inside_nested_lists(load, with_ids):
     for data in (*map(read, [orders, table, pd.DataFrame(orders), in_step]), *map(load, files)):
         assert baskets_of(data) == sorted(EXPECTED * 10)
         assert data.amounts.values.sum() == 10 * 6 * 2 * 3.5
+
+
+def test_lists_of_equal_length_without_numbers_are_not_lines():
+    records = [{"tags": [f"t{n % 3}", "u"], "moods": ["a", f"m{n % 2}"]} for n in range(30)]
+    assert list(read(records, layout="table").account.columns) == ["tags", "moods"]
 
 
 def test_a_line_that_lacks_a_field_does_not_shift_the_others():

@@ -90,6 +90,19 @@ def test_so_are_those_of_long_orders_that_every_file_has_from_the_first_on():
     assert same(read([frame[::2], frame[1::2]]), frame)
 
 
+def test_a_customer_s_visits_in_two_months_are_one_basket():
+    months = [orders(month, range(1, 60), month)[["order", "date", "product"]] for month in (1, 2)]
+    for frame in months:
+        frame["date"] = [f"{date[:8]}{row % 28 + 1:02}" for row, date in enumerate(frame.date)]
+    data = read(months, key_columns="order")
+    assert len(data) == 59
+    assert held(data) == held(read(pd.concat(months), key_columns="order"))
+
+
+def test_a_line_that_both_halves_of_an_order_have_counts_once():
+    assert same(read([ORDERS[ORDERS.index % 3 > 0], ORDERS[ORDERS.index % 3 < 2]]), ORDERS)
+
+
 def test_the_latest_file_has_the_last_word():
     newer = ORDERS.drop(index=300).assign(quantity=1)
     data = read([ORDERS[:400], newer])

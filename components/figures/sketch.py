@@ -1,5 +1,0 @@
-"""Figures as plain dicts."""
-
-from ...core.figures.style import Sketch, sketch
-
-__all__ = ["Sketch", "sketch"]
