@@ -52,7 +52,7 @@ class NewData:
         if isinstance(source, Transactions):
             return cls(fit, source)
         notes, used = ReadingLog(), fit.account.settings
-        carried = {name: used.get(name) for name in _OF_CELLS}
+        carried: dict[str, Any] = {name: used.get(name) for name in _OF_CELLS}
         carried |= {name: (options or {}).get(name) for name in _OF_FILES}
         cells, settings = cells_of_all(source, ReadSettings(count_column="none", **carried), notes)
         has_own_rows = not (files_of(source) or cells.record_column or notes.format == "text")
