@@ -22,7 +22,7 @@ def test_the_three_steps_lead_to_clustered_rules(page):
     genomics.get_by_role("link", name="Star and members").click()
     opened = page.locator("#opened-object_cluster")
     expect(opened.get_by_role("heading").first).to_contain_text("project is genomics")
-    expect(opened.locator("#figure-star")).to_contain_text("gpu, java")
+    expect(opened.locator("#figure-star")).to_contain_text(re.compile("request.tags is gpu, ?java"))
     opened.get_by_role("link", name="Next").click()
     expect(opened).to_contain_text("7 to 12 of 1,492")
     expect(page.get_by_role("heading", name="1 pair")).to_be_visible()
@@ -34,19 +34,20 @@ def test_the_three_steps_lead_to_clustered_rules(page):
     expect(failing.locator("td").nth(5)).to_contain_text("of 807")
     field(page, "object_all_features").click()
     page.get_by_role("link", name="Show them all the same").click()
-    expect(page.locator(".object-rules")).to_contain_text("how the members were picked")
+    expect(page.locator(".object-rules")).to_contain_text("†")
     expect(page.locator(".object-rules")).not_to_contain_text("site is")
     choose(page, "rules_of", "The whole table")
     enter(page, "object_tolerance", "1")
     expect(page.get_by_text("may be missed in features that weigh up to 1")).to_be_visible()
 
     page.get_by_role("link", name="Cluster these rules").click()
-    expect_title(page, re.compile(r"\d+ themes"))
+    expect_title(page, re.compile(r"\d+ clusters"))
     expect(page.locator(".narrowing")).to_contain_text("whole table of objects, with tolerance 1")
     open_page(page, "Measures")
     expect(page.locator("#figure-measures")).to_be_visible()
     page.get_by_role("link", name="Undo: Rules of").click()
     expect(page.get_by_role("link", name="Find object clusters")).to_be_visible()
+    assert "tolerance" not in page.url
 
 
 def test_feature_settings_take_effect_and_are_saved_and_loaded(page, tmp_path):
