@@ -18,7 +18,8 @@ _LARGEST_SHARE, _CROWDING_POWER = 0.27, 4  # past this share of lines a group's 
 _SMALLEST = 0.3  # of an even share: no item leaves a group that would then be smaller
 LOYALTY = 2.0  # on newer data, an item leaves its theme only for one that pulls this much more
 _CLEAR_TIE = 1.0  # standard deviations
-_REAL_GROUP = 0.3  # of the eigenvalue that chance gives
+# The cohesion that the search reaches in noise: for a whole group, and for its best few items.
+_REAL_GROUP, _REAL_CORE = 0.5, 0.85
 
 
 class Grouped(NamedTuple):
@@ -96,18 +97,32 @@ def membership(group: np.ndarray, count: int) -> np.ndarray:
 
 
 def with_clear_ties(places: Places, group: np.ndarray, keep_weak: bool) -> np.ndarray:
-    """Give -1 to the items with no clear tie to their group, and to groups that chance explains."""
-    pairs, kept = places.pairs, np.full(len(group), -1)
+    """Give -1 to the items with no clear tie to their group, and to groups that chance explains.
+
+    Such a group may still hide a few items that go together, and these stay.
+    """
+    kept = np.full(len(group), -1)
     for one in np.unique(group[group >= 0]):
         items = np.flatnonzero(group == one)
-        ties = pairs.excess[np.ix_(items, items)].sum(axis=1)
-        is_tied = ties > _CLEAR_TIE * np.sqrt(pairs.variance(items).sum(axis=1))
-        items = items[is_tied]
-        inside = pairs.excess[np.ix_(items, items)].sum()
-        by_chance = _REAL_GROUP * places.chance * np.sum(scales(pairs)[items] ** 2)
-        if len(items) > 1 and (keep_weak or inside > by_chance):
+        items = items[_deviations(places, items) > _CLEAR_TIE]
+        if not keep_weak and _cohesion(places, items) <= _REAL_GROUP:
+            while len(items) > 1 and _cohesion(places, items) <= _REAL_CORE:
+                items = items[np.argsort(-_deviations(places, items))[: 2 * len(items) // 3]]
+        if len(items) > 1:
             kept[items] = one
     return kept
+
+
+def _deviations(places: Places, items: np.ndarray) -> np.ndarray:
+    """How far above chance each of some items is tied to the others."""
+    ties = places.pairs.excess[np.ix_(items, items)].sum(axis=1)
+    return ties / np.sqrt(places.pairs.variance(items).sum(axis=1)).clip(1e-9)
+
+
+def _cohesion(places: Places, items: np.ndarray) -> float:
+    """Some items' excess, scaled so that no group of the shuffled copy could pass 1."""
+    most = places.chance * np.sum(scales(places.pairs)[items] ** 2)
+    return float(places.pairs.excess[np.ix_(items, items)].sum() / max(most, 1e-9))
 
 
 def _k_means(

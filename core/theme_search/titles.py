@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data.transactions import Transactions
+from ..data.wording import item_words
 from ..ground.phrases import shortened
 from ..reading.kinds import word_set
 from ..taxonomy.families import phrases_of, words_of
@@ -71,6 +72,8 @@ class Namer:
         # An item weighs by how often it sells and by how much it holds its theme together.
         self._data, self._weights = data, np.sqrt(ties.clip(1e-9) * data.item_counts)
         self._names = {item: _ASIDE.sub("", data.items[item]) for item in common.tolist()}
+        if data.layout == "table":  # a value means nothing without its column
+            self._names = dict.fromkeys(self._names, "")
         self._words = {
             item: f" {' '.join(words_of(name)).casefold()} " for item, name in self._names.items()
         }
@@ -146,6 +149,8 @@ class Namer:
 
     def _item(self, item: int, theme: list[int]) -> str:
         """An item's name, or its category if the name is abbreviated or a grade: “economy”."""
+        if self._data.layout == "table":
+            return item_words(self._data, self._data.items[item])
         name, counts = short_name(self._data.items[item]), self._data.item_counts
         for level in levels_of(self._data)[:1]:
             category, is_kin = level.values[level.codes[item]], level.codes == level.codes[item]
@@ -164,6 +169,6 @@ def _joined(names: Sequence[str]) -> str:
         words, others = set(name.casefold().split()), (set(x.casefold().split()) for x in kept)
         if any(words <= other or other <= words for other in others):
             continue
-        if len(SEPARATOR.join([*kept, name])) <= LONGEST_TITLE:
+        if not kept or len(SEPARATOR.join([*kept, name])) <= LONGEST_TITLE:
             kept.append(capitalised(name))
     return SEPARATOR.join(kept[:_MOST_PARTS])

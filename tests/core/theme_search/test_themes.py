@@ -54,6 +54,21 @@ def test_baskets_with_nothing_to_group(baskets):
     assert overview(*themes(read(baskets, layout="basket"), algorithm="themes")).empty
 
 
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("count", [1, 4])
+def test_a_few_strong_pairs_do_not_make_themes_of_the_noise_around_them(count, seed):
+    rng = np.random.default_rng(seed)
+    baskets = [{f"x{x}" for x in rng.integers(300, size=size)} for size in rng.geometric(0.2, 8000)]
+    pairs = [{f"x{2 * one}", f"x{2 * one + 1}"} for one in range(count)]
+    for pair in pairs:
+        for row in rng.integers(len(baskets), size=90):
+            baskets[row] |= pair
+    found = themes(as_data(baskets)).clusters
+    items = [set(found.own_items(one)) for one in range(len(found))]
+    assert all(any(pair <= own for own in items) for pair in pairs)
+    assert all(any(pair <= own for pair in pairs) for own in items)
+
+
 @pytest.mark.parametrize("k", [1, 3, 8])
 def test_k_can_be_set(k):
     assert len(themes(as_data(planted(0, 6)), k=k).clusters) == k
