@@ -20,6 +20,7 @@ LOYALTY = 2.0  # on newer data, an item leaves its theme only for one that pulls
 _CLEAR_TIE = 1.0  # standard deviations
 # The cohesion that the search reaches in noise: for a whole group, and for its best few items.
 _REAL_GROUP, _REAL_CORE = 0.5, 0.85
+_LOOSE_GROUP = 0.3
 
 
 class Grouped(NamedTuple):
@@ -101,11 +102,14 @@ def with_clear_ties(places: Places, group: np.ndarray, keep_weak: bool) -> np.nd
 
     Such a group may still hide a few items that go together, and these stay.
     """
-    kept = np.full(len(group), -1)
-    for one in np.unique(group[group >= 0]):
-        items = np.flatnonzero(group == one)
-        items = items[_deviations(places, items) > _CLEAR_TIE]
-        if not keep_weak and _cohesion(places, items) <= _REAL_GROUP:
+    kept, lines = np.full(len(group), -1), places.pairs.counts
+    groups = {one: np.flatnonzero(group == one) for one in np.unique(group[group >= 0])}
+    groups = {one: own[_deviations(places, own) > _CLEAR_TIE] for one, own in groups.items()}
+    real = (own for own in groups.values() if _cohesion(places, own) > _REAL_GROUP)
+    # Where most lines are in real groups, the data is not noise, and a looser group is likely real.
+    least = _LOOSE_GROUP if sum(lines[own].sum() for own in real) > lines.sum() / 2 else _REAL_GROUP
+    for one, items in groups.items():
+        if not keep_weak and _cohesion(places, items) <= least:
             while len(items) > 1 and _cohesion(places, items) <= _REAL_CORE:
                 items = items[np.argsort(-_deviations(places, items))[: 2 * len(items) // 3]]
         if len(items) > 1:
