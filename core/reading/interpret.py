@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from ..data.transactions import Answer, Question, Transactions
 from ..ground.errors import AtlasError
 from ..ground.notices import Caution
@@ -58,7 +60,9 @@ def _previewed(answer: Answer, data: Transactions) -> Answer:
     size = counted(len(data), "row" if data.layout == "table" else "basket")
     firsts = map(data.transaction, range(min(len(data), _SHOWN_TRANSACTIONS)))
     preview = tuple(items[:_SHOWN_ITEMS] for items in firsts)
-    return replace(answer, size=f"{size}, {counted(len(data.items), 'item')}", preview=preview)
+    worth = f", worth {np.nansum(data.amounts.values):,.0f}" if data.amounts else ""
+    size += f", {counted(len(data.items), 'item')}{worth}"
+    return replace(answer, size=size, preview=preview)
 
 
 def _spelled(value: object) -> str:

@@ -72,13 +72,13 @@ def common_kind(texts: Iterable[str]) -> Kind:
     return next((kind for kind in typed if kinds[kind] >= 0.8 * len(values)), Kind.TEXT)
 
 
-def sharing(columns: Sequence[Iterable[str]]) -> list[bool]:
+def sharing(columns: Sequence[Iterable[str | int]]) -> list[bool]:
     """Which columns draw on one stock of values, as the slots of a basket do."""
     stocks = [set(column) - {""} for column in columns]
     uses = Counter(value for stock in stocks for value in stock)
     return [sum(uses[value] > 1 for value in stock) >= max(0.2 * len(stock), 1) for stock in stocks]
 
 
-def share_values(columns: Sequence[Sequence[str]]) -> bool:
+def share_values(columns: Sequence[Sequence[str | int]]) -> bool:
     """Whether most of the columns that have values do."""
     return sum(sharing(columns)) >= max(0.75 * sum(map(any, columns)), 2)

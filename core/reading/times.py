@@ -33,7 +33,12 @@ def parse_times(texts: Sequence[str], day_first: bool | None = None) -> Times:
     def parsed(some: Sequence[str], spelling: str, day_first: bool) -> np.ndarray:
         with warnings.catch_warnings(action="ignore"):
             times = pd.to_datetime(
-                list(some), format=spelling, dayfirst=day_first, errors="coerce", utc=True
+                list(some),
+                format=spelling,
+                dayfirst=day_first,
+                errors="coerce",
+                utc=True,
+                cache=False,
             )
         return times.tz_localize(None).to_numpy("datetime64[s]", copy=True)
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from ...data.columns import TableColumn
 from ...data.itemsets import tally
-from ...data.transactions import Answer
 from ...ground.memo import remembered
 from ...ground.phrases import counted, quoted
 from .. import limits
@@ -122,13 +121,6 @@ class Gatherer:
             numbers = self.measures(quantity)
             returns, reason = (numbers <= 0)[quantity.codes], f"{quantity.name} is 0 or less"
             shows_returns = bool((numbers < 0).any())
-            is_usual = self.plan.lines is not None and self.plan.lines.is_melted_onehot
-            if returns.mean() > 0.5 and not (self.settings.quantity_column or is_usual):
-                self.notes.ask(
-                    f"Most lines' {reason}.",
-                    Answer("Such lines are left out", {"quantity_column": quantity.name}),
-                    Answer("All lines count", {"quantity_column": "none"}),
-                )
             if count := quantity.counts[np.isnan(numbers)].sum():
                 self.notes.say(
                     f"Kept {counted(count, 'line')} whose {quantity.name} is not a number."

@@ -15,7 +15,7 @@ from ..kinds import NA_WORDS, NO, NO_VALUE, YES, Kind, common_kind
 from ..lists import list_separator
 from ..numbers import FEW_NUMBERS, is_number, parse_number, without_units
 from .rows import SAMPLE, Rows, spread
-from .titles import ID, ITEM, ORDER, PERSON, TIME, words_of
+from .titles import ID, ITEM, NOT_ITEM, ORDER, PERSON, TIME, words_of
 
 _FEW_SPELLINGS = 8
 _UNIX_TIME = re.compile(r"(?:[89]|1\d)\d{8}(?:\d{3})?")  # from 1995 to 2033
@@ -64,10 +64,6 @@ class Column:
     def sample(self) -> list[str]:
         """A few of the distinct values."""
         return self.rows.cells.texts.take(self.text_codes[1:][spread(self.distinct)])
-
-    def texts_at(self, count: int) -> list[str]:
-        """The first few distinct values."""
-        return self.rows.cells.texts.take(self.text_codes[1 : count + 1])
 
     def texts_in(self, rows: slice | np.ndarray) -> list[str]:
         return self.rows.cells.texts.take(self.text_codes[self.codes[rows]])
@@ -139,6 +135,15 @@ class Column:
 
     def says_only(self, words: frozenset[str]) -> bool:
         return bool(self.words) and words.issuperset(self.words)
+
+    @property
+    def names_items(self) -> bool:
+        return self.says(ITEM) and not self.says(NOT_ITEM)
+
+    @property
+    def has_quoted_lists(self) -> bool:
+        """Formats with lists of their own use them for tags and the like too."""
+        return self.list_separator == "" and self.rows.cells.titles is None
 
     @cached_property
     def list_separator(self) -> str | None:
@@ -243,6 +248,11 @@ class Column:
         allowed = max(self.filled // 100, self.filled > 5)
         return bool(self.counts[is_slip].sum() <= allowed)
 
+    @property
+    def is_mostly_no(self) -> bool:
+        is_yes = [self.means_yes(text.lower()) for text in self.values]
+        return bool(self.counts[is_yes].sum() < 0.5 * len(self.codes))
+
     def means_yes(self, word: str) -> bool:
         # Some exports mark an item by repeating the column's title.
         return word in YES or (word == self.title.lower() and word not in NO and word != "")
@@ -259,7 +269,8 @@ class Column:
             return self.codes
         texts = self.rows.cells.texts
         sizes = np.diff(texts.bounds)[self.text_codes] - 1
-        short = np.flatnonzero(sizes <= max(map(len, NA_WORDS)))
+        last_letters = texts.packed[texts.bounds[self.text_codes + 1] - 2]
+        short = np.flatnonzero((sizes <= max(map(len, NA_WORDS))) & (last_letters > ord("9")))
         is_na = [text.lower() in NA_WORDS for text in texts.take(self.text_codes[short])]
         return self.codes * ~np.isin(self.codes, short[is_na]) if any(is_na) else self.codes
 

@@ -6,6 +6,7 @@ from statistics import median
 
 import numpy as np
 
+from ...ground.memo import remembered
 from ..kinds import NO, NO_VALUE, YES, Kind, common_kind, kind_of
 from . import signals
 from .header_row import HeaderRow
@@ -77,10 +78,13 @@ class FirstRows:
         return is_wide and all(map(is_known, filter(None, self.texts[row])))
 
     def is_header(self, row: int) -> bool:
-        return sum(self.header_scores(row).values()) > 0
+        return signals.total(self.header_scores(row)) > 0
 
     def header_scores(self, row: int, is_expected: bool = False) -> signals.Scores:
-        titles, below = self.texts[row], self.texts[row + 1 : row + 1 + _BODY_ROWS]
+        titles, below = (
+            self.texts[row],
+            self.texts[row + 1 + self.subtitle_rows(row) :][:_BODY_ROWS],
+        )
         facts = HeaderRow(
             titles,
             body=[cells for cells in below if cells != titles],
@@ -97,16 +101,30 @@ class FirstRows:
         later = self.novelty[row + 1 + self.subtitle_rows(row) :]
         return np.count_nonzero(later >= self.novelty[row] - 0.1) / max(len(later), 1)
 
+    @remembered
     def subtitle_rows(self, row: int) -> int:
-        """How many full rows of words below a header never come again: a survey's questions."""
-        last = row
-        while last < min(row + 2, len(self.texts) - _FEW_ROWS):
-            cells = self.texts[last + 1]
-            is_full = self.filled[last + 1] == self.filled[row] > 2
-            if not (is_full and self.novelty[last + 1] == 1 and common_kind(cells) is Kind.TEXT):
-                break
-            last += 1
-        return 0 if (self.novelty[last + 1 :] > 0.8).any() else last - row
+        """How many rows below a header are no data: units, or a survey's questions."""
+        for count in (2, 1):
+            body = self.texts[row + 1 + count :]
+            if all(self._is_subtitle(row + 1 + at, body) for at in range(count)):
+                return count
+        return 0
+
+    def _is_subtitle(self, row: int, body: list[list[str]]) -> bool:
+        """Whether a row has only words, above numbers, dates or flags, or where all else recurs."""
+        if len(body) < 3 or any(kind_of(cell) is not Kind.TEXT for cell in self.texts[row]):
+            return False
+        cells = self.texts[row]
+        if set(cells) - {""} == {"-"} and not any("-" in later for later in body):
+            return True
+        pairs = zip(cells, zip_longest(*body, fillvalue=""), strict=False)
+        worded = [pair for pair in pairs if pair[0].lower() not in NO_VALUE]
+        if any(cell in column or cell.lower() in YES | NO for cell, column in worded):
+            return False
+        is_full = len(body) >= _FEW_ROWS and self.filled[row] == self.filled[row - 1] > 2
+        if is_full and self.novelty[row] == 1 and self.novelty[-len(body) :].max() <= 0.8:
+            return True
+        return any(common_kind(column) in (Kind.NUMBER, Kind.FLAG) for _, column in worded)
 
     def spanned_titles(self, row: int) -> list[str] | None:
         """The titles, where a row's own span several columns and the next row names those."""
@@ -130,16 +148,3 @@ class FirstRows:
             upper if upper and following else lower or upper
             for (upper, lower), following in zip(pairs, next_uppers, strict=True)
         ]
-
-    def is_units_row(self, row: int) -> bool:
-        """Whether a row has words above numbers or flags, and nothing that looks like data."""
-        cells, body = self.texts[row], self.texts[row + 1 : row + 1 + _BODY_ROWS]
-        if len(body) < 3 or any(kind_of(cell) is not Kind.TEXT for cell in cells):
-            return False
-        pairs = zip(cells, zip_longest(*body, fillvalue=""), strict=False)
-        if set(cells) - {""} == {"-"} and not any("-" in later for later in body):
-            return True
-        worded = [pair for pair in pairs if pair[0].lower() not in NO_VALUE]
-        if any(cell in column or cell.lower() in YES | NO for cell, column in worded):
-            return False
-        return any(common_kind(column) in (Kind.NUMBER, Kind.FLAG) for _, column in worded)

@@ -7,7 +7,7 @@ import numpy as np
 from ...data.itemsets import tally
 from ...data.transactions import Answer
 from ...ground.errors import InputError
-from ...ground.phrases import counted, quoted
+from ...ground.phrases import quoted
 from .. import limits
 from ..arrays import filled_widths
 from ..cells import Cells
@@ -64,11 +64,8 @@ def find_table(cells: Cells, settings: ReadSettings, notes: ReadingLog) -> Table
     if not has_header:
         return Table(body, [""] * _usual_width(body), has_header=False)
     if more := 1 if spanned else top.subtitle_rows(first):
-        notes.say(f"Took {counted(more, 'more row')} as part of the header: {_shown(body[:more])}.")
+        notes.left_out(more, "row", f" of units or subtitles: {_shown(body[:more])}")
         body = body[more:]
-    elif len(body) > 1 and top.is_units_row(first + 1):
-        notes.left_out(1, "row", f" of units below the header: {_shown(body[:1])}")
-        body = body[1:]
     body = _without_copies(body, rows[first : first + 1].codes(), counts, notes)
     titles = spanned or top.texts[first]
     if _has_row_names(body, len(titles)):
@@ -80,7 +77,7 @@ def find_table(cells: Cells, settings: ReadSettings, notes: ReadingLog) -> Table
 
 
 def _is_header(scores: signals.Scores, notes: ReadingLog) -> bool:
-    score = sum(scores.values())
+    score = signals.total(scores)
     titles = Answer("The first row names the columns", {"header": True})
     data = Answer("The first row is data", {"header": False})
     taken, other = (titles, data) if score > 0 else (data, titles)

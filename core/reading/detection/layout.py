@@ -26,7 +26,7 @@ from .signals import weigh
 from .slots import Slots, after_leading, is_ragged, slot_groups
 from .table import Column, Table, encode
 
-_NEARLY_ALL = 0.75
+_FEWEST_FLAGS = 6  # that make a one-hot layout among as many other columns
 _MOST_TRIED = 4  # columns as the key, and as the item for each key
 _MOST_LINE_COLUMNS = 100
 _FEW_COLUMNS = 4  # where any column is worth a try as the key
@@ -61,22 +61,33 @@ def decide(table: Table, settings: ReadSettings, notes: ReadingLog) -> Plan:
         raise InputError(_NO_READING.get(proposer.layout or "", _NO_ITEMS))
     best, *others = plans
     plausible = [other for other in others if best.score - other.score < signals.PLAUSIBLE]
-    plausible = [other for other in plausible if not other.has_same_result(best)][:_MOST_OFFERS]
-    for other in plausible:
-        first_of_layout = next(plan for plan in plans if plan.layout == other.layout)
-        is_near = other.layout == best.layout and (
-            other.keys == best.keys or other.items == best.items
-        )
-        if is_near or other is first_of_layout:
+    for other in plausible[:_MOST_OFFERS]:
+        if other.items != best.items or not other.restates(best):
             notes.offer(other.description, **other.settings_against(best))
-    close = (other for other in plausible if best.score - other.score < signals.CLOSE)
-    if rival := next((other for other in close if not other.restates(best)), None):
-        pairs = permutations([best, rival])
-        answers = (Answer(one.description, one.settings_against(other)) for one, other in pairs)
-        notes.ask(signals.cause_of_doubt(best.scores, rival.scores), *answers)
     proposer.find_lists(best, notes)
-    assign_roles(best, [*proposer.keys, *proposer.free], proposer.given)
+    role_notes = ReadingLog()  # a doubt of the layout comes first
+    assign_roles(best, [*proposer.keys, *proposer.free], proposer.given, role_notes)
+    if doubt := _doubt(best, others, proposer.keys or proposer.items):
+        cause, rival = doubt
+        pairs = permutations([best, rival])
+        notes.ask(cause, *(Answer(a.description, a.settings_against(b)) for a, b in pairs))
+    notes.question = notes.question or role_notes.question
     return best
+
+
+def _doubt(best: Plan, others: list[Plan], named: list[Column]) -> tuple[str, Plan] | None:
+    """Another reading that the cells do not rule out, and why. `named` are in the settings."""
+    lines = None if named else best.lines
+    if lines and lines.could_be_swapped:
+        return "Either column could hold the items.", Plan("long", best.keys, best.items)
+    # Visits, trials and episodes come in groups too, but with more to say and no prices.
+    allowed = 2 if "amount" in best.roles else 1
+    is_plain = not lines or lines.unexplained <= allowed or lines.item.names_items
+    for other in others:
+        is_close = best.score - other.score < signals.CLOSE
+        if (is_close and not other.restates(best)) or (other.layout == "table" and not is_plain):
+            return signals.cause_of_doubt(best.scores, other.scores), other
+    return None
 
 
 class _Proposer:
@@ -142,7 +153,8 @@ class _Proposer:
         for lines, scores in scored:
             if sum(scores.values()) < least:
                 continue
-            scores |= weigh(signals.GIVEN, (bool(self.keys), bool(self.items), lines.first))
+            if self.keys or (self.items and titles.key_rank(lines.first.words) > 0.5):
+                scores["the settings name its columns"] = 25 if self.items else 5
             lines.finer = [other for other, _ in scored if lines.is_split_by(other)]
             for item in self.items[:_MOST_TRIED] or _likely_items(lines, is_meant):
                 facts = OrderLines(lines, item)
@@ -178,7 +190,7 @@ class _Proposer:
             yield Plan("basket", [column], self.keys, scores)
         if self.layout or len(described) < 2:
             words = [column for column in described if column.kind is not Kind.NUMBER]
-            named = [c for c in self.free if c.says(titles.ITEM) and not c.says(titles.NOT_ITEM)]
+            named = [column for column in self.free if column.names_items]
             rest = named or words or described or self.free[-1:]
             rest = rest if table.has_header else after_leading(table, self.free)
             yield Plan("basket", self.items or rest, self.keys, {"nothing else fits": -3})
@@ -194,10 +206,11 @@ class _Proposer:
         flags = {column for column in columns if column.is_flag}
         may_count = self.layout or (self.table.has_header and len(columns) > 1)
         marked = flags | {column for column in columns if may_count and column.is_amount}
-        if marked and (self.layout or len(marked) >= _NEARLY_ALL * len(columns)):
-            plan = Plan("onehot", columns, self.keys, weigh(signals.ONEHOT, columns))
-            plan.flags = flags | _counts_of_items(set(columns) - flags, marked)
-            yield plan
+        share = len(marked) / max(len(columns), 1)
+        has_many = sum(c.is_mostly_no for c in flags) >= max(_FEWEST_FLAGS, len(columns) / 2)
+        if marked and (self.layout or share >= signals.NEARLY_ALL or has_many):
+            flags |= _counts_of_items(set(columns) - flags, marked)
+            yield Plan("onehot", columns, self.keys, weigh(signals.ONEHOT, share), flags=flags)
 
     def _table(self) -> Iterator[Plan]:
         yield Plan("table", self._described, self.keys, weigh(signals.TABLE, self._described))
@@ -271,7 +284,7 @@ def _counts_of_items(columns: set[Column], marked: set[Column]) -> set[Column]:
     numbers = [column for column in columns if column.kind is Kind.NUMBER]
     if not numbers:
         return set()
-    zeros = np.median([column.zeros for column in marked])
+    zeros = np.median([column.zeros if column.is_numeric else 1 for column in marked])
     largest = np.median([max(column.some_numbers, default=1) for column in marked])
     return {
         column

@@ -179,7 +179,8 @@ class Lines:
     def splits_visits(self) -> bool:
         """Whether a time in the key parts lines that are only moments apart, as scans are."""
         *rest, last = self.key.columns
-        if not (rest and last.is_time) or last.is_bare_date or self.sizes.mean() > 5:
+        is_timed = rest and last.is_date and not last.is_bare_date
+        if not is_timed or self.sizes.mean() > 5:
             return False
         times, owners = parse_times(last.texts_in(self.rows)).values, Key(rest).labels_at(self.rows)
         order = np.lexsort((times, owners))
@@ -196,10 +197,8 @@ class OrderLines:
         self.beside = [column for column in lines.varying if column is not item]
         self.details = lines.followers(item)  # such as the item's price, code or category
         left = [c for c in self.beside if not (c in self.details or c.is_time or c.blank > 0.9)]
-        counters = [column for column in left if lines.counts_lines(column)]
-        self.has_line_numbers = bool(counters)
-        self.explained = self.details + counters
-        self.measures = [c for c in left if c not in counters and not c.is_identifier]
+        self.counters = [column for column in left if lines.counts_lines(column)]
+        self.measures = [c for c in left if c not in self.counters and not c.is_identifier]
         # Every transaction lists every item, with a mark for those that it has.
         self.is_melted_onehot = (
             lines.sizes.min() == item.distinct > 2
@@ -227,15 +226,56 @@ class OrderLines:
         )
 
     @property
-    def is_category(self) -> bool:
-        """Whether the item only groups the values of a finer column."""
-        return any(
-            column.distinct > (1.2 if column.kind is Kind.TEXT else 2) * self.item.distinct
-            and column.is_name_or_id
-            and column.blank < 0.1
-            and self.item in self.lines.followers(column, 0.9)
-            for column in self.beside
-        )
+    def is_measurement(self) -> bool:
+        item = self.item
+        if not item.is_numeric or item.looks_like_ids or item.says(titles.ITEM | titles.ID):
+            return False
+        if self.counters and not 0.3 < np.mean(self.lines.steps(item) > 0) < 0.7:
+            return True  # it rises or falls with time
+        # Picks, such as a viewer's films, come from many numbers or from scattered ones.
+        is_wide = item.distinct > 100 or np.ptp(item.some_numbers) > 5 * item.distinct
+        return not (is_wide and self.avoided_repeats > 5) and bool(item.title or self.beside)
+
+    @property
+    def is_line_number(self) -> bool:
+        return self.lines.counts_lines(self.item) and not self.is_melted_onehot
+
+    @property
+    def has_names_beside(self) -> bool:
+        names = (column.distinct for column in self.details if column.kind is Kind.TEXT)
+        return self.item.kind is not Kind.TEXT and max(names, default=0) > 0.6 * self.item.distinct
+
+    @property
+    def is_transposed(self) -> bool:
+        """Products have names beside their codes, and orders have none."""
+        names = (c for c in self.lines.steady if c.kind is Kind.TEXT and not c.says(titles.PERSON))
+        has_names = any(0.9 < column.distinct / self.lines.first.distinct < 1.1 for column in names)
+        return has_names and self.item.kind is not Kind.TEXT and not self.item.says(titles.ITEM)
+
+    @property
+    def could_be_swapped(self) -> bool:
+        """Whether no title, no other column and no order of the rows tells key from item."""
+        lines, key, item = self.lines, self.lines.first, self.item
+        is_titled = titles.key_rank(key.words) > 0.5 or item.says(titles.ITEM)
+        is_serial = item.is_numeric and 30 < np.ptp(item.some_numbers) < 1.05 * item.distinct
+        is_in_order = lines.runs > 0.5 and key.place < item.place and not is_serial
+        is_told = is_titled or is_in_order or lines.steady or self.details or self.counters
+        is_alike = (key.kind is Kind.TEXT) == (item.kind is Kind.TEXT)
+        return is_alike and not (is_told or lines.key.columns[1:] or key.is_time)
+
+    @property
+    def gaps(self) -> float:
+        """The share of lines with no item. Melted baskets keep their padding."""
+        return 0 if self.lines.has_even_sizes else self.item.blank
+
+    @property
+    def repeats_of_few(self) -> float:
+        """A log of plays or clicks repeats its items too, but has many of them."""
+        return self.repeats if self.item.distinct < 50 else 0
+
+    @property
+    def novelty(self) -> float:
+        return self.item.distinct / self.item.filled
 
     @property
     def is_nested(self) -> bool:
@@ -256,13 +296,3 @@ class OrderLines:
         worded = [c for c in (self.item, *others) if c.kind is self.item.kind is Kind.TEXT]
         names = [set(c.text_codes[c.codes[self.lines.rows[:300]]].tolist()) - {0} for c in worded]
         return any(len(names[0] & other) > 0.4 * len(names[0]) for other in names[1:])
-
-    def growth(self, amount: Column, quantity: Column) -> int | None:
-        """1 if an item's amount doubles with the quantity, 0 if it stays, None if unclear."""
-        pairs = self.lines.by(self.item)
-        with np.errstate(all="ignore"):
-            logs = (np.log(self.lines.numbers(column)) for column in (amount, quantity))
-            powers = np.divide(*(log[pairs.second] - log[pairs.first] for log in logs))
-        powers = powers[np.isfinite(powers)]
-        fitting = (n for n in (0, 1) if np.sum(abs(powers - n) < 0.25) > max(4, 0.6 * len(powers)))
-        return next(fitting, None)

@@ -64,10 +64,6 @@ class Plan:
         codes = self.grouping.value_of(column) if self.grouping else column.codes
         return np.empty(0, np.int32) if codes is None else codes
 
-    def growth(self, amount: Column) -> int | None:
-        quantity = self.roles.get("quantity")
-        return self.lines.growth(amount, quantity) if self.lines and quantity else None
-
     @property
     def description(self) -> str:
         items = quoted(column.name for column in self.items)
@@ -93,20 +89,14 @@ class Plan:
             settings["count_column"] = "none"
         return settings
 
-    def has_same_result(self, other: "Plan") -> bool:
-        """Whether two readings differ at most in the columns by which they tell the same groups."""
-        if (self.layout, self.roles) != (other.layout, other.roles):
-            return False
-        used = ([column for column in plan.items if column.distinct] for plan in (self, other))
-        return next(used) == next(used) and self.size == other.size
-
     def restates(self, other: "Plan") -> bool:
-        """Whether this differs from another only by naming the items, or a longer key."""
-        if not (self.lines and other.lines):
+        """Whether this has another's baskets, but for a longer key or codes in place of names."""
+        if (self.layout, self.roles.get("count")) != (other.layout, other.roles.get("count")):
             return False
-        if self.items == other.items and len(self.keys) > len(other.keys):
-            return abs(self.size - other.size) < 0.02 * self.size
-        is_mutual = (
-            self.lines.item in other.lines.details and other.lines.item in self.lines.details
-        )
-        return is_mutual and self.size == other.size
+        mine, theirs = ([c for c in plan.items if c.distinct] for plan in (self, other))
+        if mine == theirs:
+            slack = 0.02 * self.size if len(self.keys) > len(other.keys) else 0
+            return abs(self.size - other.size) <= slack
+        one, two = self.lines, other.lines
+        is_mutual = one and two and one.item in two.details and two.item in one.details
+        return bool(is_mutual) and self.size == other.size

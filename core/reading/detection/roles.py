@@ -1,11 +1,12 @@
 """The parts that the columns beside the items play: quantity, amount, time, customer, place."""
 
-from statistics import fmean
-
+from ...data.transactions import Answer
 from ..kinds import Kind
+from ..log import ReadingLog
 from ..settings import ReadSettings
 from . import signals, titles
 from .plan import Plan
+from .spare import Spare
 from .table import Column, Table
 
 SET_BY_NAME = ("count", "quantity", "amount", "time", "customer", "place")
@@ -17,13 +18,15 @@ def given_roles(table: Table, settings: ReadSettings) -> dict[str, Column | None
     return {role: table.named([n])[0] if n != "none" else None for role, n in names.items()}
 
 
-def assign_roles(plan: Plan, spare: list[Column], given: dict[str, Column | None]) -> None:
+def assign_roles(
+    plan: Plan, spare: list[Column], given: dict[str, Column | None], notes: ReadingLog
+) -> None:
     """Fill the plan's roles from the `spare` columns, which may include its keys."""
     plan.roles |= {role: column for role, column in given.items() if column}
     for role in SET_BY_NAME[1:]:
         taken = {*plan.items, *plan.roles.values()}
         free = [column for column in spare if column not in taken and column.distinct]
-        if role not in given and (column := _best(role, plan, free)):
+        if role not in given and (column := _best(role, plan, free, notes)):
             plan.roles[role] = column
     date = plan.roles.get("time")
     if date and date.is_bare_date:
@@ -31,41 +34,55 @@ def assign_roles(plan: Plan, spare: list[Column], given: dict[str, Column | None
         if clocks:
             plan.roles["clock"] = min(clocks, key=lambda clock: abs(clock.place - date.place - 0.5))
     if amount := plan.roles.get("amount"):
-        plan.amount_is_per = _unit_of(amount, plan)
+        plan.amount_is_per = Spare(amount, plan).is_per
 
 
-def _unit_of(amount: Column, plan: Plan) -> str:
-    """What an amount is the value of. The title decides where the quantities do not show it."""
-    if (growth := plan.growth(amount)) is not None:
-        return "line" if growth else "unit"
-    is_price = amount.says(titles.PRICE) or (plan.lines and amount in plan.lines.details)
-    if is_price and not amount.says(titles.TOTAL - {"sale"}):
-        return "unit"
-    is_steady = plan.size < len(amount.codes) and len(plan.per_transaction(amount))
-    return "order" if is_steady else "line"
-
-
-def _best(role: str, plan: Plan, free: list[Column]) -> Column | None:
+def _best(role: str, plan: Plan, free: list[Column], notes: ReadingLog) -> Column | None:
     if role == "time":
         dates = [column for column in free if column.is_date]
         return min(dates, key=lambda date: round(date.blank, 1), default=None)
-    scores = {
-        column: round(
-            sum(signals.weigh(signals.ROLES[role], signals.Spare(column, plan)).values()), 3
-        )
-        for column in free
-        if not column.is_time and _could_be(role, column, plan)
-    }
 
-    def rank(column: Column) -> tuple[float, int, float, str]:
-        """Among equals, the plainest title wins, and then what was paid over what was saved."""
-        size = fmean(column.some_numbers) if role == "amount" else column.distinct
-        return scores[column], -len(column.words), size, column.name
+    def scored(spare: Spare) -> signals.Scores:
+        return signals.weigh(signals.ROLES[role], spare, item=spare.column.name)
 
-    return max((column for column in scores if scores[column] > 0), key=rank, default=None)
+    # Among equals, the plainest title wins. None stands for leaving the role empty.
+    free = sorted(free, key=lambda column: (len(column.words), -column.distinct, column.name))
+    spares = [Spare(column, plan) for column in free if _could_be(role, column, plan)]
+    scores: dict[Spare | None, signals.Scores] = {None: {}} | {one: scored(one) for one in spares}
+    if role == "amount":
+        rivals = [spare for spare in spares if signals.total(scores[spare]) > 0]
+        for spare in rivals:
+            spare.rivals = rivals
+        scores |= {spare: scored(spare) for spare in rivals}
+    best, *others = sorted(scores, key=lambda spare: -signals.total(scores[spare]))
+    for other in others if plan.lines else ():
+        is_close = signals.total(scores[best]) - signals.total(scores[other]) < signals.CLOSE
+        is_overruled = role == "quantity" and not best and other and other.is_overruled
+        if is_overruled or (is_close and _changes_result(role, best, other)):
+            cause = signals.cause_of_doubt(scores[best], scores[other])
+            notes.ask(cause, _answer(role, best), _answer(role, other))
+    return best.column if best else None
+
+
+def _changes_result(role: str, one: Spare | None, other: Spare | None) -> bool:
+    """Whether it matters to the baskets or their values which of two columns has a role."""
+    if one and other and role in ("quantity", "amount"):
+        is_alike = one.is_per_line == other.is_per_line
+        return is_alike and abs(one.worth - other.worth) > 0.1 * one.worth
+    only = one or other
+    return role == "quantity" and only is not None and (only.dropped > 0 or only.has_price_beside)
+
+
+def _answer(role: str, spare: Spare | None) -> Answer:
+    name = f"“{spare.column.name}”" if spare else "No column"
+    return Answer(
+        f"{name} is the {role}", {f"{role}_column": spare.column.name if spare else "none"}
+    )
 
 
 def _could_be(role: str, column: Column, plan: Plan) -> bool:
+    if column.is_time:
+        return False
     if role == "quantity":
         has_units = column.says(titles.QUANTITY) and len(column.some_numbers) > 0
         is_beside = plan.layout == "long" and column not in plan.keys

@@ -15,6 +15,7 @@ from .titles import ID, ITEM, NOT_ITEM, ORDER, PERSON, QUANTITY, TIME, numbered
 
 _MOST_LEADING = 6  # columns of ids, dates and counts before the items
 _FEW_ROWS = 20
+_STOCK = 300
 
 
 def is_ragged(table: Table) -> bool:
@@ -53,20 +54,21 @@ def slot_groups(
         yield after_leading(table, free)
         return
     runs = numbered([column.title for column in table.columns]).values()
+    unnumbered = set(range(len(table.columns))).difference(*runs)
+    others = [c for c in free if c.place in unnumbered and c.could_be_items and not c.is_flag]
     for places in runs:
         # pandas numbers ids and dates along with the items.
-        columns = [table.columns[place] for place in places if table.columns[place] in free]
-        yield columns if table.columns[places[0]].says(ITEM) else after_leading(table, columns)
-    unnumbered = set(range(len(table.columns))).difference(*runs)
-    others = [c for c in described if c.place in unnumbered and c.could_be_items and not c.is_flag]
-    if found := list(compress(others, sharing(list(map(table.sampled, others))))):
-        # The last slots are too seldom filled for a sample to show what they hold.
-        later = (column for column in free if column.place > found[0].place)
-        yield [found[0], *(c for c in later if c in found or _is_rare_slot(c, found[0]))]
+        run = after_leading(table, [table.columns[p] for p in places if table.columns[p] in free])
+        # The first slot may have a title of its own, as a principal diagnosis has.
+        firsts = [c for c in others if c.place == places[0] - 1 and c.distinct > 12]
+        yield firsts + run if firsts and sharing(_stocks(firsts + run))[0] else run
+    others = [column for column in others if column in described]
+    yield list(compress(others, sharing(_stocks(others))))
 
 
-def _is_rare_slot(column: Column, first: Column) -> bool:
-    return column.blank > 0.7 and bool(np.isin(column.text_codes[1:], first.text_codes).any())
+def _stocks(columns: list[Column]) -> list[list[int]]:
+    """The codes of each column's first distinct values."""
+    return [column.text_codes[1:_STOCK].tolist() for column in columns]
 
 
 @dataclass
@@ -86,7 +88,7 @@ class Slots:
 
     @cached_property
     def share_values(self) -> bool:
-        return share_values(list(map(self.table.sampled, self.columns)))
+        return share_values(_stocks(self.columns))
 
     @property
     def have_own_values(self) -> bool:
@@ -112,7 +114,7 @@ class Slots:
     @property
     def are_numbered(self) -> bool:
         runs = numbered([column.title for column in self.table.columns]).values()
-        return any({column.place for column in self.columns} <= set(run) for run in runs)
+        return any({column.place for column in self.columns[1:]} <= set(run) for run in runs)
 
     @property
     def are_numbers(self) -> bool:
@@ -155,11 +157,12 @@ def _leads(table: Table, column: Column) -> bool:
     rest = [cell for row in later for cell in row]
     if not rest or column.says(ITEM) or column is table.columns[-1]:
         return False
-    if column.says(ORDER | PERSON | ID | TIME | QUANTITY) or not any(own):
+    has_own_title = column.words != table.columns[column.place + 1].words
+    if (has_own_title and column.says(ORDER | PERSON | ID | TIME | QUANTITY)) or not any(own):
         return True
 
     values = set(own)
-    is_serial = len(own) > 4 and column.texts_at(5) in (list("01234"), list("12345"))
+    is_serial = len(own) > 4 and column.texts_in(slice(5)) in (list("01234"), list("12345"))
     if is_serial and column.distinct == len(table):
         return True
     if len(values.intersection(rest)) > 0.2 * len(values):

@@ -44,7 +44,9 @@ NOT_VALUE = (
     | CATEGORY
 )
 KNOWN = ORDER | PERSON | PLACE | TIME | ITEM | QUANTITY | ID | NAME | DETAIL
-NOT_ITEM = DETAIL - {"line"} | QUANTITY | PRICE | TOTAL | PERSON | PLACE
+NOT_ITEM = (DETAIL | QUANTITY | PRICE | TOTAL | PERSON | PLACE) - {"line", "value"}
+VALUE = PRICE | TOTAL
+NOT_QUANTITY = PRICE | ID
 NOT_KEY = DETAIL | QUANTITY | ITEM | PLACE | REGION
 NOT_PERSON = PLACE | REGION | CATEGORY | TOTAL | ITEM | word_set("zip postcode")
 OF_LINES = DETAIL | QUANTITY | PRICE | TOTAL | NOT_VALUE
@@ -52,7 +54,7 @@ COUNT = word_set("n count counts freq frequency anzahl")
 _FILLERS = word_set("s of bought purchased sold")
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
-_NUMBERED = re.compile(r"(\D*?)[\s_#:.-]*(\d{1,6})")
+_NUMBERED = re.compile(r"(|\D.*?)[\s_#:.-]*(?<!\d)(\d{1,6})")
 
 
 def words_of(title: str) -> list[str]:

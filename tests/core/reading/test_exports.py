@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from ruleatlas.core import AtlasError, InputError, SettingError
+from ruleatlas.core.reading import AmbiguousFileWarning
 from ruleatlas.core.reading.kinds import word_set
 from tests.core.reading.writing import baskets_of, canonical
 
@@ -155,7 +156,40 @@ def numbered_items_with_flags(rng):
     return "order_id,product_id,add_to_cart_order,reordered", rows, baskets
 
 
+def unrated_films(rng):
+    baskets = orders(rng, 60, (5, 12, 30), [str(n) for n in rng.sample(range(1, 9_000), 150)])
+    rows = [(n + 1, film, rng.choice([-1, 6, 7, 8, 8, 9, 10])) for n, _, film in lines(baskets)]
+    return "user_id,film_id,rating", rows, baskets
+
+
+def sorted_by_product(rng):
+    baskets = orders(rng, 200, names=[f"{a} {b}" for a in WARES[:4] for b in WARES])
+    codes = {name: 20_000 + rank for rank, name in enumerate(sorted(set().union(*baskets)))}
+    rows = sorted((codes[name], name, 5_000 + n) for n, _, name in lines(baskets))
+    return "code,name,document", rows, baskets
+
+
+def refunds_under_any_title(rng):
+    baskets = orders(rng)
+    rows = [(n + 1, name, f"{PRICES[name]:.2f}") for n, _, name in lines(baskets)]
+    rows += [(n + 1, "urn", "-8.25") for n in range(0, 80, 9)]
+    return "order,item,net", sorted(rows), baskets
+
+
+def stock_titled_quantity(rng):
+    baskets = orders(rng)
+    rows = [
+        (n + 1, name, WARES.index(name) % 4 * 20, rng.choice([1, 1, 2]))
+        for n, _, name in lines(baskets)
+    ]
+    return "Order,Product,Quantity,Ordered", rows, baskets
+
+
 KINDS = [
+    unrated_films,
+    sorted_by_product,
+    refunds_under_any_title,
+    stock_titled_quantity,
     mostly_single_lines,
     options_and_payment,
     ratings,
@@ -214,6 +248,11 @@ def sales(header, cells):
             "Total Discounts,Total Tax,Total Paid",
             lambda r, q, p: (r.choice([0, 1.5]), p / 5, q * p),
         ),
+        ("kpl,hinta,yhteensa", lambda r, q, p: (q, int(p * 4), q * p)),
+        ("qty,Total Cost,Takings", lambda r, q, p: (q, f"{0.6 * q * p:.2f}", q * p)),
+        ("qty,Total Points,Paid", lambda r, q, p: (q, q * int(40 * p), q * p)),
+        ("kpl,vero,netto", lambda r, q, p: (q, f"{0.24 * q * p:.2f}", q * p)),
+        ("Sold,Quantity,price", lambda r, q, p: (q, int(r.random() < 0.1), p)),
         ("Total Savings,Total Paid", lambda r, q, p: (round(r.random(), 2), q * p)),
     ],
 )
@@ -341,3 +380,74 @@ def test_slots_that_are_seldom_filled_are_slots_too(load):
     baskets = [*orders(random.Random(0), 499, (1, 2, 3, 4)), WARES[:6]]
     data = load(text("first,second,third,fourth,fifth,sixth", [padded(b, 6) for b in baskets]))
     assert baskets_of(data) == canonical(baskets)
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        [f"I10_DX{n}" for n in range(1, 9)],
+        [f"ICD9_DGNS_CD_{n}" for n in range(1, 9)],
+        ["PRINC_DIAG_CODE", *(f"OTH_DIAG_CODE_{n}" for n in range(1, 8))],
+    ],
+)
+def test_slots_as_hospitals_title_them(load, titles):
+    rng = random.Random(0)
+    baskets = orders(rng, 200, range(1, 9), [str(n) for n in rng.sample(range(999, 99_999), 150)])
+    rows = [
+        (n, rng.randint(0, 90), rng.randint(0, 20), *padded(b, 8)) for n, b in enumerate(baskets)
+    ]
+    assert baskets_of(load(text(",".join(["key,age,days", *titles]), rows))) == canonical(baskets)
+
+
+def test_a_surveys_questions_may_repeat_its_titles(load):
+    header = "StartDate,Progress,Q1"
+    more = 'Start Date,Progress,Do you drink tea?\n{"id":"a"},{"id":"b"},{"id":"c"}'
+    rows = [(day(n), 100 - n % 2, ["Daily", "Seldom", "Never"][n % 3]) for n in range(30)]
+    assert baskets_of(load(text(f"{header}\n{more}", rows))) == baskets_of(load(text(header, rows)))
+
+
+def asked(load, content):
+    """The data under each answer to the question that a file raises."""
+    with pytest.warns(AmbiguousFileWarning):
+        question = load(content).account.question
+    return [load(content, **answer.settings) for answer in question.answers]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_two_columns_of_ids_in_no_telling_order_raise_a_question(load, seed):
+    rng = random.Random(seed)
+    baskets = orders(rng, 150, names=[str(n) for n in rng.sample(range(1, 2_000), 30)])
+    rows = [(name, 10_000 + n) for n, _, name in lines(baskets)]
+    rows = sorted(rows) if seed % 2 else rng.sample(rows, len(rows))
+    assert canonical(baskets) in map(baskets_of, asked(load, text("towar,zamowienie", rows)))
+
+
+def test_a_number_that_may_multiply_the_price_raises_a_question(load):
+    content, _ = sales("kpl,hinta", lambda rng, count, price: (24 * count, price))
+    names = [data.amounts.name for data in asked(load, content)]
+    assert names == ["kpl × hinta", "hinta"]
+
+
+def test_groups_with_much_to_say_and_no_prices_raise_a_question(load):
+    rng = random.Random(0)
+    rows = [
+        (1_000 + n, name, rng.randint(20, 90), rng.choice("uvw") * 3)
+        for n, _, name in lines(orders(rng))
+    ]
+    assert {data.layout for data in asked(load, text("advert,applicant,age,school", rows))} == {
+        "long",
+        "table",
+    }
+
+
+def test_many_measurements_beside_onehot_columns_raise_a_question(load):
+    rng = random.Random(0)
+    rows = [
+        (*(rng.randint(18, 80) for _ in range(5)), *("FT"[w in b] for w in WARES))
+        for b in orders(rng, 200)
+    ]
+    onehot, table = asked(load, text(",".join(["age,income,hour,days,km", *WARES]), rows))
+    assert ({item for item in onehot.items if "=" not in item}, table.layout) == (
+        set(WARES),
+        "table",
+    )
