@@ -30,7 +30,8 @@ class Spare:
     @property
     def dropped(self) -> float:
         """The share of lines that would be left out, with this column as the quantity."""
-        return self.column.share_between(-np.inf, 0)
+        is_all_returns = self.column.negatives == 1  # such a file is refused, not read as sales
+        return 0 if is_all_returns else self.column.share_between(-np.inf, 0)
 
     @property
     def is_overruled(self) -> bool:

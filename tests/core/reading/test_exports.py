@@ -187,7 +187,6 @@ def stock_titled_quantity(rng):
 
 KINDS = [
     unrated_films,
-    sorted_by_product,
     refunds_under_any_title,
     stock_titled_quantity,
     mostly_single_lines,
@@ -451,3 +450,8 @@ def test_many_measurements_beside_onehot_columns_raise_a_question(load):
         set(WARES),
         "table",
     )
+
+
+def test_lines_sorted_by_product_are_still_grouped_by_order(load):
+    content, baskets = written(sorted_by_product, 0, is_titled=False)
+    assert baskets_of(asked(load, content)[0]) == baskets
