@@ -13,22 +13,23 @@ EXAMPLES = "\n".join([MANUAL, *(file.read_text() for file in ROOT.glob("tests/re
 
 
 def examples(pattern):
-    return list(dict.fromkeys(re.findall(pattern, EXAMPLES)))
+    """A block marked as text names the reader's own files, so it cannot run."""
+    return list(dict.fromkeys(re.findall(pattern, re.sub(r"(?s)```text.*?```", "", EXAMPLES))))
 
 
 def test_every_command_setting_and_choice_is_in_the_manual():
-    settings = SETTINGS.keys() - {"within"}  # the page's own way to name a cluster
+    settings = SETTINGS.keys() - {"within", "saved_clusters"}  # only pages use these
     choices = {choice for name in settings for choice in SETTINGS[name].choices or ()}
     names = {*commands.commands, *settings, *choices}
     assert {name for name in names if not re.search(rf"`{name}[` ]", MANUAL)} == set()
 
 
 @pytest.mark.parametrize("code", examples(r"(?s)```python\n(.*?)```"), ids=lambda _: "")
-def test_python_examples_run(code, monkeypatch):
+def test_python_examples_run(code, monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
     names = {}
     exec(code, names)
-    assert len(names.get("rules") or names["data"]) > 0
+    assert len(names.get("rules") or names.get("data") or capsys.readouterr().out) > 0
 
 
 @pytest.mark.parametrize("line", examples(r"(?m)^ruleatlas (.*)"))
@@ -44,4 +45,6 @@ def test_links_lead_somewhere(page):
         assert (page.parent / file).exists()
         if anchor:
             headings = re.findall(r"^#+ (.*)", (page.parent / file).read_text(), re.MULTILINE)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [
+                re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings
+            ]

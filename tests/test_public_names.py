@@ -3,6 +3,7 @@
 import doctest
 import inspect
 import re
+import runpy
 
 import pytest
 
@@ -41,3 +42,10 @@ def test_the_first_argument_can_be_named():
     assert len(core.cluster(rules=core.select(rules=rules), k=1)) == 1
     with pytest.raises(TypeError, match="first argument, data"):
         core.mine(min_support=0.5)
+
+
+def test_editors_and_the_manual_have_the_current_signatures():
+    """If this fails, run scripts/write_api.py."""
+    script = runpy.run_path(str(ROOT / "scripts" / "write_api.py"))
+    assert script["STUB"].read_text("utf-8") == script["stub"]()
+    assert script["REFERENCE"].read_text("utf-8") == script["reference"]()
