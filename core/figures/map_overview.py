@@ -7,7 +7,7 @@ import numpy as np
 
 from ..clustering.layout import area, centroid, depth
 from ..summaries.cluster_map import ClusterMap, Region
-from ..theme_search.titles import short_name
+from ..theme_search.titles import is_abbreviated, short_name
 from .lettering import Line, broken
 from .map_canvas import MARKED, Canvas, Dots, Focus, Mark, scatter, shade
 
@@ -107,7 +107,10 @@ def _draw_inside(canvas: Canvas, region: Region, focus: Focus, unit: float) -> N
                 said.append(part.title)
     leading = [spot for part in region.parts for spot in part.spots[:_LEADING]]
     large = compress(leading, dots.radii(leading) > _NAMED_DOT)
-    others = sorted((spot for spot in large if spot.words not in said), key=lambda spot: -spot.size)
+    others = sorted(
+        (spot for spot in large if spot.words not in said and not is_abbreviated(spot.words)),
+        key=lambda spot: -spot.size,
+    )
     named = canvas.named_dots(others, dots, outline, 9.5, int(area(outline) / _PIXELS_PER_NAME))
     rooms = (int(area(canvas.at(part.outline)) / _PIXELS_PER_DOT) + 1 for part in region.parts)
     spots = [x for part, room in zip(region.parts, rooms, strict=True) for x in part.spots[:room]]

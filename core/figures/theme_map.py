@@ -29,7 +29,12 @@ def _drawing(
 ) -> Sketch:
     height = width * HEIGHT // WIDTH
     if focus.cluster is not None and (region := drawn.regions.get(focus.cluster)):
-        canvas = Canvas(complex(width, height), zoomed_to(region, focus), 0.95, dict(names))
+        canvas = Canvas(
+            complex(width, height),
+            zoomed_to(region, focus),
+            0.82 if focus.item else 0.95,
+            dict(names),
+        )
         draw_zoomed(canvas, drawn, region, focus)
     else:
         canvas = Canvas(complex(width, height), frame(), 1, dict(names))

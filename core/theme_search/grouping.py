@@ -1,5 +1,6 @@
 """From the items' places to groups of items: k-means, then passes that move single items."""
 
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -65,13 +66,24 @@ class Search:
             return group
         pulls = self.ties @ membership(group, self.count)[:, real]
         group = np.where(np.isin(group, real), group, real[pulls.argmax(axis=1)])
-        for unused in np.setdiff1d(np.arange(self.count), real):
-            can_split = np.bincount(group) >= 4
-            items = np.flatnonzero(group == (np.bincount(group, self.sizes) * can_split).argmax())
-            ties = self.ties[np.ix_(items, items)]
-            contrast = ties - np.outer(ties.sum(axis=1), ties.sum(axis=1)) / max(ties.sum(), 1e-9)
-            side = np.linalg.eigh(contrast)[1][:, -1]
-            group[items[np.argsort(side * np.sign(side[0]))[: len(items) // 2]]] = unused
+        return self.adjusted(group)
+
+    def adjusted(self, group: np.ndarray) -> np.ndarray:
+        """Merge the closest groups, or halve the largest, until there are `count`."""
+        group = np.unique(np.append(-1, group), return_inverse=True)[1][1:] - 1
+        for last in range(group.max(), self.count - 1, -1):
+            held = membership(group, last + 1)
+            sizes = self.sizes @ held
+            closeness = held.T @ self.ties @ held / np.outer(sizes, sizes)
+            # Of groups that are about as close, small ones merge first.
+            closeness = (closeness - closeness.min()) / np.add.outer(sizes, sizes)
+            kept, gone = max(combinations(range(last + 1), 2), key=lambda pair: closeness[pair])
+            group[group == gone] = kept
+            group[group == last] = gone
+        for further in range(group.max() + 1, self.count):
+            held = membership(group, further)
+            items = np.flatnonzero(group == (self.sizes @ held * (held.sum(axis=0) >= 4)).argmax())
+            group[items[_one_side(self.ties[np.ix_(items, items)])]] = further
         return group
 
     def settled(self, start: np.ndarray, loyalty: float = 1.0) -> Grouped:
@@ -90,6 +102,15 @@ class Search:
         return Grouped(
             group, float(np.sum(inside / shares**_SIZE_POWER / (shares / limit).clip(1)))
         )
+
+
+def _one_side(ties: np.ndarray) -> np.ndarray:
+    """Some of a group's items, parted from the rest by the leading eigenvector (Newman 2006)."""
+    totals = ties.sum(axis=1)
+    side = np.linalg.eigh(ties - np.outer(totals, totals) / max(totals.sum(), 1e-9))[1][:, -1]
+    side *= np.sign(side[0])
+    least = min(max(len(side) // 4, 2), len(side) // 2)
+    return np.argsort(side)[: np.clip(np.count_nonzero(side < 0), least, len(side) - least)]
 
 
 def membership(group: np.ndarray, count: int) -> np.ndarray:

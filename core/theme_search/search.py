@@ -92,8 +92,15 @@ def _earlier(file: str | None, data: Transactions, places: Places, k: int | None
 def _fresh(places: Places, k: int | None) -> np.ndarray:
     if not places.axes:
         return np.full(len(places.items), -1)
-    search = Search(places, min(k or suggested_count(places), len(places.items) // 2))
-    return search.exactly() if k else search.best()
+    most = len(places.items) // 2
+    usual = Search(places, min(suggested_count(places), most)).best()
+    if not k:
+        return usual
+    search, usual = Search(places, min(k, most)), with_clear_ties(places, usual, keep_weak=False)
+    count = len(np.unique(usual[usual >= 0]))
+    # A k near the suggested one changes only a few themes, so that the others keep their names.
+    is_near = k > 1 and count > 0 and abs(k - count) <= count // 4
+    return search.adjusted(usual) if is_near else search.exactly()
 
 
 def _named(

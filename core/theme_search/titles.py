@@ -45,6 +45,10 @@ def readable(name: str) -> str:
     return " ".join(name.lower().split()) if is_shouted else name
 
 
+def is_abbreviated(name: str) -> bool:
+    return bool(_ABBREVIATION.search(name))
+
+
 def capitalised(text: str) -> str:
     first = text.split(" ", 1)[0]
     return text[:1].upper() + text[1:] if first.islower() else text
@@ -91,7 +95,7 @@ class Namer:
         merits = [
             self._weights[part].sum()
             * name.weight
-            * (_ABBREVIATED if _ABBREVIATION.search(name.text) else 1)
+            * (_ABBREVIATED if is_abbreviated(name.text) else 1)
             for part, name in zip(parts, names, strict=True)
         ]
         leading = [names[one].text for one in np.argsort(np.negative(merits), kind="stable")]
@@ -119,7 +123,7 @@ class Namer:
         for phrase, text in spellings.items():
             own = self._holding(phrase, items)
             if len(own) > 1 and not (
-                _EMPTY_WORDS & {phrase[0], phrase[-1]} or _ABBREVIATION.search(text)
+                _EMPTY_WORDS & {phrase[0], phrase[-1]} or is_abbreviated(text)
             ):
                 share = self._weights[own].sum() / total
                 if share > least if len(phrase) > 1 else self._is_naming(phrase[0], own, share):
@@ -157,7 +161,7 @@ class Namer:
             is_bare = name.isalpha() and not name.endswith("s") and name not in category.lower()
             is_here = counts[theme] @ is_kin[theme] > _MOST * counts @ is_kin
             is_grade = is_bare and counts[item] < _MOST * counts @ is_kin
-            if category and is_here and (is_grade or _ABBREVIATION.search(name)):
+            if category and is_here and (is_grade or is_abbreviated(name)):
                 return short_name(category)
         return name
 

@@ -74,6 +74,18 @@ def test_k_can_be_set(k):
     assert len(themes(as_data(planted(0, 6)), k=k).clusters) == k
 
 
+@pytest.mark.parametrize(("step", "same"), [(-1, 10), (0, 12), (1, 11)])
+def test_a_k_near_the_suggested_one_leaves_the_other_themes_alone(step, same):
+    data = read("assets/samples/grocery.csv.gz")
+    usual, near = themes(data).clusters, themes(data, k=12 + step).clusters
+    assert (len(usual), len(near)) == (12, 12 + step)
+    leading = [
+        {frozenset([*found.own_items(one)][:2]) for one in range(len(found))}
+        for found in (usual, near)
+    ]
+    assert len(leading[0] & leading[1]) >= same
+
+
 def test_a_k_that_cannot_be_met_is_said():
     data = as_data(shop(0))
     assert "hold together, not 40" in themes(data, k=40).clusters.notices[0]
