@@ -16,6 +16,7 @@ from .. import core
 from ..core import AtlasError, Rules, Transactions, mine, read, themes
 from ..core.applying import suggest_many
 from ..core.data.rules import Thresholds
+from ..core.data.sets import group_bits
 from ..core.ground.progress import listening, report
 from ..core.pipeline import LABEL, RULES, SETTINGS, STEPS, Options, Run, Step
 from .storage.datasets import SAMPLES
@@ -65,6 +66,7 @@ def compile_kernels() -> None:
         themes(rules)
         rules.measures()
         suggest_many(rules, [["a"]])
+        group_bits._only(rules.data, rules.used_items, np.arange(2))  # only huge data reaches it
     trials = list(_trials())
     for done, (run, step, options) in enumerate(trials):
         report("Compiling", 0.5 + 0.5 * done / len(trials))
