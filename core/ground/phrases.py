@@ -20,6 +20,5 @@ def shortened(text: str, width: int) -> str:
 def quoted(texts: Iterable[str], most: int = 3) -> str:
     """The first few texts, shortened to suit a message."""
     first = list(islice(texts, most + 1))
-    return ", ".join(
-        [f"“{shortened(text, 60)}”" for text in first[:most]] + ["…"] * (len(first) > most)
-    )
+    shown = ", ".join(f"“{shortened(text, 60)}”" for text in first[:most])
+    return f"{shown}, …" if len(first) > most else shown

@@ -43,7 +43,6 @@ class ProfileSearch:
         self.grid = grid
         sizes = list(map(len, grid.bins))
         self._starts = np.cumsum([0, *sizes[:-1]])
-        self._column_of_bin = np.repeat(np.arange(len(sizes)), sizes)
         self._is_bin = np.arange(grid.width) < np.array(sizes)[:, None]
         sides = [
             (at, side)
