@@ -5,14 +5,19 @@ from typing import Any
 from dash import Dash, html
 
 from ..core import AtlasError, Clusters
+from ..core.pipeline import CLUSTER
 from ..core.saving.following import follow
 from ..core.saving.identity import cluster_keys, is_cluster_key
+from ..service.storage.addresses import changed
 from ..service.storage.notes import REPORT_LINE, Subject
 from ..service.storage.picks import Pick
 from ..service.store import Store
 from .analysis import Analysis
 from .notes import as_json, note_field, sending_button, sent_subject
 from .request_fields import request_field
+from .view import View
+
+_LISTED = 60  # in another version of the data, a pick may rank lower
 
 
 def picks(analysis: Analysis) -> list[Pick]:
@@ -25,6 +30,22 @@ def picked_cluster(analysis: Analysis, clusters: Clusters, pick: Pick) -> int | 
     if not is_cluster_key(pick.key):
         return None
     return next(iter(follow({pick.key: _subject(analysis, pick).items}, clusters)), None)
+
+
+def picked_view(analysis: Analysis, pick: Pick) -> View:
+    """Where something was picked, in the open version of the dataset or the open saved analysis."""
+    own, view = analysis.view, View.parse(pick.address)
+    is_elsewhere = view["dataset"] != own["dataset"]
+    if is_cluster_key(pick.key):
+        clusters = analysis.fetch(CLUSTER)
+        cluster = picked_cluster(analysis, clusters, pick)
+        if cluster is not None and (is_elsewhere or pick.key in cluster_keys(clusters)):
+            return View.parse(own.with_shown_rules().on("clusters").link(cluster=cluster + 1))
+    changes = {"saved": view["saved"] or own["saved"]}
+    if is_elsewhere:
+        changes = {"saved": own["saved"], "dataset": own["dataset"], "snapshot": None}
+        changes["listed"] = _LISTED
+    return View.parse(view.link(**changes)).usable()[0]
 
 
 def pick_button(
@@ -42,6 +63,8 @@ def pick_button(
             key = cluster_keys(clusters)[cluster]
         if key == subject.key:
             return _button(analysis, "✓ In the report", "Remove it", remove=pick.key)
+    if outcome := analysis.view["outcome"]:  # links leave it out, and it may change
+        subject = subject._replace(address=changed(subject.address, {"outcome": outcome}))
     return _button(analysis, "Add to report", None, add=kind, subject=as_json(subject))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from dash import Dash, html
@@ -9,6 +10,7 @@ from dash import Dash, html
 from ..core import AtlasError, InputError
 from ..core.ground.phrases import listed
 from ..core.pipeline import CLUSTER, DATASET_SETTINGS, LABEL, SETTINGS
+from ..core.pipeline.analysis import GROUPINGS
 from ..core.pipeline.recording import dataset_settings, view_settings
 from ..service.access.guests import open_to_guests
 from ..service.storage.addresses import changed, query_of
@@ -22,6 +24,11 @@ from .widgets import notices
 
 _SAVE_PATIENCE = 10  # seconds
 _LEAVING = {"saved": None, "snapshot": None}
+# The dataset's settings that say what an analysis is about, and not how a file is read.
+_MOVED = {
+    *("drop_items", "ignore_columns", "keep_fees", "keep_restating"),
+    *("outcome", "taxonomy", "taxonomy_columns"),
+}
 
 
 def saved_view(saved: SavedAnalysis) -> View:
@@ -36,7 +43,9 @@ def save(
     patience: float = _SAVE_PATIENCE,
 ) -> SavedAnalysis:
     """Store a view with every setting in force, its rules, and its clusters if it can have any."""
-    analysis, rules, clusters = Analysis(store, view, patience), None, None
+    # Compare has no clusters of its own, and its rules follow from the settings of the others.
+    shown = replace(view, page="clusters") if view.page == "compare" else view
+    analysis, rules, clusters = Analysis(store, shown, patience), None, None
     try:
         rules = analysis.fetch(analysis.rules_step)
         settings = view_settings(analysis, analysis.rules_step)
@@ -47,9 +56,22 @@ def save(
             raise InputError("Its results are not ready yet. Try again in a moment.") from None
         if rules is None:
             raise InputError(f"There are no rules to save. {unfinished.job.message}") from None
-    apart = dict.fromkeys(DATASET_SETTINGS) | _LEAVING
-    address = changed(analysis.view.with_shown_rules().link(), settings | apart)
-    return store.library.save(name, address, dataset_settings(analysis), rules, clusters, replaced)
+    address = replace(analysis.view.with_shown_rules(), page=view.page).link()
+    implied = dataset_settings(analysis)
+    if settings.get("algorithm") in GROUPINGS and "variety" not in query_of(address):
+        implied["variety"] = settings.pop("variety")
+    address = changed(address, settings | dict.fromkeys(DATASET_SETTINGS) | _LEAVING)
+    return store.library.save(name, address, implied, rules, clusters, replaced)
+
+
+def move_to_newest(store: Store, saved: SavedAnalysis) -> SavedAnalysis:
+    """The same view of the newest version, read as that is, but for what the analysis left out."""
+    own = saved.implied_settings
+    names = {*_MOVED, "item_columns"} if own.get("layout") == ["table"] else _MOVED
+    changes = {name: own[name] for name in names & own.keys()}
+    newest = store.datasets.versions(saved.dataset)[-1]
+    address = saved_view(saved).link(**changes, dataset=newest.id, saved=None)
+    return save(store, View.parse(address), saved.name, saved)
 
 
 def stored_notices(analysis: Analysis) -> html.Div:

@@ -1,7 +1,7 @@
 """Completes a view with what is stored: its dataset's own settings, or a saved analysis's."""
 
+from collections.abc import Collection
 from dataclasses import replace
-from urllib.parse import parse_qs
 
 from ..core.pipeline import CLUSTER, DATASET_SETTINGS
 from ..service.access.guests import FIXED
@@ -30,14 +30,16 @@ def completed(store: Store, view: View) -> View:
         given |= {name: saved_query[name] for name in saved_query if name in fixed}
     view = View(view.page, given)
     if saved := opened_analysis(store, view):
-        kept = _own_settings(saved)
+        kept = _known(saved.implied_settings, {*DATASET_SETTINGS, "variety"})
+        if view.page == "compare" or not _agrees(given, saved, {"algorithm"}):
+            kept.pop("variety", None)  # other algorithms have their own default
         now = View(view.page, kept | given)
         is_imported = now["rules_only"] or now["rules_from"]  # these are read from their own file
         if _agrees(now.query, saved, _OF_RULES) and not is_imported:
             kept["snapshot"] = [saved.snapshot]
     else:
         stored = store.library.settings.of(view["dataset"]) if view["dataset"] else {}
-        kept = {name: texts for name, texts in stored.items() if name in DATASET_SETTINGS}
+        kept = _known(stored, DATASET_SETTINGS)
     return replace(as_detected(store, View(view.page, kept | given)), kept=kept)
 
 
@@ -49,11 +51,10 @@ def saved_clusters(store: Store, view: View) -> str | None:
     return None
 
 
-def _own_settings(saved: SavedAnalysis) -> dict[str, list[str]]:
-    stored = parse_qs(saved.dataset_settings or "")
-    return {name: texts for name, texts in stored.items() if name in DATASET_SETTINGS}
+def _known(stored: Query, names: Collection[str]) -> dict[str, list[str]]:
+    return {name: texts for name, texts in stored.items() if name in names}
 
 
 def _agrees(query: Query, saved: SavedAnalysis, names: set[str]) -> bool:
-    then = _own_settings(saved) | query_of(saved.address)
+    then = saved.settings
     return all(query.get(name) == then.get(name) for name in names)

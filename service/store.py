@@ -9,8 +9,6 @@ from .jobs.settings import JobSettings
 from .storage.cache import WEB_MEMORY, Request
 from .storage.folder import DataFolder
 from .storage.job_table import Job
-from .storage.notes import Notes
-from .storage.picks import Picks
 from .storage.saved import SavedAnalysis
 
 _POLL_SECONDS = 0.005
@@ -32,11 +30,10 @@ class Store:
         self.folder = DataFolder(path.resolve())
         self.folder.prepare()
         self.datasets, self.jobs = self.folder.datasets(), self.folder.jobs()
-        self.notes = Notes(self.folder.database(), self.datasets)
-        self.picks = Picks(self.folder.database(), self.datasets)
         self.pool = Pool(self.folder, job_settings)
         self._cache = self.folder.cache(in_memory=WEB_MEMORY)
         self.library = self.folder.library(self._cache)
+        self.notes, self.picks = self.library.notes, self.library.picks
 
     def peek(self, request: Request) -> Any | None:
         """The result if it is ready. This starts nothing."""

@@ -1,7 +1,8 @@
 """A rule set as a Parquet file, from which any later version gets the same rules back."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
@@ -73,20 +74,15 @@ def _columns(rules: Rules) -> dict[str, np.ndarray]:
 @takes(SnapshotSettings)
 def restore(source: Transactions | PopulationRows, settings: SnapshotSettings) -> Rules:
     """The saved rules, on their transactions or objects if those are still as they were."""
-    import pyarrow as pa
     import pyarrow.parquet as pq
 
-    try:
+    with _reading():
         names = [f"{side}.list.element" for side in _SIDES]
         table = pq.ParquetFile(
             settings.snapshot, read_dictionary=names, page_checksum_verification=True
         ).read()
         about = json.loads((table.schema.metadata or {})[b"ruleatlas"])
         counts_then = about["item_counts"]
-    except (pa.ArrowException, OSError, KeyError) as error:
-        raise InputError(
-            "The file of saved rules is damaged, or is not one. Mine the rules again."
-        ) from error
     if isinstance(source, PopulationRows):
         data, population, why = source.data, "the objects as they were", _REGROUPED
     else:
@@ -115,6 +111,27 @@ def restore(source: Transactions | PopulationRows, settings: SnapshotSettings) -
         whole_table=table_n and WholeTable(table_n, *(column(f"table_{key}") for key in _COUNTS)),
     )
     return source.claim(rules) if is_same and isinstance(source, PopulationRows) else rules
+
+
+def saved_items(file: Path) -> frozenset[str]:
+    """The items of the data that the saved rules were mined from."""
+    import pyarrow.parquet as pq
+
+    with _reading():
+        about = json.loads((pq.read_schema(file).metadata or {})[b"ruleatlas"])
+        return frozenset(about["item_counts"])
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    import pyarrow as pa
+
+    try:
+        yield
+    except (pa.ArrowException, OSError, KeyError, ValueError) as error:
+        raise InputError(
+            "The file of saved rules is damaged, or is not one. Mine the rules again."
+        ) from error
 
 
 def without_rows(items: Iterable[str]) -> Transactions:

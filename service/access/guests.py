@@ -9,10 +9,10 @@ from flask import has_request_context
 
 from ...core import InputError
 from ...core.pipeline import RULES, SELECT, SETTINGS, Options
-from ..storage.belonging import keys_of_analysis
+from ..storage.belonging import Belongings
 from ..storage.cache import Request, files_among
 from ..storage.datasets import Dataset, Datasets
-from ..storage.notes import Subject
+from ..storage.notes import Notes, Subject
 from ..storage.picks import Pick, Picks
 from ..storage.saved import SavedAnalysis
 from ..store import Store
@@ -53,10 +53,11 @@ class GuestStore:
     def __init__(self, store: Store, shared: SavedAnalysis, options: Options) -> None:
         """`options` are those with which the analysis opens."""
         self._store, self.shared, self._options = store, shared, options
-        self._files = {shared.dataset, *files_among(options).values()}
+        self._files = {shared.dataset, shared.clusters, *files_among(options).values()}
         self.datasets = _GuestDatasets(store.datasets, self._files)
-        self.notes = _GuestNotes(store, shared)
-        self.picks = _GuestPicks(store.picks, self.notes)
+        belongings = Belongings(shared, store.datasets)
+        self.notes = _GuestNotes(store.notes, shared.dataset, belongings)
+        self.picks = _GuestPicks(store.picks, self.notes, belongings)
 
     def peek(self, request: Request) -> Any | None:
         return self._store.peek(request) if self._includes(request) else None
@@ -96,28 +97,28 @@ class _GuestDatasets:
 class _GuestNotes:
     """Only those that belong to the analysis, whatever the guest's view."""
 
-    def __init__(self, store: Store, shared: SavedAnalysis) -> None:
-        self._store, self._shared = store, shared
+    def __init__(self, notes: Notes, dataset: str, belongings: Belongings) -> None:
+        self._all, self._dataset, self._belongings = notes, dataset, belongings
 
     def all(self, dataset: str, kind: str) -> dict[str, str]:
         own = self.subjects(dataset)
-        return {k: text for k, text in self._store.notes.all(dataset, kind).items() if k in own}
+        return {key: text for key, text in self._all.all(dataset, kind).items() if key in own}
 
     def subjects(self, dataset: str) -> dict[str, Subject]:
-        return self._subjects if dataset == self._shared.dataset else {}
+        return self._subjects if dataset == self._dataset else {}
 
     @cached_property
     def _subjects(self) -> dict[str, Subject]:
-        subjects = self._store.notes.subjects(self._shared.dataset)
-        own = keys_of_analysis(self._shared, subjects.values(), self._store.datasets)
+        subjects = self._all.subjects(self._dataset)
+        own = self._belongings.keys(subjects.values())
         return {key: subject for key, subject in subjects.items() if key in own}
 
 
 class _GuestPicks:
-    def __init__(self, picks: Picks, notes: _GuestNotes) -> None:
-        self._all, self._notes = picks, notes
+    def __init__(self, picks: Picks, notes: _GuestNotes, belongings: Belongings) -> None:
+        self._all, self._notes, self._belongings = picks, notes, belongings
 
     def all(self, dataset: str) -> list[Pick]:
-        return [
-            pick for pick in self._all.all(dataset) if pick.key in self._notes.subjects(dataset)
-        ]
+        own = self._notes.subjects(dataset)
+        picks = self._all.all(dataset)
+        return [pick for pick in picks if pick.key in own and self._belongings.may_show(pick)]

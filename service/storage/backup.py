@@ -25,12 +25,14 @@ def back_up(folder: DataFolder, target: Path) -> None:
         # Files are stored before the library names them, and deleted after it has ceased to.
         _copy_files(folder.path, draft)
         database.copy_to(draft / database.path.name)
-        _copy_files(folder.path, draft)
+        while _copy_files(folder.path, draft):  # the library's copy may lack their settings
+            database.copy_to(draft / database.path.name)
         publish_durably(draft, target)
 
 
-def _copy_files(source: Path, target: Path) -> None:
-    """Copy the uploads that the target lacks, and the small files beside them."""
+def _copy_files(source: Path, target: Path) -> bool:
+    """Copy the small files and the uploads that the target lacks, and say whether it lacked any."""
+    has_copied = False
     for name in (STAMP, "token"):
         with suppress(FileNotFoundError):
             shutil.copy2(source / name, target)
@@ -43,3 +45,5 @@ def _copy_files(source: Path, target: Path) -> None:
                 if not file.name.startswith(DRAFT_PREFIX):
                     shutil.copy2(file, draft)
             publish_durably(draft, copy)
+            has_copied = True
+    return has_copied

@@ -21,7 +21,11 @@ from .datasets import Dataset, Datasets, tidy_name
 from .job_table import Jobs
 from .links import Links
 from .notes import Notes
+from .picks import Picks
 from .saved import SavedAnalyses, SavedAnalysis
+
+_NAMING = """SELECT 1 FROM dataset_settings WHERE instr(query, ?1)
+    UNION SELECT 1 FROM analysis WHERE instr(address, ?1) OR instr(dataset_settings, ?1)"""
 
 
 class Library:
@@ -31,6 +35,7 @@ class Library:
         self._database, self._datasets, self._jobs, self._cache = database, datasets, jobs, cache
         self.analyses, self.links = SavedAnalyses(database), Links(database)
         self.settings = DatasetSettings(database)
+        self.notes, self.picks = Notes(database, datasets), Picks(database, datasets)
 
     def faults(self, of_files: bool = True) -> list[str]:
         """What is damaged, each with its remedy. `of_files` looks at every upload too."""
@@ -52,10 +57,11 @@ class Library:
             files.append(
                 self.attach(dataset, f"rules-{tag}.parquet", partial(write_snapshot, rules))
             )
+            note_keys = ""
             if clusters is not None:
                 write = partial(write_clusters, clusters, rules)
                 files.append(self.attach(dataset, f"clusters-{tag}.parquet", write))
-            notes = Notes(self._database, self._datasets)
+                note_keys = cluster_note_keys(self.notes, self.picks, address, clusters)
             analysis = SavedAnalysis(
                 id=replaced.id if replaced else tag,
                 name=tidy_name(name),
@@ -66,7 +72,7 @@ class Library:
                 saved=time.time(),
                 dataset_settings=spelled(dataset_settings),
                 clusters="" if clusters is None else files[1],
-                note_keys="" if clusters is None else cluster_note_keys(notes, address, clusters),
+                note_keys=note_keys,
             )
             self.analyses.put(analysis)
         except (InputError, OSError):
@@ -94,8 +100,11 @@ class Library:
     def discard_version(self, version: Dataset) -> None:
         """Delete a version or a trial, and the files that came with it."""
         themes = self.settings.of(version.id).get("earlier_themes", [])
-        self._delete_files(version.id, *version.added[-1], *themes)
+        self._delete_files(version.id)
         self._database.delete(["dataset_settings"], "dataset = ?", version.id)
+        # A file is stored once, so one that was added by mistake may be the taxonomy too.
+        files = (*version.added[-1], *themes)
+        self._delete_files(*(file for file in files if not self._database.read(_NAMING, file)))
 
     def delete_analysis(self, analysis_id: str) -> None:
         """Analyses of one dataset share cached results, so those go with the last of them."""

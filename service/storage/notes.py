@@ -88,11 +88,12 @@ class Notes:
                 connection.execute(f"DELETE FROM note WHERE {where}", entry)
 
     def complete(self, dataset: str, subject: Subject) -> None:
-        """Give a subject from format 2 its address and its items, unless it has them by now."""
+        """Give a subject from format 2 its address, its items and any new title, once."""
         self._database.run(
-            "UPDATE subject SET address = ?, items = ? "
+            "UPDATE subject SET title = coalesce(nullif(?, ''), title), address = ?, items = ? "
             "WHERE dataset = ? AND key = ? AND items IS NULL",
-            *(subject.address, json.dumps(dict(subject.items)), dataset, subject.key),
+            *(subject.title, subject.address, json.dumps(dict(subject.items))),
+            *(dataset, subject.key),
         )
 
     def forget(self, dataset: str, key: str) -> None:

@@ -1,8 +1,10 @@
 """Named analyses: a view with every setting in force, its rules and its clusters."""
 
 from dataclasses import astuple, dataclass
+from urllib.parse import parse_qs
 
 from ...core import InputError
+from .addresses import query_of
 from .database import Database
 from .datasets import tidy_name
 
@@ -19,6 +21,16 @@ class SavedAnalysis:
     dataset_settings: str | None  # as a query, with the detected reading; None until upgraded
     clusters: str  # the attachment that holds them, or "" if the rules could not be clustered
     note_keys: str  # of the names and notes that belong to its clusters, with spaces between
+
+    @property
+    def implied_settings(self) -> dict[str, list[str]]:
+        """What the address leaves out: the dataset's settings, and what its algorithm brought."""
+        return parse_qs(self.dataset_settings or "")
+
+    @property
+    def settings(self) -> dict[str, list[str]]:
+        """Every setting in force."""
+        return self.implied_settings | query_of(self.address)
 
 
 class SavedAnalyses:

@@ -6,7 +6,7 @@ result is stored as it comes, and the next start goes on with what is left.
 
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -15,18 +15,19 @@ from pathlib import Path
 from typing import Any
 
 from ...core import AtlasError, Clusters
+from ...core.evidence.named import named_rule
+from ...core.evidence.verdict import avoidance_title
 from ...core.pipeline import CLUSTER, LABEL, MINE, READ, SETTINGS, Options, Run, Step
 from ...core.pipeline.recording import dataset_settings, view_settings
 from ...core.reading.settings import LAYOUTS
 from ...core.saving.clusters import write_clusters
 from ...core.saving.following import item_shares
-from ...core.saving.identity import cluster_keys, is_cluster_key
+from ...core.saving.identity import cluster_keys, is_cluster_key, sides_of
 from .addresses import changed, options_of, query_of, spelled
-from .belonging import cluster_note_keys
 from .cache import files_among
 from .datasets import Datasets
 from .folder import DataFolder
-from .notes import Notes, Subject
+from .notes import Subject
 from .saved import SavedAnalysis
 
 # The defaults of version 1.0, as literals, since today's may be others.
@@ -42,6 +43,7 @@ _USUAL = {
 }
 _OF_THEMES = {"merge_mirrors": True, "variety": True, "labels": "distinctive"}
 _THRESHOLDS = ("min_support", "min_confidence", "max_length")
+_MOST_COLUMNS, _MOST_SKIPPED = 20, 3  # to try, since each try reads the file
 _FAILED = "Could not bring %s up to date: %s"
 
 
@@ -101,20 +103,29 @@ class _FirstReleaseRun(Run):
 
     def _readings(self) -> Iterator[Options]:
         yield {}
+        columns: Iterable[str] = ()
         with suppress(AtlasError):
             account = self.fetch(READ).account
+            columns = list(account.columns)[:_MOST_COLUMNS]
             yield from (other.settings for other in account.alternatives)
             found, time = account.settings, account.settings["time_column"]
             for keys in (found["key_columns"], (found["customer_column"],)):
                 yield {"key_columns": (*keys, time)}
+            yield {"item_columns": tuple(account.columns)}
         for layout, header in product(LAYOUTS, (True, False)):
             yield {"layout": layout, "header": header}
+        for column in ("none", *columns):
+            yield {"quantity_column": column}
+            yield {"item_columns": (column,)}
+        for count in range(_MOST_SKIPPED + 1):
+            yield {"skip_rows": count}
 
 
 class Upgrade:
     def __init__(self, folder: DataFolder) -> None:
         self._database, self._datasets = folder.database(), folder.datasets()
-        self._library, self._notes = folder.library(), Notes(self._database, self._datasets)
+        self._library = folder.library()
+        self._notes = self._library.notes
 
     def carry_out(self) -> None:
         self._datasets.note_lost_file_names()
@@ -129,7 +140,7 @@ class Upgrade:
 
     def _with_clusters(self, saved: SavedAnalysis) -> SavedAnalysis:
         """They are made of its snapshot, which holds the very rules that 1.0 mined."""
-        saved = replace(saved, dataset_settings="")
+        saved, written_here = replace(saved, dataset_settings=""), self._written_under(saved)
         try:
             address = changed(saved.address, {"snapshot": saved.snapshot})
             run = _FirstReleaseRun(self._datasets, address)
@@ -145,17 +156,30 @@ class Upgrade:
         write = partial(write_clusters, clusters, run.fetch(run.rules_step))
         file = self._library.attach(saved.dataset, f"clusters-{saved.id}.parquet", write)
         self._describe_clusters(saved.dataset, clusters, changed(address, {"saved": saved.id}))
-        keys = cluster_note_keys(self._notes, address, clusters)
-        return replace(saved, address=address, clusters=file, note_keys=keys)
+        # In 1.0 no name followed a cluster, so a link gains none from another analysis. Without
+        # the transactions the clusters may be others, and its own names must follow.
+        keys = [*cluster_keys(clusters), *(() if clusters.rules.has_transactions else written_here)]
+        return replace(saved, address=address, clusters=file, note_keys=" ".join(keys))
+
+    def _written_under(self, saved: SavedAnalysis) -> list[str]:
+        """The keys of the clusters that were written about under an analysis's settings."""
+        own = _view(changed(saved.address, {"snapshot": None}))
+        return [
+            key
+            for key, subject in self._notes.subjects(saved.dataset).items()
+            if is_cluster_key(key) and _view(changed(subject.address, {"snapshot": None})) == own
+        ]
 
     def _find_subjects(self, waiting: list[tuple[str, str, str, str]]) -> None:
         """Update the first of some subjects, and those that were written about in the same view."""
         dataset, _, address, _ = waiting[0]
         alike = [row for row in waiting if row[0] == dataset and _view(row[2]) == _view(address)]
         settings: dict[str, Any] = {}
+        titles: dict[str, str] = {}
         try:
             run = _FirstReleaseRun(self._datasets, changed(address, {"dataset": dataset}))
             settings = {**run.given, "themes": None}
+            titles = {key: _substitutes_title(run, key) for _, key, *_ in alike}
             if any(is_cluster_key(key) for _, key, *_ in alike):
                 settings |= view_settings(run, LABEL)
                 self._describe_clusters(dataset, run.fetch(CLUSTER), changed(address, settings))
@@ -165,13 +189,22 @@ class Upgrade:
             # A cluster that was not found again may still be followed by the items of its label.
             label = title.split(", ") if is_cluster_key(key) else []
             items = {item: 1 / len(label) for item in label}
-            self._notes.complete(dataset, Subject(key, "", own and changed(own, settings), items))
+            found = Subject(key, titles.get(key, ""), own and changed(own, settings), items)
+            self._notes.complete(dataset, found)
 
     def _describe_clusters(self, dataset: str, clusters: Clusters, address: str) -> None:
         """With its items, a cluster's name can follow it into other settings."""
         for one, key in enumerate(cluster_keys(clusters)):
             opened = changed(address, {"cluster": one + 1})
             self._notes.complete(dataset, Subject(key, "", opened, item_shares(clusters)[one]))
+
+
+def _substitutes_title(run: Run, key: str) -> str:
+    """1.0 gave every starred pair the title A ⇒ B, also two items that avoid each other."""
+    with suppress(AtlasError):
+        if sides := sides_of(key):
+            return avoidance_title(named_rule(run.fetch(run.rules_step), *sides)) or ""
+    return ""
 
 
 def _view(address: str) -> dict[str, list[str]]:

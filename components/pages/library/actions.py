@@ -8,7 +8,7 @@ from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, no_updat
 
 from ....core import AtlasError
 from ....service.store import Store
-from ...reopening import save, saved_view
+from ...reopening import move_to_newest, save
 from ...view import View
 from .forms import form_part
 
@@ -19,11 +19,7 @@ def _save(store: Store, address: str, name: str) -> str:
 
 
 def _move(store: Store, analysis_id: str, _text: str) -> None:
-    """The same view of the newest version, under that version's own settings."""
-    saved = store.library.analyses.get(analysis_id)
-    newest = store.datasets.versions(saved.dataset)[-1]
-    view = saved_view(saved)
-    save(store, View.parse(view.link(dataset=newest.id, saved=None)), saved.name, saved)
+    move_to_newest(store, store.library.analyses.get(analysis_id))
 
 
 def _delete_version(store: Store, version: str, _text: str) -> str:

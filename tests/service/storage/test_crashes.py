@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from ruleatlas.service.store import Store
-from tests.calling import BASKETS, CALLBACKS, DRAWING, pressing
+from tests.calling import BASKETS, CALLBACKS, DRAWING, add, pressing, save
 from tests.processes import COMMAND, SIGNED_IN, running, wait_for
 
 pytestmark = pytest.mark.usefixtures("patient")
@@ -73,12 +73,9 @@ def started(folder):
 def original(tmp_path_factory):
     """A data folder with one saved analysis, and that analysis."""
     folder = tmp_path_factory.mktemp("original")
-    with started(folder) as server:
-        address = json.loads(server.ask("PUT", "/upload?name=breakfast.csv", BASKETS))["address"]
-        server.show(address)
-        server.call(pressing("save", address, "Saved before"))
-    (saved,) = Store(folder / "data").library.analyses.all()
-    return folder, saved
+    store = Store(folder / "data")
+    with closing(store.pool):
+        return folder, save(store, "Saved before", store.library.opening(add(store)))
 
 
 @pytest.fixture
@@ -102,7 +99,7 @@ def test_a_server_killed_during_an_upload_a_save_and_an_update(tmp_path, saved):
         closing(sqlite3.connect(server.data / "library.sqlite")) as db,
     ):
         db.execute("BEGIN IMMEDIATE")  # holds the save between its snapshot and its entry
-        save = server.begin(
+        saving = server.begin(
             "POST", f"/{CALLBACKS}", json.dumps(pressing("save", saved.address, "Cut"))
         )
         wait_for(lambda: server.count(f"attachments/{saved.dataset}-*") == 4)
@@ -113,7 +110,7 @@ def test_a_server_killed_during_an_upload_a_save_and_an_update(tmp_path, saved):
         server.show(saved.address)  # so that the update has no job to wait for
         update = server.begin("POST", "/newer-data", asking)  # held before its settings
         wait_for(lambda: server.count(f"work/versions/{saved.dataset}-*"))
-        with closing(save), closing(update), closing(server.half_upload()):
+        with closing(saving), closing(update), closing(server.half_upload()):
             server.kill()
     assert server.count("datasets/draft-*") == 1
     with started(tmp_path) as server:
@@ -125,7 +122,16 @@ def test_a_server_killed_during_an_upload_a_save_and_an_update(tmp_path, saved):
         assert server.count("versions/*") == 1
 
 
-def test_an_interrupted_upload_and_a_full_disk(tmp_path, saved):
+def damage_cache(folder):
+    """The files keep their length and their headers, so only a checksum can tell."""
+    arrays = [file for file in folder.glob("work/cache/**/*.npy") if file.stat().st_size > 128]
+    assert arrays
+    for file in arrays:
+        file.write_bytes(file.read_bytes()[:-1] + b"\x7f")
+
+
+def test_a_damaged_cache_an_interrupted_upload_and_a_full_disk(tmp_path, saved):
+    damage_cache(tmp_path / "data")
     with started(tmp_path) as server:
         server.half_upload().close()
         wait_for(lambda: not server.count("datasets/draft-*"))
@@ -144,15 +150,3 @@ def test_an_interrupted_upload_and_a_full_disk(tmp_path, saved):
         assert_whole(server, saved)
         web.rlimit(limit, usual)
         assert "manage=" in server.call(pressing("save", saved.address, "After"))
-
-
-def test_damaged_cache_files(tmp_path, saved):
-    """The files keep their length and their headers, so only a checksum can tell."""
-    arrays = [
-        file for file in tmp_path.glob("data/work/cache/**/*.npy") if file.stat().st_size > 128
-    ]
-    assert arrays
-    for file in arrays:
-        file.write_bytes(file.read_bytes()[:-1] + b"\x7f")
-    with started(tmp_path) as server:
-        assert_whole(server, saved)

@@ -89,11 +89,15 @@ def test_a_backup_is_whole_though_work_goes_on(store, tmp_path, monkeypatch, cap
     copy_to = Database.copy_to
 
     def amid_work(database, file):
-        made.append(save(store, "Meanwhile", f"clusters?dataset={add(store, 'late')}"))
+        if is_first := not made:
+            made.append(save(store, "Meanwhile", f"clusters?dataset={add(store, 'late')}"))
         with closing(sqlite3.connect(database.path)) as writer:
             writer.execute("DELETE FROM analysis")  # and not committed
             copy_to(database, file)
-        store.library.delete_dataset(before.dataset)
+        if is_first:
+            store.library.settings.change(add(store, "last"), {"drop_items": "jam"})
+        else:
+            store.library.delete_dataset(before.dataset)
 
     monkeypatch.setattr(Database, "copy_to", amid_work)
     command = ["backup", str(tmp_path / "copy"), "--data-dir", str(store.folder.path)]
@@ -105,6 +109,8 @@ def test_a_backup_is_whole_though_work_goes_on(store, tmp_path, monkeypatch, cap
         assert copy.library.analyses.get(saved.id) == saved
         assert copy.datasets.get(saved.dataset).path.read_bytes() == BASKETS
         assert copy.datasets.get(saved.clusters).path.stat().st_size
+    last = next(one for one in copy.datasets.uploaded() if one.name == "last")
+    assert copy.library.settings.of(last.id) == {"drop_items": ["jam"]}
     with pytest.raises(SystemExit):
         main(command)
     assert "is there already" in capsys.readouterr().err

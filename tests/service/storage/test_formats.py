@@ -14,12 +14,14 @@ from ruleatlas.components.analysis import Analysis
 from ruleatlas.components.notes import cluster_remarks, marked_rules
 from ruleatlas.components.reopening import saved_view
 from ruleatlas.components.view import View
-from ruleatlas.core import mine, read
+from ruleatlas.core import cluster, mine, read
 from ruleatlas.core.pipeline import CLUSTER
 from ruleatlas.core.pipeline.saved import RESTORE
-from ruleatlas.core.saving.identity import cluster_keys
+from ruleatlas.core.saving.identity import Sides, cluster_keys, rule_key
+from ruleatlas.service.access.guests import GuestStore
+from ruleatlas.service.storage.addresses import spelled
 from ruleatlas.service.storage.folder import FORMAT_VERSION
-from ruleatlas.service.storage.notes import NAME
+from ruleatlas.service.storage.notes import NAME, Subject
 from ruleatlas.service.storage.upgrade import Upgrade
 from ruleatlas.service.store import Store
 from tests.calling import DRAWING, add
@@ -74,8 +76,8 @@ def test_saved_work_opens_on_the_same_clusters_with_their_names(opened, folder, 
     assert " ".join(cluster_keys(clusters)) == shown["clusters"]
     assert clusters.rules.has_transactions or name == "Imported"
     remarks = cluster_remarks(analysis, clusters)
-    for cluster, text in shown["names"].items():
-        assert remarks[int(cluster)] == (text, f"A note on {text}")
+    for number, text in shown["names"].items():
+        assert remarks[int(number)] == (text, f"A note on {text}")
     page = create_app(store).server.test_client().post(DRAWING, json={"address": view.link()}).text
     assert "That did not work" not in page
     assert all(text in page for text in shown["names"].values())
@@ -152,17 +154,67 @@ def test_the_versions_picks_and_links_of_format_3_are_all_there(opened):
     assert picks == [("theme", "Start here"), ("finding", "")]
 
 
-def test_the_upgrade_finds_a_reading_that_is_no_longer_detected(tmp_path):
-    """Orders by customer and day stand in for what an earlier detection chose."""
-    store = Store(tmp_path)
-    lines = (f"{n // 2},C{n // 8 % 9},2024-01-{1 + n // 8:02},item {n % 7}\n" for n in range(200))
-    dataset = add(store, content=f"Order,Customer,Date,Product\n{''.join(lines)}".encode())
-    rules = mine(read(store.datasets.get(dataset).path, key_columns=("Customer", "Date")))
-    saved = store.library.save("Old", f"rules?dataset={dataset}&rules=all", {}, rules, None)
+def as_format_2(store, address, rules, *named):
+    """An analysis of some rules, and subjects that have a name, as they wait for the upgrade."""
+    saved = store.library.save("Old", address, {}, rules, None)
     store.library.analyses.put(replace(saved, dataset_settings=None))
+    for subject in named:
+        store.notes.write(saved.dataset, NAME, subject, "A name")
+    store.folder.database().run("UPDATE subject SET items = NULL")
+    return saved.id
+
+
+@pytest.mark.parametrize(
+    "reading",
+    [
+        {"key_columns": ("Customer", "Date")},
+        {"quantity_column": "none"},
+        {"item_columns": ("Colour",)},
+    ],
+    ids=str,
+)
+@pytest.mark.filterwarnings("ignore:This file can be read in two ways")
+def test_the_upgrade_finds_a_reading_that_is_no_longer_detected(empty_store, reading):
+    """Each reading stands in for what an earlier detection chose."""
+    store, header = empty_store, "Order,Customer,Date,Product,Colour,Quantity\n"
+    lines = (
+        f"{n // 2},C{n // 8 % 9},2024-01-{1 + n // 8:02},item {n % 7},shade {n % 5},{n % 11}\n"
+        for n in range(200)
+    )
+    dataset = add(store, content=f"{header}{''.join(lines)}".encode())
+    rules = mine(read(store.datasets.get(dataset).path, **reading))
+    saved = as_format_2(store, f"rules?dataset={dataset}&rules=all", rules)
     Upgrade(store.folder).carry_out()
-    upgraded = store.library.analyses.get(saved.id)
-    assert "key_columns=Customer&key_columns=Date" in upgraded.dataset_settings
+    assert spelled(reading) in store.library.analyses.get(saved).dataset_settings
+
+
+def test_a_link_of_format_2_keeps_its_own_names_and_gains_no_others(empty_store):
+    store, dataset = empty_store, add(empty_store)
+    rules, address = mine(read(store.datasets.get(dataset).path)), f"clusters?dataset={dataset}"
+    misread = mine(read([["bread", "butter"], ["tea", "lemon", "misread"]] * 9))
+    keys = cluster_keys(cluster(rules, k=2))
+    named = [Subject(key, "", f"{address}&rules=all&k=2") for key in keys]
+    named.append(Subject("0" * 16, "bread, butter", f"{address}&k=2&cluster=1"))
+    two = as_format_2(store, f"{address}&rules=all&k=2", rules, *named)
+    three = as_format_2(store, f"{address}&rules=all&k=3", rules)
+    detached = as_format_2(store, f"{address}&k=2", misread)
+    Upgrade(store.folder).carry_out()
+    shown = [
+        set(GuestStore(store, store.library.analyses.get(saved), {}).notes.all(dataset, NAME))
+        for saved in (two, three, detached)
+    ]
+    (unsplit,) = set(keys).intersection(cluster_keys(cluster(rules, k=3)))
+    assert shown == [set(keys), {unsplit}, {"0" * 16}]
+
+
+def test_a_substitute_that_was_starred_in_format_2_is_no_rule(empty_store):
+    store = empty_store
+    dataset = add(store, content=b"tea,milk\ncoffee,milk\ntea,sugar\ncoffee,sugar\n" * 20)
+    pair, address = Sides(("tea",), ("coffee",)), f"findings?dataset={dataset}"
+    rules = mine(read(store.datasets.get(dataset).path))
+    as_format_2(store, address, rules, Subject(rule_key(pair), str(pair), address))
+    Upgrade(store.folder).carry_out()
+    assert store.notes.subjects(dataset)[rule_key(pair)].title == "tea seldom with coffee"
 
 
 def test_an_upgrade_that_died_is_finished_at_the_next_start(tmp_path, monkeypatch):

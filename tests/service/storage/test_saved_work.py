@@ -12,9 +12,12 @@ from ruleatlas.components.reopening import saved_view
 from ruleatlas.components.view import View
 from ruleatlas.core.pipeline import CLUSTER, LABEL, MINE, READ, SELECT, defaults
 from ruleatlas.core.pipeline.saved import RESTORE
+from ruleatlas.core.saving.identity import cluster_keys
+from ruleatlas.service.access.guests import GuestStore
 from ruleatlas.service.storage.files import draft_folder, sweep_drafts
 from ruleatlas.service.storage.notes import NAME, STAR, Subject
 from tests.calling import BASKETS, CALLBACKS, DRAWING, add, pressing, save
+from tests.monthly_orders import export
 
 pytestmark = pytest.mark.usefixtures("patient")
 
@@ -111,6 +114,36 @@ def test_a_saved_analysis_is_what_was_shown(store, client, address):
     page = draw(client, opened.view.link())
     assert "as they were saved" in page
     assert "That did not work" not in page
+
+
+@pytest.mark.parametrize("page", ["clusters", "compare"])
+def test_clusters_and_compare_both_reopen_as_they_were_seen(store, client, analyse, page):
+    dataset = add(store, "shop.csv", export(9))
+    saved = save(store, "Study", f"{page}?dataset={dataset}")
+    assert saved_view(saved).page == page
+    themes, compared = (analyse(f"{one}?dataset={dataset}") for one in ("clusters", "compare"))
+    then = [cluster_keys(themes.fetch(CLUSTER)), *[list(compared.fetch(SELECT))] * 2]
+    assert then[1] != list(themes.fetch(SELECT))
+    store._cache.forget(dataset)
+    for reader in (GuestStore(store, saved, reopened(store, saved).options), store):
+        themes, compared = (
+            Analysis(reader, saved_view(saved).on(one)) for one in ("clusters", "compare")
+        )
+        chosen = Analysis(reader, View.parse(compared.view.on("rules").link(algorithm="pam")))
+        assert themes.given["saved_clusters"] == saved.clusters
+        now = [list(one.fetch(SELECT)) for one in (compared, chosen)]
+        assert [cluster_keys(themes.fetch(CLUSTER)), *now] == then
+
+
+def test_measures_reopen_on_the_rules_that_were_studied(store, analyse):
+    dataset = add(store, "fees.csv", export(9).replace(b"beer", b"POSTAGE"))
+    saved = save(store, "Study", f"measures?dataset={dataset}")
+    studied = list(analyse(f"measures?dataset={dataset}").fetch(MINE))
+    assert studied != list(analyse(f"rules?dataset={dataset}").fetch(MINE))
+    store._cache.forget(dataset)
+    for reader in (GuestStore(store, saved, reopened(store, saved).options), store):
+        opened = Analysis(reader, saved_view(saved))
+        assert list(opened.fetch(opened.rules_step)) == studied
 
 
 def fields_of(value):

@@ -127,6 +127,27 @@ def test_an_analysis_and_its_link_keep_their_version_until_they_are_moved(store,
     assert not list(store.folder.path.glob(f"attachments/{saved.snapshot}"))
 
 
+def test_a_moved_analysis_leaves_out_what_it_left_out(store, client, shop):
+    saved = save(store, "No beer", f"clusters?dataset={shop}&drop_items=beer")
+    add_newer(client, shop, export(11))
+    client.post(CALLBACKS, json=pressing("move", saved.id))
+    moved = Analysis(store, saved_view(store.library.analyses.get(saved.id))).data
+    assert len(moved) == 450
+    assert "beer" not in moved.items
+
+
+@pytest.mark.parametrize("user", ["dataset", "analysis"])
+def test_a_refused_file_stays_if_it_is_the_taxonomy(store, client, shop, user):
+    kinds = b"item,kind\nbread,food\ntea,drink\nbeer,drink\n"
+    taxonomy = store.datasets.attach(shop, "newer 0.csv", io.BytesIO(kinds), len(kinds)).id
+    if user == "dataset":
+        store.library.settings.change(shop, {"taxonomy": taxonomy})
+    else:
+        save(store, "Kinds", f"clusters?dataset={shop}&taxonomy={taxonomy}")
+    assert "error" in add_newer(client, shop, kinds)
+    assert store.datasets.get(taxonomy).path.read_bytes() == kinds
+
+
 def test_versions_are_deleted_from_the_newest_or_all_at_once(store, client, shop):
     before = stored(store)
     for month in (11, 12):
@@ -184,9 +205,9 @@ def test_at_no_moment_of_an_update_is_the_folder_broken(store, client, shop, tmp
 def test_a_link_shows_no_note_on_a_finding_of_newer_data(store, client, analyse, shop):
     saved = save(store, "October", f"findings?dataset={shop}")
     newer = analyse(add_newer(client, shop, export(11))["address"])
-    for analysis, item in [(analyse(f"findings?dataset={shop}"), "old"), (newer, "new")]:
+    for analysis, item in [(analyse(f"findings?dataset={shop}"), "beer"), (newer, "soap")]:
         store.notes.write(shop, RULE_NOTE, rule_subject(analysis, Sides(("tea",), (item,))), item)
-    assert list(GuestStore(store, saved, {}).notes.all(shop, RULE_NOTE).values()) == ["old"]
+    assert list(GuestStore(store, saved, {}).notes.all(shop, RULE_NOTE).values()) == ["beer"]
 
 
 def test_an_analysis_of_files_in_different_formats_opens_again(store, client, shop):
