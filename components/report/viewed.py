@@ -8,12 +8,10 @@ from ...service.storage.picks import Pick
 from ..analysis import Analysis
 from ..exhibits import offering
 from ..notes import cluster_remarks, marked_rules
-from ..picks import picks
-from ..view import View
+from ..picks import picked_view, picks
 from .contents import Exhibit, Report
 
 _GONE = "This is no longer among the leading results."
-_LISTED = 60  # in another version of the data, a pick may rank lower
 
 
 def earlier_files(analysis: Analysis) -> int | None:
@@ -34,18 +32,10 @@ def viewed_report(analysis: Analysis) -> Report:
     )
 
 
-def view_of(analysis: Analysis, pick: Pick) -> View:
-    """Where something was picked, in the open version of the dataset."""
-    view, dataset = View.parse(pick.address), analysis.view["dataset"]
-    if view["dataset"] != dataset:
-        view = View.parse(view.link(dataset=dataset, saved=None, snapshot=None, listed=_LISTED))
-    return view.usable()[0]
-
-
 def _exhibit(analysis: Analysis, pick: Pick) -> Exhibit:
     from ..router import draw_page  # the router's pages include the one that offers the report
 
-    there = type(analysis)(analysis.store, view_of(analysis, pick))
+    there = type(analysis)(analysis.store, picked_view(analysis, pick))
     with offering(there) as offers:
         draw_page(there)
     analysis.is_waiting |= there.is_waiting

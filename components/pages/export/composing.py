@@ -8,10 +8,10 @@ from dash import html
 from ....service.storage.picks import Pick
 from ...analysis import Analysis
 from ...controls import control
-from ...picks import pick_editor, picks
+from ...picks import pick_editor, picked_view, picks
 from ...report.contents import Exhibit, usual_title
 from ...report.document import main_of
-from ...report.viewed import view_of, viewed_report
+from ...report.viewed import viewed_report
 from ...status import or_status
 from ...widgets import panel
 from .files import download_button, offer
@@ -63,7 +63,7 @@ def _entry(analysis: Analysis, pick: Pick, exhibit: Exhibit) -> html.Li:
     is_gone = exhibit.is_missing and not analysis.is_waiting
     about = [f"{pick.kind.capitalize()}.", exhibit.text if is_gone else "", *exhibit.narrowed_by]
     words = [
-        html.A(exhibit.title, href=view_of(analysis, pick).link()),
+        html.A(exhibit.title, href=picked_view(analysis, pick).link()),
         html.P(" ".join(about), className="note"),
     ]
     return html.Li([html.Div(words), pick_editor(analysis, pick)])
