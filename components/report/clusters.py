@@ -18,7 +18,6 @@ from ...core.summaries.themes import outside_text, reach_texts, trust_text
 from ...core.tables.profiles import Profiles
 from ...core.taxonomy.levels import levels_of
 from ...core.theme_search.themes import ItemThemes
-from ...core.theme_search.titles import SEPARATOR
 from ..theme_parts import course, leading_items, rule_line
 from ..widgets import chips, notices
 from .contents import Report
@@ -108,7 +107,7 @@ def _of_theme(report: Report, themes: ItemThemes, one: ClusterSummary) -> list[A
     return [
         html.P(" · ".join(reach_texts(themes, one.index)), className="note"),
         leading_items(one),
-        html.P(f"Subthemes: {SEPARATOR.join(parts)}") if len(parts) > 1 else None,
+        html.P(f"Subthemes: {'; '.join(parts)}") if len(parts) > 1 else None,
         rule_line(themes, one),
         course(report.run.fetch(SEASONS) if report.data.times else None, one.index),
         html.P(trust_text(report.run.fetch(STABILITY), one.index), className="note"),

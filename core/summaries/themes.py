@@ -76,7 +76,7 @@ def reach_texts(themes: ItemThemes, theme: int) -> tuple[str, str]:
     if themes.own_values is None:
         return lines, baskets
     return (
-        f"{money(themes.own_values[theme])} · {share_text(themes, theme)}",
+        f"{share_text(themes, theme)}: {money(themes.own_values[theme])}",
         f"{lines} · {baskets}",
     )
 

@@ -19,7 +19,7 @@ from .themes import ItemThemes, leading_first
 from .titles import Namer
 
 MOST_THEMES = 50
-_PAIRS_KEPT = 3
+_PAIRS_KEPT, _FEW_BASKETS = 3, 1_000
 
 
 def find_themes(rules: Rules, k: int | None = None, earlier_file: str | None = None) -> ItemThemes:
@@ -144,6 +144,8 @@ def _strongest_pairs(places: Places, item_themes: np.ndarray, count: int) -> np.
 
 def _why_none(rules: Rules) -> NothingBeatsChance:
     text = "no group of items shares baskets more than in a shuffled copy of the data."
+    if rules.n < _FEW_BASKETS:
+        text += f" With only {counted(rules.n, 'transaction')}, more data may well show some."
     if rules.beat_chance:
         return NothingBeatsChance(f"There are no themes: {text} Choose pam to cluster the rules.")
     return NothingBeatsChance(f"Nothing beats chance: {text}")

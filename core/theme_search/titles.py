@@ -16,6 +16,7 @@ from ..taxonomy.levels import levels_of
 
 SEPARATOR = " · "  # names have commas and "and" of their own
 LONGEST_TITLE, _LONGEST_NAME, _MOST_PARTS = 60, 26, 3
+_LEEWAY = 14  # letters; a name that is a little long reads better than one that is cut
 _MOST = 0.5
 _COMMON_WORD, _COMMON_PHRASE = 0.3, 0.15  # of a group's weight, for one word and for several
 _LEADING = 4
@@ -63,10 +64,10 @@ def short_name(name: str, width: int = _LONGEST_NAME) -> str:
     if len(name) > width:
         first, *others = name.split()
         name = " ".join([first, *takewhile(lambda word: not word[0].isdigit(), others)])
-    if len(name) <= width:
+    if len(name) <= width + _LEEWAY:
         return name
     words = re.match(rf".{{3,{width}}}(?=[ /])", name)
-    return _LAST_LINK.sub("", words[0]) if words else shortened(name, width)
+    return _LAST_LINK.sub("", words[0]) + "…" if words else shortened(name, width)
 
 
 class Namer:

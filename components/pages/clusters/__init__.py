@@ -68,7 +68,7 @@ def _controls(analysis: Analysis, clusters: Clusters | None) -> html.Div:
     )
     if algorithm in GROUPINGS:  # these compare no rules, so a similarity leads to PAM
         similarity = control(
-            "similarity", None, also={"algorithm": None}, placeholder="Switches to PAM"
+            "similarity", None, also={"algorithm": None}, placeholder="Not used here"
         )
     else:
         similarity = control(

@@ -72,7 +72,7 @@ def test_themes_rank_by_transactions_or_value(page, tmp_path):
         frame = overview(*found, rank_by=choice.lower())
         expect(page.locator(".cluster .badge")).to_have_text([str(one + 1) for one in frame.index])
         first = frame.iloc[0]
-        expect(page.locator(".reach").first).to_contain_text(f"{first.own_value:,.0f} · ")
+        expect(page.locator(".reach").first).to_contain_text(f"of sales: {first.own_value:,.0f}")
         expect(page.locator(".cluster").first).to_contain_text(f"{first.transactions} baskets")
 
 

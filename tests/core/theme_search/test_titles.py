@@ -45,6 +45,8 @@ def test_a_category_names_only_a_theme_that_holds_most_of_it(tmp_path):
         ("SOFT DRINKS 12/18&15PK CAN CAR", "soft drinks"),
         ("Lord of the Rings: The Two Towers, The (2002)", "Lord of the Rings"),
         ("SET OF 6 SPICE TINS PANTRY DESIGN", "spice tins pantry design"),
+        ("Chips and Tomatillo Red Chili Salsa", "Chips and Tomatillo Red Chili Salsa"),
+        ("Dr. Strangelove or How I Learned to Stop Worrying", "Dr. Strangelove or How I…"),
         ("SKU-1042B", "SKU-1042B"),
         ("x" * 90, "x" * 25 + "…"),
     ],
