@@ -8,10 +8,11 @@ import click
 from ..core.evidence import suggestions
 from ..core.finding_search.finding import rule_sentence
 from ..core.pipeline import SELECT
+from ..core.summaries.rules import rule_summary
 from .findings import top_option
 from .options import command_for, given
 from .output import print_json, print_table
-from .steps import rule_summary, run_command
+from .steps import run_command
 
 
 @command_for(SELECT, offers_themes=True)

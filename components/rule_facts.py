@@ -2,23 +2,29 @@
 
 from dash import html
 
+from ..core import Transactions
 from ..core.data.formulas.catalogue import MEASURES
 from ..core.data.rules import Rule
-from ..core.ground.phrases import listed, shortened
+from ..core.finding_search.finding import noun_for, side_words
+from ..core.ground.phrases import shortened
 from .widgets import table
 
 
-def contingency(rule: Rule, noun: str = "transaction") -> html.Div:
+def contingency(rule: Rule, data: Transactions) -> html.Div:
     def row(name: str, with_right: int, total: int) -> list[str]:
         return [name, *(f"{count:,}" for count in (with_right, total - with_right, total))]
 
-    left, right = (shortened(listed(side), 150) for side in (rule.antecedent, rule.consequent))
+    left, right = (
+        shortened(side_words(data, side), 150) for side in (rule.antecedent, rule.consequent)
+    )
     rows = [
         row(f"With {left}", rule.n_ab, rule.n_a),
         row("The others", rule.n_b - rule.n_ab, rule.n - rule.n_a),
         row("All", rule.n_b, rule.n),
     ]
-    return table([f"{noun.capitalize()}s", f"With {right}", "Without", "All"], rows, "statistics")
+    return table(
+        [f"{noun_for(data).capitalize()}s", f"With {right}", "Without", "All"], rows, "statistics"
+    )
 
 
 def measure_text(key: str, value: float) -> str:

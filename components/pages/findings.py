@@ -62,9 +62,11 @@ def _results(analysis: Analysis) -> list[Any]:
     else:
         anyway = button_link("See the rules anyway", view.on("rules").link(rules="all"), quiet=True)
         lead = empty_state("No findings", found.summary, anyway)
+    has_drivers = found.drivers is not None and not found.about
     remarks = [fees_notice(analysis, found.screening), _order_control(found)]
     return [
         *outcome_sections(analysis, found.drivers),
+        html.H2("Other findings", className="part-title") if has_drivers else None,
         lead,
         html.Div(remarks, className="row findings-bar") if remarks != [None, None] else None,
         _onward(analysis, found.about),

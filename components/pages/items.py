@@ -17,6 +17,7 @@ from ...core.finding_search.candidates import MIN_COUNT
 from ...core.finding_search.finding import FindingList, noun_for, percent, rule_sentence, side_words
 from ...core.ground.phrases import counted
 from ...core.pipeline import SELECT
+from ...core.pipeline.findings import FINDINGS
 from ...core.summaries.findings import FindingSummary, summaries
 from ...core.theme_search.titles import capitalised
 from ..analysis import Analysis
@@ -41,7 +42,7 @@ def draw(analysis: Analysis) -> list[Any]:
             analysis, "item", view["item"], label="Look at one item", also={"basket": None}
         ),
         item_picker(
-            analysis, "basket", view["basket"], label="Or fill a basket", also={"item": None}
+            analysis, "basket", view["basket"], label="Or combine several", also={"item": None}
         ),
     ]
     return [
@@ -54,12 +55,12 @@ def draw(analysis: Analysis) -> list[Any]:
 def _results(analysis: Analysis) -> Any:
     view, data = analysis.view, analysis.data
     if not (asked := asked_items(view)):
-        return _start(view, data)
+        return _start(analysis, data)
     items = data.names(np.array(item_codes(data, asked)))
     words = side_words(data, items)
     titles = f"What leads to {words}", "What follows from it"
     if view["basket"]:
-        titles = "", "Suggested for this basket"
+        titles = "", "What follows from these"
     if uses_mined_rules(analysis):
         rules: Rules = analysis.fetch(SELECT, **UNTHINNED, sound=False, search="", where=())
         if not len(rules):
@@ -73,14 +74,18 @@ def _results(analysis: Analysis) -> Any:
     return [_item_line(view, data, items[0]), source, halves]
 
 
-def _start(view: View, data: Transactions) -> html.Section:
+def _start(analysis: Analysis, data: Transactions) -> html.Section:
+    view, offered = analysis.view, data.commonest(_MOST_OFFERED)
+    if not uses_mined_rules(analysis):
+        found = analysis.fetch(FINDINGS, about="", outcome=None)
+        offered = found.leading_items(_MOST_OFFERED) or offered
     links = [
         html.A(item_words(data, item), href=view.link(item=item), className="button quiet")
-        for item in data.commonest(_MOST_OFFERED)
+        for item in offered
     ]
     hint = (
-        "Choose an item to see what leads to it and what follows from it, or fill a basket to see "
-        "what it suggests. For example:"
+        "Choose an item to see what leads to it and what follows from it, or combine several, "
+        "such as a basket, to see what they suggest. For example:"
     )
     return panel("Where to start", hint, html.Div(links, className="row offered"))
 
@@ -165,4 +170,4 @@ def _heading(one: FindingSummary, side: int) -> str:
 
 
 def _add_link(view: View, item: str) -> html.A:
-    return html.A("Add to the basket", href=view.link(basket=(*asked_items(view), item), item=None))
+    return html.A("Combine with it", href=view.link(basket=(*asked_items(view), item), item=None))

@@ -1,11 +1,13 @@
 """One rule and its evidence, over whichever page opened it."""
 
+from contextlib import suppress
 from typing import Any
 
 from dash import html
 
 from ...core import AtlasError, Rules
 from ...core.data.rules import Rule
+from ...core.data.wording import items_words
 from ...core.evidence.named import named_rule
 from ...core.evidence.verdict import avoidance_title
 from ..analysis import Analysis
@@ -31,17 +33,27 @@ def draw(analysis: Analysis) -> Any:
     if not (view["when"] or view["then"]):
         return None
     close = html.A("Close", href=view.link(**dict.fromkeys(PANEL)), className="button quiet close")
-    sides = [html.Span("If"), chips(view["when"]), html.Span("then"), chips(view["then"])]
+    evidence = or_status(analysis, _evidence)
+    sides = [html.Span("If"), _side(analysis, "when"), html.Span("then"), _side(analysis, "then")]
     return html.Section(
         [
             html.Header([html.Div(sides, className="sides"), close]),
-            html.Div(or_status(analysis, _evidence), className="stack"),
+            html.Div(evidence, className="stack"),
         ],
         id="opened-when",
         className="rule-panel",
         role="dialog",
         **dict[str, Any]({"aria-label": "The evidence for a rule"}),
     )
+
+
+def _side(analysis: Analysis, name: str) -> html.Div:
+    """As the address spells it, until the data is there to put it in words."""
+    items = analysis.view[name]
+    with suppress(AtlasError):
+        if (rules := analysis.peek(analysis.rules_step)) is not None:
+            items = items_words(rules.data, items)
+    return chips(items)
 
 
 def _evidence(analysis: Analysis) -> Any:

@@ -8,8 +8,8 @@ from ...core import Rules
 from ...core.data.rules import Rule
 from ...core.evidence.named import longer_relatives, shorter_relatives
 from ...core.figures.evidence import course
-from ...core.finding_search.finding import noun_for, percent, rule_sentence
-from ...core.ground.phrases import counted, listed
+from ...core.finding_search.finding import noun_for, percent, rule_sentence, side_words
+from ...core.ground.phrases import counted
 from ...core.statistics.periods import periods
 from ..analysis import Analysis
 from ..figures import graph
@@ -31,11 +31,11 @@ def summary(analysis: Analysis, rules: Rules, opened: Rules) -> list[Any]:
             html.P(rule_sentence(rule)),
             html.P(missing, className="note"),
             _population(opened),
-            contingency(rule),
+            contingency(rule, opened.data),
             relatives,
         ]
     tested = or_status(analysis, lambda _: chance(analysis, opened))
-    counts = [_population(opened), contingency(rule, noun_for(opened.data))]
+    counts = [_population(opened), contingency(rule, opened.data)]
     return [html.Div(tested, className="stack"), *counts, _over_time(opened), relatives]
 
 
@@ -69,7 +69,7 @@ def _over_time(opened: Rules) -> html.Div | None:
 
 def _relatives(view: View, rules: Rules, rule: Rule) -> html.Div:
     def row(relative: Rule) -> list[Any]:
-        changed = listed(sorted(set(rule.antecedent) ^ set(relative.antecedent)))
+        changed = side_words(rules.data, sorted(set(rule.antecedent) ^ set(relative.antecedent)))
         is_longer = len(relative.antecedent) > len(rule.antecedent)
         link = rule_anchor(view, relative, f"{'Also with' if is_longer else 'Without'} {changed}")
         return [link, *figures(relative.n_ab, relative.n_a)]

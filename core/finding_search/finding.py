@@ -1,7 +1,8 @@
 """A rule against chance, in numbers and in words."""
 
 import math
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
@@ -14,6 +15,7 @@ from ..data.transactions import Transactions
 from ..data.wording import items_words
 from ..ground.hooks import Plotted
 from ..ground.phrases import counted, listed
+from ..reading.detection.titles import ORDER, words_of
 from ..statistics.chance import ratio_interval, weight_of_evidence
 from ..statistics.checks import Verdict
 
@@ -21,8 +23,41 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+_GROUPS = ("session", "visit", "user", "customer", "member", "household", "patient", "student")
+_AMBIGUOUS = re.compile(r"\s(and|with)\s|,\s", re.IGNORECASE)
+
+
 def noun_for(data: Transactions) -> str:
-    return "row" if data.is_tabular else "basket"
+    """What one transaction is called: a row, a basket, or what the lines are grouped by."""
+    if data.is_tabular:
+        return "row"
+    keys = data.account.settings.get("key_columns") or ()
+    if data.layout != "long" or len(keys) != 1:
+        return "basket"
+    words = set(words_of(keys[0]))
+    if not words.isdisjoint(ORDER.difference(_GROUPS)):
+        return "basket"
+    return next((noun for noun in _GROUPS if noun in words), "basket")
+
+
+def lines_noun(data: Transactions) -> str:
+    """What the items of all transactions are called when they are counted together."""
+    return "order lines" if noun_for(data) in ("basket", "customer", "household") else "entries"
+
+
+def size_words(noun: str) -> str:
+    """What a test of that kind of transaction allows for first. A table's rows have no size."""
+    return {"row": "", "basket": "basket size"}.get(noun, f"the number of items per {noun}")
+
+
+def peer_words(noun: str) -> str:
+    """The transactions that a rule's own are compared with."""
+    return "baskets of that size" if noun == "basket" else f"{noun}s with as many items"
+
+
+def names_words(names: Iterable[str]) -> str:
+    """A name that could be read as several, such as “fish and chips”, stands in quotes."""
+    return listed([f"“{name}”" if _AMBIGUOUS.search(name) else name for name in names])
 
 
 def percent(share: float) -> str:
@@ -40,7 +75,7 @@ def times(ratio: float, more_digits: int = 0) -> str:
 def side_words(data: Transactions, items: Sequence[str]) -> str:
     """A table's items are clauses, such as “age 28 or more”, and so stand in quotes."""
     words = items_words(data, items)
-    return listed([f"“{one}”" for one in words] if data.layout == "table" else words)
+    return listed([f"“{one}”" for one in words]) if data.layout == "table" else names_words(words)
 
 
 def rule_sentence(rule: Rule, noun: str = "transaction") -> str:
@@ -95,10 +130,10 @@ class Finding(NamedTuple):
         """Counts first, and no claim of cause."""
         is_fewer, (left, right) = self.ratio < 1, self.sides
         count = f"{'only ' if is_fewer else ''}{self.n_ab:,} ({percent(self.n_ab / self.n_a)})"
-        is_row = self.noun == "row"
-        verb = (("hold", "holds"), ("have", "has"))[is_row][self.n_ab <= 1]
+        several, one = ("hold", "holds") if self.noun == "basket" else ("have", "has")
+        verb = several if self.n_ab > 1 else one
         claim = f"with {left}, {count if self.n_ab else 'none'} also {verb} {right}"
-        peers = "there would be" if is_row else f"{self.noun}s of that size would"
+        peers = "there would be" if self.noun == "row" else f"{peer_words(self.noun)} would"
         against = f"{times(self.ratio)} times as many as {peers} by chance"
         if is_fewer:
             against = f"by chance about {self.expected:,.0f} would"

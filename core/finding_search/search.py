@@ -18,7 +18,7 @@ from ..screening import ScreenSettings, screen
 from ..statistics.checks import Verdict, check_level
 from ..tables.drivers import Drivers, DriverSettings, drivers_if_asked
 from .candidates import candidates, leading_candidates
-from .finding import FindingList, noun_for, side_words
+from .finding import FindingList, noun_for, side_words, size_words
 from .products import Product, products
 from .ranking import by_stake, descending, echoes, fresh_first, one_per_itemset, ranges_later
 from .standard import Standard, bonferroni
@@ -127,9 +127,13 @@ class Findings(Plotted):
 
     @property
     def checked_against(self) -> tuple[str, ...]:
-        data, standard = self.every.data, self.standard
-        size = "" if data.is_tabular else f"{noun_for(data)} size"
+        size, standard = size_words(noun_for(self.every.data)), self.standard
         return tuple(filter(None, (size, standard.period, standard.place, standard.customer)))
+
+    def leading_items(self, most: int) -> tuple[str, ...]:
+        """The items of the first findings that go together, each once."""
+        codes = self.together.items[:most].ravel()
+        return tuple(dict.fromkeys(self.every.data.names(codes)))[:most]
 
     @property
     def about_in_words(self) -> str:

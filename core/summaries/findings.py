@@ -9,7 +9,14 @@ import numpy as np
 from ..clustering.clusters import Clusters
 from ..data.lookup import item_codes
 from ..data.transactions import Transactions
-from ..finding_search.finding import Finding, FindingList, noun_for, percent
+from ..finding_search.finding import (
+    Finding,
+    FindingList,
+    names_words,
+    noun_for,
+    peer_words,
+    percent,
+)
 from ..finding_search.products import Product
 from ..finding_search.search import Findings
 from ..finding_search.standard import Standard
@@ -153,7 +160,7 @@ def _unshouted(finding: Finding) -> Finding:
 
 
 def _reworded(finding: Finding, words: Callable[[str], str]) -> Finding:
-    left, right = (listed(list(map(words, side))) for side in finding[:2])
+    left, right = (names_words(map(words, side)) for side in finding[:2])
     return finding._replace(sides=(left, right))
 
 
@@ -199,7 +206,7 @@ def _stake(finding: Finding) -> str:
     without, places = finding.n_a - finding.n_ab, 0 if finding.at_stake >= 100 else 2
     return (
         f"At stake: the other {counted(without, finding.noun)} lack {finding.sides[1]}. "
-        f"Each 1% of them that took it would bring {finding.at_stake:,.{places}f}."
+        f"Each 1% of them that took it would bring {finding.at_stake:,.{places}f} in sales."
     )
 
 
@@ -210,9 +217,11 @@ def _lift_note(finding: Finding) -> str:
     why = f"large {nouns} hold more of everything"
     if finding.lift < finding.ratio:
         why = f"small {nouns} have little room for anything else"
+    if finding.noun != "basket":
+        why = "some have far more of everything than others"
     return (
         f"Its lift is {finding.lift:,.2f}, against all {nouns}. The {finding.estimate[0]}× here is "
-        f"against {nouns} of the same size, since {why}."
+        f"against {peer_words(finding.noun)}, since {why}."
     )
 
 

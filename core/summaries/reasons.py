@@ -7,7 +7,7 @@ from functools import cached_property, reduce
 import numpy as np
 
 from ..data.lookup import item_codes
-from ..finding_search.finding import Finding, FindingList, percent, times
+from ..finding_search.finding import Finding, FindingList, percent, size_words, times
 from ..finding_search.standard import Standard
 from ..ground.phrases import counted, listed
 from ..statistics.chance import ERROR_RATE
@@ -55,7 +55,7 @@ class Reasons:
         return self._chance(finding), None
 
     def _holds(self, finding: Finding) -> str:
-        standard, checks = self._standard, [] if finding.noun == "row" else [f"{finding.noun} size"]
+        standard, checks = self._standard, list(filter(None, [size_words(finding.noun)]))
         for name, expected in (
             (standard.period, finding.by_period),
             (standard.place, finding.by_place),
@@ -64,7 +64,7 @@ class Reasons:
                 is_weaker = finding.ratio > 1 and expected > _MUCH_HIGHER * finding.expected
                 ratio = f" ({times(finding.n_ab / expected)}× within one)" if is_weaker else ""
                 checks.append(f"{_column_words(name)}{ratio}")
-        parts = [f"by {listed(checks)}"] if checks else []
+        parts = [f"after allowing for {listed(checks)}"] if checks else []
         if finding.customers:
             parts.append(f"across {counted(finding.customers, 'customer')}")
         return f"Holds {', '.join(parts)}." if parts else ""

@@ -155,7 +155,7 @@ def test_from_an_item_to_a_basket(page, stores_file):
     leads, follows = page.locator(".statements").first, page.locator(".statements").last
     expect(leads).to_contain_text("What leads to tea a")
     expect(follows.locator("h3")).to_have_text([re.compile("tea [bc]")] * 2)
-    follows.get_by_role("link", name="Add to the basket").first.click()
+    follows.get_by_role("link", name="Combine with it").first.click()
     expect(page.locator(".statement h3")).to_have_text([re.compile("tea [bc]")])
     enter(page, "basket", "tee")
     expect(page.get_by_role("alert")).to_contain_text("The data has no item “tee”")

@@ -61,7 +61,7 @@ def test_without_the_columns_the_decoys_pass():
 def test_each_verdict_is_said_in_words(data, found):
     both = data.holding(np.array([data.items.index(item) for item in TRUE[0]]))
     assert summary_of(found, "findings", TRUE[0]).verdict == (
-        "Holds by basket size, week and store, across "
+        "Holds after allowing for basket size, week and store, across "
         f"{len(set(data.customers.codes[both]))} customers."
     )
     winter, north, regular = (

@@ -1,0 +1,49 @@
+"""How findings name what they count."""
+
+import pytest
+
+from ruleatlas.core import findings, read
+from ruleatlas.core.finding_search.finding import lines_noun, names_words, noun_for
+from ruleatlas.core.summaries.findings import finding_sections
+from tests.core.finding_search.making import long_frame
+from tests.examples import shop
+
+
+def grouped_by(key):
+    frame = long_frame(shop(0, 800)).set_axis([key, "item"], axis=1)
+    return read(frame)
+
+
+@pytest.mark.parametrize(
+    ("key", "noun", "lines"),
+    [
+        ("userId", "user", "entries"),
+        ("user_session", "session", "entries"),
+        ("Customer No", "customer", "order lines"),
+        ("customer_order_id", "basket", "order lines"),
+        ("id", "basket", "order lines"),
+    ],
+)
+def test_transactions_are_called_after_their_key(key, noun, lines):
+    data = grouped_by(key)
+    assert (noun_for(data), lines_noun(data)) == (noun, lines)
+
+
+def test_a_log_of_users_has_no_baskets():
+    found = findings(grouped_by("user"))
+    one = finding_sections(found, 1)["findings"].entries[0]
+    assert "as users with as many items would by chance" in one.finding.sentence
+    assert one.verdict == "Holds after allowing for the number of items per user."
+    assert "basket" not in found.summary + one.lift_note
+
+
+def test_a_name_that_reads_as_several_is_quoted():
+    assert names_words(["Chips and Salsa", "Sandwich"]) == "“Chips and Salsa” and Sandwich"
+    assert names_words(["Tea, green"]) == "“Tea, green”"
+
+
+def test_the_leading_items_are_those_of_the_first_findings():
+    found = findings(grouped_by("order"))
+    first, items = found.together[0], found.leading_items(5)
+    assert items[:2] == (first.antecedent + first.consequent)[:2]
+    assert len(set(items)) == 5
