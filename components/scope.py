@@ -1,5 +1,7 @@
 """The bar that says which rules a page works on, and switches between themes and all rules."""
 
+from collections.abc import Iterator
+
 from dash import html
 
 from ..core import Rules
@@ -8,6 +10,8 @@ from ..core.pipeline import CLUSTER, LABEL, MINE, SELECT
 from ..core.summaries.rules import stages
 from .analysis import Analysis
 from .controls import control
+from .stored_settings import completed
+from .view import View
 from .widgets import button_link, empty_state, notices
 
 # What each mode chooses for itself, and so what switching the mode forgets.
@@ -20,16 +24,21 @@ def scope_bar(analysis: Analysis) -> html.Div:
     mode = control("rules", view["rules"], segmented=True, also=dict.fromkeys(_MODE_SETTINGS))
     counts = stages(rules) if rules is not None else []
     funnel = [html.Li([html.B(count), f" {words}"]) for count, words in counts]
-    links = []
+    parts = [mode, html.Ol(funnel, className="funnel"), *_links(analysis)]
+    return html.Div(parts, className="scope")
+
+
+def _links(analysis: Analysis) -> Iterator[html.A]:
+    view, shared = analysis.view, analysis.store.shared
+    if shared:
+        plain = completed(analysis.store, View.parse(shared.address).on(view.page))
+        if plain.options != view.options or plain["rules"] != view["rules"]:
+            yield html.A("Back to the shared settings", href=plain.link())
+        return
     if view.page != "rules":
-        links.append(html.A("Choose rules", href=view.on("rules").link()))
+        yield html.A("Choose rules", href=view.on("rules").link())
     if (plain := view.without(MINE, SELECT, CLUSTER, LABEL)).link() != view.without().link():
-        links.append(html.A("Reset settings", href=plain.link()))
-    is_table = rules is not None and rules.data.layout == "table" and not rules.population
-    if is_table and view.page != "rules" and not analysis.store.read_only:
-        onward = view.on("objects").link(stage="clusters")
-        links.append(html.A("Find object clusters", href=onward))
-    return html.Div([mode, html.Ol(funnel, className="funnel"), *links], className="scope")
+        yield html.A("Reset settings", href=plain.link())
 
 
 def no_rules(analysis: Analysis, rules: Rules) -> html.Div:

@@ -93,9 +93,10 @@ def _best(comparison: Comparison, link: Callable[[Trial], str]) -> html.Div:
         is_choice = trial == comparison.choice
         return [
             [anchor, html.Span(" ★ best overall", className="open")] if is_choice else anchor,
+            f"{trial.score:.0%}",
             *(FACTORS[factor][getattr(trial, factor)].label for factor in FACTORS),
-            *(f"{getattr(trial, name):.0%}" for name in ("score", "largest_share", *FIGURES)),
+            *(f"{getattr(trial, name):.0%}" for name in ("largest_share", *FIGURES)),
         ]
 
-    headings = ["Apply", *_FACTOR_NAMES.values(), "Score", "Largest cluster", *_FIGURE_NAMES]
-    return table(headings, map(row, comparison.best_by_k), "linked")
+    headings = ["Apply", "Score", *_FACTOR_NAMES.values(), "Largest cluster", *_FIGURE_NAMES]
+    return table(headings, map(row, comparison.best_by_k), "linked wide")

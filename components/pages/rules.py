@@ -7,6 +7,7 @@ from dash import html
 
 from ...core import Rules
 from ...core.figures.rules import plotted_rows, support_by_confidence
+from ...core.finding_search.finding import noun_for
 from ...core.ground.phrases import counted
 from ...core.mining.settings import ITEM_CONSTRAINTS
 from ...core.pipeline import MINE, SELECT
@@ -55,9 +56,9 @@ def _mining(analysis: Analysis, keep: list[Any]) -> list[Any]:
     values |= asdict(mined.thresholds) if mined is not None else {}
     # Changing one threshold keeps the others as they stand on the screen.
     pinned = {name: values[name] for name in _THRESHOLDS}
-    counts = (
-        {"min_support": f"At least {counted(values['min_count'], 'transaction')}"} if mined else {}
-    )
+    counts = {}
+    if mined:
+        counts["min_support"] = f"At least {counted(values['min_count'], noun_for(mined.data))}"
     items = analysis.data.commonest(500)
     limits = [control(name, values[name], suggestions=items) for name in ITEM_CONSTRAINTS]
     limits += [control(name, values[name]) for name in ("max_consequent", "max_rules")]
