@@ -6,7 +6,6 @@ from typing import Any
 from ..core import Transactions
 from ..core.export.recipes import spelled
 from ..core.pipeline import SELECT, Run, Step
-from ..core.summaries.rules import rule_summary as rule_summary
 from ..service.jobs.dask_cluster import on_cluster
 from .options import given
 from .output import print_notices, progress_bar
