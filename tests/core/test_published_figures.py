@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from ruleatlas.core import LimitError, cluster, compare, mine, read, select, themes
-from ruleatlas.core.clustering.cluster_rules import Members
+from ruleatlas.core.clustering.cluster_rules import ClusterRules
 from ruleatlas.core.clustering.labels import METHODS, LabelSettings, label_members
 from ruleatlas.core.clustering.linkage import AVERAGE, link
 from ruleatlas.core.clustering.similarity import SIMILARITIES, space
@@ -126,7 +126,7 @@ def test_table_5(shared):
     everyone = np.arange(len(points.weights))
     rounded = (1 - (1 - points.between(everyone, everyone)).round(2)).astype(np.float32)
     assignments = link(rounded, points.weights, AVERAGE).cut(5)[0][points.of_rule]
-    labels = label_members(Members(rules, assignments), LabelSettings("sahar"))
+    labels = label_members(ClusterRules(rules, assignments), LabelSettings("sahar"))
     assert sorted(np.bincount(assignments)) == [79, 617, 770, 1083, 1165]
     assert (labels.precision, labels.repetition_frequency) == pytest.approx(
         (0.8353, 0.875), abs=1e-4
