@@ -44,7 +44,7 @@ def course(seasons: Seasons | None, theme: int) -> html.Div | None:
     season = seasons.themes.get(theme)
     bars = html.Span(
         style={"clipPath": shape, "background": cluster_colour(theme)},
-        title=f"Its share of the order lines, from {seasons.months[0]} to {seasons.months[-1]}",
+        title=f"Its share of all items, from {seasons.months[0]} to {seasons.months[-1]}",
     )
     words = html.B(f"Peaks: {season.name}") if season else html.Small("No clear season")
     return html.Div([bars, words], className="course")

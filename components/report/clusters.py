@@ -56,7 +56,7 @@ def clusters_section(report: Report) -> html.Section:
 def _lead(report: Report) -> str:
     clusters, group = report.clusters, report.group
     if isinstance(clusters, ItemThemes):
-        lead = f"A theme is a group of items that share baskets. {outside_text(clusters)}"
+        lead = f"A theme is a group of items that go together. {outside_text(clusters)}"
     else:
         lead = f"A {group} is a group of rules about the same few items.{report.leeway}"
         if report.worth:

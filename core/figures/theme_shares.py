@@ -6,7 +6,7 @@ import numpy as np
 
 from .style import MUTED, Sketch, axis, name_axis, sketch, wrapped
 
-_TITLE = "Share of order lines"
+_TITLE = "Share of all items"
 
 
 def by_month(months: Sequence[str], shares: np.ndarray, overall: float, colour: str) -> Sketch:

@@ -9,6 +9,7 @@ from ..clustering import layout
 from ..clustering.clusters import Clusters
 from ..clustering.labels import Labels
 from ..data.wording import item_words
+from ..finding_search.finding import lines_noun
 from ..ground.memo import remembered
 from ..ground.phrases import counted
 from ..taxonomy.topics import titles, topics
@@ -108,7 +109,8 @@ def _of_themes(themes: ItemThemes) -> ClusterMap:
         regions[one] = Region(one, themes.titles[one], share_text(themes, one), outline, parts)
     legend = (
         "Each region is a theme, divided into subthemes, and each dot is an item. Areas grow with "
-        f"{'sales' if by_sales else 'order lines'}, and lines join themes that rules connect."
+        f"{'sales' if by_sales else lines_noun(themes.rules.data)}, and lines join themes that "
+        "rules connect."
     )
     return ClusterMap(regions, _strongest(themes.links), legend)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..data.itemsets import lengths
 from ..data.rules import Rule
-from ..finding_search.finding import noun_for, percent
+from ..finding_search.finding import lines_noun, noun_for, percent
 from ..ground.memo import remembered
 from ..ground.phrases import counted, listed
 from ..theme_search.rule_themes import rule_merits
@@ -37,7 +37,7 @@ def share_of(themes: ItemThemes, items: np.ndarray) -> str:
     data = themes.rules.data
     if data.item_amounts is not None and (total := total_sales(themes)) > 0:
         return f"{percent(float(np.clip(data.item_amounts[items].sum() / total, 0, 1)))} of sales"
-    return f"{percent(data.item_counts[items].sum() / data.own_sizes.sum())} of order lines"
+    return f"{percent(data.item_counts[items].sum() / data.own_sizes.sum())} of {lines_noun(data)}"
 
 
 @remembered
@@ -55,7 +55,7 @@ def theme_figures(themes: ItemThemes, theme: int) -> list[tuple[str, str, str]]:
     data, covered = themes.rules.data, themes.coverage[theme]
     noun, items = noun_for(data), counted(len(themes.item_codes(theme)), "item")
     figures = [
-        ("Order lines", percent(themes.line_shares[theme]), f"are of its {items}"),
+        (lines_noun(data).capitalize(), percent(themes.line_shares[theme]), f"are of its {items}"),
         (
             f"{noun.capitalize()}s",
             f"{covered:,}",
@@ -71,7 +71,7 @@ def theme_figures(themes: ItemThemes, theme: int) -> list[tuple[str, str, str]]:
 def reach_texts(themes: ItemThemes, theme: int) -> tuple[str, str]:
     """The same figures for a card: the leading one, and the others."""
     baskets = counted(themes.coverage[theme], noun_for(themes.rules.data))
-    lines = f"{percent(themes.line_shares[theme])} of order lines"
+    lines = f"{percent(themes.line_shares[theme])} of {lines_noun(themes.rules.data)}"
     baskets += " with two or more of its items"
     if themes.own_values is None:
         return lines, baskets
@@ -169,11 +169,11 @@ def trust(stability: Stability) -> list[Trust]:
 
 
 def trust_lead(stability: Stability) -> str:
-    return f"The search was repeated on {stability.halves} random halves of the baskets."
+    return f"The search was repeated on {stability.halves} random halves of the data."
 
 
 def trust_text(stability: Stability, theme: int) -> str:
     return (
         f"{stability.verdict(theme).capitalize()}: it came back in {stability.returns[theme]} of "
-        f"{stability.halves} random halves of the baskets."
+        f"{stability.halves} random halves of the data."
     )

@@ -143,7 +143,7 @@ def _strongest_pairs(places: Places, item_themes: np.ndarray, count: int) -> np.
 
 
 def _why_none(rules: Rules) -> NothingBeatsChance:
-    text = "no group of items shares baskets more than in a shuffled copy of the data."
+    text = "no group of items meets more often than in a shuffled copy of the data."
     if rules.n < _FEW_BASKETS:
         text += f" With only {counted(rules.n, 'transaction')}, more data may well show some."
     if rules.beat_chance:

@@ -115,7 +115,7 @@ def theme_cards(facts: Facts, themes: ItemThemes, best: Best) -> list[Any]:
 def trust_panel(facts: Facts) -> html.Section:
     title, stability = "How far to trust them", when_ready(facts, STABILITY)
     if stability is None:
-        return panel(title, "Repeating the search on halves of the baskets…")
+        return panel(title, "Repeating the search on halves of the data…")
     groups = [
         html.Div(
             [
