@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 from dash import Dash
 
 from ...core import Transactions
+from ...core.ground.memo import remembered
 from ...core.pipeline import SELECT, Step
 from ...core.pipeline.findings import FINDINGS
+from ...core.segment_comparison.splits import splits
 from ...service.store import Store
 from ..analysis import Analysis
 from . import (
@@ -47,9 +49,9 @@ def _has_columns(data: Transactions) -> bool:
     return data.layout in ("table", "onehot") or data.account.format.startswith(("JSON", "XML"))
 
 
+@remembered
 def _can_be_split(data: Transactions) -> bool:
-    has_columns = data.attributes or data.is_tabular or data.layout == "onehot"
-    return bool(has_columns or data.times or data.source_index is not None)
+    return bool(data.times or data.source_index is not None or splits(data))
 
 
 _OWN: dict[str, Any] = {"shows": None, "for_guests": False}

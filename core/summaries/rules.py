@@ -9,7 +9,7 @@ _STAGES = {
     "sound": "beat chance",
     "matching": "pass the filters",
     "not redundant": "improve on a shorter rule",
-    "distinct": "without mirror images",
+    "distinct": "with both directions as one",
     "varied": "kept for variety",
     "across the views": "join both views",
 }

@@ -46,7 +46,7 @@ def test_the_three_steps_lead_to_clustered_rules(page):
     open_page(page, "Measures")
     expect(page.locator("#figure-measures")).to_be_visible()
     page.get_by_role("link", name="Undo: Rules of").click()
-    expect(page.get_by_role("link", name="Find object clusters")).to_be_visible()
+    expect(page.locator(".narrowing")).to_have_count(0)
     assert "tolerance" not in page.url
 
 
