@@ -26,7 +26,7 @@ def precision_by_repetition(comparison: Comparison, link: Callable[[Trial], str]
                 customdata=[link(trial) for trial in trials],
             )
         )
-    across = axis("No repeats (RF): label items that are in one label only", tickformat="~%")
+    across = axis("No repeats (RF): items in one label only", tickformat="~%")
     up = axis("Label fit (P): rules with an item of their label", tickformat="~%")
     return sketch(traces, 500, showlegend=True, xaxis=across, yaxis=up)
 
