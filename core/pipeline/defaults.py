@@ -6,6 +6,9 @@ from typing import Any
 from ..clustering.algorithms import ALGORITHMS
 from ..data.transactions import Transactions
 from ..mining.settings import ITEM_CONSTRAINTS
+from ..tables.profiles import MOST_PROFILES
+from ..theme_search.search import MOST_THEMES
+from .analysis import CLUSTER
 from .mining import MINE
 from .step import Options
 
@@ -59,6 +62,7 @@ def _algorithm(given: Options, data: Transactions) -> str:
     is_narrowed = any(given.get(name) for name in (*ITEM_CONSTRAINTS, "search"))
     if given.get("similarity") or is_narrowed or not len(data):
         return "pam"
+    k = CLUSTER.arguments(given)["k"] or 1
     if data.columns:
-        return "profiles"
-    return "pam" if data.is_tabular else "themes"
+        return "profiles" if k <= MOST_PROFILES else "pam"
+    return "themes" if k <= MOST_THEMES and not data.is_tabular else "pam"

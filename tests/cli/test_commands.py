@@ -113,6 +113,8 @@ def test_compare_rows(as_json, shop_file):
         "precision",
         "repetition_frequency",
         "identification",
+        "largest_share",
+        "score",
     ]
 
 

@@ -33,7 +33,7 @@ def best_clusters(analysis: Analysis, clusters: Clusters) -> Best:
     best = {group - 1: count for group, count in enumerate(found.best.tolist()) if count}
     marked = sum(group >= 0 for group in best)
     rules, judges = counted(sum(best.values()), "best rule"), counted(len(measures), "measure")
-    where = f"{marked} of {counted(len(clusters), 'cluster')}"
+    where = f"{marked} of {counted(len(clusters), clusters.noun)}"
     where += " and among the unrelated" if -1 in best else ""
     text = f"{rules} by {judges}, in {where}."
     text += f" Reading only those saves {found.saved:.0%} of the rules."

@@ -9,6 +9,7 @@ from dash import html
 from ....core.clustering.worth import RANKINGS
 from ....core.data.wording import items_words
 from ....core.figures.style import cluster_colour
+from ....core.finding_search.finding import noun_for
 from ....core.ground.phrases import counted, shortened
 from ...controls import control
 from ...widgets import button_link, chips
@@ -64,7 +65,8 @@ def _ranking(facts: Facts) -> html.Div:
 def _legend(facts: Facts) -> list[str]:
     parts = []
     if facts.clusters.rules.has_transactions:
-        parts.append("A cluster covers the transactions that hold all items of one of its rules.")
+        noun = noun_for(facts.clusters.rules.data)
+        parts.append(f"A cluster covers the {noun}s that hold all items of one of its rules.")
     if facts.worth:
         parts.append(
             f"Their value is their whole “{facts.worth.column}”, so two clusters can share some."
@@ -107,7 +109,7 @@ def reach(facts: Facts, cluster: int, best: int = 0) -> html.P:
     """A cluster's transactions, their value and its rules."""
     one, worth, text = facts.summary[cluster], facts.summary.worth, ""
     if cluster >= 0 and one.transactions is not None:
-        text = f"{counted(one.transactions, 'transaction')} ({one.share:.1%})"
+        text = f"{counted(one.transactions, noun_for(facts.clusters.rules.data))} ({one.share:.1%})"
     if cluster >= 0 and worth and one.value is not None:
         text += f", worth {worth.spelled(one.value)}"
         text += f" ({one.value / worth.total:.1%})" if worth.total > 0 else ""

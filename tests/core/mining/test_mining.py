@@ -8,7 +8,7 @@ import numba
 import numpy as np
 import pytest
 
-from ruleatlas.core import InputError, LimitError, SettingError, mine
+from ruleatlas.core import InputError, LimitError, SettingError, mine, select
 from ruleatlas.core.compiled import kernels
 from ruleatlas.core.mining import eclat, generation, search, tails, thresholds
 from tests import naive
@@ -240,5 +240,5 @@ def test_rules_are_a_sequence():
 
 
 def test_a_skipped_step_is_named():
-    with pytest.raises(InputError, match="mine takes Transactions"):
-        mine([["a", "b"]])
+    with pytest.raises(InputError, match="select takes Rules"):
+        select([["a", "b"]])

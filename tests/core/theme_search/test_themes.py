@@ -90,7 +90,8 @@ def test_a_k_that_cannot_be_met_is_said():
     data = as_data(shop(0))
     assert "hold together, not 40" in themes(data, k=40).clusters.notices[0]
     with pytest.raises(LimitError, match="more than 50 themes"):
-        themes(data, k=51)
+        themes(data, k=51, algorithm="themes")
+    assert themes(data, k=51).clusters.algorithm == "pam"
 
 
 def test_the_order_of_rows_and_items_changes_nothing():
