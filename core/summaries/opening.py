@@ -6,7 +6,7 @@ import numpy as np
 
 from ..change_detection.change import period_text
 from ..data.rules import Rules
-from ..finding_search.finding import Finding, noun_for, percent
+from ..finding_search.finding import Finding, lines_noun, noun_for, percent
 from ..ground.phrases import counted, listed
 from .clusters import ClusteringSummary
 
@@ -39,7 +39,7 @@ def weights(summary: ClusteringSummary, rules: Rules) -> Weights:
     if "own_value" in first.details and total > 0:
         return Weights("sales", [one.details["own_value"] / total for one in summary])
     if "line_share" in first.details:
-        return Weights("order lines", [one.details["line_share"] for one in summary])
+        return Weights(lines_noun(data), [one.details["line_share"] for one in summary])
     if first.share is None:
         return Weights("rules", [one.size / len(rules) for one in summary])
     return Weights(f"{noun_for(data)}s", [one.share or 0 for one in summary])
