@@ -69,11 +69,6 @@ class Dataset:
     def number(self) -> int:
         return len(self.added) + 1
 
-    @property
-    def earlier(self) -> str | None:
-        """The id of the version before this one."""
-        return _version_id(self.id, self.added[:-1]) if self.added else None
-
 
 def _sample(file: str, name: str, about: str, first_page: str = "clusters") -> Dataset:
     return Dataset(file.partition(".")[0], name, _SAMPLE_FOLDER / file, file, about, first_page)

@@ -34,7 +34,7 @@ def versions_panel(analysis: Analysis) -> html.Section:
     buttons: list[Any] = [
         html.Button("Add newer data…", id="add-newer", className="button quiet", **data)
     ]
-    if dataset.earlier:
+    if dataset.added:
         buttons.append(
             button_link("What changed", view.on("segments").link(show="changes"), quiet=True)
         )

@@ -133,3 +133,22 @@ def test_a_saved_analysis_draws_its_picks_on_its_own_data_and_clusters(store, sh
     theme, figure = (Analysis(store, picked_view(opened, one)) for one in store.picks.all(shop))
     assert (theme.given["saved_clusters"], theme.view["cluster"]) == (saved.clusters, 1)
     assert "tea" in figure.data.items
+
+
+def test_a_filter_keeps_the_names_of_the_themes_that_it_empties_from_a_link(store, analyse, shop):
+    address = f"clusters?dataset={shop}&algorithm=themes&search=tea"
+    live = analyse(address)
+    themes = live.fetch(CLUSTER)
+    for one, size in enumerate(themes.sizes):
+        store.notes.write(shop, NAME, cluster_subject(live, themes, one, ""), str(size))
+    assert 0 in themes.sizes
+    shown = GuestStore(store, save(store, "Tea", address), {}).notes.all(shop, NAME)
+    assert list(shown.values()) == [str(size) for size in themes.sizes if size]
+
+
+def test_a_note_on_one_of_its_rules_is_shown_wherever_it_was_written(store, analyse, shop):
+    elsewhere = analyse(f"rules?dataset={shop}&search=tea")
+    subject = rule_subject(elsewhere, elsewhere.fetch(CLUSTER).rules[0])
+    store.notes.write(shop, RULE_NOTE, subject, "On tea")
+    saved = save(store, "All", f"clusters?dataset={shop}")
+    assert GuestStore(store, saved, {}).notes.all(shop, RULE_NOTE) == {subject.key: "On tea"}

@@ -1,5 +1,6 @@
 """Damaged files in the data folder, and its backup."""
 
+import io
 import shutil
 import sqlite3
 from contextlib import closing
@@ -101,7 +102,10 @@ def test_a_backup_is_whole_though_work_goes_on(store, tmp_path, monkeypatch, cap
 
     monkeypatch.setattr(Database, "copy_to", amid_work)
     command = ["backup", str(tmp_path / "copy"), "--data-dir", str(store.folder.path)]
+    (token := store.folder.path / "token").write_text("the-token-of-this-folder")
     main(command)
+    token.unlink()
+    assert (tmp_path / "copy" / "token").read_text() == "the-token-of-this-folder"
     assert not (tmp_path / "copy" / "work").exists()
     assert (tmp_path / "copy").stat().st_mode & 0o077 == 0
     copy = Store(tmp_path / "copy")
@@ -114,3 +118,15 @@ def test_a_backup_is_whole_though_work_goes_on(store, tmp_path, monkeypatch, cap
     with pytest.raises(SystemExit):
         main(command)
     assert "is there already" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("content", ["", '{"added": 1}', '{"added": []}'])
+def test_a_damaged_version_is_named_and_the_others_open(empty_store, content):
+    datasets = empty_store.datasets
+    first = datasets.get(add(empty_store))
+    file = datasets.attach(first.id, "more.csv", io.BytesIO(b"a,b"), 3)
+    datasets.keep_version(second := datasets.try_version(first, [file.id]))
+    (empty_store.folder.path / "versions" / second.id / "version.json").write_text(content)
+    (fault,) = empty_store.library.faults()
+    assert "version.json is damaged" in fault
+    assert datasets.versions(first.id) == [first]

@@ -98,3 +98,23 @@ def test_a_pick_follows_its_cluster(store, views):
     clusters = second.fetch(CLUSTER)
     cluster = picked_cluster(second, clusters, *picks(second))
     assert "tea" in clusters.rules.data.names(clusters.item_codes(cluster))
+
+
+def test_a_followed_name_that_was_erased_stays_erased_when_the_page_writes_again(store, views):
+    (first, second), dataset = views, views[0].view["dataset"]
+    store.notes.write(dataset, NAME, subject_of(first, "tea"), "Tea")
+    on_page = subject_of(second, "tea")
+    store.notes.write(dataset, NAME, on_page, "")
+    store.notes.write(dataset, CLUSTER_NOTE, on_page, "Hot")
+    assert remarks(second) == [("", "Hot")]
+
+
+def test_deleting_the_notes_on_a_subject_spares_its_line_and_other_subjects(store):
+    dataset = add(store, "forgotten")
+    for kind, key in [(NAME, "a"), (STAR, "a"), (REPORT_LINE, "a"), (NAME, "b")]:
+        store.notes.write(dataset, kind, about(key), "Text")
+    create_app(store).server.test_client().post(
+        "forget-notes", json={"dataset": dataset, "key": "a"}
+    )
+    left = [list(store.notes.all(dataset, kind)) for kind in (NAME, STAR, REPORT_LINE)]
+    assert left == [["b"], [], ["a"]]

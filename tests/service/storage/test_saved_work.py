@@ -10,6 +10,7 @@ from ruleatlas.components.analysis import Analysis
 from ruleatlas.components.pages.export.recipes import recipes
 from ruleatlas.components.reopening import saved_view
 from ruleatlas.components.view import View
+from ruleatlas.core import InputError
 from ruleatlas.core.pipeline import CLUSTER, LABEL, MINE, READ, SELECT, defaults
 from ruleatlas.core.pipeline.saved import RESTORE
 from ruleatlas.core.saving.identity import cluster_keys
@@ -201,6 +202,24 @@ def test_a_view_without_rules_is_not_saved(store, client):
     answer = call(client, pressing("save", f"rules?dataset={add(store)}&max_rules=1", "Too many"))
     assert "no rules to save" in answer
     assert store.library.analyses.all() == before
+
+
+def test_a_save_that_fails_leaves_no_file(store, monkeypatch):
+    def refuse(_analysis):
+        raise InputError("The disk is full.")
+
+    dataset = add(store, "not saved")
+    monkeypatch.setattr(store.library.analyses, "put", refuse)
+    with pytest.raises(InputError, match="full"):
+        save(store, "Lost", f"clusters?dataset={dataset}")
+    assert not list(store.folder.path.glob(f"attachments/{dataset}*"))
+
+
+def test_a_saved_analysis_lends_nothing_to_another_dataset(store):
+    saved = save(store, "No jam", f"clusters?dataset={add(store)}&drop_items=jam")
+    other = reopened(store, saved, dataset=add(store, "another.csv"))
+    assert other.rules_step is MINE
+    assert "jam" in other.data.items
 
 
 def test_the_objects_page_saves_the_rules_that_it_shows(store, client):

@@ -154,7 +154,7 @@ def test_versions_are_deleted_from_the_newest_or_all_at_once(store, client, shop
         add_newer(client, shop, export(month))
     assert "part of this dataset already" in add_newer(client, shop, export(11))["error"]
     first, second, third = store.datasets.versions(shop)
-    assert (third.earlier, second.earlier, first.earlier) == (second.id, shop, None)
+    assert (first.id, second.number, third.added[:1]) == (shop, 2, second.added)
     assert (
         "Only the newest" in client.post(CALLBACKS, json=pressing("delete version", second.id)).text
     )
