@@ -55,6 +55,6 @@ def _known(stored: Query, names: Collection[str]) -> dict[str, list[str]]:
     return {name: texts for name, texts in stored.items() if name in names}
 
 
-def _agrees(query: Query, saved: SavedAnalysis, names: set[str]) -> bool:
+def _agrees(query: Query, saved: SavedAnalysis, names: Collection[str]) -> bool:
     then = saved.settings
     return all(query.get(name) == then.get(name) for name in names)

@@ -34,7 +34,8 @@ def notebook(facts: Facts) -> html.Section | None:
         hint = "These clusters are not in this view. Each link leads back to its own."
         listing = [html.P(hint, className="note"), html.Ul(others, className="notebook")]
         parts.append(html.Details([summary, *listing], open=not entries))
-    return panel("Your notes", "", *parts) if entries or len(parts) > 1 else None
+    heading = "The analyst's notes" if analysis.store.read_only else "Your notes"
+    return panel(heading, "", *parts) if entries or len(parts) > 1 else None
 
 
 def _elsewhere(facts: Facts, subjects: dict[str, Subject]) -> list[html.Li]:

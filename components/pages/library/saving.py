@@ -19,7 +19,7 @@ def draw(analysis: Analysis) -> html.Section | None:
     if not (view["saving"] and view["dataset"]):
         return None
     address = replace(view, page=view["saving"]).link(saving=None, manage=None)
-    name = f"{analysis.store.datasets.get(view['dataset']).name}: {view['saving']}"
+    name = analysis.name
     return panel(
         "Save this view",
         "It keeps the page with its settings, rules and clusters. You can then share it.",

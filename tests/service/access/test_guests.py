@@ -252,6 +252,7 @@ def test_a_link_shows_only_the_notes_of_its_analysis(store, app):
         return client.post(base + DRAWING, json={"address": saved_view(saved).link(**changes)}).text
 
     assert all(f"own {kind}" in draw() for kind in (CLUSTER_NOTE, RULE_NOTE, "finding"))
+    assert "The analyst's notes" in draw()
     for changes in [{}, {"search": None}, {"search": None, "saved": None, "rules": "all", "k": 3}]:
         assert SECRET not in draw(**changes, when="gin", then="soap")
     picks = GuestStore(store, saved, opening_options(store, saved)).picks.all(dataset)
