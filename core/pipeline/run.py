@@ -125,6 +125,11 @@ class Run:
 
     def _refuse_idle(self, last: Step) -> None:
         """A setting that would have no effect is a mistake, unless it only switches one off."""
+        if self.given.get("rules_only") and self.given.get("population"):
+            raise SettingError(
+                "This source holds rules, and rules_only does not apply to objects, which are the "
+                "rows of a table. Leave population out, or give the table."
+            )
         to_run = (step for step in last.chain(self.given) if step is not self._source_step)
         used = {name for step in to_run for name in step.arguments(self.given)}
         if self._source_step is READ_RULES:
