@@ -20,7 +20,7 @@ from ...core.summaries.measures import summarise_measures
 from ...core.summaries.rules import funnel_text
 from ..widgets import notices
 from .contents import Report
-from .markup import plot, section
+from .markup import FIGURE_WIDTH, plot, section
 from .rules import best_section
 
 
@@ -40,6 +40,7 @@ def _measures_section(report: Report) -> html.Section | None:
         f"A line joins measures that correlate at {threshold:g} or more. A colour is a family."
     )
     drawn = measure_graph(correlation, graph_positions(study.correlation))
+    drawn = drawn | {"layout": drawn["layout"] | {"width": FIGURE_WIDTH}}  # narrower, names collide
     figure = plot(drawn, "Graph of the measures that agree", caption)
     return section("measures", "How the measures agree", lead, figure)
 
@@ -73,7 +74,10 @@ def _method_section(report: Report) -> html.Section:
     if run.files:
         files = [name for name, _ in run.files]
         command = as_command("report", LABEL, files, run.recipe(LABEL), run.as_themes)
-        facts["To repeat it"] = html.Code(f"{command} {spelled(own)}".rstrip())
+        facts["To repeat it"] = [html.Code(f"{command} {spelled(own)}".rstrip())]
+        if earlier := run.recipe(LABEL).get("earlier_themes"):
+            where = f"{earlier} holds the earlier themes. The dashboard's Export page offers it."
+            facts["To repeat it"].append(html.Div(where, className="note"))
     else:
         facts["Settings"] = html.Code(spelled(run.recipe(LABEL) | own))
     lead = "It holds counts, and none of the transactions themselves."

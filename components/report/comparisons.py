@@ -25,7 +25,8 @@ def months_section(report: Report) -> html.Section | None:
         )
         for one in told
     ]
-    drawn = plot(themes_by_month(found, report.titles), title, month_caption(found))
+    wide, narrow = (themes_by_month(found, report.titles, is_narrow) for is_narrow in (False, True))
+    drawn = plot(wide, title, month_caption(found), narrow)
     return section("months", title, season_lead(found), drawn, html.Ul(lines, className="seasons"))
 
 

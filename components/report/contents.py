@@ -21,7 +21,6 @@ from ...core.saving.identity import Sides
 from ...core.segment_comparison.places import Places
 from ...core.summaries.clusters import ClusteringSummary, summarise
 from ...core.tables.drivers import Drivers
-from ...core.taxonomy.topics import Topics, topics
 from ..notes import ClusterRemark, RuleRemark
 
 _MOST_CLUSTERS = 12
@@ -35,7 +34,9 @@ def subject_of(run: Run) -> str:
 
 def usual_title(run: Run) -> str:
     subject = subject_of(run)
-    return f"{subject[:1].upper()}{subject[1:]}: what goes together"
+    outcome = run.given.get("outcome")
+    question = f"what drives {outcome.partition('=')[0]}" if outcome else "what goes together"
+    return f"{subject[:1].upper()}{subject[1:]}: {question}"
 
 
 class Exhibit(NamedTuple):
@@ -134,11 +135,9 @@ class Report:
 
     @cached_property
     def shown(self) -> list[int]:
-        """The leading clusters, and any that the analyst wrote about."""
-        order = enumerate(self.order)
-        return [
-            one for place, one in order if place < _MOST_CLUSTERS or one in self.cluster_remarks
-        ]
+        """Those with a card: any that the analyst wrote about, and with details the leading."""
+        leading = self.order[:_MOST_CLUSTERS] if self.settings.with_details else []
+        return [one for one in self.order if one in leading or one in self.cluster_remarks]
 
     @cached_property
     def rest(self) -> list[int]:
@@ -146,10 +145,6 @@ class Report:
 
     def remark(self, cluster: int) -> ClusterRemark:
         return self.cluster_remarks.get(cluster, ClusterRemark())
-
-    @cached_property
-    def topics(self) -> Topics:
-        return topics(self.clusters, self.labels)
 
     def title(self, cluster: int) -> str:
         return self.remark(cluster).name or self.summary[cluster].title

@@ -44,9 +44,10 @@ font-src data:; style-src 'unsafe-inline'; script-src {hashes}">
 def main_of(report: Report) -> html.Main:
     """All that a reader sees. Building it fetches every result that the report needs."""
     parts = [picks_section(report), starred_section(report), rechecks_section(report)]
-    if report.settings.with_details:
-        parts += [drivers_section(report.drivers), clusters_section(report)]
-        parts += [*findings_sections(report), months_section(report), places_section(report)]
+    parts += [drivers_section(report.drivers), clusters_section(report)]
+    if report.settings.with_details or report.settings.with_transactions:
+        parts += findings_sections(report)
+    parts += [months_section(report), places_section(report)]
     sections: list[Any] = [part for part in parts if part is not None]
     links = [html.A(part.children[0].children[0].children, href=f"#{part.id}") for part in sections]
     if report.settings.with_appendix:

@@ -10,6 +10,9 @@ from dash.development.base_component import Component
 from plotly.io.json import to_json_plotly
 
 FIGURE_WIDTH = 680  # pixels, as in report.css; it fits A4 and Letter
+PHONE_WIDTH = 350
+
+Figure = go.Figure | dict[str, Any]
 
 
 def markup(node: Any) -> str:
@@ -27,15 +30,16 @@ def markup(node: Any) -> str:
 def _attribute(name: str, value: Any) -> str:
     if name == "style":
         value = ";".join(f"{re.sub('(?=[A-Z])', '-', key).lower()}:{x}" for key, x in value.items())
-    elif name == "data-figure":
+    elif name in ("data-figure", "data-narrow"):
         value = to_json_plotly(value)
     return f' {"class" if name == "className" else name.lower()}="{escape(str(value))}"'
 
 
-def plot(figure: go.Figure | dict[str, Any], description: str, caption: str) -> html.Figure:
-    """report.js draws it."""
+def plot(figure: Figure, description: str, caption: str, narrow: Figure | None = None) -> Any:
+    """report.js draws it, and on a phone draws `narrow` instead if there is one."""
     drawn: dict[str, Any] = {
         "data-figure": figure,
+        "data-narrow": narrow,
         "data-width": FIGURE_WIDTH,
         "aria-label": description,
     }

@@ -85,7 +85,7 @@ def _drivers(report: Report) -> html.Div | None:
         _numbered(one.title, counted(one.driver.counted.rows, "row"), percent(one.rate.share))
         for one in summary.leading[:_MOST_FINDINGS]
     ]
-    note = summary.lead + (" Each rate is from rows that the search did not see." if lines else "")
+    note = summary.lead + (" Each rate allows for the luck of the search." if lines else "")
     leaks = notices(map(leak_warning, report.drivers.leaks), kind="warning")
     return _part(summary.title, note, html.Div([html.Ol(lines, className="leading"), leaks]))
 

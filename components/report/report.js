@@ -1,10 +1,18 @@
-// Every figure is laid out for the width of a printed page, and scaled down to fit a phone.
+// A figure is laid out for the width of a printed page. A phone gets its narrow form, if it has one.
+// Without that, a figure with a width of its own scrolls sideways, and any other fills the screen.
 async function draw(frame) {
-  const { data, layout } = JSON.parse(frame.dataset.figure);
-  const [width, plot] = [+frame.dataset.width, frame.appendChild(document.createElement("div"))];
-  frame.style.aspectRatio = `${width} / ${layout.height}`;
+  const plot = frame.appendChild(document.createElement("div"));
+  const page = +frame.dataset.width;
+  let drawnAt;
   await document.fonts.load("1em Inter"); // plotly measures its texts once
-  await Plotly.newPlot(plot, data, { ...layout, width }, { displayModeBar: false, showSendToCloud: false });
-  new ResizeObserver(() => frame.style.setProperty("--fit", frame.clientWidth / width)).observe(frame);
+  new ResizeObserver(() => {
+    const room = Math.min(frame.clientWidth, page);
+    if (room === drawnAt) return;
+    drawnAt = room;
+    const narrow = room < 0.85 * page && frame.dataset.narrow;
+    const { data, layout } = JSON.parse(narrow || frame.dataset.figure);
+    const width = layout.width && !frame.dataset.narrow ? page : room;
+    Plotly.newPlot(plot, data, { ...layout, width }, { displayModeBar: false, showSendToCloud: false });
+  }).observe(frame);
 }
 document.querySelectorAll("[data-figure]").forEach(draw);

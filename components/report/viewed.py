@@ -1,14 +1,16 @@
 """A report on what the dashboard shows, with all that the analyst added and wrote."""
 
-from ...core.pipeline import CLUSTER
+from ...core.pipeline import CLUSTER, LABEL
 from ...core.pipeline.report import ReportSettings
+from ...core.summaries.clusters import summarise
 from ...core.summaries.narrowing import narrowed_by
 from ...core.theme_search.titles import capitalised
 from ...service.storage.picks import Pick
 from ..analysis import Analysis
 from ..exhibits import offering
 from ..notes import cluster_remarks, marked_rules
-from ..picks import picked_view, picks
+from ..picks import picked_cluster, picked_view, picks
+from ..theme_parts import leading_items
 from .contents import Exhibit, Report
 
 _GONE = "This is no longer among the leading results."
@@ -44,4 +46,9 @@ def _exhibit(analysis: Analysis, pick: Pick) -> Exhibit:
     own = narrowed_by(analysis)
     doubts = tuple(text for text in narrowed_by(there) if text not in own)
     title = capitalised(offer.subject.title) if pick.kind == "finding" else offer.subject.title
-    return Exhibit(pick.kind, title, offer.text, offer.picture, pick.line, doubts)
+    text, picture = offer.text, offer.picture
+    if (clusters := offer.clusters) is not None:  # the analyst's own name may not say what it is
+        one = summarise(clusters, there.fetch(LABEL))[picked_cluster(there, clusters, pick) or 0]
+        text = text if one.title == title else f"{capitalised(one.title)}. {text}"
+        picture = leading_items(one) if picture is None else picture
+    return Exhibit(pick.kind, title, text, picture, pick.line, doubts)

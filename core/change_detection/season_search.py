@@ -11,9 +11,10 @@ from ..finding_search.candidates import MIN_COUNT
 from ..finding_search.finding import noun_for
 from ..ground.settings import Settings
 from ..ground.signatures import takes
-from ..segment_comparison.shares import customer_numbers, line_matrix, mask_matrix, tally
+from ..segment_comparison.design_effects import design_effects, group_sums
+from ..segment_comparison.shares import by_customers, line_matrix, mask_matrix
 from ..statistics.chance import ERROR_RATE
-from ..statistics.contrast import design_effects, likelihood_gain, share_test
+from ..statistics.contrast import likelihood_gain, share_test
 from ..theme_search.themes import ItemThemes
 from .season import FEWEST_MONTHS, Season, Seasons
 
@@ -106,15 +107,15 @@ class _Calendar:
         times = data.times.values.astype("M8[M]") if data.times else np.empty(0, "M8[M]")
         months, counts = np.unique(times[~np.isnat(times)], return_counts=True)
         self.months = months[counts >= MIN_COUNT]
-        self.rows = np.flatnonzero(np.isin(times, self.months))
+        is_counted = np.isin(times, self.months) if data.times else np.zeros(len(data), bool)
+        self.rows, self.customers = by_customers(data, is_counted)
         self.month = np.searchsorted(self.months, times[self.rows])
         self.of_year = self.months.astype(int) % 12
-        self.customers = customer_numbers(data)[self.rows]
 
     def counts(self, held: Any, trials: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """By month, the hits of each column of the sparse matrix `held`, and all the trials."""
         totals = np.bincount(self.month, trials, len(self.months)).astype(int)
-        return tally(held, self.month, len(self.months)), totals
+        return group_sums(held, np.arange(held.shape[1]), self.month, len(self.months)), totals
 
     def runs(self) -> list[tuple[int, ...]]:
         """Up to half of the months seen, in a row; the year's end is no break, nor one gap."""
@@ -151,12 +152,11 @@ class _Calendar:
         level = ERROR_RATE / len(_LEAST_RATIO) / gains.size
         table = own_hits[..., None], own_totals[..., None]
         is_open = (share_test(*table) <= level) & (shares[:, 0] >= least_ratio * shares[:, 1])
-        effects, one_band = np.ones(len(best)), np.zeros_like(self.month)
+        effects = np.ones(len(best))
+        everyone = np.arange(len(self.rows)), self.customers, np.zeros_like(self.month)
         for run in np.unique(best[is_open]):
             columns, is_inside = np.flatnonzero(is_open & (best == run)), inside[run][self.month]
-            effects[columns] = design_effects(
-                held[:, columns], trials, self.customers, one_band, is_inside
-            )
+            effects[columns] = design_effects(held, columns, *everyone, is_inside, trials)
         passing = np.flatnonzero(is_open & (share_test(*table, effects) <= level))
         found = [
             Season(

@@ -11,7 +11,7 @@ from ..theme_search.titles import SEPARATOR
 from .style import Sketch, name_axis, plain, sketch
 
 _MOST_THEMES = 15
-_WIDTH = 34  # of a title, in letters
+_WIDTH, _NARROW_WIDTH = 34, 17  # of a title, in letters
 _MOST_MONTHS, _MOST_WITH_FIGURES = 36, 15
 _SHADES = [
     [0, "rgba(92,124,250,0.04)"],
@@ -20,7 +20,7 @@ _SHADES = [
 ]
 
 
-def themes_by_month(found: Seasons, titles: Sequence[str]) -> Sketch:
+def themes_by_month(found: Seasons, titles: Sequence[str], is_narrow: bool = False) -> Sketch:
     """A heat map of shares. The shade sets a month against the theme's usual one."""
     shares, months = found.shares[:_MOST_THEMES, -_MOST_MONTHS:], found.months[-_MOST_MONTHS:]
     usual = np.median(shares, axis=1, keepdims=True)
@@ -47,7 +47,8 @@ def themes_by_month(found: Seasons, titles: Sequence[str]) -> Sketch:
         ],
         "hoverinfo": "text",
     }
-    step = 1 if len(months) <= _MOST_WITH_FIGURES else 3
+    step = (1 if len(months) <= _MOST_WITH_FIGURES else 3) * (2 if is_narrow else 1)
+    width = _NARROW_WIDTH if is_narrow else _WIDTH
     across = name_axis(months, across=True) | {
         "tickvals": list(range(0, len(months), step)),
         "ticktext": _ticks(months[::step]),
@@ -58,15 +59,15 @@ def themes_by_month(found: Seasons, titles: Sequence[str]) -> Sketch:
         [heat],
         48 + 27 * len(shares),
         xaxis=across,
-        yaxis=name_axis(list(map(_short, names)), _WIDTH),
+        yaxis=name_axis([_short(name, width) for name in names], width),
     )
 
 
-def _short(name: str) -> str:
+def _short(name: str, width: int) -> str:
     """As many whole parts of a title as fit."""
-    while len(name) > _WIDTH and SEPARATOR in name:
+    while len(name) > width and SEPARATOR in name:
         name = name.rpartition(SEPARATOR)[0]
-    return shortened(name, _WIDTH)
+    return shortened(name, width)
 
 
 def _ticks(months: Sequence[str]) -> list[str]:

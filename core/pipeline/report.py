@@ -22,13 +22,13 @@ class ReportLooks(Settings):
     )
     with_details: bool = setting(
         bool,
-        True,
+        False,
         "Include the details",
-        "After the first page and the analyst's picks: the themes, findings, months and places.",
+        "A card for each theme or profile, and the findings with their evidence.",
     )
     with_appendix: bool = setting(
         bool,
-        True,
+        False,
         "Include the appendix",
         "For another analyst: how the report was made, the best rules and the measures.",
     )

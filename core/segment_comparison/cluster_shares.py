@@ -5,37 +5,36 @@ import numpy as np
 from ..clustering.clusters import Clusters
 from ..ground.memo import remembered
 from ..theme_search.themes import ItemThemes
+from .design_effects import group_sums
 from .shares import Sample, Tests, compare_shares, mask_matrix
 
 
 def compare_clusters(
     clusters: Clusters,
     covered: dict[int, np.ndarray],
-    is_member: np.ndarray,
     sample: Sample,
     settled: np.ndarray,
 ) -> Tests:
     """`settled` are the items that differ so much that they distort the baskets' size."""
     # A cluster's own items stay in the size: without them it could say who holds the cluster.
     own = np.concatenate([clusters.item_codes(cluster) for cluster in covered])
-    outside, numbers = np.setdiff1d(settled, own), np.array(list(covered))
-    held = mask_matrix(mask[is_member] for mask in covered.values())
-    tests = compare_shares(sample.without(outside), numbers, held)
+    outside, columns = np.setdiff1d(settled, own), np.arange(len(covered))
+    held = mask_matrix(mask[sample.rows] for mask in covered.values())
+    tests = compare_shares(sample.without(outside), held, columns)
     if isinstance(clusters, ItemThemes) and len(lone := _lone(clusters, sample, settled)):
         item_themes = clusters.item_themes.copy()
         item_themes[lone] = -1
         counts = sample.lines @ mask_matrix(item_themes == theme for theme in covered)
         resized = sample.without(np.append(outside, lone))
-        again = compare_shares(resized, numbers, (counts > 1).astype(np.int32))
+        again = compare_shares(resized, counts > 1, columns)
         tests = tests._replace(p_value=np.maximum(tests.p_value, again.p_value))
-    return tests
+    return tests._replace(right=np.array(list(covered)))
 
 
 def _lone(themes: ItemThemes, sample: Sample, settled: np.ndarray) -> np.ndarray:
     """The items that differ far more than the rest of their theme. It must differ without them."""
-    held, theme = sample.lines[:, settled], themes.item_themes[settled]
-    first, second = (held[side].mean(axis=0) for side in (~sample.is_second, sample.is_second))
-    gaps = np.abs(first - second)
+    shares = group_sums(sample.lines, settled, sample.is_second, 2) / np.bincount(sample.is_second)
+    gaps, theme = np.ptp(shares, axis=1), themes.item_themes[settled]
     others = np.bincount(theme + 1, gaps)[theme + 1] - gaps
     return settled[(theme >= 0) & (gaps > 2 * others)]
 

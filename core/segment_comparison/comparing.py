@@ -16,7 +16,7 @@ from ..ground.signatures import takes
 from .cluster_shares import compare_clusters, covered_by
 from .difference import KINDS, Difference, Segments
 from .shares import Sample, Tests, compare_items, compare_shares
-from .splits import Split, split_by
+from .splits import Split, split_by, splits
 from .strengths import compare_rules, pair_keys
 
 MOST_LISTED = 1_000
@@ -77,22 +77,25 @@ def contrast(
     with_rules: bool = True,
 ) -> Segments:
     """Compare the transactions of two masks. The `skipped` items are those of the column `by`."""
-    data, is_member = data_of(source, "Comparing segments"), masks[0] | masks[1]
+    data = data_of(source, "Comparing segments")
     sample = Sample.of(data, masks, data.customers is not None and data.customers.name != by)
     counts = sample.lines.sum(axis=0)
     counts[[*skipped, *data.aside]] = 0
     items = np.flatnonzero(counts >= MIN_COUNT).astype(np.int32)
     is_in_size = np.full(len(data.items), not data.is_tabular)
     is_in_size[data.added] = False
+    told = np.setdiff1d(items, _opposites(data, counts, len(sample.rows))).astype(np.int32)
 
     tests: dict[str, Tests] = {}
-    tests["items"], settled = compare_items(sample, items, is_in_size)
+    tests["items"], settled = compare_items(sample, told, is_in_size)
+    if len(doubtful := np.flatnonzero(tests["items"].rests_on_regulars)):
+        tests["regulars"] = _without_level(tests["items"], doubtful)
     if sample.sizes_are_apart:
-        tests["plain"] = _plain_shares(sample, items[~tests["items"].passes])
+        tests["plain"] = _plain_shares(sample, told[~tests["items"].passes])
     elif with_rules:
-        tests["rules"] = compare_rules(data, is_member, sample, items)
+        tests["rules"] = compare_rules(data, sample, items)
     if isinstance(source, Clusters) and (covered := covered_by(source, by, skipped)):
-        tests["clusters"] = compare_clusters(source, covered, is_member, sample, settled)
+        tests["clusters"] = compare_clusters(source, covered, sample, settled)
 
     rows = {kind: _clearest(found) for kind, found in tests.items()}
     listed = {
@@ -110,11 +113,12 @@ def contrast(
         clusters=listed.get("clusters", ()),
         items=listed["items"],
         plain=listed.get("plain", ()),
+        regulars=listed.get("regulars", ()),
         tested={kind: len(tests[kind].p_value) if kind in tests else 0 for kind in KINDS},
         differing={kind: len(rows.get(kind, ())) for kind in KINDS},
         group=source.noun if isinstance(source, Clusters) else "cluster",
         sizes_are_apart=sample.sizes_are_apart,
-        allows_for_customers=sample.customers is not None,
+        customers=_customer_counts(sample),
     )
 
 
@@ -143,9 +147,29 @@ def _sides(
     return (first, second), masks, tuple(notices)
 
 
+def _opposites(data: Transactions, counts: np.ndarray, rows: int) -> list[int]:
+    """The commoner value of each column with just two. The other one's share says the same."""
+    if not data.is_tabular:
+        return []
+    columns = (list(split.items) for split in splits(data).values() if len(split.items) == 2)
+    return [two[counts[two].argmax()] for two in columns if counts[two].sum() == rows]
+
+
 def _plain_shares(sample: Sample, items: np.ndarray) -> Tests:
-    tests = compare_shares(sample.regardless_of_size(), items, sample.lines[:, items])
+    tests = compare_shares(sample.regardless_of_size(), sample.lines, items)
     return tests._replace(ratio=np.full(len(items), np.nan))
+
+
+def _without_level(tests: Tests, rows: np.ndarray) -> Tests:
+    """Some rows, which all pass."""
+    return Tests(*(column[rows] for column in tests))._replace(level=np.ones(len(rows)))
+
+
+def _customer_counts(sample: Sample) -> tuple[int, ...]:
+    if sample.customers is None:
+        return ()
+    sides = ~sample.is_second, sample.is_second
+    return tuple(1 + int(np.count_nonzero(np.diff(sample.customers[side]))) for side in sides)
 
 
 def _clearest(tests: Tests) -> np.ndarray:
@@ -157,7 +181,7 @@ def _clearest(tests: Tests) -> np.ndarray:
 
 
 def _difference(data: Transactions, kind: str, tests: Tests, row: int) -> Difference:
-    left, right, hits, totals, ratio, p_value, _ = (column[row].tolist() for column in tests)
+    left, right, hits, totals, ratio, p_value, *_ = (column[row].tolist() for column in tests)
     consequent, cluster = ((), right) if kind == "clusters" else ((data.items[right],), None)
     antecedent = (data.items[left],) if kind == "rules" else ()
     if not (at_equal_size := 0 < ratio < np.inf and not data.is_tabular):

@@ -44,6 +44,8 @@ class Segments(Shown):
         What differs. Each has `hits` and `totals` for the two segments, and their `ratio`.
     plain : tuple of Difference
         Where the segments' basket sizes do not overlap, the gaps that size could explain.
+    regulars : tuple of Difference
+        Items that differ by the count of baskets, but which a few regular customers could explain.
     tested, differing : dict
         By kind, how many were tested and how many differ. At most 1,000 of a kind are listed.
     summary : str
@@ -66,11 +68,12 @@ class Segments(Shown):
     clusters: tuple[Difference, ...]
     items: tuple[Difference, ...]
     plain: tuple[Difference, ...]
+    regulars: tuple[Difference, ...]
     tested: dict[str, int]
     differing: dict[str, int]
     group: str  # what the clusters are called
     sizes_are_apart: bool
-    allows_for_customers: bool
+    customers: tuple[int, ...]  # how many each segment has, if they are allowed for
     notices: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
@@ -102,6 +105,12 @@ class Segments(Shown):
                 f"The basket sizes of {first} and {second} overlap little or not at all, so "
                 f"baskets of equal size cannot be compared, and no rule was. Size {gaps}."
             )
+        if not some and self.regulars:
+            return (
+                f"No difference is certain between {first} and {second}. They differ in "
+                f"{counted(len(self.regulars), 'item')}, but with only {self.customers[0]:,} and "
+                f"{self.customers[1]:,} customers, the habits of a few could explain that."
+            )
         if not some:
             return (
                 f"No difference shows between {first} and {second}. We tested {listed(none)}. "
@@ -116,7 +125,7 @@ class Segments(Shown):
     def allowed_for(self) -> str:
         allowed = {
             "basket size": not self.data.is_tabular,
-            "regular customers": self.allows_for_customers,
+            "regular customers": bool(self.customers),
             "so many tests": True,
         }
         return listed([name for name, is_allowed in allowed.items() if is_allowed])

@@ -10,77 +10,98 @@ from ..finding_search.candidates import candidates, restricted
 from ..statistics.contrast import (
     Effect,
     allowances,
-    design_effects,
+    least_p_value,
     share_ratio,
-    size_bands,
     strength_test,
     tie,
 )
+from .design_effects import group_sums
 from .shares import KIND_ERROR_RATE, Sample, Tests
 
 MOST_RULES = 500_000
 _LEAST_RIGHT, _LEAST_LEFT = 5, 15  # transactions in each segment, for a rule to be compared
-_CELLS_PER_TASK = 1 << 20
+_HUGE = 5  # times the average size
+_CELLS_PER_TASK = 1 << 19
 
 
-def compare_rules(
-    data: Transactions, is_member: np.ndarray, sample: Sample, items: np.ndarray
-) -> Tests:
-    """Test the rules between `items` that both segments hold often enough."""
-    bands, members = size_bands(sample.sizes), np.flatnonzero(is_member)
-    count = int(bands.max()) + 1
-    cell = sample.is_second * count + bands
-    bits = GroupBits(data, items, [members[cell == number] for number in range(2 * count)])
+def compare_rules(data: Transactions, sample: Sample, items: np.ndarray) -> Tests:
+    """Test the rules between `items` that both segments hold often enough.
+
+    A rule's confidence must differ as it stands, and few do. Only those are counted by size.
+    It must also differ without the huge baskets, which hold most pairs of rare items by accident.
+    """
+    count = int(sample.bands.max()) + 1
+    cell = sample.is_second * count + sample.bands
     everyone = np.bincount(cell, minlength=2 * count).reshape(1, 2, count)
+    alone = group_sums(sample.lines, items, cell, 2 * count).reshape(-1, 2, count)
+    pairs, together = _candidates(data, sample, items, alone.sum(axis=2).min(axis=1))
+    left, right = np.searchsorted(items, pairs.T)
 
-    def counts(itemsets: np.ndarray) -> np.ndarray:
-        return bits.count_by_group(np.ascontiguousarray(itemsets)).reshape(-1, 2, count)
-
-    alone = counts(items[:, None])
-    least = alone.sum(axis=2).min(axis=1)
-    rules = candidates(restricted(data, is_member, items[least >= _LEAST_RIGHT]), 2, MOST_RULES)
-    pairs = rules.itemsets[np.column_stack([rules.antecedent, rules.consequent]), 0]
-    pairs = pairs[np.isin(pairs[:, 0], items[least >= _LEAST_LEFT])]
-
-    def test(rows: slice | np.ndarray, effect: Effect = 1) -> tuple[np.ndarray, ...]:
-        n_a, n_b = alone[np.searchsorted(items, pairs[rows].T)]
-        n_ab = counts(pairs[rows])
-        shares = n_ab.sum(axis=2), n_a.sum(axis=2), share_ratio(n_ab, n_a)
-        table = everyone, n_a, n_b, n_ab
-        return *shares, strength_test(*table, effect), tie(*table)
-
-    parts = spans(len(pairs), _CELLS_PER_TASK // (2 * count))
-    columns = zip(*in_threads(test, parts, "Comparing segments"), strict=True)
-    hits, totals, ratio, p_value, ties = map(np.concatenate, columns)
     # A rule and its reverse ask whether one odds ratio differs, so they count as one test.
-    left, right = pairs.T
     pair, first = group_equal(pair_keys(left, right))
-    level = KIND_ERROR_RATE * allowances(ties[first])[pair]
-    if sample.customers is not None and len(rows := np.flatnonzero(p_value <= level)):
-        *_, by_customers, _ = test(rows, _effects(sample, sample.customers, bands, pairs[rows]))
-        p_value[rows] = np.maximum(p_value[rows], by_customers)
-    return Tests(left, right, hits, totals, ratio, p_value, level)
+    ties = tie(everyone.sum(axis=1), alone.sum(axis=1), left[first], right[first], together[first])
+    level = KIND_ERROR_RATE * allowances(ties)[pair]
+    hits, totals = _by_segment(data, sample, pairs[first], together[first])[pair], alone.sum(axis=2)
+    totals, ratio, p_value = totals[left], np.full(len(pairs), np.nan), np.ones(len(pairs))
+
+    if len(rows := np.flatnonzero(least_p_value(hits, totals) <= level)):
+        groups = [np.sort(sample.rows[cell == number]) for number in range(2 * count)]
+        bits = GroupBits(data, np.unique(pairs[rows]), groups)
+        usual = sample.bands[sample.sizes <= _HUGE * sample.sizes.mean()].max() + 1
+
+        def test(own: np.ndarray, effect: Effect = 1) -> None:
+            n_a, n_b = alone[left[own]], alone[right[own]]
+            n_ab = bits.count_by_group(pairs[own]).reshape(-1, 2, count)
+            ratio[own] = share_ratio(n_ab, n_a)
+            table = everyone, n_a, n_b, n_ab
+            p_value[own] = strength_test(*table, effect)
+            if usual < count:
+                again = strength_test(*(counts[..., :usual] for counts in table), effect)
+                p_value[own] = np.maximum(p_value[own], again)
+
+        parts = spans(len(rows), _CELLS_PER_TASK // (2 * count))
+        list(in_threads(lambda part: test(rows[part]), parts, "Comparing segments"))
+        if sample.customers is not None and len(passing := np.flatnonzero(p_value <= level)):
+            by_baskets = p_value.copy()
+            test(passing, _effects(sample, pairs[passing]))
+            p_value = np.maximum(p_value, by_baskets)
+    return Tests(*pairs.T, hits, totals, ratio, p_value, level, np.zeros(len(pairs), bool))
 
 
 def pair_keys(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """A number for each pair of items, whichever comes first."""
-    low, high = np.sort([left, right], axis=0).astype(np.int64)
-    return (low << 32) + high
+    return (np.minimum(left, right).astype(np.int64) << 32) + np.maximum(left, right)
 
 
-def _effects(
-    sample: Sample, customers: np.ndarray, bands: np.ndarray, pairs: np.ndarray
+def _candidates(
+    data: Transactions, sample: Sample, items: np.ndarray, least: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each rule's two items, and its count. `least` is an item's count where it is rarer."""
+    is_member = np.bincount(sample.rows, minlength=len(data)) > 0
+    rules = candidates(restricted(data, is_member, items[least >= _LEAST_RIGHT]), 2, MOST_RULES)
+    pairs = rules.itemsets[np.column_stack([rules.antecedent, rules.consequent]), 0]
+    is_kept = np.isin(pairs[:, 0], items[least >= _LEAST_LEFT])
+    return pairs[is_kept], rules.n_ab[is_kept]
+
+
+def _by_segment(
+    data: Transactions, sample: Sample, pairs: np.ndarray, together: np.ndarray
 ) -> np.ndarray:
+    """Each pair's count in the two segments. Only the smaller one has to be read."""
+    smaller = int(sample.is_second.mean() < 0.5)
+    hits = np.zeros((len(pairs), 2), np.int64)
+    if len(pairs):
+        rows = np.sort(sample.rows[sample.is_second == smaller])
+        hits[:, smaller] = GroupBits(data, np.unique(pairs), [rows]).count_by_group(pairs)[:, 0]
+    hits[:, 1 - smaller] = together - hits[:, smaller]
+    return hits
+
+
+def _effects(sample: Sample, pairs: np.ndarray) -> np.ndarray:
     """The design effect of each rule's confidence, among the transactions with its left item."""
-    by_item, effects = sample.lines.tocsc(), np.empty(len(pairs))
-    for left in np.unique(pairs[:, 0]):
-        rows, is_own = by_item[:, [left]].indices, pairs[:, 0] == left
-        held, units = sample.lines[rows][:, pairs[is_own, 1]], customers[rows]
-        effects[is_own] = design_effects(
-            held,
-            np.ones(len(rows)),
-            np.unique(units, return_inverse=True)[1],
-            bands[rows],
-            sample.is_second[rows],
-        )
+    lefts, effects = np.unique(pairs[:, 0]), np.empty(len(pairs))
+    by_left = sample.lines[:, lefts].tocsc()
+    for left, rows in zip(lefts, np.split(by_left.indices, by_left.indptr[1:-1]), strict=True):
+        is_own = pairs[:, 0] == left
+        effects[is_own] = sample.effects(sample.lines, pairs[is_own, 1], rows)
     return effects

@@ -3,11 +3,9 @@
 Counts have the axes test, segment and band.
 """
 
-from typing import Any
-
 import numpy as np
 
-from .chance import ERROR_RATE, Moments, moments, upper_tail
+from .chance import ERROR_RATE, Moments, moments, normal_tail, shared_moments, upper_tail
 
 _ENOUGH_IN_BAND, _WIDEST_BAND = 200, 1.5
 _NEARLY_ALWAYS = 0.97
@@ -36,7 +34,7 @@ def are_apart(sizes: np.ndarray, is_second: np.ndarray) -> bool:
     return bool(max(larger, 1 - larger) >= _NEARLY_ALWAYS)
 
 
-def pooled(counts: np.ndarray) -> np.ndarray:
+def _pooled(counts: np.ndarray) -> np.ndarray:
     """The counts with all sizes in one band."""
     return counts.sum(axis=2, keepdims=True)
 
@@ -60,7 +58,7 @@ def beyond_size_test(
     from scipy.special import betainc
 
     small, large = np.argsort(mean_sizes)
-    hits, totals = pooled(hits), pooled(totals)
+    hits, totals = _pooled(hits), _pooled(totals)
     commoner_in_small = _tails(hits, _equal_shares(hits, totals), effect)[small]
     growth = (mean_sizes[large] / max(mean_sizes[small], _TINY)) ** 2
     least_part = totals[:, small, 0] / (totals[:, small, 0] + growth * totals[:, large, 0])
@@ -69,30 +67,10 @@ def beyond_size_test(
     return _two_sided(np.array([commoner_in_small, too_rare_in_small]))
 
 
-def design_effects(
-    hits: Any, trials: np.ndarray, units: np.ndarray, bands: np.ndarray, is_second: np.ndarray
-) -> np.ndarray:
-    """How many times the variance of each gap grows because a unit's transactions are alike.
-
-    `hits` is a sparse matrix with a row per transaction and a column per test, out of each
-    transaction's `trials`. A unit is a customer, numbered from 0. The effect is the sum of the
-    units' squared scores over that of the trials' own, and at least 1 (Rao and Scott 1992).
-    """
-    from scipy.sparse import csr_array
-
-    def sums(groups: np.ndarray, weights: np.ndarray) -> Any:
-        return csr_array((weights, (groups, np.arange(len(groups)))))
-
-    in_band = np.maximum(np.bincount(bands, trials), 1)
-    weights = is_second - (np.bincount(bands, trials * is_second) / in_band)[bands]
-    rates = (sums(bands, np.ones(len(bands))) @ hits).toarray() / in_band[:, None]
-    # A unit's score is `observed - exposure @ rates`. Its square is expanded to stay sparse.
-    observed, exposure = sums(units, weights) @ hits, csr_array((weights * trials, (units, bands)))
-    crossed = (exposure.T @ exposure) @ rates - 2 * (exposure.T @ observed).toarray()
-    by_unit = observed.power(2).sum(axis=0) + (rates * crossed).sum(axis=0)
-    squared = (sums(bands, weights**2) @ hits).toarray() * (1 - 2 * rates)
-    by_trial = squared.sum(axis=0) + np.bincount(bands, weights**2 * trials) @ rates**2
-    return np.maximum(by_unit / np.maximum(by_trial, _TINY), 1)
+def least_p_value(hits: np.ndarray, totals: np.ndarray) -> np.ndarray:
+    """A quick lower bound of `share_test` and `strength_test`, from counts that have no bands."""
+    expected, variance, _ = _equal_shares(hits[..., None], totals[..., None])
+    return np.minimum(2 * normal_tail(np.abs(hits[:, 0] - expected), 0 * expected, variance), 1)
 
 
 def likelihood_gain(hits: np.ndarray, totals: np.ndarray) -> np.ndarray:
@@ -114,15 +92,19 @@ def share_ratio(hits: np.ndarray, totals: np.ndarray) -> np.ndarray:
         return first / second
 
 
-def log_odds_ratio(hits: np.ndarray, totals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def log_odds_ratio(
+    hits: np.ndarray, totals: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """Mantel and Haenszel's estimate, and its variance (Robins, Breslow and Greenland 1986).
 
-    A further band with half a transaction in each cell keeps both finite.
+    `weights` has one for each test and band. A further band with half a transaction in each cell
+    keeps both results finite.
     """
     halves = np.full((len(hits), 2, 1), 0.5)
     (a, c), (b, d) = (np.dstack([cells, halves]).swapaxes(0, 1) for cells in (hits, totals - hits))
     n = np.maximum(a + b + c + d, 1)
-    r, s, p, q = a * d / n, b * c / n, (a + d) / n, (b + c) / n
+    scale = np.column_stack([weights, np.ones(len(hits))]) / n
+    r, s, p, q = a * d * scale, b * c * scale, (a + d) * scale, (b + c) * scale
     sum_r, sum_s = r.sum(axis=1, keepdims=True), s.sum(axis=1, keepdims=True)
     variance = ((p / sum_r + q / sum_s) * (r / sum_r + s / sum_s)).sum(axis=1) / 2
     return np.log(sum_r / sum_s)[:, 0], variance
@@ -134,6 +116,8 @@ def strength_test(
     """The p-value for a rule being equally strong in both segments.
 
     Its confidence must differ, and by more than the right side differs where the left is absent.
+    The right side may have gained only in large baskets, which also hold most left items. So the
+    transactions without the left side are weighted to the sizes of those with it.
     """
     tails = _share_tails(n_ab, n_a, effect)
     rows = np.flatnonzero(tails.min(axis=0) <= ERROR_RATE)
@@ -143,15 +127,23 @@ def strength_test(
     is_small = (inside[0].sum(axis=(1, 2)) <= outside[0].sum(axis=(1, 2)))[:, None, None]
     tested = [np.where(is_small, *pair) for pair in zip(inside, outside, strict=True)]
     setting = [np.where(is_small, *pair) for pair in zip(outside, inside, strict=True)]
-    beyond = _beyond(tested[0], tested[1], *log_odds_ratio(*setting), effects[rows])
+    weights = _band_shares(tested[1]) / np.maximum(_band_shares(setting[1]), _TINY)
+    odds = log_odds_ratio(setting[0], setting[1], weights)
+    beyond = _beyond(tested[0], tested[1], *odds, effects[rows])
     tails[:, rows] = np.maximum(tails[:, rows], np.where(is_small[:, 0, 0], beyond, beyond[::-1]))
     return _two_sided(tails)
 
 
-def tie(n: np.ndarray, n_a: np.ndarray, n_b: np.ndarray, n_ab: np.ndarray) -> np.ndarray:
-    """How far two items are from independent, as a z-score, with the segments taken together."""
-    expected, variance, _ = moments(n.sum(axis=1), n_a.sum(axis=1), n_b.sum(axis=1))
-    return np.abs(n_ab.sum(axis=(1, 2)) - expected) / np.sqrt(np.maximum(variance, _TINY))
+def tie(
+    n: np.ndarray, alone: np.ndarray, left: np.ndarray, right: np.ndarray, n_ab: np.ndarray
+) -> np.ndarray:
+    """How far two items are from independent, as a z-score, with the segments taken together.
+
+    `n` has one row and `alone` a row per item, which `left` and `right` name. A column is a band.
+    """
+    n, alone = n.astype(np.int32), alone.astype(np.int32)
+    expected, variance, _ = shared_moments(n, np.zeros_like(left), alone, left, alone, right)
+    return np.abs(n_ab - expected) / np.sqrt(np.maximum(variance, _TINY))
 
 
 def allowances(promise: np.ndarray) -> np.ndarray:
@@ -163,6 +155,10 @@ def allowances(promise: np.ndarray) -> np.ndarray:
     _, of_test, equals = np.unique(-promise.round(9), return_inverse=True, return_counts=True)
     weights = 1 / np.cumsum(equals)[of_test]
     return (weights / weights.sum() + 1 / max(len(weights), 1)) / 2
+
+
+def _band_shares(totals: np.ndarray) -> np.ndarray:
+    return totals.sum(axis=1) / np.maximum(totals.sum(axis=(1, 2)), 1)[:, None]
 
 
 def _beyond(
@@ -193,7 +189,7 @@ def _equal_shares(hits: np.ndarray, totals: np.ndarray) -> Moments:
 
 def _share_tails(hits: np.ndarray, totals: np.ndarray, effect: Effect) -> np.ndarray:
     """The heavier of the tails at equal size and of those with all sizes together."""
-    tables = (hits, totals), (pooled(hits), pooled(totals))
+    tables = (hits, totals), (_pooled(hits), _pooled(totals))
     return np.maximum(*(_tails(table[0], _equal_shares(*table), effect) for table in tables))
 
 

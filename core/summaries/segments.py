@@ -48,6 +48,11 @@ def segment_sections(found: Segments, most: int, titles: Sequence[str]) -> list[
             "Two items are tied more closely in one segment than their own popularity explains.",
         ),
         "items": ("Items that are more common in one", "The clearest differences first."),
+        "regulars": (
+            "Gaps that a few regular customers could explain",
+            "The counts differ beyond chance, but the same customers come again and again. "
+            "Other customers might not differ in this way.",
+        ),
         "plain": (
             "Plain shares, which basket size could explain",
             "Larger baskets hold more of everything, so these gaps may say nothing about taste.",
@@ -58,7 +63,7 @@ def segment_sections(found: Segments, most: int, titles: Sequence[str]) -> list[
             key,
             *words,
             tuple(summary_of(found, one, titles) for one in getattr(found, key)[:most]),
-            found.differing.get(key, len(found.plain)),
+            found.differing.get(key, len(getattr(found, key))),
         )
         for key, words in kinds.items()
     ]

@@ -88,10 +88,10 @@ def test_picks_come_in_the_analysts_order_with_their_lines(store, dataset, pick,
     store.notes.write(
         dataset, REPORT_LINE, store.notes.subjects(dataset)[figure.key], "See <b>July</b>"
     )
-    made = report(f"dataset={dataset}&with_details=false&with_appendix=false")
+    made = report(f"dataset={dataset}")
     words = ["times as many", "by month", "See <b>July</b>", "2024-07 against", "Search: item 3"]
     assert sorted(words, key=made.sections["picks"].index) == words
-    assert made.sections.keys() <= {"", "picks", "starred", "rechecks"}
+    assert list(made.sections) == ["", "picks", "clusters", "months", "places"]
     assert {address.removeprefix("#") for address in made.addresses} - made.ids == {"data:,"}
     assert "figure" in made.tags
 
@@ -130,7 +130,7 @@ def test_a_guests_report_has_only_the_picks_of_the_shared_analysis(store, client
 
 def test_renaming_a_dataset_leaves_its_files_name_in_the_recipes(store, dataset, draw, report):
     store.datasets.rename(dataset, "Spring range")
-    made = report(f"dataset={dataset}")
+    made = report(f"dataset={dataset}&with_appendix=true")
     assert "Spring range: what goes together" in made.sections[""]
     assert 'ruleatlas report "orders 1.csv"' in made.sections["method"]
     assert 'ruleatlas cluster \\"orders 1.csv' in draw(f"export?dataset={dataset}")
@@ -145,7 +145,8 @@ def test_newer_data_is_compared_and_the_picks_follow_it(store, dataset, pick, dr
     added = [store.datasets.attach(dataset, *file).id for file in files]
     newer = add_newer(store, View.parse(f"data?dataset={dataset}"), added, 300)["dataset"]
     summary = "We compared 1,000 new baskets (1 Nov 2024 to 19 Feb 2025) with 3,000 earlier"
-    page, made = draw(f"segments?dataset={newer}&show=changes"), report(f"dataset={newer}")
+    page = draw(f"segments?dataset={newer}&show=changes")
+    made = report(f"dataset={newer}&with_appendix=true")
     assert summary in page
     assert summary in made.sections[""]
     assert "No longer holds" in page
@@ -155,3 +156,5 @@ def test_newer_data_is_compared_and_the_picks_follow_it(store, dataset, pick, dr
     assert made.sections["picks"] != before
     assert '"orders 2.csv" "orders 3.csv"' in made.sections["method"]
     assert "--earlier-files 1" in made.sections["method"]
+    assert "themes-1.json holds the earlier themes" in made.sections["method"]
+    assert "themes-1.json" in draw(f"export?dataset={newer}").partition("from the earlier ones")[2]

@@ -123,7 +123,7 @@ def test_commands_take_a_file_of_rules(rules_file, command, capsys, tmp_path, mo
         (["mine", "--sound"], "needs the transactions"),
         (["cluster", "--similarity", "transactions"], "needs the transactions"),
         (["mine", "--min-support", "0.1"], "does not apply"),
-        (["mine", "--population", "table"], "holds rules or itemsets, not transactions"),
+        (["mine", "--population", "table"], "rules_only does not apply to objects"),
         (["report", "-o", "nowhere/report.html"], "no folder"),
     ],
 )

@@ -24,6 +24,8 @@ from tests.core.rule_import import foreign
 from tests.core.taxonomy.orders import write_orders
 from tests.examples import shop, shuffled, write_baskets
 
+WHOLE = {"with_details": True, "with_appendix": True}
+
 
 class Report(HTMLParser):
     """What a reader sees, by section, and every tag and address in the file."""
@@ -50,7 +52,7 @@ class Report(HTMLParser):
 @pytest.fixture
 def report(tmp_path):
     def report(source, **settings):
-        write_report(source, tmp_path / "report.html", **settings)
+        write_report(source, tmp_path / "report.html", **WHOLE | settings)
         return Report(tmp_path / "report.html")
 
     return report
@@ -75,7 +77,7 @@ def test_it_holds_the_findings_the_themes_and_how_it_was_made(report, shop_file)
 def test_its_own_command_makes_it_again(shop_file, tmp_path, monkeypatch, capsys):
     first, second = tmp_path / "first.html", tmp_path / "second.html"
     settings = {"min_support": 0.02, "k": 4, "title": "Tom's $HOME", "threshold": 0.9, "top": 3}
-    write_report(shop_file, first, **settings)
+    write_report(shop_file, first, **WHOLE | settings)
     command = Report(first).sections["method"].partition("To repeat it")[2].partition("Mined")[0]
     monkeypatch.chdir(shop_file.parent)
     main([*shlex.split(command)[1:], "-o", str(second), "--json"])
@@ -84,6 +86,16 @@ def test_its_own_command_makes_it_again(shop_file, tmp_path, monkeypatch, capsys
     before = [file.read_text().rpartition('<ul class="notices')[0] for file in (first, second)]
     assert before[0] == before[1]
     assert "--min-confidence 0.1" in command
+
+
+def test_the_default_is_short_and_examples_bring_their_findings(tmp_path):
+    orders, path = write_orders(tmp_path / "orders.csv"), tmp_path / "report.html"
+    write_report(orders, path)
+    made = Report(path)
+    assert "clusters" in made.sections
+    assert not {"findings", "method", "best", "cluster-1"} & made.ids
+    write_report(orders, path, with_transactions=True)
+    assert "order " in Report(path).sections["findings"]
 
 
 def test_it_holds_transactions_only_when_asked(report, tmp_path):
@@ -117,7 +129,7 @@ def test_the_best_rules_have_their_own_figures_and_no_cluster_fills_the_list(sho
     for rule, group in zip(clusters.rules, clusters.groups, strict=True):
         figures = (rule.n_ab, f"{rule.n_ab / rule.n_a:.1%}")
         expected.add(tuple(map(str, (group + 1 or "", *map(" &amp; ".join, rule[:2]), *figures))))
-    write_report(shop_file, tmp_path / "report.html", **run.given)
+    write_report(shop_file, tmp_path / "report.html", **WHOLE | run.given)
     body = (tmp_path / "report.html").read_text().partition("<tbody>")[2].partition("</tbody>")[0]
     rows = [
         re.sub("<.*?>", "", row.replace("</td>", "|")).split("|") for row in body.split("</tr>")

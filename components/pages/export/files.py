@@ -6,6 +6,7 @@ from typing import Any
 from dash import html
 
 from ....core.export import RULE_FORMATS, TABLE_FORMATS
+from ....core.finding_search.finding import noun_for
 from ....core.ground.phrases import counted, listed
 from ....core.pipeline import CLUSTER, SELECT
 from ...analysis import Analysis
@@ -21,10 +22,11 @@ _WORDS_IN_NAME, _SHOWN = 8, 3
 def bundles_panel(analysis: Analysis) -> html.Section:
     titles, noun = cluster_titles(analysis), analysis.fetch(CLUSTER).noun
     lines = [html.Li(f"{number}. {title}") for number, title in enumerate(titles[:_SHOWN], 1)]
+    rows = f"{noun_for(analysis.data)}s"
     buttons = [download_button(analysis, "bundles", *entry) for entry in TABLE_FORMATS.items()]
     return panel(
         f"{noun.capitalize()}s",
-        f"A row for each {noun}: its name and items, and how many transactions it is in. "
+        f"A row for each {noun}: its name and items, and how many {rows} it is in. "
         "For planning shelves, offers or kits.",
         offer([html.Ul(lines, className="note"), html.B(counted(len(titles), noun)), *buttons]),
     )

@@ -122,6 +122,9 @@ def test_from_order_lines_to_a_report_on_disk(page, browser, orders, tmp_path):
     expect(composed.first).to_contain_text(NAME)
     composed.first.get_by_label("Your line on it").fill(LINE)
     expect(composed.first).to_contain_text("Saved")
+    for part in ("details", "appendix"):
+        page.get_by_text(f"Include the {part}").click()
+        expect(page).to_have_url(re.compile(f"with_{part}=true"))
     page.get_by_label("Title").fill(TITLE)
     with page.expect_download() as download:
         page.get_by_role("link", name="Download the report").click()
@@ -139,6 +142,7 @@ def test_from_order_lines_to_a_report_on_disk(page, browser, orders, tmp_path):
         expect(report.locator("#cluster-2")).to_contain_text(NOTE)
         for words, entry in zip((LINE, sentence), report.locator("#picks li").all(), strict=True):
             expect(entry).to_contain_text(words)
+        expect(report.locator("#picks li .chips").first).to_be_visible()  # what NAME stands for
         for section in ("clusters", "measures"):
             expect(report.locator(f"#{section} .scatterlayer .point").first).to_be_attached()
         report.emulate_media(media="print")
@@ -146,7 +150,8 @@ def test_from_order_lines_to_a_report_on_disk(page, browser, orders, tmp_path):
         report.emulate_media(media="screen")
         report.set_viewport_size({"width": 390, "height": 800})
         map_ends = "document.querySelector('#clusters .main-svg').getBoundingClientRect().right"
-        expect(report.locator("#clusters [role=img]")).to_have_css("--fit", re.compile(r"^0\.5"))
+        # The map is drawn again at the phone's width, so its text keeps its size.
+        expect(report.locator("#clusters .main-svg").first).to_have_attribute("width", "358")
         assert report.evaluate(f"Math.max({map_ends}, document.body.scrollWidth)") <= 390
         assert set(report.locator("main").inner_text().split()).isdisjoint(
             x + ":" for x in invoices

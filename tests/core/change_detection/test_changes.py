@@ -230,7 +230,7 @@ def test_the_command_takes_the_earlier_data_first(tmp_path, capsys):
         assert [sorted(x["antecedent"] + x["consequent"]) for x in answer[key]] == [names(pair)]
     changed = {one["item"]: one["change"] for one in answer["items"]}
     assert (changed[name(30)], changed[name(20)]) == ("grew", "shrank")
-    assert [one["change"] for one in answer["themes"] if "tem 3" in one["title"]] == ["grew"]
+    assert [one["change"] for one in answer["themes"] if "tem 30" in one["title"]] == ["grew"]
     main(["changes", str(earlier), str(folder)])
     assert "Rules that became weaker" in capsys.readouterr().out
     with pytest.raises(SystemExit):

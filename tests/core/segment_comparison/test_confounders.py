@@ -5,7 +5,8 @@ import pytest
 from scipy.sparse import csr_array
 
 from ruleatlas.core import segments, themes
-from ruleatlas.core.statistics.contrast import design_effects
+from ruleatlas.core.segment_comparison.design_effects import design_effects
+from ruleatlas.core.summaries.segments import segment_sections
 from tests.core.segment_comparison.making import (
     ITEMS,
     as_transactions,
@@ -157,5 +158,46 @@ def test_design_effects_match_their_definition(seed):
         for trial in range(trials[row]):
             scores[units[row]] += (score := weight * ((trial < hits[row]) - rate))
             squares += score**2
-    found = design_effects(csr_array(hits[:, None]), trials, units, bands, is_second)
+    matrix, rows = csr_array(np.column_stack([trials, hits])), np.argsort(units)
+    by_row = (values[rows] for values in (units, bands, is_second, trials))
+    found = design_effects(matrix, np.array([1]), rows, *by_row)
     assert found == pytest.approx([(scores**2).sum() / squares])
+
+
+def with_a_web_shop(rng, stocks):
+    """A few huge orders hold each item by chance, and the extra item only if it is in stock."""
+    tastes = np.where(np.arange(ITEMS) < 20, 1, 0.01)
+    small = orders(rng, sizes=rng.integers(1, 6, 3000), tastes=tastes)
+    held = np.vstack([small, rng.random((200, ITEMS)) < 0.6])
+    shares = np.repeat([0.2, 0.8 if stocks else 0.1], [3000, 200])
+    return with_item(held, rng.random(len(held)) < shares)
+
+
+def test_an_item_that_joins_the_huge_orders_makes_no_rule_stronger():
+    """The rare items are mostly in the huge orders, where they meet it without being tied to it."""
+    runs = []
+    for rng in map(np.random.default_rng, range(20)):
+        north = with_pair(rng, with_a_web_shop(rng, stocks=True), [10, 11], 0.1)
+        runs.append(compared(north, with_a_web_shop(rng, stocks=False)).rules)
+    pairs = [{frozenset(one.antecedent + one.consequent) for one in rules} for rules in runs]
+    true = {frozenset([name(10), name(11)])}
+    assert all(found >= true for found in pairs)
+    assert sum(found != true for found in pairs) <= 2
+
+
+def test_a_gap_that_rests_on_a_few_customers_is_shown_apart():
+    north, south = alike(np.random.default_rng(0))
+    north[:200, 20] = True
+    found = compared(north, south, np.maximum(np.arange(6000), 199))
+    assert (found.items, [one.consequent for one in found.regulars]) == ((), [(name(20),)])
+    assert "differ in 1 item, but with only 2,801 and 3,000 customers" in found.summary
+    sections = {part.key: part.total for part in segment_sections(found, 5, [])}
+    assert (sections["regulars"], sections["items"]) == (1, 0)
+
+
+def test_a_pair_that_only_huge_orders_tie_is_no_stronger_rule():
+    rng = np.random.default_rng(0)
+    north, south = (np.pad(orders(rng), ((0, 0), (0, 60))) for _ in range(2))
+    huge = rng.random((2, 150, ITEMS + 60)) < 0.6
+    huge[0, :, -1] = huge[0, :, -2]
+    assert compared(np.vstack([north, huge[0]]), np.vstack([south, huge[1]])).rules == ()

@@ -140,7 +140,7 @@ def test_a_table_is_split_by_a_column_which_is_not_compared():
     found = compared(read(table, layout="table"), by="sex", segment="f")
     assert found.names == ("sex=f", "sex=m")
     assert found.sizes == (sum(sex == "f"), sum(sex == "m"))
-    assert {one.consequent for one in found.items} == {("job=desk",), ("job=field",)}
+    assert [one.consequent for one in found.items] == [("job=field",)]  # and so not "job=desk"
     assert found.clusters == ()
 
 
@@ -151,9 +151,9 @@ def test_the_statistics_match_naive_and_fisher(seed):
     hits = rng.binomial(totals, [[0.3], [0.4]])
     (a, c), (b, d) = hits[0], (totals - hits)[0]
     tables = [*zip(a, b, c, d, strict=True), (0.5,) * 4]
-    assert np.ravel(contrast.log_odds_ratio(hits, totals)) == pytest.approx(
-        naive.log_odds_ratio(tables)
-    )
+    assert np.ravel(
+        contrast.log_odds_ratio(hits, totals, np.ones_like(hits[:, 0]))
+    ) == pytest.approx(naive.log_odds_ratio(tables))
     pooled = [counts.sum(axis=2, keepdims=True) for counts in (hits, totals)]
     table = [[a.sum(), b.sum()], [c.sum(), d.sum()]]
     exact = 2 * min(fisher_exact(table, side).pvalue for side in ("less", "greater"))
