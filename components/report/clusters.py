@@ -21,7 +21,7 @@ from ...core.theme_search.themes import ItemThemes
 from ..theme_parts import course, leading_items, rule_line
 from ..widgets import chips, notices
 from .contents import Report
-from .markup import FIGURE_WIDTH, plot, section
+from .markup import FIGURE_WIDTH, PHONE_WIDTH, plot, section
 from .tables import profiles_section
 
 _MOST_OTHERS, _MOST_SUBTHEMES = 120, 6
@@ -41,15 +41,15 @@ def clusters_section(report: Report) -> html.Section:
         )
     drawn = cluster_map(clusters, labels)
     names = {one: remark.name for one, remark in report.cluster_remarks.items()}
-    figure = theme_map(drawn, names, width=FIGURE_WIDTH)
+    wide, narrow = (theme_map(drawn, names, width=width) for width in (FIGURE_WIDTH, PHONE_WIDTH))
     return section(
         "clusters",
         title + ("" if clusters.exact else " (approximate)"),
         _lead(report),
         notices(summarise(clusters, labels, report.worth).warnings, kind="warning"),
-        plot(figure, f"Map of the {group}s", drawn.legend) if len(clusters) > 1 else None,
+        plot(wide, f"Map of the {group}s", drawn.legend, narrow) if len(clusters) > 1 else None,
         html.Div([_card(report, one) for one in report.shown], className="groups"),
-        _others(report),
+        _others(report) if report.settings.with_details else None,
     )
 
 
@@ -64,7 +64,7 @@ def _lead(report: Report) -> str:
                 f" Its value is the whole value of the {report.noun}s that it is in, so the "
                 f"values of {group}s overlap."
             )
-    if len(report.shown) < len(clusters):
+    if report.settings.with_details and report.rest:
         lead += f" Of the {len(clusters):,}, {len(report.shown)} are described in full."
     return lead
 
