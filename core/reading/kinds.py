@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import IntEnum, auto
+from itertools import chain
 
 from .numbers import is_number
 
@@ -75,8 +76,8 @@ def common_kind(texts: Iterable[str]) -> Kind:
 def sharing(columns: Sequence[Iterable[str | int]]) -> list[bool]:
     """Which columns draw on one stock of values, as the slots of a basket do."""
     stocks = [set(column) - {""} for column in columns]
-    uses = Counter(value for stock in stocks for value in stock)
-    return [sum(uses[value] > 1 for value in stock) >= max(0.2 * len(stock), 1) for stock in stocks]
+    shared = {value for value, uses in Counter(chain(*stocks)).items() if uses > 1}
+    return [len(stock & shared) >= max(0.2 * len(stock), 1) for stock in stocks]
 
 
 def share_values(columns: Sequence[Sequence[str | int]]) -> bool:

@@ -55,8 +55,8 @@ def parse_times(texts: Sequence[str], day_first: bool | None = None) -> Times:
             usual = pd.tseries.api.guess_datetime_format(max(others), dayfirst=day_first)
         # One spelling is read far faster than each text's own.
         values[rest] = parsed(others, usual or "mixed", day_first)
-        odd = [place for place in rest if np.isnat(values[place])]
-        values[odd] = parsed([texts[place] for place in odd], "mixed", day_first)
+        if odd := np.compress(np.isnat(values[rest]), rest).tolist():
+            values[odd] = parsed([texts[place] for place in odd], "mixed", day_first)
     return Times(values, day_first, is_ambiguous)
 
 

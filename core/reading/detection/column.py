@@ -18,6 +18,7 @@ from .rows import SAMPLE, Rows, spread
 from .titles import ID, ITEM, NOT_ITEM, ORDER, PERSON, TIME, words_of
 
 _FEW_SPELLINGS = 8
+_CLOCK_OR_SECONDS = re.compile(r":|\d{9}|\d{5}[.,]")
 _UNIX_TIME = re.compile(r"(?:[89]|1\d)\d{8}(?:\d{3})?")  # from 1995 to 2033
 
 
@@ -35,11 +36,11 @@ class Column:
         rows, cells = self.rows, self.rows.cells
         return encode_column(cells.codes, rows.starts, rows.widths, self.place, len(cells.texts))
 
-    @property
+    @cached_property
     def codes(self) -> np.ndarray:
         return self._encoded()[0]
 
-    @property
+    @cached_property
     def text_codes(self) -> np.ndarray:
         """Each value's code in the file's texts."""
         return self._encoded()[1]
@@ -52,18 +53,27 @@ class Column:
     def values(self) -> list[str]:
         return self.rows.cells.texts.take(self.text_codes)
 
-    @property
+    @cached_property
     def counts(self) -> np.ndarray:
         return self._encoded()[2]
 
-    @property
+    @cached_property
     def filled(self) -> int:
         return len(self.codes) - int(self.counts[0])
+
+    @property
+    def is_unique(self) -> bool:
+        return self.distinct == len(self.codes) >= 8
 
     @cached_property
     def sample(self) -> list[str]:
         """A few of the distinct values."""
         return self.rows.cells.texts.take(self.text_codes[1:][spread(self.distinct)])
+
+    @property
+    def stock(self) -> list[int]:
+        """The first distinct values, by their codes in the file's texts."""
+        return self.text_codes[1:200].tolist()
 
     def texts_in(self, rows: slice | np.ndarray) -> list[str]:
         return self.rows.cells.texts.take(self.text_codes[self.codes[rows]])
@@ -80,6 +90,10 @@ class Column:
         """The numbers in rows from all over the column, in ascending order."""
         numbers = self.numbers_at(spread(len(self.codes), 4 * SAMPLE))
         return sorted(numbers[np.isfinite(numbers)].tolist())
+
+    @property
+    def largest(self) -> float:
+        return max(self.some_numbers, default=1)
 
     def share_between(self, low: float, high: float) -> float:
         numbers = self.some_numbers
@@ -139,11 +153,6 @@ class Column:
     @property
     def names_items(self) -> bool:
         return self.says(ITEM) and not self.says(NOT_ITEM)
-
-    @property
-    def has_quoted_lists(self) -> bool:
-        """Formats with lists of their own use them for tags and the like too."""
-        return self.list_separator == "" and self.rows.cells.titles is None
 
     @cached_property
     def list_separator(self) -> str | None:
@@ -224,10 +233,7 @@ class Column:
     @property
     def is_bare_date(self) -> bool:
         """Whether the dates have no time of day. A spreadsheet's day numbers have five digits."""
-        is_bare = (
-            len(t) < 9 and t.isdecimal() if self.is_numeric else ":" not in t for t in self.sample
-        )
-        return self.is_time and all(is_bare)
+        return self.is_time and not any(_CLOCK_OR_SECONDS.search(text) for text in self.sample)
 
     @property
     def is_time_of_day(self) -> bool:
@@ -293,10 +299,7 @@ class Column:
     def _counts_rows(self) -> bool:
         numbers = [int(text) for text in self.sample if text.isdecimal()]
         is_enough = len(numbers) > (2 if numbers == sorted(numbers) else 20)
-        is_titled = self.says(ORDER | PERSON) and (ORDER | PERSON).issuperset(self.words)
-        return is_enough and (
-            is_titled or min(numbers) > 10**8 or np.ptp(numbers) < 1.2 * self.distinct
-        )
+        return is_enough and (min(numbers) > 10**8 or np.ptp(numbers) < 1.2 * self.distinct)
 
 
 def _rough_number(text: str) -> float:

@@ -15,12 +15,14 @@ from ..kinds import Kind, kind_of
 from ..log import ReadingLog
 from ..settings import ReadSettings
 from . import signals
-from .first_rows import COMMENT, FirstRows
+from .first_rows import FirstRows
+from .header_row import HeaderRow
 from .table import Rows, Table
 from .titles import ITEM, words_of
 
 _NAMED_PLACES = 64  # in ragged rows without a header
-_MOST_FOOTER_ROWS = 10
+_MOST_TITLE_ROWS, _MOST_FOOTER_ROWS = 20, 10
+_COMMENT = re.compile(r"[#%][\s#%]+\S|[#%]{2}|//|```|sep=|@[A-Z]{4}")
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|summe|gesamt)\W*", re.IGNORECASE)
 
 
@@ -43,14 +45,14 @@ def find_table(cells: Cells, settings: ReadSettings, notes: ReadingLog) -> Table
     limits.COLUMNS.check(int(rows.widths.max()), "A row")
     counts = tally(cells.codes, len(cells.texts))
     top = FirstRows(rows, counts)
-    first = top.title_rows() if settings.skip_rows is None else 0
+    first = _title_rows(top) if settings.skip_rows is None else 0
     uppers = range(first + 1) if settings.header is not False else ()
     spans = ((row, titles) for row in uppers if (titles := top.spanned_titles(row)))
     first, spanned = next(spans, (first, None))
     has_header = settings.header
     if has_header is None:
-        scores = top.header_scores(first, is_expected=settings.layout in ("table", "onehot"))
-        has_header = bool(spanned) or _is_header(scores, notes)
+        row = HeaderRow(top, first, is_expected=settings.layout in ("table", "onehot"))
+        has_header = bool(spanned) or _is_header(row, notes)
     notes.detected.update(header=has_header, skip_rows=int(top.numbers[first]) if first else 0)
     notes.left_out(first, "title row", f": {_shown(rows[:first])}")
     if first and not has_header:
@@ -76,7 +78,38 @@ def find_table(cells: Cells, settings: ReadSettings, notes: ReadingLog) -> Table
     return Table(body, titles, has_header=True)
 
 
-def _is_header(scores: signals.Scores, notes: ReadingLog) -> bool:
+def _title_rows(top: FirstRows) -> int:
+    """How many rows stand above the header, or above the data if there is no header."""
+
+    def is_header(row: int) -> bool:
+        return signals.total(signals.weigh(signals.HEADER, HeaderRow(top, row))) > 0
+
+    most, first = min(_MOST_TITLE_ROWS, len(top.texts) - 2), 0
+    while first < most and _COMMENT.match(top.texts[first][0]):
+        if top.filled[first] > 2 and is_header(first):
+            break
+        first += 1
+    last = first
+    while last < most and top.novelty[last] >= 0.5 and not top.is_plain_header(last):
+        last += 1
+    below = range(first + 1, last + 1)
+    gaps = (np.flatnonzero(np.diff(top.numbers) > 1) + 1).tolist()
+    after_gap = [row for row in below if row in gaps]
+    wider = [row for row in below if top.filled[row] > top.filled[first:row].max()]
+    if found := next(filter(is_header, [*reversed(after_gap), *wider]), None):
+        return found
+    # Above data with no header, a gap or its wording tells a title from a small basket.
+    if after_gap and len(gaps) <= len(after_gap) + 1 and not is_header(first):
+        row = after_gap[-1]
+        if top.filled[first:row].max() <= 2 and kind_of(top.texts[first][0]) is Kind.TEXT:
+            return row
+    while first < most and top.is_caption(first):
+        first += 1
+    return first
+
+
+def _is_header(row: HeaderRow, notes: ReadingLog) -> bool:
+    scores = signals.weigh(signals.HEADER, row)
     score = signals.total(scores)
     titles = Answer("The first row names the columns", {"header": True})
     data = Answer("The first row is data", {"header": False})
@@ -118,7 +151,7 @@ def _without_footer(body: Rows, counts: np.ndarray, notes: ReadingLog) -> Rows:
         else:
             before, after = np.diff(body[-3:].numbers())
             is_apart = before == 1 < after and " " in first
-            is_footer = COMMENT.match(first) or (is_new and (is_apart or _TOTAL.fullmatch(first)))
+            is_footer = _COMMENT.match(first) or (is_new and (is_apart or _TOTAL.fullmatch(first)))
         if not is_footer:
             break
         notes.left_out(1, "row", f" below the data: {_shown(last)}")

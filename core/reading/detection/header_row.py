@@ -1,40 +1,33 @@
 """What the cells show if a row is taken as the header. `signals` weighs it."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
 
 from ..kinds import NO, NO_VALUE, Kind, common_kind, kind_of, share_values
+from .first_rows import FirstRows
 from .titles import is_known, numbered
 
+_BODY_ROWS = 30  # that a possible header is compared with
 _FEW_ROWS = 20
 
 
-@dataclass
 class HeaderRow:
-    titles: list[str]
-    body: list[list[str]]  # the next rows
-    is_even: bool  # whether all have as many cells, empty ones included
-    novelty: float  # the share of the row's cells that never come again
-    rivals: float  # the share of later rows that are about as novel
-    recurs_whole: bool  # whether its cells come again only together, as where files were joined
-    is_expected: bool  # whether the user chose a layout that needs titles
-
-    @cached_property
-    def columns(self) -> list[tuple[str, ...]]:
-        return list(zip_longest(*self.body, fillvalue=""))
+    def __init__(self, top: FirstRows, row: int, is_expected: bool = False) -> None:
+        """`is_expected` says that the user chose a layout that needs titles."""
+        self.titles, self.is_expected = top.texts[row], is_expected
+        below = top.texts[row + 1 + top.subtitle_rows(row) :][:_BODY_ROWS]
+        self.body = [cells for cells in below if cells != self.titles]
+        self.columns = list(zip_longest(*self.body, fillvalue=""))
+        self.novelty, self.rivals = top.novelty[row], top.rivals(row)
+        self.is_novel = self.novelty >= 0.75 and top.filled[row] > 1
+        self.recurs_whole = top.recurs_whole[row]
+        self.is_even = len(set(top.lengths[row:])) == 1  # with the empty cells
+        self.is_ragged = not self.is_even and self._share(len(self.titles)) < 0.5
+        self.is_widest = len(self.columns) <= len(self.titles)
 
     def _share(self, width: int) -> float:
         """The share of the next rows that have some width."""
         return sum(len(cells) == width for cells in self.body) / max(len(self.body), 1)
-
-    @property
-    def is_ragged(self) -> bool:
-        return not self.is_even and self._share(len(self.titles)) < 0.5
-
-    @property
-    def is_novel(self) -> bool:
-        return self.novelty >= 0.75 and sum(map(bool, self.titles)) > 1
 
     @property
     def is_lone_row_of_words(self) -> bool:
@@ -49,13 +42,7 @@ class HeaderRow:
 
     @property
     def blends_in(self) -> bool:
-        unlike, alike = self.contrast
-        is_small = len(self.titles) < 4 or len(self.body) < _FEW_ROWS
-        return alike > 0 and (is_small or (not unlike and share_values(self.columns)))
-
-    @property
-    def is_widest(self) -> bool:
-        return len(self.columns) <= len(self.titles)
+        return self.contrast[1] > 0 and (len(self.titles) < 4 or len(self.body) < _FEW_ROWS)
 
     @property
     def counts_up(self) -> bool:
@@ -64,9 +51,8 @@ class HeaderRow:
         series = (list(map(str, range(first, first + len(numbers)))) for first in (0, 1))
         if len(numbers) < 2 or numbers not in series or not self.is_widest:
             return False
-        is_padded = self.is_even and (
-            self.titles[0] in ("", "0") or self._share(len(self.titles)) < 1
-        )
+        ends_early = self._share(len(self.titles)) < 1
+        is_padded = self.is_even and (self.titles[0] in ("", "0") or ends_early)
         return is_padded or common_kind(c for row in self.body for c in row) is not Kind.NUMBER
 
     @property
@@ -82,10 +68,10 @@ class HeaderRow:
     @property
     def tops_zeros(self) -> bool:
         """Whether the cells all differ, above rows that are mostly 0, as in a pivot by number."""
-        cells = [cell.lower() in NO for row in self.body for cell in row]
         is_distinct = len(set(self.titles) - NO) == len(self.titles) > 3
-        has_twins = sum(len(set(row)) < 0.8 * len(row) for row in self.body) > 0.8 * len(self.body)
-        return is_distinct and has_twins and sum(cells) > 0.4 * len(cells)
+        rows = self.body[:10]
+        zeros = sum(cell.lower() in NO for row in rows if len(row) > 3 for cell in row)
+        return is_distinct and zeros > 0.4 * sum(map(len, rows))
 
     @property
     def leaves_unnamed(self) -> bool:

@@ -45,11 +45,8 @@ def decide(table: Table, settings: ReadSettings, notes: ReadingLog) -> Plan:
     """The best reading. `notes` gets the other plausible ones, and a question if one is close."""
     if layout := table.rows.cells.layout:
         named = settings.item_columns + settings.key_columns + settings.ignore_columns
-        if (
-            settings.layout not in (None, layout)
-            or named
-            or any(given_roles(table, settings).values())
-        ):
+        has_roles = named or any(given_roles(table, settings).values())
+        if has_roles or settings.layout not in (None, layout):
             raise SettingError(
                 f"This source always has the {layout} layout. To choose a layout or columns, "
                 "give a dense DataFrame."
@@ -64,28 +61,23 @@ def decide(table: Table, settings: ReadSettings, notes: ReadingLog) -> Plan:
     for other in plausible[:_MOST_OFFERS]:
         if other.items != best.items or not other.restates(best):
             notes.offer(other.description, **other.settings_against(best))
-    proposer.find_lists(best, notes)
-    role_notes = ReadingLog()  # a doubt of the layout comes first
-    assign_roles(best, [*proposer.keys, *proposer.free], proposer.given, role_notes)
-    if doubt := _doubt(best, others, proposer.keys or proposer.items):
+    if doubt := _doubt(best, others, is_named=bool(proposer.keys or proposer.items)):
         cause, rival = doubt
         pairs = permutations([best, rival])
         notes.ask(cause, *(Answer(a.description, a.settings_against(b)) for a, b in pairs))
-    notes.question = notes.question or role_notes.question
+    proposer.find_lists(best, notes)
+    assign_roles(best, [*proposer.keys, *proposer.free], proposer.given, notes)
     return best
 
 
-def _doubt(best: Plan, others: list[Plan], named: list[Column]) -> tuple[str, Plan] | None:
-    """Another reading that the cells do not rule out, and why. `named` are in the settings."""
-    lines = None if named else best.lines
+def _doubt(best: Plan, others: list[Plan], is_named: bool) -> tuple[str, Plan] | None:
+    """Why another reading is not ruled out, and that reading."""
+    lines = None if is_named else best.lines
     if lines and lines.could_be_swapped:
         return "Either column could hold the items.", Plan("long", best.keys, best.items)
-    # Visits, trials and episodes come in groups too, but with more to say and no prices.
-    allowed = 2 if "amount" in best.roles else 1
-    is_plain = not lines or lines.unexplained <= allowed or lines.item.names_items
     for other in others:
-        is_close = best.score - other.score < signals.CLOSE
-        if (is_close and not other.restates(best)) or (other.layout == "table" and not is_plain):
+        is_close = best.score - other.score < signals.CLOSE and not other.restates(best)
+        if is_close or (other.layout == "table" and lines and lines.could_be_records):
             return signals.cause_of_doubt(best.scores, other.scores), other
     return None
 
@@ -166,12 +158,13 @@ class _Proposer:
         promise = {c: _promise_as_key(c) for c in columns if c not in self.items}
         least = 0 if self.layout else 0.1 if len(columns) <= _FEW_COLUMNS else 1
         likely = sorted((c for c in promise if promise[c] >= least), key=lambda c: -promise[c])
-        found = []
+        found: list[Lines] = []
         for column in likely[:_MOST_TRIED]:
-            found.append(lines := Lines(Key([column]), columns))
-            partners = lines.partners() if len(lines.pairs) else []
-            for more in (*combinations(partners, 1), *combinations(partners, 2)):
-                found.append(Lines(Key([column, *more]), columns))
+            if not any(column in lines.steady for lines in found if lines.has_plain_ids):
+                found.append(lines := Lines(Key([column]), columns))
+                partners = lines.partners() if len(lines.pairs) else []
+                more = (*combinations(partners, 1), *combinations(partners, 2))
+                found += [Lines(Key([column, *rest]), columns) for rest in more]
         return found
 
     def _baskets(self) -> Iterator[Plan]:
@@ -180,36 +173,29 @@ class _Proposer:
             if len(columns) > 1:
                 facts = Slots(table, columns, described)
                 yield Plan("basket", columns, self.keys, weigh(signals.SLOTS, facts))
-        lists = [
-            column
-            for column in described
-            if column.list_separator is not None or (given and column.says(titles.ITEM))
-        ]
+        lists = [column for column in described if column.list_separator is not None]
         for column in lists if given != "none" and len(self.items) < 2 else []:
             scores = weigh(signals.LIST, (column, len(described) - len(lists)), item=column.name)
             yield Plan("basket", [column], self.keys, scores)
         if self.layout or len(described) < 2:
-            words = [column for column in described if column.kind is not Kind.NUMBER]
             named = [column for column in self.free if column.names_items]
-            rest = named or words or described or self.free[-1:]
+            rest = named or described or self.free[-1:]
             rest = rest if table.has_header else after_leading(table, self.free)
             yield Plan("basket", self.items or rest, self.keys, {"nothing else fits": -3})
 
     def _onehot(self) -> Iterator[Plan]:
         columns = self._described
         if not self.items:  # whatever its title, a first column of whole numbers that all differ
-            columns = [
-                c
-                for c in columns
-                if c.place or c.distinct < max(len(c.codes), 8) or not c.could_be_items
-            ]
+            columns = [c for c in columns if c.place or not (c.is_unique and c.could_be_items)]
         flags = {column for column in columns if column.is_flag}
-        may_count = self.layout or (self.table.has_header and len(columns) > 1)
+        may_count = self.layout or self.table.has_header
         marked = flags | {column for column in columns if may_count and column.is_amount}
         share = len(marked) / max(len(columns), 1)
-        has_many = sum(c.is_mostly_no for c in flags) >= max(_FEWEST_FLAGS, len(columns) / 2)
-        if marked and (self.layout or share >= signals.NEARLY_ALL or has_many):
-            flags |= _counts_of_items(set(columns) - flags, marked)
+        rare = (column for column in flags if column.is_mostly_no)
+        least = max(_FEWEST_FLAGS, len(columns) / 2)
+        if marked and (self.layout or share >= signals.NEARLY_ALL or len(list(rare)) >= least):
+            numbers = [column for column in columns if column.kind is Kind.NUMBER]
+            flags |= _counts_of_items(numbers, marked) if numbers else set()
             yield Plan("onehot", columns, self.keys, weigh(signals.ONEHOT, share), flags=flags)
 
     def _table(self) -> Iterator[Plan]:
@@ -225,9 +211,8 @@ class _Proposer:
             is_likely = column.says_only(titles.COUNT) or len(numbers) == 1 < len(items) <= 6
             if is_likely and items and column.is_whole and not (column.blank or column.negatives):
                 scores = weigh(signals.COUNT, (column, _crossing(items, plan)), item=column.name)
-                yield replace(
-                    plan, items=items, roles={"count": column}, scores=plan.scores | scores
-                )
+                scores |= plan.scores
+                yield replace(plan, items=items, roles={"count": column}, scores=scores)
 
     def find_lists(self, plan: Plan, notes: ReadingLog) -> None:
         given = self.settings.list_separator
@@ -252,17 +237,19 @@ def _promise_as_key(column: Column) -> float:
     """A quick guess that spares most columns a closer look. 0 rules a column out."""
     rank, rows = titles.key_rank(column.words), len(column.codes)
     repeats = column.distinct < column.filled or Key([column]).is_written_once
-    if not (repeats and (rank or column.distinct >= min(rows / 30, 8))):
+    if not (repeats and (rank or column.distinct >= min(rows / 30, 15))):
         return 0
     top = column.codes[:1000]
     has_runs = np.count_nonzero(top[1:] == top[:-1]) > 0.5 * (len(top) - top.max())
     is_formatted = has_runs and column.place == 0 and column.kind is Kind.NUMBER  # as in 10,001
     if not (rank or column.could_be_items or column.is_time or is_formatted):
         return 0
-    signs = int(has_runs) + (column.looks_like_ids or column.is_time)
-    return (
-        0.1 + 1.5 * rank + signs * (not column.says(titles.NOT_KEY)) + column.distinct / rows / 10
+    signs = (
+        0
+        if column.says(titles.NOT_KEY)
+        else int(has_runs) + (column.looks_like_ids or column.is_time)
     )
+    return 0.1 + 1.5 * rank + signs + column.distinct / rows / 10
 
 
 def _likely_items(lines: Lines, is_meant: bool) -> list[Column]:
@@ -279,16 +266,9 @@ def _crossing(items: list[Column], plan: Plan) -> float:
     return rows / possible if fits and not len(Pairs(Key(items).owners)) else 0
 
 
-def _counts_of_items(columns: set[Column], marked: set[Column]) -> set[Column]:
+def _counts_of_items(columns: list[Column], marked: set[Column]) -> set[Column]:
     """The numeric columns that are 0 about as often as the others, or stay as small as they do."""
-    numbers = [column for column in columns if column.kind is Kind.NUMBER]
-    if not numbers:
-        return set()
     zeros = np.median([column.zeros if column.is_numeric else 1 for column in marked])
-    largest = np.median([max(column.some_numbers, default=1) for column in marked])
-    return {
-        column
-        for column in numbers
-        if column.zeros + 1 / len(column.codes) >= zeros / 3
-        or (column.zeros > 0 and max(column.some_numbers, default=0) <= largest)
-    }
+    largest = np.median([column.largest for column in marked])
+    counts = {c for c in columns if c.zeros + 1 / len(c.codes) >= zeros / 3}
+    return counts | {c for c in columns if c.zeros > 0 and c.largest <= largest}

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from ...ground.memo import remembered
-from ..kinds import Kind
+from ..kinds import Kind, sharing
 from ..times import parse_times
 from . import titles
 from .keys import Key
@@ -60,13 +60,13 @@ class Lines:
         chance = np.square(self.sizes / len(self.owners)).sum()
         # The share of a transaction's lines that stand right below another, beyond chance.
         self.runs = float(max(together - chance, 0) / max(1 - chance, 0.5))
+        self.has_plain_ids = self.runs > 0.95 and not key.columns[1:] and self.first.looks_like_ids
         self.has_even_sizes = len(self.sizes) > 3 and self.sizes.std() < 0.1 * self.sizes.mean()
 
     @cached_property
     def _cells(self) -> np.ndarray:
-        return np.array([column.codes[self.rows] for column in self.others]).reshape(
-            -1, len(self.rows)
-        )
+        cells = [column.codes[self.rows] for column in self.others]
+        return np.array(cells).reshape(-1, len(self.rows))
 
     @remembered
     def by(self, column: Column) -> Pairs:
@@ -101,11 +101,9 @@ class Lines:
         """Whether the key repeats often, or its few repeats are plainly no coincidence."""
         if self.sizes.mean() >= _LEAST_LINES or self.runs > 0.9:
             return True
-        by_chance = min((column.collision for column in self.steady), default=1)
+        is_borne_out = len(self.pairs) > 2 and any(c.collision < 0.2 for c in self.steady)
         is_common = len(self.pairs) > max(30, len(self.rows) / 12)
-        return len(self.key.columns) == 1 and (
-            is_common or (len(self.pairs) > 2 and by_chance < 0.2)
-        )
+        return len(self.key.columns) == 1 and (is_common or is_borne_out)
 
     @remembered
     def repeats(self, column: Column) -> tuple[float, float]:
@@ -125,14 +123,12 @@ class Lines:
         """Whether a column numbers each transaction's lines, or gives each the same periods."""
         if len(self.pairs) < 4 or not column.is_whole or self.repeats(column)[0] > 0.05:
             return False
-        codes = column.codes[self.rows]
-        if (
-            column.distinct < 1_000
-            and np.count_nonzero(counts := np.bincount(codes)) <= self.sizes.max()
-        ):
+        if column.distinct < 1_000:
+            counts = np.bincount(codes := column.codes[self.rows])
             # A transaction of k lines then has only values that are among the k commonest.
             commoner = len(counts) - np.searchsorted(np.sort(counts), counts, "right")
-            if np.mean(commoner[codes] < self.sizes[self.owners - 1]) > 0.97:
+            is_few = np.count_nonzero(counts) <= self.sizes.max()
+            if is_few and np.mean(commoner[codes] < self.sizes[self.owners - 1]) > 0.97:
                 return len(self.sizes) > (2 if column.is_numeric else 4)
         is_plain = column.kind is Kind.NUMBER and column.distinct < column.filled
         return is_plain and np.mean(self.steps(column)[1:] == self.steps(column)[:-1]) > 0.7
@@ -144,24 +140,17 @@ class Lines:
         changing = [column for column, kappa in self.agreements(self.pairs).items() if kappa < 1]
         if self.runs > 0.95 and any(c.is_date and c not in changing for c in self.steady):
             return []
-        is_run = self.rows[self.pairs.second] - self.rows[self.pairs.first] == 1
-        in_runs = (
-            self._cells[:, self.pairs.first[is_run]] == self._cells[:, self.pairs.second[is_run]]
-        )
-        labels = [
-            column
-            for column, same in zip(self.others, in_runs, strict=True)
-            if column in changing
-            and (
-                column.says(titles.PLACE | titles.PERSON)
-                or (
-                    self.runs > 0.3 and column.distinct < self.first.distinct and same.mean() > 0.95
-                )
-            )
-            and column.could_be_items
-            and column.blank < 0.05
-        ]
+        labels = [c for c in changing if c.could_be_items and c.blank < 0.05 and self._is_label(c)]
         return labels[:2] + [column for column in changing if column.is_date][:1]
+
+    def _is_label(self, column: Column) -> bool:
+        """Whether a column names a shop or a person, or changes only where the key does too."""
+        if column.says(titles.PLACE | titles.PERSON):
+            return True
+        if self.runs <= 0.3 or column.distinct >= self.first.distinct:
+            return False
+        above, below = self.rows[self.pairs.first], self.rows[self.pairs.second]
+        return (column.codes[above] == column.codes[below])[below - above == 1].mean() > 0.95
 
     def is_split_by(self, other: "Lines") -> bool:
         """Whether another key divides these transactions into smaller ones of several lines."""
@@ -194,6 +183,7 @@ class OrderLines:
     def __init__(self, lines: Lines, item: Column) -> None:
         self.lines, self.item = lines, item
         self.repeats, self.avoided_repeats = lines.repeats(item)
+        self.novelty = item.distinct / max(item.filled, 1)
         self.beside = [column for column in lines.varying if column is not item]
         self.details = lines.followers(item)  # such as the item's price, code or category
         left = [c for c in self.beside if not (c in self.details or c.is_time or c.blank > 0.9)]
@@ -228,13 +218,13 @@ class OrderLines:
     @property
     def is_measurement(self) -> bool:
         item = self.item
-        if not item.is_numeric or item.looks_like_ids or item.says(titles.ITEM | titles.ID):
+        if not item.is_numeric or item.says(titles.ITEM | titles.ID):
             return False
-        if self.counters and not 0.3 < np.mean(self.lines.steps(item) > 0) < 0.7:
-            return True  # it rises or falls with time
+        drifts = self.counters and not 0.3 < np.mean(self.lines.steps(item) > 0) < 0.7
         # Picks, such as a viewer's films, come from many numbers or from scattered ones.
         is_wide = item.distinct > 100 or np.ptp(item.some_numbers) > 5 * item.distinct
-        return not (is_wide and self.avoided_repeats > 5) and bool(item.title or self.beside)
+        is_code = item.looks_like_ids or (is_wide and self.avoided_repeats > 5)
+        return bool(drifts or (not is_code and (item.title or self.beside)))
 
     @property
     def is_line_number(self) -> bool:
@@ -264,6 +254,12 @@ class OrderLines:
         return is_alike and not (is_told or lines.key.columns[1:] or key.is_time)
 
     @property
+    def could_be_records(self) -> bool:
+        """Visits, trials and episodes come in groups too, but with more to say and no prices."""
+        allowed = 2 if any(column.has_cents for column in self.beside) else 1
+        return self.unexplained > allowed and not self.item.names_items
+
+    @property
     def gaps(self) -> float:
         """The share of lines with no item. Melted baskets keep their padding."""
         return 0 if self.lines.has_even_sizes else self.item.blank
@@ -272,10 +268,6 @@ class OrderLines:
     def repeats_of_few(self) -> float:
         """A log of plays or clicks repeats its items too, but has many of them."""
         return self.repeats if self.item.distinct < 50 else 0
-
-    @property
-    def novelty(self) -> float:
-        return self.item.distinct / self.item.filled
 
     @property
     def is_nested(self) -> bool:
@@ -294,5 +286,4 @@ class OrderLines:
         """Whether the key or another column holds the same names, as a basket's slots do."""
         others = {self.lines.first, *self.beside} - set(self.details)
         worded = [c for c in (self.item, *others) if c.kind is self.item.kind is Kind.TEXT]
-        names = [set(c.text_codes[c.codes[self.lines.rows[:300]]].tolist()) - {0} for c in worded]
-        return any(len(names[0] & other) > 0.4 * len(names[0]) for other in names[1:])
+        return len(worded) > 1 and sharing([column.stock for column in worded])[0]

@@ -29,10 +29,8 @@ def assign_roles(
         if role not in given and (column := _best(role, plan, free, notes)):
             plan.roles[role] = column
     date = plan.roles.get("time")
-    if date and date.is_bare_date:
-        clocks = [column for column in spare if column.is_time_of_day]
-        if clocks:
-            plan.roles["clock"] = min(clocks, key=lambda clock: abs(clock.place - date.place - 0.5))
+    if date and date.is_bare_date and (clocks := [c for c in spare if c.is_time_of_day]):
+        plan.roles["clock"] = min(clocks, key=lambda clock: abs(clock.place - date.place - 0.5))
     if amount := plan.roles.get("amount"):
         plan.amount_is_per = Spare(amount, plan).is_per
 
@@ -74,22 +72,18 @@ def _changes_result(role: str, one: Spare | None, other: Spare | None) -> bool:
 
 
 def _answer(role: str, spare: Spare | None) -> Answer:
-    name = f"“{spare.column.name}”" if spare else "No column"
-    return Answer(
-        f"{name} is the {role}", {f"{role}_column": spare.column.name if spare else "none"}
-    )
+    name = spare.column.name if spare else "none"
+    subject = f"“{name}”" if spare else "No column"
+    return Answer(f"{subject} is the {role}", {f"{role}_column": name})
 
 
 def _could_be(role: str, column: Column, plan: Plan) -> bool:
-    if column.is_time:
+    if role in ("customer", "place"):
+        is_label = column.could_be_items and 1 < column.distinct < plan.size
+        return is_label and len(plan.per_transaction(column)) > 0
+    if column.is_time or column in plan.keys:
         return False
-    if role == "quantity":
-        has_units = column.says(titles.QUANTITY) and len(column.some_numbers) > 0
-        is_beside = plan.layout == "long" and column not in plan.keys
-        return is_beside and (column.is_numeric or column.is_flag or has_units)
     if role == "amount":
-        return (
-            column.kind is Kind.NUMBER and column not in plan.keys and len(column.some_numbers) > 0
-        )
-    is_label = column.could_be_items and 1 < column.distinct < plan.size
-    return is_label and len(plan.per_transaction(column)) > 0
+        return column.kind is Kind.NUMBER and len(column.some_numbers) > 0
+    has_units = column.says(titles.QUANTITY) and len(column.some_numbers) > 0
+    return plan.layout == "long" and (column.is_numeric or column.is_flag or has_units)

@@ -119,7 +119,9 @@ ITEM: Sequence[Signal[OrderLines]] = (
     Signal(-6, "another column has the same names as {item}", lambda r: r.has_twin),
     Signal(-4, "{item} is often empty", lambda r: ramp(r.gaps, 0.05, 0.4) * _enough(r.lines.first)),
     Signal(-5, "{item} often repeats within one {key}", lambda r: ramp(r.repeats_of_few, 0.1, 0.4)),
-    Signal(-3, "{item} seldom comes again", lambda r: ramp(r.novelty, 0.8, 1) * _enough(r.item)),
+    Signal(
+        -3, "{item} seldom comes again", lambda r: ramp(r.novelty, 0.8, 1) * _enough(r.item)
+    ),
     Signal(-3, "one {item} has most rows", lambda r: r.item.collision > 0.6 and _enough(r.item)),
     Signal(-5, "each {item} belongs to one {key}", lambda r: r.is_nested),
     Signal(-4, "a {key} has most {item}", lambda r: ramp(r.fullness, 0.5, 0.8) * _enough(r.item)),
@@ -144,7 +146,7 @@ SLOTS: Sequence[Signal[Slots]] = (
 # The facts are a column of lists, and the number of other columns that could give items.
 LIST: Sequence[Signal[tuple[Column, int]]] = (
     Signal(2, "each cell of {item} is a list"),
-    Signal(0.8, "{item} holds quoted lists", lambda c: c[0].has_quoted_lists),
+    Signal(0.8, "{item} holds quoted lists", lambda c: c[0].list_separator == ""),
     Signal(2.5, "the title {item} suggests items", lambda c: c[0].says(titles.ITEM | titles.ORDER)),
     Signal(-3, "the title {item} suggests no items", lambda c: c[0].says(titles.NOT_ITEM)),
     Signal(-3.2, "other columns would give no items", lambda c: ramp(c[1], 0.5, 3.5)),

@@ -7,15 +7,13 @@ from itertools import compress
 
 import numpy as np
 
-from ..cells import numbering
 from ..kinds import NA_WORDS, Kind, common_kind, share_values, sharing
 from .lines import repeats_within
 from .table import Column, Table, spread
-from .titles import ID, ITEM, NOT_ITEM, ORDER, PERSON, QUANTITY, TIME, numbered
+from .titles import ITEM, NOT_ITEM, numbered
 
 _MOST_LEADING = 6  # columns of ids, dates and counts before the items
 _FEW_ROWS = 20
-_STOCK = 300
 
 
 def is_ragged(table: Table) -> bool:
@@ -61,14 +59,9 @@ def slot_groups(
         run = after_leading(table, [table.columns[p] for p in places if table.columns[p] in free])
         # The first slot may have a title of its own, as a principal diagnosis has.
         firsts = [c for c in others if c.place == places[0] - 1 and c.distinct > 12]
-        yield firsts + run if firsts and sharing(_stocks(firsts + run))[0] else run
+        yield firsts + run if firsts and sharing([c.stock for c in firsts + run])[0] else run
     others = [column for column in others if column in described]
-    yield list(compress(others, sharing(_stocks(others))))
-
-
-def _stocks(columns: list[Column]) -> list[list[int]]:
-    """The codes of each column's first distinct values."""
-    return [column.text_codes[1:_STOCK].tolist() for column in columns]
+    yield list(compress(others, sharing([column.stock for column in others])))
 
 
 @dataclass
@@ -80,15 +73,16 @@ class Slots:
     @cached_property
     def _cells(self) -> np.ndarray:
         """Some rows of the columns, with 0 for NA and its like."""
-        number = numbering("")
-        cells = np.array(
-            [list(map(number.__getitem__, self.table.sampled(c))) for c in self.columns]
-        )
-        return cells.T * np.array([text.lower() not in NA_WORDS for text in number])[cells.T]
+        rows = spread(len(self.table))
+        cells = np.array([column.text_codes[column.codes[rows]] for column in self.columns]).T
+        codes, places = np.unique(cells, return_inverse=True)
+        texts = self.table.rows.cells.texts.take(codes)
+        is_item = np.array([text != "" and text.lower() not in NA_WORDS for text in texts])
+        return ((places + 1) * is_item[places]).reshape(cells.shape)
 
     @cached_property
     def share_values(self) -> bool:
-        return share_values(_stocks(self.columns))
+        return share_values([column.stock for column in self.columns])
 
     @property
     def have_own_values(self) -> bool:
@@ -157,22 +151,15 @@ def _leads(table: Table, column: Column) -> bool:
     rest = [cell for row in later for cell in row]
     if not rest or column.says(ITEM) or column is table.columns[-1]:
         return False
-    has_own_title = column.words != table.columns[column.place + 1].words
-    if (has_own_title and column.says(ORDER | PERSON | ID | TIME | QUANTITY)) or not any(own):
+    is_serial = own[0] in ("0", "1") and column.texts_in(slice(5)) in (list("01234"), list("12345"))
+    if not any(own) or (is_serial and column.distinct == len(table)):
         return True
-
-    values = set(own)
-    is_serial = len(own) > 4 and column.texts_in(slice(5)) in (list("01234"), list("12345"))
-    if is_serial and column.distinct == len(table):
-        return True
-    if len(values.intersection(rest)) > 0.2 * len(values):
+    if len(set(own).intersection(rest)) > 0.2 * len(set(own)):
         return False
     kind, items_kind = common_kind(own), common_kind(row[-1] for row in later if row)
     if kind is not Kind.TEXT and len(own) > 1 and (kind is Kind.DATE or items_kind is Kind.TEXT):
         return items_kind is not Kind.DATE
     # Names that never come again, before items that do.
-    is_unique = column.distinct == len(table) and values.isdisjoint(rest)
-    enough = _FEW_ROWS if kind is Kind.TEXT else 4
-    return (
-        is_unique and len(own) >= enough and (len(table) > 200 or len(set(rest)) < 0.8 * len(rest))
-    )
+    is_enough = len(own) >= (_FEW_ROWS if kind is Kind.TEXT else 4)
+    recur = len(table) > 200 or len(set(rest)) < 0.8 * len(rest)
+    return is_enough and recur and set(own).isdisjoint(rest) and column.distinct == len(table)

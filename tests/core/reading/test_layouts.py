@@ -283,3 +283,21 @@ def test_a_line_with_no_quantity_adds_nothing_to_the_value(tmp_path):
     data = read(tmp_path / "orders.csv", key_columns="invoice", item_columns="product")
     assert data.items == ("bun", "tea")
     assert data.amounts.values.tolist() == [10, 10]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "POST,DOT\n" + "".join(f"{n % 9 + 10},{n % 7 + 20}{',31,32' * (n % 2)}\n" for n in range(40)),
+        "900,caviar\n" + "".join(f"{901 + n // 2},{'abcde'[n % 5] * 3}\n" for n in range(40)),
+    ],
+)
+def test_a_first_row_that_never_comes_again_may_still_be_data(load, text):
+    assert set(text.split("\n")[0].split(",")) & set(load(text).items)
+
+
+def test_pairs_of_names_from_one_stock_are_no_order_lines(load):
+    rng = random.Random(0)
+    towns = [a + b + "ton" for a in "bcdfgh" for b in "aeiou"]
+    rows = [f"{town},{other}" for town in towns for other in rng.sample(towns, rng.randint(2, 6))]
+    assert load("\n".join(["from,to", *rows])).layout != "long"
