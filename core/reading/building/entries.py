@@ -141,7 +141,7 @@ class Gatherer:
     @remembered
     def measures(self, column: Column) -> np.ndarray:
         """The values of a quantity or an amount as numbers, without their units."""
-        if column.kind is Kind.FLAG and not column.is_numeric:
+        if column in self.plan.flags or (column.kind is Kind.FLAG and not column.is_numeric):
             return self._present(column).astype(float)
         return self.numbers(column, without_units(column.values))
 

@@ -198,8 +198,13 @@ class Column:
         return self.could_be_items and (self.kind is Kind.TEXT or self.looks_like_ids)
 
     @property
+    def is_integral(self) -> bool:
+        """Whether the numbers are whole, be they written as 2.000."""
+        return self.is_numeric and all(map(float.is_integer, self.some_numbers))
+
+    @property
     def is_small_counts(self) -> bool:
-        return self.is_numeric and self.is_whole and self.share_between(1, 12) > 0.7
+        return self.is_integral and self.share_between(1, 12) > 0.7
 
     @property
     def is_rating(self) -> bool:

@@ -56,6 +56,12 @@ class HeaderRow:
         return is_padded or common_kind(c for row in self.body for c in row) is not Kind.NUMBER
 
     @property
+    def counts_years(self) -> bool:
+        years = [int(title) for title in self.titles[-3:] if len(title) == 4 and title.isdecimal()]
+        is_run = len(years) == 3 and 1900 < years[0] == years[2] - 2 < 2100
+        return is_run and self.is_even and not self.titles[0].isdecimal()
+
+    @property
     def is_familiar(self) -> bool:
         """Whether the cells are known or numbered titles, and the items are not called so too."""
         named = set(self.titles) - {""}

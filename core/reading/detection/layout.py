@@ -58,9 +58,9 @@ def decide(table: Table, settings: ReadSettings, notes: ReadingLog) -> Plan:
         raise InputError(_NO_READING.get(proposer.layout or "", _NO_ITEMS))
     best, *others = plans
     plausible = [other for other in others if best.score - other.score < signals.PLAUSIBLE]
+    plausible = [one for one in plausible if one.items != best.items or not one.restates(best)]
     for other in plausible[:_MOST_OFFERS]:
-        if other.items != best.items or not other.restates(best):
-            notes.offer(other.description, **other.settings_against(best))
+        notes.offer(other.description, **other.settings_against(best))
     if doubt := _doubt(best, others, is_named=bool(proposer.keys or proposer.items)):
         cause, rival = doubt
         pairs = permutations([best, rival])
@@ -76,8 +76,12 @@ def _doubt(best: Plan, others: list[Plan], is_named: bool) -> tuple[str, Plan] |
     if lines and lines.could_be_swapped:
         return "Either column could hold the items.", Plan("long", best.keys, best.items)
     for other in others:
-        is_close = best.score - other.score < signals.CLOSE and not other.restates(best)
-        if is_close or (other.layout == "table" and lines and lines.could_be_records):
+        margin = signals.CLOSE
+        if other.layout == "table" and lines and lines.could_be_records:
+            margin = math.inf
+        elif best.layout == "table" and other.lines and other.lines.could_be_orders:
+            margin = signals.PLAUSIBLE
+        if best.score - other.score < margin and not other.restates(best):
             return signals.cause_of_doubt(best.scores, other.scores), other
     return None
 

@@ -168,8 +168,10 @@ class Lines:
     def splits_visits(self) -> bool:
         """Whether a time in the key parts lines that are only moments apart, as scans are."""
         *rest, last = self.key.columns
-        is_timed = rest and last.is_date and not last.is_bare_date
-        if not is_timed or self.sizes.mean() > 5:
+        if not last.is_date or last.is_bare_date or self.sizes.mean() > 5:
+            return False
+        people = (c for c in self.steady if 15 <= c.distinct < last.distinct / 2)
+        if not (rest := rest or [column for column in people if column.is_name_or_id][:1]):
             return False
         times, owners = parse_times(last.texts_in(self.rows)).values, Key(rest).labels_at(self.rows)
         order = np.lexsort((times, owners))
@@ -258,6 +260,12 @@ class OrderLines:
         """Visits, trials and episodes come in groups too, but with more to say and no prices."""
         allowed = 2 if any(column.has_cents for column in self.beside) else 1
         return self.unexplained > allowed and not self.item.names_items
+
+    @property
+    def could_be_orders(self) -> bool:
+        """Whether ids and names are all that the rows say, however seldom an id repeats."""
+        is_plain = not self.unexplained and len(self.lines.pairs) > 2
+        return is_plain and self.lines.first.looks_like_ids and self.item.kind is Kind.TEXT
 
     @property
     def gaps(self) -> float:

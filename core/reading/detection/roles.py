@@ -53,22 +53,24 @@ def _best(role: str, plan: Plan, free: list[Column], notes: ReadingLog) -> Colum
             spare.rivals = rivals
         scores |= {spare: scored(spare) for spare in rivals}
     best, *others = sorted(scores, key=lambda spare: -signals.total(scores[spare]))
-    for other in others if plan.lines else ():
+    for other in others if plan.lines and role in ("quantity", "amount") else ():
         is_close = signals.total(scores[best]) - signals.total(scores[other]) < signals.CLOSE
-        is_overruled = role == "quantity" and not best and other and other.is_overruled
-        if is_overruled or (is_close and _changes_result(role, best, other)):
+        if _is_in_doubt(role, best, other, is_close):
             cause = signals.cause_of_doubt(scores[best], scores[other])
             notes.ask(cause, _answer(role, best), _answer(role, other))
     return best.column if best else None
 
 
-def _changes_result(role: str, one: Spare | None, other: Spare | None) -> bool:
-    """Whether it matters to the baskets or their values which of two columns has a role."""
-    if one and other and role in ("quantity", "amount"):
-        is_alike = one.is_per_line == other.is_per_line
-        return is_alike and abs(one.worth - other.worth) > 0.1 * one.worth
-    only = one or other
-    return role == "quantity" and only is not None and (only.dropped > 0 or only.has_price_beside)
+def _is_in_doubt(role: str, best: Spare | None, other: Spare | None, is_close: bool) -> bool:
+    """Whether the cells leave a choice open that matters to the baskets or their values."""
+    if best and other:
+        differs = abs(best.worth - other.worth) > 0.1 * best.worth
+        return is_close and differs and best.is_per_line == other.is_per_line
+    if role != "quantity" or not (only := best or other):
+        return False
+    if only.drops_sales and (best or only.column.says_only(titles.QUANTITY)):
+        return True
+    return is_close and (only.column.negatives > 0 or only.has_price_beside)
 
 
 def _answer(role: str, spare: Spare | None) -> Answer:

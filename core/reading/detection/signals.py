@@ -69,6 +69,7 @@ HEADER: Sequence[Signal[HeaderRow]] = (
     Signal(-2, ""),
     Signal(20, "the first row numbers the columns", lambda h: h.counts_up),
     Signal(20, "the first row has familiar titles", lambda h: h.is_familiar),
+    Signal(10, "the first row counts years", lambda h: h.counts_years),
     Signal(10, "the first row stands above zeros", lambda h: h.tops_zeros),
     Signal(9, "the first row is unlike the cells below it", lambda h: h.stands_out),
     Signal(8, "the layout needs titles", lambda h: h.is_expected and h.novelty > 0.5),
@@ -119,9 +120,7 @@ ITEM: Sequence[Signal[OrderLines]] = (
     Signal(-6, "another column has the same names as {item}", lambda r: r.has_twin),
     Signal(-4, "{item} is often empty", lambda r: ramp(r.gaps, 0.05, 0.4) * _enough(r.lines.first)),
     Signal(-5, "{item} often repeats within one {key}", lambda r: ramp(r.repeats_of_few, 0.1, 0.4)),
-    Signal(
-        -3, "{item} seldom comes again", lambda r: ramp(r.novelty, 0.8, 1) * _enough(r.item)
-    ),
+    Signal(-3, "{item} seldom comes again", lambda r: ramp(r.novelty, 0.8, 1) * _enough(r.item)),
     Signal(-3, "one {item} has most rows", lambda r: r.item.collision > 0.6 and _enough(r.item)),
     Signal(-5, "each {item} belongs to one {key}", lambda r: r.is_nested),
     Signal(-4, "a {key} has most {item}", lambda r: ramp(r.fullness, 0.5, 0.8) * _enough(r.item)),
@@ -140,6 +139,7 @@ SLOTS: Sequence[Signal[Slots]] = (
     Signal(-6, "a row often has a value twice", lambda s: ramp(s.repeats[0], 0.1, 0.45)),
     Signal(-2, "the cells are numbers", lambda s: s.are_numbers and not s.are_padded),
     Signal(-8, "the cells look like measurements", lambda s: s.are_measurements),
+    Signal(-5.5, "the cells have decimals", lambda s: s.have_decimals),
     Signal(-9, "other columns would give no items", lambda s: ramp(s.left_out, 0.2, 1)),
 )
 
@@ -178,17 +178,18 @@ ROLES: dict[str, Sequence[Signal[Spare]]] = {
     "quantity": (
         Signal(-4.5, "{item} could be any number"),
         Signal(1.5, "{item} is nearly always above 0", lambda s: s.column.zeros < 0.02),
-        Signal(1, "{item} holds whole numbers", lambda s: s.column.is_whole),
-        Signal(1.5, "{item} holds small numbers", lambda s: s.column.is_small_counts),
+        Signal(0.8, "{item} holds whole numbers", lambda s: s.column.is_integral),
+        Signal(-0.3, "{item} has many values", lambda s: s.column.collision < 0.03),
+        Signal(1.7, "{item} holds small numbers", lambda s: s.column.is_small_counts),
         Signal(1, "{item} is often 1", lambda s: s.column.share_between(1, 1) > 0.4),
         Signal(1, "{item} has a few returns", lambda s: 0 < s.column.negatives < 0.4),
         Signal(-2.5, "{item} is a rating", lambda s: s.column.is_rating > s.has_price_beside),
-        Signal(2.3, "there is a price to multiply by {item}", lambda s: s.has_price_beside),
+        Signal(2.4, "there is a price to multiply by {item}", lambda s: s.has_price_beside),
         Signal(4.6, "the title {item} suggests a quantity", lambda s: s.names_quantity),
         Signal(20, "{item} marks each item as there or not", lambda s: s.marks_items),
         Signal(-3, "{item} has another title", lambda s: s.column.says(titles.NOT_QUANTITY)),
         Signal(-6, "{item} goes with the item or the order", lambda s: s.is_explained),
-        Signal(-8, "most lines' {item} is 0 or less", lambda s: ramp(s.dropped, 0.3, 0.7)),
+        Signal(-8, "{item} is 0 on many lines", lambda s: ramp(s.zeros, 0.05, 0.3)),
     ),
     "amount": (
         Signal(-3.5, "{item} could be any number"),

@@ -60,8 +60,13 @@ def slot_groups(
         # The first slot may have a title of its own, as a principal diagnosis has.
         firsts = [c for c in others if c.place == places[0] - 1 and c.distinct > 12]
         yield firsts + run if firsts and sharing([c.stock for c in firsts + run])[0] else run
-    others = [column for column in others if column in described]
-    yield list(compress(others, sharing([column.stock for column in others])))
+    others = [column for column in others if column in described or column.blank]
+    found = list(compress(others, sharing([column.stock for column in others])))
+    for column in others:  # the last slots are too seldom filled to show what they hold
+        is_next = found and column.place == found[-1].place + 1
+        if is_next and column.blank >= found[-1].blank > 0.5 and column.kind is found[0].kind:
+            found.append(column)
+    yield found
 
 
 @dataclass
@@ -118,8 +123,11 @@ class Slots:
     def are_measurements(self) -> bool:
         kinds = {column.kind for column in self.columns[:8] if column.blank < 0.5}
         is_mixed = Kind.TEXT in kinds and not kinds.isdisjoint({Kind.NUMBER, Kind.DATE})
-        has_fractions = any(c.is_numeric and not c.is_whole for c in self.columns)
-        return is_mixed or has_fractions or self.columns[0].says(NOT_ITEM)
+        return is_mixed or self.columns[0].says(NOT_ITEM)
+
+    @property
+    def have_decimals(self) -> bool:
+        return any(column.is_numeric and not column.is_whole for column in self.columns)
 
     @property
     def left_out(self) -> float:

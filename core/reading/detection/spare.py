@@ -28,22 +28,24 @@ class Spare:
         return self.column.says(titles.QUANTITY) and not self.column.says(titles.NOT_QUANTITY)
 
     @property
-    def dropped(self) -> float:
-        """The share of lines that would be left out, with this column as the quantity."""
-        is_all_returns = self.column.negatives == 1  # such a file is refused, not read as sales
-        return 0 if is_all_returns else self.column.share_between(-np.inf, 0)
+    def zeros(self) -> float:
+        """The share of lines with 0, where there are more than one or two."""
+        share = self.column.share_between(0, 0)
+        return share if share * self.column.filled > 2 else 0
 
     @property
-    def is_overruled(self) -> bool:
-        """Whether the title says quantity and nothing else, and most lines would be left out."""
-        return self.column.says_only(titles.QUANTITY) and self.dropped > 0.3
+    def drops_sales(self) -> bool:
+        """Whether more lines would be left out as 0, or as returns, than a till's would."""
+        is_odd = self.zeros > (0.03 if self.column.is_small_counts else 0)
+        return (is_odd or 0.4 < self.column.negatives < 1) and not self.marks_items
 
     @property
     def has_price_beside(self) -> bool:
-        if not (self.plan.lines and self.is_per_line) or self.column.has_cents:
+        column, lines = self.column, self.plan.lines
+        if not (lines and column in lines.measures) or column.has_cents > column.is_integral:
             return False
-        others = set(self.plan.lines.beside) - {self.column}
-        return any(column.has_cents or column.says(titles.PRICE) for column in others)
+        prices = (c for c in lines.beside if c.has_cents or c.says(titles.PRICE))
+        return any(price is not column for price in prices) and not column.looks_like_ids
 
     @property
     def marks_items(self) -> bool:

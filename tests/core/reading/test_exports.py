@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from ruleatlas.core import AtlasError, InputError, SettingError
+from ruleatlas.core import AtlasError, InputError, SettingError, mine_objects
 from ruleatlas.core.reading import AmbiguousFileWarning
 from ruleatlas.core.reading.kinds import word_set
 from tests.core.reading.writing import baskets_of, canonical
@@ -185,7 +185,22 @@ def stock_titled_quantity(rng):
     return "Order,Product,Quantity,Ordered", rows, baskets
 
 
+def discounted_pieces(rng):
+    baskets = orders(rng)
+    rows = [(n + 1, name, rng.choice([0, 1, 1]), PRICES[name]) for n, _, name in lines(baskets)]
+    return "Order,Item,Discount Qty,Price", rows, baskets
+
+
+def plays_moments_apart(rng):
+    baskets = orders(rng, 60, (6, 12, 20), [a + b for a in WARES for b in WARES])
+    rows = [(f"u{n:03}", f"{day(n)} 10:{at // 2:02}", name) for n, at, name in lines(baskets)]
+    return "listener,played,artist", rows, baskets
+
+
 KINDS = [
+    sorted_by_product,
+    discounted_pieces,
+    plays_moments_apart,
     unrated_films,
     refunds_under_any_title,
     stock_titled_quantity,
@@ -247,6 +262,7 @@ def sales(header, cells):
             "Total Discounts,Total Tax,Total Paid",
             lambda r, q, p: (r.choice([0, 1.5]), p / 5, q * p),
         ),
+        ("kpl,hinta", lambda r, q, p: (f"{q}.00", p)),
         ("kpl,hinta,yhteensa", lambda r, q, p: (q, int(p * 4), q * p)),
         ("qty,Total Cost,Takings", lambda r, q, p: (q, f"{0.6 * q * p:.2f}", q * p)),
         ("qty,Total Points,Paid", lambda r, q, p: (q, q * int(40 * p), q * p)),
@@ -452,6 +468,22 @@ def test_many_measurements_beside_onehot_columns_raise_a_question(load):
     )
 
 
-def test_lines_sorted_by_product_are_still_grouped_by_order(load):
-    content, baskets = written(sorted_by_product, 0, is_titled=False)
-    assert baskets_of(asked(load, content)[0]) == baskets
+def test_a_quantity_that_is_often_0_raises_a_question(load):
+    content, sold = sales("Qty on Hand", lambda rng, count, price: [rng.randrange(30)])
+    assert len(sold) in [data.item_counts.sum() for data in asked(load, content)]
+
+
+def test_years_are_titles(load):
+    rng = random.Random(0)
+    rows = [(name, *(round(rng.uniform(1, 99), 1) for _ in range(3))) for name in WARES]
+    assert list(load(text("ware,2019,2020,2021", rows)).account.columns)[1] == "2019"
+
+
+def test_a_flag_that_mixes_1_and_yes_is_one_feature_of_objects(tmp_path):
+    def found(yes):
+        rows = [(n % 2 and yes[n % 4 // 2], n % 2, int(n % 5 == 0), n % 3 % 2) for n in range(400)]
+        rows[0] = ("perhaps", 0, 0, 0)
+        (file := tmp_path / "flags.csv").write_text(text("tea,jam,rye,ham", rows))
+        return mine_objects(file).features
+
+    assert found(("1", "yes")) == found(("1", "1"))

@@ -288,7 +288,8 @@ def test_a_line_with_no_quantity_adds_nothing_to_the_value(tmp_path):
 @pytest.mark.parametrize(
     "text",
     [
-        "POST,DOT\n" + "".join(f"{n % 9 + 10},{n % 7 + 20}{',31,32' * (n % 2)}\n" for n in range(40)),
+        "POST,DOT\n"
+        + "".join(f"{n % 9 + 10},{n % 7 + 20}{',31,32' * (n % 2)}\n" for n in range(40)),
         "900,caviar\n" + "".join(f"{901 + n // 2},{'abcde'[n % 5] * 3}\n" for n in range(40)),
     ],
 )
