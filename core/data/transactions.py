@@ -128,6 +128,8 @@ class Transactions(Plotted):
         What each item's own lines earned, where the lines have values of their own.
     columns : tuple of TableColumn
         Of a table, the columns that gave items, with their numbers uncut.
+    onehot_columns : tuple of TableColumn
+        The same of a one-hot file, so that it can have an outcome. A large one keeps no flags.
     aside : numpy.ndarray
         The codes of the items that `screen` set aside, which are in no rule.
     screening : tuple of SetAside or None
@@ -162,6 +164,7 @@ class Transactions(Plotted):
     stock_codes: Attribute | None = None
     item_amounts: np.ndarray | None = None  # float64
     columns: tuple[TableColumn, ...] = ()
+    onehot_columns: tuple[TableColumn, ...] = ()
     aside: np.ndarray = field(default_factory=lambda: np.empty(0, np.int32))
     screening: tuple[SetAside, ...] | None = None
     source_index: np.ndarray | None = None

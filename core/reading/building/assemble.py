@@ -81,6 +81,8 @@ def assemble(table: Table, plan: Plan, settings: ReadSettings, notes: ReadingLog
         named = zip(entries.names, uses.tolist(), recode.tolist(), strict=True)
         spelling = {name: items[code] for name, used, code in named if used and code >= 0}
         companions["columns"] = tuple(c.take(kept).respelled(spelling) for c in gatherer.columns)
+    elif layout == "onehot":
+        companions["onehot_columns"] = tuple(gatherer.columns)
     grouping = f", grouped by {' and '.join(plan.grouping.names)}" if plan.grouping else ""
     size = counted(len(offsets) - 1, "row" if layout == "table" else "transaction")
     account = Account(

@@ -21,6 +21,8 @@ from ..numbers import decimal_marks, given_cuts, parse_numbers, with_ranges, wit
 from ..settings import ReadSettings
 from .widths import check_widths
 
+_MOST_KEPT_FLAGS = 20_000_000  # cells of a one-hot file, at a byte each
+
 
 @dataclass
 class Entries:
@@ -42,7 +44,7 @@ class Gatherer:
     roles: dict[Column, str] = field(default_factory=dict)
     na_cells: int = 0
     sold: np.ndarray | None = None  # a mask of the lines that have a key and are no returns
-    columns: list[TableColumn] = field(default_factory=list)  # those that gave column=value
+    columns: list[TableColumn] = field(default_factory=list)  # as a table has them
 
     def gather(self) -> tuple[Entries, int]:
         """The entries, and a bound on the transactions' numbers."""
@@ -155,6 +157,8 @@ class Gatherer:
             owners, codes = owners[kept], codes[kept]
         if column in self.plan.flags:
             self.roles[column] = "flag"
+            if len(self.table) * len(self.plan.items) <= _MOST_KEPT_FLAGS:
+                self.columns.append(self._flag_column(column))
             owners = owners[self._present(column)[codes]]
             return Entries([column.title or column.name], owners, np.zeros_like(owners))
 
@@ -205,6 +209,13 @@ class Gatherer:
             )
             self.notes.offer(f"Read numbers with a decimal {marks[1]}", decimal_mark=marks[1])
         return parse_numbers(texts, marks[0])
+
+    def _flag_column(self, column: Column) -> TableColumn:
+        """A column of yes and no, or of counts, as the table layout would read it."""
+        mark = self.settings.decimal_mark or decimal_marks(column.values)[0]
+        numbers = parse_numbers(column.values, mark) if column.kind is Kind.NUMBER else None
+        uncut = TableColumn.of(column.name, column.codes, column.values, numbers)
+        return with_ranges(uncut, self._given_cuts, self.settings.bins)
 
     def _table_column(self, column: Column) -> TableColumn:
         if column.kind is not Kind.NUMBER:
