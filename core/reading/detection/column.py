@@ -154,6 +154,11 @@ class Column:
     def names_items(self) -> bool:
         return self.says(ITEM) and not self.says(NOT_ITEM)
 
+    @property
+    def has_quoted_lists(self) -> bool:
+        """Formats with lists of their own use them for tags and the like too."""
+        return self.list_separator == "" and self.rows.cells.titles is None
+
     @cached_property
     def list_separator(self) -> str | None:
         if self.kind in (Kind.TEXT, Kind.CODE) or self.says(ITEM):

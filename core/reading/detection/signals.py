@@ -146,7 +146,7 @@ SLOTS: Sequence[Signal[Slots]] = (
 # The facts are a column of lists, and the number of other columns that could give items.
 LIST: Sequence[Signal[tuple[Column, int]]] = (
     Signal(2, "each cell of {item} is a list"),
-    Signal(0.8, "{item} holds quoted lists", lambda c: c[0].list_separator == ""),
+    Signal(0.8, "{item} holds quoted lists", lambda c: c[0].has_quoted_lists),
     Signal(2.5, "the title {item} suggests items", lambda c: c[0].says(titles.ITEM | titles.ORDER)),
     Signal(-3, "the title {item} suggests no items", lambda c: c[0].says(titles.NOT_ITEM)),
     Signal(-3.2, "other columns would give no items", lambda c: ramp(c[1], 0.5, 3.5)),

@@ -1,14 +1,17 @@
 """Where two readings come close, and how a user gives columns their roles."""
 
+from pathlib import Path
+
 import pytest
 
-from ruleatlas.core.reading import AmbiguousFileWarning
+from ruleatlas.core.reading import AmbiguousFileWarning, read
 from ruleatlas.core.reading.corrections import chosen_role, with_role
 from ruleatlas.core.summaries.reading import column_outcomes
 from tests.core.reading.writing import doubtful_lines
 
 pytestmark = pytest.mark.filterwarnings("error")
 
+SAMPLES = Path(__file__).parents[3] / "assets" / "samples"
 MOSTLY_NONE = "order,item,quantity\n" + "".join(
     f"{n // 3},{'abcde'[n % 5] * 3},{int(n % 4 == 0)}\n" for n in range(60)
 )
@@ -73,3 +76,8 @@ def test_another_item_column_replaces_the_first(load):
     data = picked(load, ("shelf", "item"))
     assert data.items == ("u", "v")
     assert column_outcomes(data).items() >= {"member": "16 baskets", "shelf": "2 items"}.items()
+
+
+@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*.gz")), ids=lambda path: path.name)
+def test_no_sample_raises_a_question(sample):
+    assert read(sample).account.question is None
