@@ -63,11 +63,13 @@ def profiles_section(report: Report, found: Profiles) -> html.Section:
         names = {one: remark.name for one, remark in report.cluster_remarks.items()}
         caption = summary.map_note
         drawn = plot(profile_areas(summary, names), "The profiles by their number of rows", caption)
+    has_all = report.settings.with_details or drawn is None
+    cards = [card(one) for one in summary.profiles if has_all or one.index in report.shown]
     return section(
         "clusters",
         "The profiles",
         summary.lead,
         notices(of_type(found.rules.notices, Caution), kind="warning"),
         drawn,
-        html.Div(list(map(card, summary.profiles)), className="groups"),
+        html.Div(cards, className="groups"),
     )
