@@ -41,7 +41,8 @@ def test_every_front_end_tells_the_same_drivers_and_profiles(files, upload, draw
     file, dataset = files["customers"], upload(files["customers"])
     found = summarise_drivers(drivers(read(file), "churn=Yes"))
     profiles = summarise_profiles(themes(file).clusters)
-    printed(capsys, "report", file, "--outcome", "churn=Yes", "-o", tmp_path / "report.html")
+    details = "--with-details", "-o", tmp_path / "report.html"
+    printed(capsys, "report", file, "--outcome", "churn=Yes", *details)
     report = (tmp_path / "report.html").read_text()
 
     page = draw(f"findings?dataset={dataset}&outcome=churn%3DYes")
