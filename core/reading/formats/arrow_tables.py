@@ -46,7 +46,12 @@ def read_parquet(file: IO[bytes]) -> Cells:
 
 def from_stream(source: Any) -> Cells | list[Any]:
     """The cells of a frame that offers Arrow's interface, or the values of a single column."""
-    values = pa.chunked_array(source if hasattr(source, "__arrow_c_stream__") else [source])
+    try:
+        values = pa.chunked_array(source if hasattr(source, "__arrow_c_stream__") else [source])
+    except pa.ArrowException as error:
+        raise InputError(
+            f"Arrow cannot take the frame ({error}). Cast its columns to text or usual numbers."
+        ) from None
     if not types.is_struct(values.type):
         return values.to_pylist()
     return from_table(

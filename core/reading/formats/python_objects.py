@@ -31,7 +31,9 @@ def from_object(source: Any, notes: ReadingLog) -> Cells | bytes:
 
         notes.format = "matrix"
         return from_matrix(source)
-    if _is_a(source, "pandas", "Series") or (isinstance(source, np.ndarray) and source.ndim == 1):
+    if _is_a(source, "pandas", "Series"):
+        source = source.astype(object).where(source.notna(), None).tolist()
+    elif isinstance(source, np.ndarray) and source.ndim == 1:
         source = source.tolist()
     elif hasattr(source, "__arrow_c_stream__") or hasattr(source, "__arrow_c_array__"):
         from .arrow_tables import from_stream
@@ -76,13 +78,21 @@ def _from_list(rows: list[Any]) -> Cells | bytes:
         lines = (row.rstrip("\r\n") for row in rows if row is not None and row == row)
         with suppress(AttributeError, TypeError, ValueError):  # a row that is no text
             return "\n".join([*lines, ""]).encode(errors="replace")
-    elif all(issubclass(kind, Collection) and kind is not bytes for kind in kinds):
+    elif not all(issubclass(kind, Collection) for kind in kinds):
+        filled = [() if row is None or _is_nan(row) else row for row in rows]
+        if all(isinstance(row, Collection) for row in filled):
+            return _from_list(filled)
+    elif bytes not in kinds:
         with suppress(TypeError):  # an item that is itself a list
             return _from_names(rows) or Cells.from_rows(rows, layout="basket")
     raise InputError(
         "Each basket must be a list, tuple or set of names or numbers, as in "
         "[['tea', 'milk'], ['tea']], or else each a line of text."
     )
+
+
+def _is_nan(value: Any) -> bool:
+    return isinstance(value, float) and value != value
 
 
 def _from_names(baskets: list[Collection[Any]]) -> Cells | None:

@@ -73,7 +73,8 @@ def _about(part: Part, notes: ReadingLog) -> Iterator[ReadingLog]:
     try:
         yield own
     except AtlasError as error:
-        raise type(error)(f"{part.name}: {error}") from None
+        is_named = f"{part.name}: " in str(error)
+        raise type(error)(str(error) if is_named else f"{part.name}: {error}") from None
     notes.notices += [f"{part.name}: {notice}" for notice in own.notices]
     if not notes.format:
         notes.format, notes.sheets, notes.detected = own.format, own.sheets, own.detected

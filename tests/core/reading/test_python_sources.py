@@ -185,3 +185,23 @@ def test_times_keep_their_moment(zone):
     data = read(LONG.assign(date=times[LONG["order"] - 1]))
     expected = (times.tz_convert(None) if zone else times).to_numpy("datetime64[s]")
     assert data.times.values.tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize("kind", [list, pd.Series, pa.array])
+def test_a_missing_basket_is_an_empty_one(kind):
+    assert baskets_of(read(kind([None, *BASKETS, None]))) == EXPECTED
+
+
+def test_a_split_column_may_have_gaps():
+    lines = pd.Series([*map(",".join, BASKETS), None])
+    for column in lines, lines.astype("string"):
+        assert baskets_of(read(column.str.split(","))) == EXPECTED
+
+
+def test_a_frame_that_arrow_cannot_take_is_refused():
+    class Unusual:
+        def __arrow_c_stream__(self, requested_schema=None):
+            raise pa.ArrowInvalid("unsupported format string")
+
+    with pytest.raises(InputError, match="Cast its columns"):
+        read(Unusual())

@@ -191,7 +191,7 @@ def test_a_column_that_no_longer_fits_is_named(saved):
 
 
 def test_a_bad_file_is_named(saved, tmp_path):
-    with pytest.raises(InputError, match=r"^gone\.csv: Cannot read"):
+    with pytest.raises(InputError, match=r"^Cannot read \S*gone\.csv: "):
         read([str(saved(ORDERS)[0]), str(tmp_path / "gone.csv")])
     (tmp_path / "empty").mkdir()
     with pytest.raises(InputError, match="holds no files"):
