@@ -15,8 +15,9 @@ from .bins import Conjunction, Grid, narrowed
 MOST_DRIVERS, MOST_COLUMNS, FEWEST_ROWS = 8, 3, 20
 _MOST_STEPS, _MOST_VALUES, _SMOOTHING_ROWS = 4, 4, 10
 # A rule's log-likelihood ratio must pass its price. The first rule must pass it by a margin, which
-# shows that there is anything to find. A later one gets a rebate if its columns matter alone.
-_FIRST_MARGIN, _COLUMN_MARGIN, _REBATE, _LEAST_RATIO = 3.0, 1.0, 3.0, 4.5
+# shows that there is anything to find. Failing a later one, a single condition is free, if its
+# column has paid its price in all rows.
+_FIRST_MARGIN, _COLUMN_MARGIN, _LEAST_RATIO = 3.0, 1.0, 4.0
 _READING_COST = 0.05  # of a rule's ratio for each condition, so that none is there for a few rows
 _BELOW, _FROM, _AMONG = range(3)
 
@@ -63,14 +64,15 @@ class DriverSearch:
         """Each driver is sought among the rows that meet none before it."""
         left = _Rule({}, {}, rows[self.is_hit[rows]], rows[~self.is_hit[rows]])
         counts = self._counts(left)
-        matters = self._columns_that_matter(left, counts)
+        proven = np.where(self._columns_that_matter(left, counts)[:, None], self._prices, np.inf)
         for number in range(MOST_DRIVERS):
             if not len(left.hits) or (rule := self._grown(left, counts)) is None:
                 return
-            rebate = _REBATE if matters[list(rule.conjunction)].all() else 0
-            bar = max(rule.price - rebate, _LEAST_RATIO) if number else rule.price + _FIRST_MARGIN
-            if split_ratio(len(rule.hits), _size(rule), len(left.hits), _size(left)) < bar:
-                return
+            bar = max(rule.price, _LEAST_RATIO) if number else rule.price + _FIRST_MARGIN
+            if _ratio(rule, left) < bar:
+                rule = self._extended(left, counts, _rate(left), proven) if number else None
+                if rule is None or _ratio(rule, left) < _LEAST_RATIO:
+                    return
             yield rule.conjunction
             counts = counts - self._counts(rule)
             hits, misses = (r[~self.grid.meeting(rule.conjunction, r)] for r in left[2:])
@@ -88,8 +90,8 @@ class DriverSearch:
         """Add the best condition again and again, and keep the best rule on the way."""
         rate, rule, grown = _rate(left), left, []
         for step in range(_MOST_STEPS):
-            longer = self._extended(rule, self._counts(rule) if step else counts, rate)
-            if longer is None:
+            counts = self._counts(rule) if step else counts
+            if (longer := self._extended(rule, counts, rate, self._prices)) is None:
                 break
             grown.append(rule := longer)
         return max(grown, key=lambda rule: _merit(rule, rate), default=None)
@@ -105,25 +107,27 @@ class DriverSearch:
         hits, misses = np.stack([below, below[:, :, -1:] - below, among], axis=1)
         rows = hits + misses
         is_open = (rows >= FEWEST_ROWS) & (hits > _rate(rule) * rows + 1e-9)
-        is_open &= np.isfinite(self._prices)
         is_open[_AMONG] &= np.take_along_axis(is_value, by_rate, 1)
         if len(rule.conjunction) == MOST_COLUMNS:
             is_open[:, np.setdiff1d(np.arange(len(sizes)), list(rule.conjunction))] = False
         return _Candidates(hits, rows, is_open, by_rate)
 
-    def _extended(self, rule: _Rule, counts: np.ndarray, rate: float) -> _Rule | None:
-        """The rule with the condition that adds most."""
+    def _extended(
+        self, rule: _Rule, counts: np.ndarray, rate: float, prices: np.ndarray
+    ) -> _Rule | None:
+        """The rule with the condition that adds most, of those with a finite price."""
         hits, rows, is_open, by_rate = self._candidates(rule, counts)
+        is_open &= np.isfinite(prices)
         if not is_open.any():
             return None
-        merits = rate_ratio(hits[is_open], rows[is_open], rate) - self._prices[is_open]
+        merits = rate_ratio(hits[is_open], rows[is_open], rate) - prices[is_open]
         kind, column, last = np.argwhere(is_open)[merits.argmax()].tolist()
         place = np.arange(self.grid.width)
         if kind == _AMONG:
             allowed = np.isin(place, by_rate[column, : last + 1])
         else:
             allowed = self._is_ordered[column] & (place <= last if kind == _BELOW else place > last)
-        price = rule.prices.get(column, 0) + self._prices[kind, column, last]
+        price = rule.prices.get(column, 0) + prices[kind, column, last]
         hit_rows, miss_rows = (r[self.grid.meeting({column: allowed}, r)] for r in rule[2:])
         conjunction = narrowed(rule.conjunction, column, allowed)
         return _Rule(conjunction, {**rule.prices, column: price}, hit_rows, miss_rows)
@@ -135,6 +139,10 @@ def _size(rule: _Rule) -> int:
 
 def _rate(rule: _Rule) -> float:
     return len(rule.hits) / max(_size(rule), 1)
+
+
+def _ratio(rule: _Rule, left: _Rule) -> float:
+    return float(split_ratio(len(rule.hits), _size(rule), len(left.hits), _size(left)))
 
 
 def _merit(rule: _Rule, rate: float) -> float:
