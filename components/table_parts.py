@@ -59,7 +59,7 @@ def rate_bars(rates: Sequence[tuple[str, Rate]], usual: Rate, reach: float = 1) 
 
 def driver_picture(summary: DriversSummary, one: DriverSummary) -> html.Div:
     reach = max(other.rate.interval[1] for other in summary.drivers)
-    name = "Held out" if one.driver.held_out.rows else "Counted"
+    name = "These rows" if one.driver.held_out.rows else "As counted"
     bars = rate_bars([(name, one.rate), ("All rows", summary.overall)], summary.overall, reach)
     caption = html.P(f"95% interval {interval_text(one.rate)}", className="note")
     return html.Div([bars, caption], className="driver-picture")

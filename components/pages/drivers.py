@@ -9,6 +9,7 @@ from ...core.data.wording import item_words
 from ...core.ground.phrases import counted
 from ...core.summaries.drivers import HELD_OUT, DriversSummary, DriverSummary, summarise_drivers
 from ...core.tables.drivers import Drivers, leak_warning
+from ...core.tables.onehot import as_table
 from ...core.tables.outcome import has_outcome, likely_outcome, possible_outcomes
 from ...service.storage.notes import Subject
 from ..analysis import Analysis
@@ -23,6 +24,8 @@ _COLUMNS_SHOWN, _MOST_COLUMNS, _MOST_OFFERED = 6, 60, 3_000
 def outcome_sections(analysis: Analysis, found: Drivers | None) -> list[Any]:
     """Nothing for baskets. Without an outcome, the offer of one."""
     data = analysis.data
+    if found is not None or likely_outcome(data):
+        data = as_table(data)
     if not data.columns:
         return []
     if found is None:

@@ -11,7 +11,6 @@ import numpy as np
 from ..data.columns import TableColumn
 from ..data.conditions import Condition
 from ..data.transactions import Attribute, Transactions
-from ..data.wording import item_conditions
 from ..export.table import Column, Table
 from ..ground.errors import InputError
 from ..ground.phrases import quoted
@@ -55,14 +54,15 @@ class NewData:
         carried: dict[str, Any] = {name: used.get(name) for name in _OF_CELLS}
         carried |= {name: (options or {}).get(name) for name in _OF_FILES}
         cells, settings = cells_of_all(source, ReadSettings(count_column="none", **carried), notes)
-        has_own_rows = not (files_of(source) or cells.record_column or notes.format == "text")
+        has_own_rows = not (files_of(source) or cells.record_column)
         if has_own_rows and not cells.codes.any():
             nothing = np.zeros(len(cells) + 1, np.int64)
             return cls(fit, Transactions((), nothing, np.empty(0, np.int32)))
         cells = replace(cells, row_sources=np.arange(len(cells)))
         data = from_cells(cells, _like(fit, cells, settings), notes)
         data = REGROUP.run(data, options) if options else data
-        if not has_own_rows or data.layout == "long":
+        is_titled_text = notes.format == "text" and data.account.settings["header"]
+        if not has_own_rows or is_titled_text or data.layout == "long":
             return cls(fit, data)
         index = getattr(source, "index", None)
         return cls(fit, _with_every_row(data, len(cells)), None if callable(index) else index)
@@ -91,12 +91,14 @@ class NewData:
 
     def _numeric_items(self) -> Iterator[tuple[int, TableColumn, Condition]]:
         """The fit's items that names cannot find, since the new column may be cut elsewhere."""
-        columns = {column.name.casefold(): column for column in self.own.columns}
-        for code, item in enumerate(self.fit.items):
-            condition = item_conditions(self.fit).get(item)
-            column = columns.get(condition.column.casefold()) if condition else None
-            if condition and column and (len(column.numbers) or condition.values is None):
-                yield code, column, condition
+        fit, own = self.fit, self.own
+        columns = {column.name.casefold(): column for column in own.columns or own.onehot_columns}
+        codes = {item: code for code, item in enumerate(fit.items if columns else ())}
+        for fitted in fit.columns or fit.onehot_columns:
+            if (column := columns.get(fitted.name.casefold())) and column.has_numbers:
+                for item, condition in zip(fitted.items, fitted.conditions, strict=True):
+                    if item in codes:
+                        yield codes[item], column, condition
 
     def table(self, title: str, rows: np.ndarray, columns: dict[str, Column]) -> Table:
         """A table about some transactions, led by their keys, or else their numbers from 1."""
@@ -130,7 +132,7 @@ def _like(fit: Transactions, cells: Cells, settings: ReadSettings) -> ReadSettin
         return settings
     titled = replace(settings, header=True)
     if fit.layout == "basket" and not used.get("header", True) and cells.titles is None:
-        return replace(settings, layout="basket", header=False)
+        return replace(settings, layout="basket", header=False, skip_rows=settings.skip_rows or 0)
     if len(cells) < 2 and cells.titles is None:
         return settings
     present = {c.name.casefold() for c in find_table(cells, titled, ReadingLog()).columns}
@@ -164,6 +166,9 @@ def _with_every_row(data: Transactions, count: int) -> Transactions:
         every[data.source_index] = values
         return every
 
+    def every_row(columns: tuple[TableColumn, ...]) -> tuple[TableColumn, ...]:
+        return tuple(replace(c, codes=spread(c.codes, c.levels - 1)) for c in columns)
+
     return Transactions(
         data.items,
         np.append(0, np.cumsum(spread(data.sizes, 0))),
@@ -171,5 +176,6 @@ def _with_every_row(data: Transactions, count: int) -> Transactions:
         data.layout,
         account=data.account,
         attributes=tuple(replace(one, codes=spread(one.codes, 0)) for one in data.attributes),
-        columns=tuple(replace(c, codes=spread(c.codes, c.levels - 1)) for c in data.columns),
+        columns=every_row(data.columns),
+        onehot_columns=every_row(data.onehot_columns),
     )

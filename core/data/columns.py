@@ -1,7 +1,7 @@
 """A table's columns as they were in the file, beside the items that were made of them."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -9,10 +9,10 @@ from itertools import pairwise
 import numpy as np
 
 from .answer_order import answer_order
-from .conditions import Condition, column_words, number_text
+from .conditions import YES_NO, Condition, column_words, number_text
 
-# A column of only these is read as text, though other rows of it may be read as numbers.
-_BITS = ("0", "1")
+# Flags and codes are read as text, though other rows of their column may be read as numbers.
+_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.0)?", re.ASCII)
 # Under these titles 0 and 1 are two kinds, and not no and yes.
 _CODED_TITLES = {"class", "code", "gender", "group", "label", "sex", "status", "type"}
 _NEGATIVE = re.compile(r"(?i)not?\b")
@@ -116,7 +116,7 @@ class TableColumn:
 
     @cached_property
     def _is_yes_no(self) -> bool:
-        is_bits = not len(self.numbers) and set(self.texts) <= {*_BITS, ""}
+        is_bits = not len(self.numbers) and set(self.texts) <= {*YES_NO, ""}
         return is_bits and _CODED_TITLES.isdisjoint(column_words(self.name).lower().split())
 
     @cached_property
@@ -158,7 +158,7 @@ class TableColumn:
             for mask in (chosen, ~chosen)
         )
         # "Is not" must be shorter, and makes no double negative unless that is far shorter.
-        is_awkward = self.is_scale or any(map(_NEGATIVE.match, others))
+        is_awkward = self.is_scale or self._is_yes_no or any(map(_NEGATIVE.match, others))
         is_shorter = len(others) + (2 if is_awkward else 0) < len(values) and not len(self.numbers)
         return Condition(
             self.name, values, others=others if is_shorter else (), yes_no=self._is_yes_no
@@ -166,21 +166,34 @@ class TableColumn:
 
     def levels_meeting(self, condition: Condition) -> np.ndarray:
         """Which levels meet a condition, which may come from other rows of the same table."""
-        numbers = self.numbers
         if condition.values is None:
-            spelled = [float(text) if text in _BITS else np.nan for text in self.texts]
-            return condition.met_by_numbers(np.append(numbers, spelled))
+            return condition.met_by_numbers(self._level_numbers)
         named = set(condition.others or condition.values)
-        bits = [float(text) for text in _BITS if text in named]
-        met = np.append(
-            np.isin(numbers, bits if condition.only is None else condition.only),
-            [text in named for text in self.texts],
-        )
+        # A text that the column lacks may be there as a number, or in another letter case.
+        lacking = {text.casefold() for text in named.difference(self.texts)}
+        numbers = _spelled_numbers(lacking)
+        met = np.isin(self._level_numbers, numbers if condition.only is None else condition.only)
+        met[len(self.numbers) :] |= [
+            text in named or text.casefold() in lacking for text in self.texts
+        ]
         return ~met if condition.others else met
+
+    @property
+    def has_numbers(self) -> bool:
+        """Whether any cell is a number, be it read as one or as text."""
+        return bool(np.isfinite(self._level_numbers).any())
+
+    @cached_property
+    def _level_numbers(self) -> np.ndarray:
+        return np.append(self.numbers, _spelled_numbers(self.texts))
 
     def rows_meeting(self, condition: Condition) -> np.ndarray:
         """A mask of the rows that meet a condition."""
         return self.levels_meeting(condition)[self.codes]
+
+
+def _spelled_numbers(texts: Iterable[str]) -> list[float]:
+    return [float(text) if _PLAIN_NUMBER.fullmatch(text) else np.nan for text in texts]
 
 
 def range_names(values: np.ndarray, cuts: Sequence[float]) -> list[str]:

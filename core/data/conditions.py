@@ -13,7 +13,7 @@ from ..ground.phrases import listed
 _YEARS = range(1_800, 2_100)
 _JOINED_WORDS = re.compile(r"(?<=[^\W_])_(?=[^\W_])")
 _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z][a-z])(?=[A-Z])")
-_YES_NO = {"0": "no", "1": "yes"}
+YES_NO = {"0": "no", "1": "yes", "0.0": "no", "1.0": "yes"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -69,7 +69,7 @@ class Condition:
             return f"is {readable_number(self.only)}"
         if self.values is not None:
             named = self.others or self.values
-            words = [_YES_NO.get(one, one) for one in named] if self.yes_no else named
+            words = [YES_NO.get(one, one) for one in named] if self.yes_no else named
             return f"is not {_either(words)}" if self.others else f"is {_either(words)}"
         low, high = self.at_least, self.below
         if low is None:

@@ -10,7 +10,6 @@ from ..data.columns import TableColumn
 from ..data.conditions import Condition, all_of
 from ..data.row_order import shuffled_rows
 from ..data.transactions import Transactions
-from ..data.wording import item_conditions
 from ..ground.errors import SettingError
 from ..ground.hooks import Plotted
 from ..ground.notices import Caution, NothingBeatsChance
@@ -20,7 +19,8 @@ from ..ground.signatures import takes
 from ..screening import ScreenSettings, screen
 from .bins import Bins, Conjunction, Grid
 from .driver_search import DriverSearch
-from .outcome import Outcome, OutcomeSettings, likely_outcome, outcome_of
+from .onehot import as_table
+from .outcome import Outcome, OutcomeSettings, has_outcome, likely_outcome, outcome_of
 from .rates import ColumnRates, Estimate, Rate, column_rates
 from .rows import first_met, need_table, rows_meeting
 
@@ -154,7 +154,7 @@ def drivers(data: Transactions, settings: DriverSettings) -> Drivers:
     Parameters
     ----------
     data : Transactions
-        A table, as `read` gives it. Without `outcome`, its likely outcome is taken.
+        A table or one-hot file, as `read` gives it. Without `outcome`, its likely outcome is taken.
 
     Returns
     -------
@@ -171,18 +171,20 @@ def drivers(data: Transactions, settings: DriverSettings) -> Drivers:
 
 
 def drivers_if_asked(data: Transactions, settings: DriverSettings, about: str) -> Drivers | None:
-    """A table's drivers: of the item that was asked about, or else of its outcome if it has one."""
-    item = about or settings.outcome
+    """A table's drivers: of the value that was asked about, or else of its outcome if any."""
     if settings.outcome and data.layout != "table":
-        need_table(data)
-    if not (data.columns and item) or (about and about not in item_conditions(data)):
+        need_table(as_table(data))
+    if not (item := about or settings.outcome) or not (data.columns or data.onehot_columns):
+        return None
+    is_basket_item = not data.columns and "=" not in about
+    if about and (is_basket_item or not has_outcome(data, about)):
         return None
     return drivers_among(data, replace(settings, outcome=item), np.ones(len(data), bool))
 
 
 def drivers_among(data: Transactions, settings: DriverSettings, among: np.ndarray) -> Drivers:
     """The drivers in the rows of a mask."""
-    need_table(data)
+    need_table(data := as_table(data))
     notices: list[str] = []
     if not (item := settings.outcome):
         if not (offer := likely_outcome(data)):

@@ -133,7 +133,7 @@ class Profiles(Clusters):
         return {"conditions": conditions, "traits": traits, "stability": profile.stability, **rate}
 
     def typical_rules(self, cluster: int) -> np.ndarray:
-        """The rows of a profile's rules: first the common ones that hold nowhere else."""
+        """The rows of a profile's rules: first the strong ones that hold nowhere else."""
         rows = np.flatnonzero(self.groups == cluster)
         return rows[np.argsort(-_typicality(self.rules, self.to_medoid)[rows], kind="stable")]
 
@@ -302,7 +302,7 @@ def _shares_of_items(rules: Rules, groups: Sequence[Profile]) -> np.ndarray:
 
 
 def _assigned(rules: Rules, shares: np.ndarray) -> dict[str, Any]:
-    """A rule belongs where most of it lies. The commonest of a profile's own rules is typical."""
+    """A rule belongs where most of it lies. The strongest of a profile's own rules is typical."""
     count = shares.shape[1]
     assignments = shares.argmax(axis=1) if count else np.zeros(len(rules), np.int64)
     fit = shares.max(axis=1, initial=0)
@@ -318,7 +318,8 @@ def _assigned(rules: Rules, shares: np.ndarray) -> dict[str, Any]:
 
 
 def _typicality(rules: Rules, fit: np.ndarray) -> np.ndarray:
-    return fit**2 * rules.n_ab
+    """The rows that a rule adds to those expected, where most of them lie in its profile."""
+    return fit**2 * (rules.n_ab - rules.n_a.astype(float) * rules.n_b / len(rules.data))
 
 
 def _notices(count: int, k: int | None) -> Iterator[str]:

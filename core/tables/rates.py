@@ -12,6 +12,7 @@ from ..statistics.likelihood import group_ratio, ratio_p_value, split_entropy, s
 from .bins import Bins
 
 _RANGES, _MOST_SHOWN = 8, 12
+_FEWEST_SHOWN, _RARE = 20, 0.05  # rows, or else a share of the commonest value's
 _LEAK = 0.75  # of the uncertainty about the outcome, which 2% of wrong cells would still remove
 
 
@@ -86,6 +87,8 @@ def _along(column: TableColumn, is_hit: np.ndarray, tests: int) -> ColumnRates:
     uncertainty = float(split_entropy(hits.sum(), rows.sum()))
     shown = np.flatnonzero(rows[: bins.named])
     steps, values = shown[shown < bins.ordered], shown[shown >= bins.ordered]
+    # The rate of a few rows would lead the chart and set its scale.
+    values = values[rows[values] >= min(_FEWEST_SHOWN, _RARE * rows.max())]
     values = values[np.argsort(-rows[values], kind="stable")[:_MOST_SHOWN]]
     shown = np.append(steps, values[np.argsort(-hits[values] / rows[values], kind="stable")])
     beats_chance = ratio_p_value(ratio, int(freedom)) <= ERROR_RATE / tests

@@ -9,6 +9,7 @@ from ..data.conditions import Condition
 from ..data.transactions import Transactions
 from ..ground.errors import InputError
 from ..ground.phrases import quoted
+from .onehot import as_table
 
 
 def need_table(data: Transactions) -> None:
@@ -20,10 +21,11 @@ def need_table(data: Transactions) -> None:
 
 
 def column_named(data: Transactions, name: str) -> TableColumn:
-    for column in data.columns:
+    columns = as_table(data).columns
+    for column in columns:
         if column.name.casefold() == name.casefold():
             return column
-    present = quoted((column.name for column in data.columns), 20)
+    present = quoted((column.name for column in columns), 20)
     raise InputError(f"The rows have no column “{name}” to go by. They have {present or 'none'}.")
 
 

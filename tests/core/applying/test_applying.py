@@ -195,3 +195,9 @@ def test_the_command_writes_what_python_gives(give, tmp_path, capsys):
         "suggestions": lambda: suggest_many(mine(first, min_support=0.02), new),
     }[give]()
     pd.testing.assert_frame_equal(written, expected.reset_index(drop=True), check_dtype=False)
+
+
+def test_a_blank_line_of_a_list_keeps_its_row():
+    rules = mine([["tea", "milk"], ["saw", "nail"]] * 5, min_support=0.1)
+    baskets = [["tea"], [], ["saw", "nail"], [], ["milk"], []]
+    assert rules.match(list(map(",".join, baskets))).tolist() == rules.match(baskets).tolist()
