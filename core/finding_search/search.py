@@ -6,7 +6,6 @@ from itertools import accumulate
 import numpy as np
 
 from ..data.itemsets import lengths
-from ..data.lookup import item_codes
 from ..data.rules import Rules
 from ..data.set_aside import SetAside
 from ..data.transactions import Transactions
@@ -17,6 +16,7 @@ from ..ground.signatures import takes
 from ..screening import ScreenSettings, screen
 from ..statistics.checks import Verdict, check_level
 from ..tables.drivers import Drivers, DriverSettings, drivers_if_asked
+from ..tables.outcome import subject_of
 from .candidates import candidates, leading_candidates
 from .finding import FindingList, noun_for, side_words, size_words
 from .products import Product, products
@@ -190,10 +190,10 @@ def findings(source: Transactions | Rules, settings: FindingSettings) -> Finding
     2160
     """
     given = transactions_of(source, "Testing against chance")
+    given, about = subject_of(given, settings.about) if settings.about else (given, None)
     data = screened(given, settings)
-    about = item_codes(data, (settings.about,))[0] if settings.about else None
     name = "" if about is None else data.items[about]
-    drivers = drivers_if_asked(given, settings, name)
+    drivers = drivers_if_asked(given, settings, settings.about)
     rules = (
         candidates(data, MAX_LENGTH, MAX_EXAMINED)
         if about is None
