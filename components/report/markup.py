@@ -35,7 +35,9 @@ def _attribute(name: str, value: Any) -> str:
     return f' {"class" if name == "className" else name.lower()}="{escape(str(value))}"'
 
 
-def plot(figure: Figure, description: str, caption: str, narrow: Figure | None = None) -> Any:
+def plot(
+    figure: Figure, description: str, caption: str, narrow: Figure | None = None
+) -> html.Figure:
     """report.js draws it, and on a phone draws `narrow` instead if there is one."""
     drawn: dict[str, Any] = {
         "data-figure": figure,

@@ -84,14 +84,14 @@ def contrast(
     items = np.flatnonzero(counts >= MIN_COUNT).astype(np.int32)
     is_in_size = np.full(len(data.items), not data.is_tabular)
     is_in_size[data.added] = False
-    told = np.setdiff1d(items, _opposites(data, counts, len(sample.rows))).astype(np.int32)
+    singles = np.setdiff1d(items, _opposites(data, counts, len(sample.rows))).astype(np.int32)
 
     tests: dict[str, Tests] = {}
-    tests["items"], settled = compare_items(sample, told, is_in_size)
+    tests["items"], settled = compare_items(sample, singles, is_in_size)
     if len(doubtful := np.flatnonzero(tests["items"].rests_on_regulars)):
         tests["regulars"] = _without_level(tests["items"], doubtful)
     if sample.sizes_are_apart:
-        tests["plain"] = _plain_shares(sample, told[~tests["items"].passes])
+        tests["plain"] = _plain_shares(sample, singles[~tests["items"].passes])
     elif with_rules:
         tests["rules"] = compare_rules(data, sample, items)
     if isinstance(source, Clusters) and (covered := covered_by(source, by, skipped)):

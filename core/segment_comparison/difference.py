@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 from ..data.transactions import Transactions
 from ..data.wording import item_words, items_words
@@ -157,11 +156,6 @@ class Segments(Shown):
         how = f"{times(ratio)} times as often" if math.isfinite(ratio) else "only"
         sizes = ", in baskets of equal size" if difference.at_equal_size else ""
         return f"{how} {self._where(self.names[not is_first])}{sizes}"
-
-    def record(self, difference: Difference) -> dict[str, Any]:
-        """A difference as plain values, with its sentence."""
-        sentence = f"{self.sentence(difference)} That is {self.verdict(difference)}."
-        return {**vars(difference), "sentence": sentence}
 
     def _where(self, name: str) -> str:
         words = item_words(self.data, name)

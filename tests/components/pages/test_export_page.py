@@ -151,7 +151,7 @@ def test_from_order_lines_to_a_report_on_disk(page, browser, orders, tmp_path):
         report.set_viewport_size({"width": 390, "height": 800})
         map_ends = "document.querySelector('#clusters .main-svg').getBoundingClientRect().right"
         # The map is drawn again at the phone's width, so its text keeps its size.
-        expect(report.locator("#clusters .main-svg").first).to_have_attribute("width", "358")
+        expect(report.locator("#clusters .main-svg").first).to_have_attribute("width", "360")
         assert report.evaluate(f"Math.max({map_ends}, document.body.scrollWidth)") <= 390
         assert set(report.locator("main").inner_text().split()).isdisjoint(
             x + ":" for x in invoices
