@@ -4,16 +4,17 @@ from collections.abc import Iterator
 
 from dash import html
 
-from ..core import Rules
+from ..core import Rules, Transactions
 from ..core.ground.notices import Caution, of_type, why_empty
 from ..core.pipeline import CLUSTER, LABEL, MINE, SELECT
 from ..core.summaries.rules import stages
 from .analysis import Analysis
-from .controls import control
+from .controls import control, file_control
 from .stored_settings import completed
-from .view import View
+from .view import DECLARED, View
 from .widgets import button_link, empty_state, notices
 
+_NAMES_CHECKED = 20
 # What each mode chooses for itself, and so what switching the mode forgets.
 _MODE_SETTINGS = ("sound", "merge_mirrors", "variety", *CLUSTER.settings.declared(), "labels")
 
@@ -21,7 +22,14 @@ _MODE_SETTINGS = ("sound", "merge_mirrors", "variety", *CLUSTER.settings.declare
 def scope_bar(analysis: Analysis) -> html.Div:
     view, rules = analysis.view, analysis.peek(SELECT)
     rules = analysis.peek(analysis.rules_step) if rules is None else rules
-    mode = control("rules", view["rules"], segmented=True, also=dict.fromkeys(_MODE_SETTINGS))
+    is_table = rules is not None and rules.data.layout == "table" and not rules.population
+    mode = control(
+        "rules",
+        view["rules"],
+        segmented=True,
+        also=dict.fromkeys(_MODE_SETTINGS),
+        choices={**(DECLARED["rules"].choices or {}), "themes": "Profiles"} if is_table else None,
+    )
     counts = stages(rules) if rules is not None else []
     funnel = [html.Li([html.B(count), f" {words}"]) for count, words in counts]
     parts = [mode, html.Ol(funnel, className="funnel"), *_links(analysis)]
@@ -39,6 +47,18 @@ def _links(analysis: Analysis) -> Iterator[html.A]:
         yield html.A("Choose rules", href=view.on("rules").link())
     if (plain := view.without(MINE, SELECT, CLUSTER, LABEL)).link() != view.without().link():
         yield html.A("Reset settings", href=plain.link())
+
+
+def names_offer(analysis: Analysis, data: Transactions) -> html.Div | None:
+    """Items that are bare ids tell a reader nothing."""
+    view, leading = analysis.view, data.commonest(_NAMES_CHECKED)
+    if analysis.store.read_only or view["item_names"] or not len(data):
+        return None
+    if not all(map(str.isdecimal, leading)):
+        return None
+    hint = "The items are ids. To read them by name, add a file with a column of ids and of names."
+    upload = file_control("item_names", view["dataset"], None, view.without().link())
+    return html.Div([html.Span(hint), upload], className="notices row")
 
 
 def no_rules(analysis: Analysis, rules: Rules) -> html.Div:

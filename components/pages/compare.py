@@ -59,8 +59,8 @@ def _results(analysis: Analysis) -> Any:
                 ),
                 panel(
                     "Means",
-                    "Over k = 5, 10, …, 50. Algorithms and similarities are averaged over the "
-                    "paper's four labelling methods.",
+                    "Over all numbers of clusters. Algorithms and similarities are averaged over "
+                    "the paper's four labelling methods.",
                     *(_means(comparison, factor) for factor in FACTORS),
                 ),
             ],

@@ -34,10 +34,9 @@ def draw(analysis: Analysis) -> Any:
         return None
     close = html.A("Close", href=view.link(**dict.fromkeys(PANEL)), className="button quiet close")
     evidence = or_status(analysis, _evidence)
-    sides = [html.Span("If"), _side(analysis, "when"), html.Span("then"), _side(analysis, "then")]
     return html.Section(
         [
-            html.Header([html.Div(sides, className="sides"), close]),
+            html.Header([_sides(analysis), close]),
             html.Div(evidence, className="stack"),
         ],
         id="opened-when",
@@ -47,13 +46,15 @@ def draw(analysis: Analysis) -> Any:
     )
 
 
-def _side(analysis: Analysis, name: str) -> html.Div:
-    """As the address spells it, until the data is there to put it in words."""
-    items = analysis.view[name]
+def _sides(analysis: Analysis) -> html.Div:
+    """As the address spells them, until the data is there to put them in words."""
+    left, right, link = analysis.view["when"], analysis.view["then"], "then"
     with suppress(AtlasError):
         if (rules := analysis.peek(analysis.rules_step)) is not None:
-            items = items_words(rules.data, items)
-    return chips(items)
+            link = "then seldom" if avoidance_title(named_rule(rules, left, right)) else link
+            left, right = items_words(rules.data, left), items_words(rules.data, right)
+    parts = [html.Span("If"), chips(left), html.Span(link), chips(right)]
+    return html.Div(parts, className="sides")
 
 
 def _evidence(analysis: Analysis) -> Any:

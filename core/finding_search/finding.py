@@ -24,14 +24,14 @@ if TYPE_CHECKING:
 
 
 _GROUPS = ("session", "visit", "user", "customer", "member", "household", "patient", "student")
-_AMBIGUOUS = re.compile(r"\s(and|with)\s|,\s", re.IGNORECASE)
+_AMBIGUOUS = re.compile(r"\s(and|with)\s|,\s|^\d+$", re.IGNORECASE)
 
 
 def noun_for(data: Transactions) -> str:
     """What one transaction is called: a row, a basket, or what the lines are grouped by."""
     if data.is_tabular:
         return "row"
-    keys = data.account.settings.get("key_columns") or ()
+    keys: Sequence[str] = data.account.settings.get("key_columns") or ()
     if data.layout != "long" or len(keys) != 1:
         return "basket"
     words = set(words_of(keys[0]))
@@ -52,11 +52,11 @@ def size_words(noun: str) -> str:
 
 def peer_words(noun: str) -> str:
     """The transactions that a rule's own are compared with."""
-    return "baskets of that size" if noun == "basket" else f"{noun}s with as many items"
+    return "baskets of that size" if noun == "basket" else f"equally active {noun}s"
 
 
 def names_words(names: Iterable[str]) -> str:
-    """A name that could be read as several, such as “fish and chips”, stands in quotes."""
+    """A name that could be read as several, or as a count, stands in quotes: “fish and chips”."""
     return listed([f"“{name}”" if _AMBIGUOUS.search(name) else name for name in names])
 
 

@@ -16,7 +16,7 @@ from ....core.tables.profiles import Profiles
 from ...analysis import Analysis
 from ...controls import control
 from ...figures import graph
-from ...scope import no_rules, scope_bar
+from ...scope import names_offer, no_rules, scope_bar
 from ...status import or_status
 from ...widgets import FIGURE_NAMES, button_link, empty_state, figures_row, heading, notices, panel
 from ..taxonomy import can_regroup, taxonomy_panel
@@ -126,6 +126,7 @@ def _results(analysis: Analysis) -> Any:
     ]
     return [
         notices(facts.summary.warnings, kind="warning"),
+        names_offer(analysis, clusters.rules.data),
         html.Div(columns, className="atlas with-map"),
         *below,
     ]

@@ -23,6 +23,8 @@ class Best(NamedTuple):
 def best_clusters(analysis: Analysis, clusters: Clusters) -> Best:
     view = analysis.view
     everyone = [*range(len(clusters)), *([-1] if clusters.unrelated.any() else [])]
+    if not len(clusters.rules):
+        return Best({}, everyone, html.Div())
     try:
         measures = view["best_by"] or _representatives(analysis)
     except Unfinished as unfinished:

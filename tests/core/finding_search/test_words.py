@@ -32,7 +32,7 @@ def test_transactions_are_called_after_their_key(key, noun, lines):
 def test_a_log_of_users_has_no_baskets():
     found = findings(grouped_by("user"))
     one = finding_sections(found, 1)["findings"].entries[0]
-    assert "as users with as many items would by chance" in one.finding.sentence
+    assert "as equally active users would by chance" in one.finding.sentence
     assert one.verdict == "Holds after allowing for the number of items per user."
     assert "basket" not in found.summary + one.lift_note
 
@@ -40,6 +40,7 @@ def test_a_log_of_users_has_no_baskets():
 def test_a_name_that_reads_as_several_is_quoted():
     assert names_words(["Chips and Salsa", "Sandwich"]) == "“Chips and Salsa” and Sandwich"
     assert names_words(["Tea, green"]) == "“Tea, green”"
+    assert names_words(["288", "7 Up"]) == "“288” and 7 Up"
 
 
 def test_the_leading_items_are_those_of_the_first_findings():
