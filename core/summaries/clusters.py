@@ -12,11 +12,14 @@ from ..clustering.worth import RANKINGS, Worth, worth
 from ..data.rules import Rule
 from ..ground.errors import SettingError
 from ..ground.memo import remembered
-from ..ground.notices import Caution, of_type
+from ..ground.notices import Caution, NothingBeatsChance, of_type
 from ..taxonomy.topics import titles, topics
+from ..theme_search.themes import ItemThemes
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_WEAK_PAIRS = "No single rule beats chance. These themes rest on many weak pairs taken together."
 
 
 @dataclass(frozen=True)
@@ -120,7 +123,7 @@ def _summarised(clusters: Clusters, labels: Labels, values: Worth | None) -> Clu
             details=clusters.details(one),
         )
 
-    doubts = (*of_type(rules.notices, Caution), *clusters.notices, *labels.notices)
+    doubts = (*_rule_cautions(clusters), *clusters.notices, *labels.notices)
     allowed = {"transactions": rules.has_transactions, "value": values, "rules": True}
     return ClusteringSummary(
         noun=clusters.noun,
@@ -130,6 +133,14 @@ def _summarised(clusters: Clusters, labels: Labels, values: Worth | None) -> Clu
         worth=values,
         rankings=tuple(key for key in RANKINGS if allowed[key]),
     )
+
+
+def _rule_cautions(clusters: Clusters) -> list[str]:
+    """Themes are tested as wholes, so they can hold where none of their rules does."""
+    cautions = of_type(clusters.rules.notices, Caution)
+    if not (isinstance(clusters, ItemThemes) and len(clusters)):
+        return cautions
+    return [_WEAK_PAIRS if isinstance(one, NothingBeatsChance) else one for one in cautions]
 
 
 def overview(clusters: Clusters, labels: Labels, rank_by: str = "transactions") -> "pd.DataFrame":

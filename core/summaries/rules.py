@@ -16,8 +16,12 @@ _STAGES = {
 
 
 def stages(rules: Rules) -> list[tuple[str, str]]:
-    """Each stage's count and what it counts, such as ("1,204", "beat chance")."""
-    return [(f"{stage.count:,}", _STAGES.get(stage.name, stage.name)) for stage in rules.funnel]
+    """Each stage's count and its words, such as ("1,204", "beat chance"). A zero comes once."""
+    return [
+        (f"{stage.count:,}", _STAGES.get(stage.name, stage.name))
+        for before, stage in zip((None, *rules.funnel), rules.funnel, strict=False)
+        if stage.count or before is None or before.count
+    ]
 
 
 def funnel_text(rules: Rules) -> str:

@@ -75,9 +75,9 @@ def test_from_the_graph_to_the_best_rules(page, request, source):
     panel = page.get_by_role("dialog")
     panel.get_by_role("link", name="Measures", exact=True).click()
     expect(panel).to_contain_text("Rank of 121,565")
-    expect(family.locator("a.open")).to_contain_text(
-        panel.locator(".chips span").first.inner_text()
-    )
+    column, _, value = panel.locator(".chips span").first.inner_text().rpartition(" is ")
+    spelled = re.compile(f"{column.replace(' ', '.')}={value}")
+    expect(family.locator("a.open")).to_contain_text(spelled)
     press(page, "Escape")
     expect(panel).to_have_count(0)
 
