@@ -26,8 +26,8 @@ def precision_by_repetition(comparison: Comparison, link: Callable[[Trial], str]
                 customdata=[link(trial) for trial in trials],
             )
         )
-    across = axis("No repeats (RF): items in one label only", tickformat="~%")
-    up = axis("Label fit (P): rules with an item of their label", tickformat="~%")
+    across = axis("No repeats (RF): items in one label only", tickformat="~%", maxallowed=1.03)
+    up = axis("Label fit (P): rules with an item of their label", tickformat="~%", maxallowed=1.03)
     return sketch(traces, 500, showlegend=True, xaxis=across, yaxis=up)
 
 
