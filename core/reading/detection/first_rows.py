@@ -66,7 +66,8 @@ class FirstRows:
             return True
         pairs = zip(cells, zip_longest(*body, fillvalue=""), strict=False)
         worded = [pair for pair in pairs if pair[0].lower() not in NO_VALUE]
-        if any(cell in column or cell.lower() in YES | NO for cell, column in worded):
+        like_data = sum(cell in column or cell.lower() in YES | NO for cell, column in worded)
+        if like_data > len(worded) // 10:
             return False
         is_full = len(body) >= _FEW_ROWS and self.filled[row] == self.filled[row - 1] > 2
         if is_full and self.novelty[row] == 1 and self.novelty[-len(body) :].max() <= 0.8:

@@ -4,6 +4,7 @@ The user's settings only narrow what is proposed, so they always win.
 """
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -32,6 +33,7 @@ _MOST_LINE_COLUMNS = 100
 _FEW_COLUMNS = 4  # where any column is worth a try as the key
 _MOST_COUNTED_ROWS = 5_000
 _MOST_OFFERS = 4
+_THOUSANDS = re.compile(r"\d{1,3}(?:\D\d{3})+")  # as a spreadsheet shows order 10,001
 _NO_READING = {
     "long": "The long layout needs a column that identifies the transaction and another that "
     "holds the item. Check the separator, or set key_columns and item_columns.",
@@ -183,7 +185,8 @@ class _Proposer:
             yield Plan("basket", [column], self.keys, scores)
         if self.layout or len(described) < 2:
             named = [column for column in self.free if column.names_items]
-            rest = named or described or self.free[-1:]
+            words = [column for column in described if column.kind is not Kind.NUMBER]
+            rest = named or words or described or self.free[-1:]
             rest = rest if table.has_header else after_leading(table, self.free)
             yield Plan("basket", self.items or rest, self.keys, {"nothing else fits": -3})
 
@@ -245,7 +248,7 @@ def _promise_as_key(column: Column) -> float:
         return 0
     top = column.codes[:1000]
     has_runs = np.count_nonzero(top[1:] == top[:-1]) > 0.5 * (len(top) - top.max())
-    is_formatted = has_runs and column.place == 0 and column.kind is Kind.NUMBER  # as in 10,001
+    is_formatted = has_runs and all(map(_THOUSANDS.fullmatch, column.sample[-3:]))
     if not (rank or column.could_be_items or column.is_time or is_formatted):
         return 0
     signs = (

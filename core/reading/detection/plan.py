@@ -97,6 +97,6 @@ class Plan:
         if mine == theirs:
             slack = 0.02 * self.size if len(self.keys) > len(other.keys) else 0
             return abs(self.size - other.size) <= slack
-        one, two = self.lines, other.lines
-        is_mutual = one and two and one.item in two.details and two.item in one.details
-        return bool(is_mutual) and self.size == other.size
+        is_alike = self.lines and self.size == other.size
+        fewest = min(column.distinct for column in self.items + other.items)
+        return bool(is_alike) and Key(self.items + other.items).count <= 1.2 * fewest

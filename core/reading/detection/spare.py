@@ -99,7 +99,7 @@ class Spare:
         values = self.column.numbers_at(rows)
         if quantity and self.is_per == "unit":
             values = values * quantity.numbers_at(rows)
-        return float(values[values > 0].sum() / len(values))
+        return float(values[np.isfinite(values) & (values > 0)].sum() / len(values))
 
     @property
     def lacks_rivals_cents(self) -> bool:

@@ -487,3 +487,15 @@ def test_a_flag_that_mixes_1_and_yes_is_one_feature_of_objects(tmp_path):
         return mine_objects(file).features
 
     assert found(("1", "yes")) == found(("1", "1"))
+
+
+@pytest.mark.parametrize("mark", [".", "\xa0"])
+def test_order_numbers_with_marks_between_thousands_are_still_the_key(load, mark):
+    baskets = orders(random.Random(0), 90)
+    rows = [(500 + n // 2 % 9, f"70{mark}{n:03}", day(n), name) for n, _, name in lines(baskets)]
+    assert baskets_of(load(text("asiakas,kuitti,pvm,tuote", rows))) == canonical(baskets)
+
+
+def test_an_infinite_amount_is_one_bad_cell(load):
+    content, _ = sales("qty,total", lambda rng, count, price: (count, count * price))
+    assert load(f"{content}\n99,urn,1,inf").amounts.name == "total"

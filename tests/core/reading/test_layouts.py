@@ -302,3 +302,8 @@ def test_pairs_of_names_from_one_stock_are_no_order_lines(load):
     towns = [a + b + "ton" for a in "bcdfgh" for b in "aeiou"]
     rows = [f"{town},{other}" for town in towns for other in rng.sample(towns, rng.randint(2, 6))]
     assert load("\n".join(["from,to", *rows])).layout != "long"
+
+
+def test_measurements_are_no_items_of_a_table_that_is_read_as_baskets(load):
+    data = load("\n".join(["sex,height", *people(30, ["sex", "height"])]), layout="basket")
+    assert data.items == ("f", "m")
