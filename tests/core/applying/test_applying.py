@@ -23,7 +23,8 @@ from ruleatlas.core import (
     themes,
 )
 from ruleatlas.core.applying import matching
-from ruleatlas.core.applying.new_data import UnlikeDataWarning
+from ruleatlas.core.applying.new_data import NewData, UnlikeDataWarning
+from tests.tables import customers
 
 GROUPS = [["tea", "milk", "jam", "bun"], ["saw", "nail", "glue", "tape"], ["gin", "ice", "lime"]]
 ITEMS = [item for group in GROUPS for item in group]
@@ -201,3 +202,23 @@ def test_a_blank_line_of_a_list_keeps_its_row():
     rules = mine([["tea", "milk"], ["saw", "nail"]] * 5, min_support=0.1)
     baskets = [["tea"], [], ["saw", "nail"], [], ["milk"], []]
     assert rules.match(list(map(",".join, baskets))).tolist() == rules.match(baskets).tolist()
+
+
+def test_a_row_gets_its_driver_s_held_out_rate():
+    frame = customers(0, 600)
+    assigned = assign(found := drivers(frame, "churn=Yes"), frame)
+    rates = assigned.groupby("driver")["rate"].first().tolist()
+    assert rates == [found.rest.share, *(one.held_out.share for one in found)]
+    assert any(one.held_out.share < one.counted.share for one in found)
+
+
+def test_a_basket_of_two_clusters_alike_gets_the_first():
+    found = cluster(mine([["tea", "milk"], ["saw", "nail"]] * 5, 0.1), algorithm="pam", k=2)
+    assert assign(found, [["tea", "milk", "saw", "nail"]]).theme.tolist() == [1]
+
+
+def test_the_table_of_matches_names_the_rules_of_every_part(rules, monkeypatch):
+    monkeypatch.setattr(matching, "_CELLS_PER_PART", 1_000)
+    table = matching.match_table(rules, NewData.of(rules.data, new := baskets(1, 100))).to_frame()
+    applying = [rule for basket in new for rule in rules if set(rule.antecedent) <= set(basket)]
+    assert table.confidence.tolist() == pytest.approx([one.n_ab / one.n_a for one in applying])

@@ -110,3 +110,18 @@ def test_the_rules_of_a_wide_table_s_themes_come_from_its_most_related_columns()
     assert len(used) == 40
     assert used > {"role", "site", "shift", "pay"}
     assert not len(screen(data).aside)
+
+
+@pytest.mark.parametrize(("rare", "reasons"), [(19, []), (20, [SAME])])
+def test_twenty_rows_must_differ_before_columns_count_as_the_same(rare, reasons):
+    kind = np.arange(100) < rare
+    frame = pd.DataFrame({"a": np.where(kind, "p", "q"), "b": np.where(kind, "r", "s")})
+    found = screen(as_table(frame)).screening
+    assert [one.reason for one in found if one.reason != SHARED_VALUE] == reasons
+
+
+@pytest.mark.parametrize("alike", [899, 900])
+def test_a_column_is_idle_from_nine_rows_in_ten(alike):
+    frame = staff(0, 1_000).assign(idle=np.where(np.arange(1_000) < alike, "same", "other"))
+    data = screen(as_table(frame))
+    assert ("idle=same" in data.names(data.aside)) == (alike == 900)

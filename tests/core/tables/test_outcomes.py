@@ -128,3 +128,11 @@ def test_a_value_of_few_rows_is_not_charted():
     frame.loc[frame.index[frame["churn"] == "Yes"][:3], "tier"] = None
     tier = next(one for one in drivers(as_table(frame)).columns if one.column == "tier")
     assert sorted(name for name, _ in tier.named_rates) == ["basic", "gold", "plus"]
+
+
+def test_rows_of_unknown_outcome_are_in_no_count():
+    frame = customers(0)
+    frame.loc[::3, "churn"] = None
+    found, known = drivers(as_table(frame), "churn=Yes"), frame.dropna()
+    assert_recounted(known, [one.to_dict() for one in found], known["churn"] == "Yes")
+    assert sum(one.counted.rows for one in found) + found.rest.rows == len(known)

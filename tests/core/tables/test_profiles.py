@@ -132,3 +132,14 @@ def test_rows_are_not_lost_to_a_cut_of_a_half_empty_column():
 def test_a_column_that_restates_the_outcome_describes_no_profile():
     frame = customers(0).assign(account=lambda f: f["churn"].map({"Yes": "closed", "No": "open"}))
     assert "account" not in str(profiles_of(frame, outcome="churn=Yes").profiles)
+
+
+def test_a_rule_belongs_to_the_profile_that_holds_most_of_its_rows():
+    rules = mine(screen(data := as_table(staff(0))), 0.05, 0.1, 2)
+    found, rows = profiles(rules), [set(data.transaction(row)) for row in range(len(data))]
+    for at, rule in enumerate(rules):
+        holds = np.array([row >= {*rule.antecedent, *rule.consequent} for row in rows])
+        shares = [found.covered(one)[holds].mean() for one in range(len(found))]
+        assert found.unrelated[at] == (max(shares) <= 0.5)
+        assert found.unrelated[at] or found.groups[at] == np.argmax(shares)
+    assert 0 < found.unrelated.sum() < len(rules)
