@@ -5,7 +5,7 @@ from typing import Any
 from dash import html
 
 from ....core import Rules
-from ....core.pipeline import LABEL, SELECT
+from ....core.pipeline import CLUSTER, LABEL, SELECT
 from ....core.pipeline.topics import WORTH
 from ...analysis import Analysis
 from ...scope import no_rules, scope_bar
@@ -28,10 +28,13 @@ def _panels(analysis: Analysis) -> list[Any]:
     rules: Rules = analysis.fetch(SELECT)
     unready = or_status(analysis, _fetch_clusters)
     is_ready = unready is None
-    tables = [bundles_panel(analysis) if is_ready else None, rules_panel(analysis, is_ready)]
+    tables = [
+        bundles_panel(analysis) if is_ready and len(analysis.fetch(CLUSTER)) else None,
+        rules_panel(analysis, is_ready) if len(rules) else no_rules(analysis, rules),
+    ]
     return [
         report_panel(analysis) if is_ready else unready,
-        html.Div(tables, className="halves") if len(rules) else no_rules(analysis, rules),
+        html.Div(tables, className="halves"),
         None if analysis.store.read_only else or_status(analysis, recipes_panel),
         html.P("For a picture of any figure, point at it and choose PNG or SVG.", className="note"),
     ]

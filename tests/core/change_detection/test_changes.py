@@ -124,6 +124,16 @@ def test_a_launch_does_not_change_the_rules_of_other_items():
     assert found.stronger + found.weaker == ()
 
 
+@pytest.mark.parametrize(("start", "stronger"), [(0, [names([30, ITEMS])]), (1500, [])])
+def test_the_rules_of_an_item_that_missed_half_the_earlier_orders_are_not_listed(start, stronger):
+    rng = np.random.default_rng(0)
+    old, new = orders(rng), orders(rng)
+    earlier = (np.arange(3000) >= start) & (rng.random(3000) < 300 / (3000 - start))
+    later = rng.random(3000) < np.where(new[:, 30], 0.8, 0.065)
+    found = compared(with_item(old, earlier), with_item(new, later))
+    assert (pairs(found.stronger), found.items) == (stronger, ())
+
+
 def test_a_rule_is_rechecked_on_the_new_orders_alone():
     rng, (old, new) = np.random.default_rng(0), exports(0)
     for pair, shares in (([32, 33], (0.01, 0.04)), ([34, 35], (0.08, 0.008))):

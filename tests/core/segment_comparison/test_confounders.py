@@ -1,5 +1,7 @@
 """Segments on generated stores, in which basket size or a few customers could mislead."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
@@ -197,7 +199,18 @@ def test_a_gap_that_rests_on_a_few_customers_is_shown_apart():
 
 def test_a_pair_that_only_huge_orders_tie_is_no_stronger_rule():
     rng = np.random.default_rng(0)
-    north, south = (np.pad(orders(rng), ((0, 0), (0, 60))) for _ in range(2))
-    huge = rng.random((2, 150, ITEMS + 60)) < 0.6
-    huge[0, :, -1] = huge[0, :, -2]
+    north, south = (np.pad(orders(rng, 9000), ((0, 0), (0, 60))) for _ in range(2))
+    huge = rng.random((2, 500, ITEMS + 60)) < 0.6
+    huge[0, :400, -1] = huge[0, :400, -2]
     assert compared(np.vstack([north, huge[0]]), np.vstack([south, huge[1]])).rules == ()
+
+
+@pytest.mark.parametrize(("code", "differs"), [(0, True), (1, False)])
+def test_scattered_orders_are_one_witness_only_if_their_customer_is_known(code, differs):
+    north, south = alike(np.random.default_rng(0))
+    north[::10, 20] = True
+    data = stores(north, south, np.arange(6000))
+    codes = data.customers.codes + 1
+    codes[:3000:10] = code
+    found = segments(replace(data, customers=replace(data.customers, codes=codes)), by="store")
+    assert (frozenset([name(20)]) in named(found)) is differs

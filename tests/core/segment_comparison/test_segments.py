@@ -8,6 +8,8 @@ from scipy.stats import fisher_exact, nchypergeom_fisher
 
 from ruleatlas.cli import main
 from ruleatlas.core import InputError, SettingError, read, segments, themes
+from ruleatlas.core.segment_comparison.cluster_shares import compare_clusters
+from ruleatlas.core.segment_comparison.shares import Sample
 from ruleatlas.core.segment_comparison.splits import splits
 from ruleatlas.core.statistics import contrast
 from tests.core.finding_search import naive
@@ -142,6 +144,21 @@ def test_a_table_is_split_by_a_column_which_is_not_compared():
     assert found.sizes == (sum(sex == "f"), sum(sex == "m"))
     assert [one.consequent for one in found.items] == [("job=field",)]  # and so not "job=desk"
     assert found.clusters == ()
+
+
+def test_both_values_are_compared_where_a_column_also_has_empty_cells():
+    job = ["desk"] * 200 + ["field"] * 100 + [None] * 200 + ["field"] * 100
+    table = pd.DataFrame({"sex": ["f"] * 300 + ["m"] * 300, "job": job[:-50] + ["desk"] * 50})
+    found = segments(read(table, layout="table"), by="sex", segment="f")
+    assert {one.consequent for one in found.items} == {("job=desk",), ("job=field",)}
+
+
+def test_a_cluster_keeps_its_number_where_others_are_not_compared():
+    clusters = themes(data := as_data(shop(0))).clusters
+    is_odd = np.arange(len(data)) % 2 == 1
+    sample = Sample.of(data, np.array([~is_odd, is_odd]), False)
+    tests = compare_clusters(clusters, {2: clusters.covered(2)}, sample, np.array([], int))
+    assert (tests.right.tolist(), tests.hits.sum()) == ([2], clusters.covered(2).sum())
 
 
 @pytest.mark.parametrize("seed", range(10))
