@@ -55,6 +55,7 @@ def test_files_carry_the_analysts_names_and_notes(store, client, draw, analyse, 
         assert words in report.text
 
 
+@pytest.mark.usefixtures("patient")
 def test_a_guest_gets_the_files_but_no_recipe(store, client, draw):
     view = "dataset=penguins&min_support=0.2"
     draw(f"export?{view}")
