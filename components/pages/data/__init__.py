@@ -6,6 +6,7 @@ from dash import html
 
 from ....core import Transactions
 from ....core.figures.data import basket_sizes, item_frequencies
+from ....core.finding_search.finding import noun_for
 from ....core.pipeline import READ, REGROUP
 from ....core.pipeline.imported import READ_RULES
 from ....service.storage.datasets import MAX_UPLOAD_BYTES, SAMPLES, Dataset
@@ -65,7 +66,7 @@ def _rules_file(analysis: Analysis) -> list[Any]:
 def _key_figures(analysis: Analysis) -> html.Dl:
     data = analysis.fetch(REGROUP)
     spread = f"on average; at most {data.sizes.max():,}"
-    noun = "row" if data.is_tabular else "basket"
+    noun = noun_for(data)
     return figures_row(
         (f"{noun.capitalize()}s", f"{len(data):,}", "that rules are counted in"),
         ("Items", f"{len(data.items):,}", "distinct products or values"),

@@ -78,12 +78,10 @@ def _doubt(best: Plan, others: list[Plan], is_named: bool) -> tuple[str, Plan] |
     if lines and lines.could_be_swapped:
         return "Either column could hold the items.", Plan("long", best.keys, best.items)
     for other in others:
-        margin = signals.CLOSE
-        if other.layout == "table" and lines and lines.could_be_records:
-            margin = math.inf
-        elif best.layout == "table" and other.lines and other.lines.could_be_orders:
-            margin = signals.PLAUSIBLE
-        if best.score - other.score < margin and not other.restates(best):
+        is_open = (other.layout == "table" and lines and lines.could_be_records) or (
+            best.layout == "table" and other.lines and other.lines.could_be_orders
+        )
+        if is_open or (best.score - other.score < signals.CLOSE and not other.restates(best)):
             return signals.cause_of_doubt(best.scores, other.scores), other
     return None
 
@@ -146,7 +144,8 @@ class _Proposer:
             if len(lines.pairs) or (is_meant and len(lines.rows))
         ]
         best = max((sum(scores.values()) for _, scores in scored), default=0)
-        may_be_weak = is_meant or self.keys or len(columns) <= 2 * _FEW_COLUMNS
+        is_small = len(columns) <= 2 * _FEW_COLUMNS or len(self.table) < 100
+        may_be_weak = is_meant or self.keys or is_small
         least = max(best - signals.PLAUSIBLE, -np.inf if may_be_weak else signals.WEAK_KEY)
         for lines, scores in scored:
             if sum(scores.values()) < least:

@@ -263,9 +263,15 @@ class OrderLines:
 
     @property
     def could_be_orders(self) -> bool:
-        """Whether ids and names are all that the rows say, however seldom an id repeats."""
-        is_plain = not self.unexplained and len(self.lines.pairs) > 2
-        return is_plain and self.lines.first.looks_like_ids and self.item.kind is Kind.TEXT
+        """Whether a few ids repeat beside names, and no other column rules out a shop."""
+        lines, names = self.lines, [c.distinct for c in self.beside if c.kind is Kind.TEXT]
+        if not (2 < len(lines.pairs) < len(lines.rows) / 3 and lines.first.looks_like_ids):
+            return False
+        # Where few items come again, their prices and codes cannot be told from other numbers.
+        is_tiny_shop = self.novelty > 0.5 and len(self.item.codes) < 100 and lines.steady
+        is_plain = not self.unexplained or (is_tiny_shop and any(c.has_cents for c in self.beside))
+        is_finest = self.item.kind is Kind.TEXT and self.item.distinct >= max(names, default=0)
+        return bool(is_plain and is_finest)
 
     @property
     def gaps(self) -> float:

@@ -73,8 +73,8 @@ def outcome(load, seed):
 
 
 def test_the_reading_is_right_or_a_question_has_the_right_answer(load):
-    # In the last three, a few pairs are scattered among single lines.
-    outcomes = {seed: outcome(load, seed) for seed in [*range(80), 925, 1302, 1365]}
+    # In the last five, a few pairs are scattered among single lines.
+    outcomes = {seed: outcome(load, seed) for seed in [*range(80), 925, 1302, 1365, 3343, 3544]}
     doubtful = {seed: found for seed, found in outcomes.items() if found != "right"}
     assert set(doubtful.values()) <= {"asked"}, doubtful
-    assert len(doubtful) <= 3
+    assert len(doubtful) <= 5
