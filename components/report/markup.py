@@ -2,7 +2,7 @@
 
 import re
 from html import escape
-from typing import Any
+from typing import Any, TypeAlias
 
 import plotly.graph_objects as go
 from dash import html
@@ -12,7 +12,7 @@ from plotly.io.json import to_json_plotly
 FIGURE_WIDTH = 680  # pixels, as in report.css; it fits A4 and Letter
 PHONE_WIDTH = 350
 
-Figure = go.Figure | dict[str, Any]
+Figure: TypeAlias = go.Figure | dict[str, Any]
 
 
 def markup(node: Any) -> str:

@@ -8,6 +8,8 @@ from ..compiled.kernels import kernel
 
 _TINY = 1e-9
 
+_Entries = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+
 
 def group_sums(matrix: Any, columns: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
     """The sums of some columns: a row for each, and a column per group of the matrix's rows."""
@@ -49,7 +51,7 @@ def design_effects(
     return np.maximum(by_unit / np.maximum(by_trial, _TINY), 1)
 
 
-def _entries(matrix: Any, columns: np.ndarray) -> tuple[np.ndarray, ...]:
+def _entries(matrix: Any, columns: np.ndarray) -> _Entries:
     """A CSR matrix's arrays, and each column's test. All other columns share a spare last test."""
     test_of = np.full(matrix.shape[1], len(columns))
     test_of[columns] = np.arange(len(columns))

@@ -47,7 +47,7 @@ class Sample:
 
     @classmethod
     def of(cls, data: Transactions, masks: np.ndarray, by_customer: bool) -> "Sample":
-        rows, customers = by_customers(data, masks.any(axis=0))
+        rows, customers = by_customers(data, masks[0] | masks[1])
         sizes = np.ones(len(rows), int) if data.is_tabular else data.own_sizes[rows]
         lines = line_matrix(data)[rows]
         return cls(rows, lines, masks[1, rows], sizes, customers if by_customer else None)

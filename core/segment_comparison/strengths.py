@@ -56,7 +56,8 @@ def compare_rules(data: Transactions, sample: Sample, items: np.ndarray) -> Test
             table = everyone, n_a, n_b, n_ab
             p_value[own] = strength_test(*table, effect)
             if usual < count:
-                again = strength_test(*(counts[..., :usual] for counts in table), effect)
+                n, n_a, n_b, n_ab = (counts[..., :usual] for counts in table)
+                again = strength_test(n, n_a, n_b, n_ab, effect)
                 p_value[own] = np.maximum(p_value[own], again)
 
         parts = spans(len(rows), _CELLS_PER_TASK // (2 * count))
@@ -65,7 +66,8 @@ def compare_rules(data: Transactions, sample: Sample, items: np.ndarray) -> Test
             by_baskets = p_value.copy()
             test(passing, _effects(sample, pairs[passing]))
             p_value = np.maximum(p_value, by_baskets)
-    return Tests(*pairs.T, hits, totals, ratio, p_value, level, np.zeros(len(pairs), bool))
+    unmarked = np.zeros(len(pairs), bool)
+    return Tests(items[left], items[right], hits, totals, ratio, p_value, level, unmarked)
 
 
 def pair_keys(left: np.ndarray, right: np.ndarray) -> np.ndarray:

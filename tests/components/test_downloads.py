@@ -64,12 +64,7 @@ def test_a_guest_gets_the_files_but_no_recipe(store, client, draw):
     assert "Download the report" in page
     assert "Copy as" not in page
     for name in ("report.html", "bundles.csv", "rules.pmml"):
-        # A saved analysis has every setting spelled out, which shows in the report's last lines.
-        guests, owners = (
-            client.get(x).text.partition("To repeat it")[0]
-            for x in (base + name, f"/{name}?{view}")
-        )
-        assert guests == owners
+        assert client.get(base + name).text == client.get(f"/{name}?{view}").text
         assert "Gentoo" in client.get(base + name).text
 
 
