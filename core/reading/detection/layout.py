@@ -27,6 +27,7 @@ from .signals import weigh
 from .slots import Slots, after_leading, is_ragged, slot_groups
 from .table import Column, Table, encode
 
+_MANY_OTHERS, _IDLE = 10, 0.9  # columns beside flags; the share of rows with one value
 _FEWEST_FLAGS = 6  # that make a one-hot layout among as many other columns
 _MOST_TRIED = 4  # columns as the key, and as the item for each key
 _MOST_LINE_COLUMNS = 100
@@ -196,6 +197,8 @@ class _Proposer:
         flags = {column for column in columns if column.is_flag}
         may_count = self.layout or self.table.has_header
         marked = flags | {column for column in columns if may_count and column.is_amount}
+        if not self.layout and _pad_a_table(marked, len(columns) - len(marked)):
+            return
         share = len(marked) / max(len(columns), 1)
         rare = (column for column in flags if column.is_mostly_no)
         least = max(_FEWEST_FLAGS, len(columns) / 2)
@@ -270,6 +273,15 @@ def _crossing(items: list[Column], plan: Plan) -> float:
     is_coded = plan.layout != "table" or all(2 * column.distinct <= rows for column in items)
     fits = is_coded and rows <= min(possible, _MOST_COUNTED_ROWS)
     return rows / possible if fits and not len(Pairs(Key(items).owners)) else 0
+
+
+def _pad_a_table(flags: set[Column], others: int) -> bool:
+    """Whether flags are only idle columns of a table: most of what varies is in the others."""
+    if others < 2:
+        return False
+    commonest = np.array([column.counts.max() / len(column.codes) for column in flags])
+    is_idle = commonest >= (_IDLE if others >= _MANY_OTHERS else 1)
+    return bool(is_idle.any() and np.count_nonzero(~is_idle) <= others)
 
 
 def _counts_of_items(columns: list[Column], marked: set[Column]) -> set[Column]:

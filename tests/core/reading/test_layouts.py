@@ -2,6 +2,8 @@
 
 import random
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from ruleatlas.core import InputError, read
@@ -307,3 +309,11 @@ def test_pairs_of_names_from_one_stock_are_no_order_lines(load):
 def test_measurements_are_no_items_of_a_table_that_is_read_as_baskets(load):
     data = load("\n".join(["sex,height", *people(30, ["sex", "height"])]), layout="basket")
     assert data.items == ("f", "m")
+
+
+@pytest.mark.parametrize(("described", "rate"), [(4, 0), (12, 0), (12, 0.02)])
+def test_idle_flags_do_not_make_a_table_one_hot(described, rate):
+    rng = np.random.default_rng(0)
+    columns = {f"c{i}": rng.choice([f"{i}a", f"{i}b", f"{i}c"], 400) for i in range(described)}
+    columns |= {f"k{i}": (rng.random(400) < rate).astype(int) for i in range(70)}
+    assert read(pd.DataFrame(columns)).layout == "table"
