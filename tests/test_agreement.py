@@ -95,9 +95,9 @@ def test_every_front_end_tells_the_same_clusters(case, store, analyse, capsys, t
     }
     assert exported == expected
 
-    write_report(file, tmp_path / "report.html", themes=as_themes, with_details=True, **settings)
+    write_report(file, tmp_path / "report.html", themes=as_themes, **settings)
     written = cards_in((tmp_path / "report.html").read_text("utf-8"))
-    assert cards_in(client.get(f"/report.html?{query}&with_details=true").text) == written
+    assert cards_in(client.get(f"/report.html?{query}").text) == written
     assert page.keys() == expected.keys()
     assert len(written) >= min(len(expected), 12)
     for cards in (page, written):

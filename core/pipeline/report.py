@@ -22,13 +22,13 @@ class ReportLooks(Settings):
     )
     with_details: bool = setting(
         bool,
-        False,
+        True,
         "Include the details",
         "A card for each theme or profile, and the findings with their evidence.",
     )
     with_appendix: bool = setting(
         bool,
-        False,
+        True,
         "Include the appendix",
         "For another analyst: how the report was made, the best rules and the measures.",
     )

@@ -48,7 +48,7 @@ class RegroupSettings(Settings):
         bool,
         False,
         "Leave out the other items",
-        "Keep only the merged items, to see how whole families go together.",
+        "Keep only the merged items, to see how whole products go together.",
     )
     level: str | None = setting(
         str, None, "Mine", "Replace each item by its category at this level of the taxonomy."

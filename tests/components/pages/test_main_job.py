@@ -67,7 +67,10 @@ def test_a_sample_is_one_click_from_themes(page, sample):
     expect_title(page, re.compile(r"\d+ (themes|profiles)"))
     expect(page.locator(".warning")).to_be_hidden()
     open_page(page, "Data")
-    expect(page.locator("#figure-items .point")).to_have_count(15)
+    if sample == "Grocery baskets":
+        expect(page.locator("#figure-items .point")).to_have_count(15)
+    else:  # a table shows its columns, not its commonest items
+        expect(page.locator("#page")).to_contain_text(re.compile(r"[\d,]+ rows"))
 
 
 def test_the_filtered_rules_are_what_gets_clustered(page, shop_file):
