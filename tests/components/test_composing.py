@@ -88,7 +88,7 @@ def test_picks_come_in_the_analysts_order_with_their_lines(store, dataset, pick,
     store.notes.write(
         dataset, REPORT_LINE, store.notes.subjects(dataset)[figure.key], "See <b>July</b>"
     )
-    made = report(f"dataset={dataset}")
+    made = report(f"dataset={dataset}&with_details=false&with_appendix=false")
     words = ["times as many", "by month", "See <b>July</b>", "2024-07 against", "Search: item 3"]
     assert sorted(words, key=made.sections["picks"].index) == words
     assert list(made.sections) == ["", "picks", "clusters", "months", "places"]

@@ -64,7 +64,9 @@ def test_a_guest_gets_the_files_but_no_recipe(store, client, draw):
     assert "Download the report" in page
     assert "Copy as" not in page
     for name in ("report.html", "bundles.csv", "rules.pmml"):
-        assert client.get(base + name).text == client.get(f"/{name}?{view}").text
+        # A saved analysis has its reading spelled out, which shows in the report's last lines.
+        guests, owners = (client.get(x).text for x in (base + name, f"/{name}?{view}"))
+        assert guests.partition("To repeat it")[0] == owners.partition("To repeat it")[0]
         assert "Gentoo" in client.get(base + name).text
 
 

@@ -88,13 +88,14 @@ def test_its_own_command_makes_it_again(shop_file, tmp_path, monkeypatch, capsys
     assert "--min-confidence 0.1" in command
 
 
-def test_the_default_is_short_and_examples_bring_their_findings(tmp_path):
+def test_a_report_can_be_short_and_examples_bring_their_findings(tmp_path):
     orders, path = write_orders(tmp_path / "orders.csv"), tmp_path / "report.html"
-    write_report(orders, path)
+    short = {"with_details": False, "with_appendix": False}
+    write_report(orders, path, **short)
     made = Report(path)
     assert "clusters" in made.sections
     assert not {"findings", "method", "best", "cluster-1"} & made.ids
-    write_report(orders, path, with_transactions=True)
+    write_report(orders, path, with_transactions=True, **short)
     assert "order " in Report(path).sections["findings"]
 
 

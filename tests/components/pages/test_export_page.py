@@ -123,8 +123,7 @@ def test_from_order_lines_to_a_report_on_disk(page, browser, orders, tmp_path):
     composed.first.get_by_label("Your line on it").fill(LINE)
     expect(composed.first).to_contain_text("Saved")
     for part in ("details", "appendix"):
-        page.get_by_role("switch", name=f"Include the {part}").click()
-        expect(page).to_have_url(re.compile(f"with_{part}=true"))
+        expect(page.get_by_role("switch", name=f"Include the {part}")).to_be_checked()
     page.get_by_label("Title").fill(TITLE)
     with page.expect_download() as download:
         page.get_by_role("link", name="Download the report").click()
