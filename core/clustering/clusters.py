@@ -112,9 +112,17 @@ class Clusters(Plotted):
 
     def item_codes(self, cluster: int) -> np.ndarray:
         """The items of a cluster, the leading ones first: here, those in most of its rules."""
-        held = self.rules.itemsets[self.rules.itemset[self.groups == cluster]]
-        items, uses = np.unique(held[held >= 0], return_counts=True)
-        return items[np.argsort(-uses, kind="stable")]
+        uses = self.item_uses(cluster)
+        items = np.flatnonzero(uses)
+        return items[np.argsort(-uses[items], kind="stable")]
+
+    def item_uses(self, cluster: int) -> np.ndarray:
+        """For each item of the data, how many of a cluster's rules hold it."""
+        uses = np.zeros(len(self.rules.data.items), np.int64)
+        if self.sizes[cluster]:
+            row = np.count_nonzero(self.sizes[:cluster])
+            uses[self.rules.used_items] = self._shown.frequency[row]
+        return uses
 
     def holding_rules(self, cluster: int) -> np.ndarray:
         """A mask of the transactions that hold all items of one of a cluster's rules."""

@@ -121,8 +121,7 @@ def _of_rules(clusters: Clusters, labels: Labels, drawn: tuple[int, ...]) -> Clu
     centres = layout.region_centres(clusters.mean_similarity[np.ix_(drawn, drawn)], sizes)
     names, shared = titles(clusters, labels), topics(clusters, labels)
     for one, outline in zip(drawn, _outlines(centres, sizes), strict=True):
-        held = rules.itemsets[rules.itemset[clusters.groups == one]]
-        uses = np.bincount(held[held >= 0], minlength=len(rules.data.items))
+        uses = clusters.item_uses(one)
         part = _part(clusters, -1, "", outline, np.flatnonzero(uses), uses)
         words = [item_words(rules.data, item) for item in labels[one].leading[:3]]
         words = words if shared.levels or not shared[one] else [names[one]]

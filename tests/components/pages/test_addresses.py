@@ -180,7 +180,8 @@ def test_a_message_names_settings_as_their_controls_do():
 
 
 @pytest.mark.parametrize(
-    ("dataset", "absent"), [("grocery", {"objects", "segments"}), ("penguins", set()), ("joblog", set())]
+    ("dataset", "absent"),
+    [("grocery", {"objects", "segments"}), ("penguins", set()), ("joblog", set())],
 )
 def test_the_menu_has_only_the_pages_that_apply(draw, analyse, dataset, absent):
     draw(f"data?dataset={dataset}")

@@ -8,6 +8,7 @@ from ruleatlas.core import cluster, compare, mine, read
 from ruleatlas.core.clustering import similarity
 from ruleatlas.core.clustering.algorithms import ALGORITHMS
 from ruleatlas.core.clustering.profile import profile
+from ruleatlas.service.storage.datasets import SAMPLES
 from tests import naive
 from tests.examples import as_data, plain, random_rules, shop
 
@@ -146,3 +147,11 @@ def test_compare_on_few_rules():
 def test_results_can_be_sent_to_another_process():
     clusters = cluster(random_rules(0)[1], "items", k=3)
     assert pickle.loads(pickle.dumps(clusters)).label() == clusters.label()
+
+
+def test_item_uses_count_the_rules_that_a_cluster_shows():
+    clusters = cluster(mine(read(SAMPLES[0].path), 0.02), "items", k=3)
+    assert clusters.unrelated.any()
+    for one in range(len(clusters)):
+        held = [item for rule in clusters.members(one) for item in (*rule[0], *rule[1])]
+        assert clusters.item_uses(one).tolist() == list(map(held.count, clusters.rules.data.items))
