@@ -102,7 +102,7 @@ def run(bench: Bench) -> None:
             ours = partial(our_clusters, bench.data / name, limits, algorithm)
             task = f"{name}, {algorithm}"
             ratios.append(bench.compare(task, ours, "Python", partial(peer, algorithm), agree))
-    bench.target("File → clusters", ratios, mean=40, least=10)
+    bench.target("File → clusters", ratios, mean=50, least=10)
     if bench.has_arules:
         for name in list(RUNS)[: 2 if bench.full else 1]:
             against_r(bench, name)
