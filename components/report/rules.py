@@ -9,7 +9,8 @@ from ...core.data.itemsets import JOINER
 from ...core.ground.phrases import counted
 from ...core.pipeline import STUDY
 from ..rule_table import formatted
-from ..widgets import badge, table
+from ..widgets import table
+from .clusters import badge
 from .contents import Report
 from .markup import section
 
