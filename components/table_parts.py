@@ -6,19 +6,17 @@ from typing import Any
 from dash import html
 
 from ..core.data.conditions import column_words
-from ..core.figures.style import cluster_colour
 from ..core.finding_search.finding import percent
 from ..core.ground.phrases import counted
 from ..core.summaries.drivers import DriversSummary, DriverSummary, interval_text
 from ..core.summaries.profiles import ProfilesSummary, ProfileSummary, Share
 from ..core.tables.rates import ColumnRates, Rate
-from .widgets import table
+from .widgets import badge, table
 
 
 def card_heading(index: int, title: str) -> html.H3:
     """The number and title of a profile or an object cluster, whose card has the class profile."""
-    badge = html.Span(index + 1, className="badge", style={"background": cluster_colour(index)})
-    return html.H3([badge, html.Span(title)])
+    return html.H3([badge(index), html.Span(title)])
 
 
 def share_list(shares: Iterable[Share]) -> html.Ul:

@@ -5,6 +5,7 @@ from typing import Any
 
 from dash import html
 
+from ..core.figures.style import cluster_colour
 from .page_words import for_page
 
 FIGURE_NAMES = {
@@ -43,6 +44,12 @@ def empty_state(title: str, text: str, *actions: Any, kind: str = "empty") -> ht
 def notices(texts: Iterable[Any], kind: str = "info") -> html.Ul:
     lines = [html.Li(for_page(text) if isinstance(text, str) else text) for text in texts]
     return html.Ul(lines, className=f"notices {kind}")
+
+
+def badge(cluster: int) -> html.Span:
+    """A cluster's number in its colour, or a dash for the unrelated rules."""
+    number = str(cluster + 1) if cluster >= 0 else "–"
+    return html.Span(number, className="badge", style={"background": cluster_colour(cluster)})
 
 
 def chips(items: Iterable[str], marked: Collection[str] = ()) -> html.Div:

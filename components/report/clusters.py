@@ -5,7 +5,6 @@ from typing import Any
 from dash import html
 
 from ...core.data.wording import items_words
-from ...core.figures.style import cluster_colour
 from ...core.figures.theme_map import theme_map
 from ...core.finding_search.finding import percent, rule_sentence
 from ...core.ground.notices import why_empty
@@ -19,7 +18,7 @@ from ...core.tables.profiles import Profiles
 from ...core.taxonomy.levels import levels_of
 from ...core.theme_search.themes import ItemThemes
 from ..theme_parts import course, leading_items, rule_line
-from ..widgets import chips, notices
+from ..widgets import badge, chips, notices
 from .contents import Report
 from .markup import FIGURE_WIDTH, PHONE_WIDTH, plot, section
 from .tables import profiles_section
@@ -75,10 +74,6 @@ def _others(report: Report) -> html.Div | None:
     more = [html.Li(f"and {len(rest) - len(lines):,} more")] if len(rest) > len(lines) else []
     parts = [html.H3(f"The other {report.group}s"), html.Ul(lines + more)]
     return html.Div(parts, className="others") if rest else None
-
-
-def badge(cluster: int) -> html.Span:
-    return html.Span(cluster + 1, className="badge", style={"background": cluster_colour(cluster)})
 
 
 def cluster_link(report: Report, cluster: int) -> Any:

@@ -5,8 +5,7 @@ from dash import html
 from ...core.figures.seasons import themes_by_month
 from ...core.summaries.seasons import month_caption, season_lead, season_summaries
 from ...core.summaries.segments import place_rows, places_lead
-from ..widgets import table
-from .clusters import badge
+from ..widgets import badge, table
 from .contents import Report
 from .markup import plot, section
 

@@ -19,8 +19,7 @@ from ...core.summaries.seasons import season_headlines, season_lead
 from ...core.tables.drivers import leak_warning
 from ...core.tables.profiles import Profiles
 from ..headlines import headline_list
-from ..widgets import notices
-from .clusters import badge
+from ..widgets import badge, notices
 from .contents import Report
 
 _MOST_THEMES, _MOST_FINDINGS, _MOST_SEASONS = 12, 5, 3

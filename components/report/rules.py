@@ -9,8 +9,7 @@ from ...core.data.itemsets import JOINER
 from ...core.ground.phrases import counted
 from ...core.pipeline import STUDY
 from ..rule_table import formatted
-from ..widgets import table
-from .clusters import badge
+from ..widgets import badge, table
 from .contents import Report
 from .markup import section
 

@@ -185,8 +185,12 @@ class Transactions(Plotted):
         uncounted = self.added if self.columns else np.append(self.added, self.aside)
         if not len(uncounted):
             return self.sizes
-        is_own = np.isin(self.codes, uncounted, invert=True, kind="table")
-        return np.diff(np.append(0, np.cumsum(is_own))[self.offsets])
+        return self.count_held(np.isin(np.arange(len(self.items)), uncounted, invert=True))
+
+    def count_held(self, is_counted: np.ndarray) -> np.ndarray:
+        """How many of some items, given as a mask over `items`, each transaction holds."""
+        running = np.cumulative_sum(is_counted[self.codes], dtype=np.int64, include_initial=True)
+        return np.diff(running[self.offsets])
 
     @cached_property
     def item_counts(self) -> np.ndarray:

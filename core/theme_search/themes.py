@@ -96,7 +96,7 @@ class ItemThemes(Clusters):
         return dict(zip(data.names(items), data.item_counts[items].tolist(), strict=True))
 
     def covered(self, cluster: int) -> np.ndarray:
-        return _held(self.rules.data, self.item_themes == cluster) > 1
+        return self.rules.data.count_held(self.item_themes == cluster) > 1
 
     def basket_themes(self, data: Transactions) -> np.ndarray:
         """For each basket of any data, the theme of most of its items (first on a tie), or -1."""
@@ -104,7 +104,7 @@ class ItemThemes(Clusters):
         themes = np.array([theme_of.get(item, -1) for item in data.items])
         best, most = np.full(len(data), -1), np.zeros(len(data), np.int64)
         for one in range(len(self)):
-            held = _held(data, themes == one)
+            held = data.count_held(themes == one)
             best[held > most], most = one, np.maximum(most, held)
         return best
 
@@ -127,9 +127,3 @@ class ItemThemes(Clusters):
 
 def leading_first(items: np.ndarray, ties: np.ndarray) -> np.ndarray:
     return items[np.argsort(-ties[items], kind="stable")]
-
-
-def _held(data: Transactions, is_counted: np.ndarray) -> np.ndarray:
-    """How many of some items each basket holds."""
-    running = np.cumulative_sum(is_counted[data.codes], dtype=np.int64, include_initial=True)
-    return np.diff(running[data.offsets])

@@ -8,11 +8,10 @@ from dash import html
 
 from ....core.clustering.worth import RANKINGS
 from ....core.data.wording import items_words
-from ....core.figures.style import cluster_colour
 from ....core.finding_search.finding import noun_for
 from ....core.ground.phrases import counted, shortened
 from ...controls import control
-from ...widgets import button_link, chips
+from ...widgets import badge, button_link, chips
 from .best import Best
 from .facts import Facts
 
@@ -84,11 +83,6 @@ def _card(facts: Facts, best: Best, cluster: int) -> list[Any]:
         html.P(shortened(facts.remark(cluster).note, NOTE_LETTERS), className="remark"),
         reach(facts, cluster, best.counts.get(cluster, 0)),
     ]
-
-
-def badge(cluster: int) -> html.Span:
-    number = str(cluster + 1) if cluster >= 0 else "–"
-    return html.Span(number, className="badge", style={"background": cluster_colour(cluster)})
 
 
 def summary(facts: Facts, cluster: int) -> html.Div:

@@ -16,8 +16,8 @@ from ....core.theme_search.themes import ItemThemes
 from ....core.theme_search.titles import capitalised, readable
 from ...figures import graph
 from ...rule_panel.links import rule_anchor
-from ...widgets import chips, figures_row, panel
-from .cards import badge, marks
+from ...widgets import badge, chips, figures_row, panel
+from .cards import marks
 from .detail import notes, report_button, steps
 from .facts import Facts
 from .map import subtheme_title

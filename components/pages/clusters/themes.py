@@ -18,9 +18,9 @@ from ....core.theme_search.themes import ItemThemes
 from ....core.theme_search.titles import capitalised, readable
 from ....service.store import Unfinished
 from ...theme_parts import course, leading_items, rule_line
-from ...widgets import chips, panel
+from ...widgets import badge, chips, panel
 from .best import Best
-from .cards import NOTE_LETTERS, badge, card_list, marks
+from .cards import NOTE_LETTERS, card_list, marks
 from .facts import Facts
 
 _MOST_FOUND, ITEM_RULES = 30, 8
