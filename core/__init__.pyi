@@ -101,6 +101,7 @@ def changes(
     count_column: str | None = None,
     item_names: str | PathLike[str] | None = None,
     rules_only: bool | None = None,
+    pivot: bool = True,
     taxonomy: str | PathLike[str] | None = None,
     taxonomy_columns: str | Sequence[str] = (),
     merge: str | Sequence[str] = (),
@@ -199,6 +200,7 @@ def mine_objects(
     count_column: str | None = None,
     item_names: str | PathLike[str] | None = None,
     rules_only: bool | None = None,
+    pivot: bool = True,
     features: str | PathLike[str] | None = None,
     feature: str | Sequence[str] = (),
     view: str | Sequence[str] = (),
@@ -247,6 +249,7 @@ def read(
     count_column: str | None = None,
     item_names: str | PathLike[str] | None = None,
     rules_only: bool | None = None,
+    pivot: bool = True,
 ) -> Transactions: ...
 def read_rules(
     source: Any,
@@ -277,6 +280,7 @@ def read_rules(
     count_column: str | None = None,
     item_names: str | PathLike[str] | None = None,
     rules_only: bool | None = None,
+    pivot: bool = True,
     transaction_count: int | None = None,
 ) -> Rules: ...
 def recount(data: Transactions, rules_from: str | PathLike[str] | None = None) -> Rules: ...
@@ -335,6 +339,7 @@ def themes(
     count_column: str | None = None,
     item_names: str | PathLike[str] | None = None,
     rules_only: bool | None = None,
+    pivot: bool = True,
     taxonomy: str | PathLike[str] | None = None,
     taxonomy_columns: str | Sequence[str] = (),
     merge: str | Sequence[str] = (),

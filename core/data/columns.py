@@ -63,7 +63,9 @@ class TableColumn:
         """
         numbers = np.full(len(texts), np.nan) if numbers is None else numbers
         is_number, level = np.isfinite(numbers), np.empty(len(numbers), np.int64)
-        distinct, level[is_number] = np.unique(numbers[is_number], return_inverse=True)
+        distinct = numbers[is_number]
+        if len(distinct):
+            distinct, level[is_number] = np.unique(distinct, return_inverse=True)
         words = [texts[at] for at in np.flatnonzero(~is_number).tolist()]
         answers = sorted(set(words) - {""})
         scale = None if len(distinct) else answer_order(answers)
@@ -72,7 +74,7 @@ class TableColumn:
         level[~is_number] = [place[word] for word in words]
         narrow = level.astype(np.min_scalar_type(len(distinct) + len(ordered)))
         items = tuple(text and f"{name}={text}" for text in ordered)
-        return cls(name, narrow[codes], distinct, ordered, (), items, scale is not None)
+        return cls(name, narrow.take(codes), distinct, ordered, (), items, scale is not None)
 
     def __repr__(self) -> str:
         return f"<TableColumn: {self.name}, {np.count_nonzero(self.counts):,} values>"

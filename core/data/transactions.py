@@ -20,7 +20,10 @@ TEXT_END = b"\xff"
 
 
 def unpack_texts(packed: np.ndarray) -> list[str]:
-    return list(map(bytes.decode, packed.tobytes().split(TEXT_END)[:-1]))
+    data = packed.tobytes()
+    if data.replace(TEXT_END, b" ").isascii():  # decoding all at once is three times as fast
+        return data.decode("latin-1").split(TEXT_END.decode("latin-1"))[:-1]
+    return list(map(bytes.decode, data.split(TEXT_END)[:-1]))
 
 
 @dataclass(frozen=True, eq=False)

@@ -62,7 +62,8 @@ def item_roles(data: Transactions, settings: MiningSettings) -> np.ndarray:
     """
     roles = np.zeros(len(data.items), np.int64)
     required = item_codes(data, settings.require_left + settings.require_right)
-    roles[np.setdiff1d(data.aside, np.array(required, np.int32))] = BARRED_LEFT | BARRED_RIGHT
+    roles[data.aside] = BARRED_LEFT | BARRED_RIGHT
+    roles[required] = 0
     roles[item_codes(data, settings.bar_left)] |= BARRED_LEFT
     roles[item_codes(data, settings.bar_right)] |= BARRED_RIGHT
     roles[item_codes(data, settings.require_left) or slice(None)] |= SATISFIES_LEFT

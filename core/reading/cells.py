@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from decimal import Decimal
+from functools import cached_property
 from itertools import chain, count, islice
 from json.encoder import encode_basestring
 from typing import Any
@@ -19,6 +20,7 @@ from . import limits
 from .arrays import gather_runs
 
 _BATCH_ROWS = 1024
+_FEW_TEXTS = 3_000  # decoding so many costs less than a reading's many small requests
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +47,13 @@ class Texts:
         return gather_runs(self.packed, self.bounds, codes.astype(np.int32))
 
     def take(self, codes: np.ndarray) -> list[str]:
+        if len(self) <= _FEW_TEXTS:
+            return self._decoded[codes].tolist()
         return unpack_texts(self.pack(codes))
+
+    @cached_property
+    def _decoded(self) -> np.ndarray:
+        return np.array(unpack_texts(self.packed), object)
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..data.transactions import Account
-from .detection.roles import SET_BY_NAME
+from .settings import SET_BY_NAME
 
 _GIVE_ITEMS = ("item", "list", "flag", "value", "range")
 

@@ -33,7 +33,7 @@ _DAY = (
 _TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|utc|gmt|[-+]\d\d:?(?:\d\d)?)?"
 _DATE = re.compile(rf"(?:[a-z]{{3,9}},? )?(?:{_DAY})(?:[t, ]+{_TIME})?|{_TIME}", re.IGNORECASE)
 _CODE = re.compile(r"(?:[^\W\d]+ )?[\w#/-]+")
-_WHOLE = re.compile(r"[1-9][0-9]{0,14}")
+_PLAIN = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?")
 _DIGIT = re.compile(r"\d")
 
 
@@ -49,6 +49,8 @@ class Kind(IntEnum):
 def kind_of(text: str) -> Kind:
     if not _DIGIT.search(text):
         return Kind.TEXT
+    if _PLAIN.fullmatch(text):
+        return Kind.NUMBER
     if _DATE.fullmatch(text):
         return Kind.DATE
     if is_number(text):
@@ -63,7 +65,7 @@ def common_kind(texts: Iterable[str]) -> Kind:
         return Kind.EMPTY
     if values <= YES | NO:
         return Kind.FLAG
-    if all(map(_WHOLE.fullmatch, values)):  # this and the next spare most texts a closer look
+    if all(map(_PLAIN.fullmatch, values)):  # this and the next spare most texts a closer look
         return Kind.NUMBER
     if not _DIGIT.search("".join(values)):
         return Kind.TEXT

@@ -13,6 +13,7 @@ LAYOUTS = {
     "onehot": "One column per item",
     "table": "Table of attributes",
 }
+SET_BY_NAME = ("count", "quantity", "amount", "time", "customer", "place")  # the roles
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 LIST_SEPARATORS = SEPARATORS | {"newline": "\n"}
 _NAMES = {mark: name for name, mark in LIST_SEPARATORS.items()} | {"\\t": "tab", "pipe": "bar"}
@@ -110,6 +111,20 @@ class ReadSettings(Settings):
         "The file holds rules",
         "Read the file as rules from arules, mlxtend or PMML. By default that is detected.",
     )
+
+    pivot: bool = setting(
+        bool,
+        True,
+        "Pivot a melted frame",
+        "Where each id has a row for each variable, put those rows side by side.",
+    )
+
+    @property
+    def named_columns(self) -> tuple[str, ...]:
+        """The columns that are given a role."""
+        roles = (getattr(self, f"{role}_column") for role in SET_BY_NAME)
+        named = (name for name in roles if name not in (None, "none"))
+        return (*self.key_columns, *self.item_columns, *self.ignore_columns, *named)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -13,10 +13,9 @@ from ...ground.phrases import counted
 from ..arrays import group
 from ..cells import Cells
 from ..detection.plan import Plan
-from ..detection.roles import SET_BY_NAME
 from ..detection.table import Rows, Table
 from ..log import ReadingLog
-from ..settings import ReadSettings
+from ..settings import SET_BY_NAME, ReadSettings
 from .companions import Companions
 from .counted_rows import with_rows_repeated
 from .entries import Gatherer
@@ -42,24 +41,22 @@ def assemble(table: Table, plan: Plan, settings: ReadSettings, notes: ReadingLog
             "drop_items."
         )
     offsets, codes, repeats = group(entries.owners, entries.codes, recode, count)
+    layout, noun = table.rows.cells.layout or plan.layout, plan.noun
     if repeats:
-        notes.say(
-            f"Counted an item once per transaction, which merged {counted(repeats, 'repeat')}."
-        )
+        notes.say(f"Counted an item once per {noun}, which merged {counted(repeats, 'repeat')}.")
 
-    layout = table.rows.cells.layout or plan.layout
     kept = np.diff(offsets) > 0
     empty = count - np.count_nonzero(kept) - (layout == "long")  # where 0 stands for no key
     if layout == "onehot" and empty:
         # A row of zeros is an observation, and counts towards every support.
-        notes.say(f"Kept {counted(empty, 'transaction')} with no item.")
+        notes.say(f"Kept {counted(empty, noun)} with no item.")
         kept[:] = True
     else:
-        notes.left_out(empty, "transaction", " with no item")
+        notes.left_out(empty, noun, " with no item")
     if not kept.all():
         offsets = np.append(offsets[:-1][kept], offsets[-1])
     if len(codes) == len(offsets) - 1 > 1 and layout != "onehot":
-        notes.say("Every transaction has one item, so there are no rules. Check the layout.")
+        notes.say(f"Every {noun} has one item, so there are no rules. Check the layout.")
 
     beside = Companions(gatherer, kept, recode, len(items))
     companions: dict[str, Any] = dict(

@@ -68,7 +68,7 @@ class Companions:
         values[~is_counted] = 0
         sums = np.bincount(key.owners, values, len(self.kept))
         sums[tally(key.owners[is_counted], len(self.kept)) == 0] = np.nan
-        self.notes.say(f"Took each transaction's value as the sum of {name} over its lines.")
+        self.notes.say(f"Took each basket's value as the sum of {name} over its lines.")
         items = self._line_items
         own = None if items is None else np.bincount(items, values, self.item_count + 1)[1:]
         return Series(name, sums[self.kept]), own
@@ -144,7 +144,7 @@ class Companions:
         if found := next((one for one in attributes if one.name == column.name), None):
             return found
         raise SettingError(
-            f"The column “{column.name}” has no single value for each transaction. "
+            f"The column “{column.name}” has no single value for each basket. "
             f"Set {role}_column to another, or to none."
         )
 
@@ -162,9 +162,9 @@ class Companions:
         if names := [kept.name for kept in attributes if not self._is_key(kept.name)]:
             columns = counted(len(names), "column")
             self.notes.say(
-                f"Kept {columns} beside the transactions, not as items: {quoted(names, 8)}."
+                f"Kept {columns} beside the {self.plan.noun}s, not as items: {quoted(names, 8)}."
             )
-        detail = f" whose value changes within a transaction: {quoted(per_line, 8)}"
+        detail = f" whose value changes within a basket: {quoted(per_line, 8)}"
         self.notes.left_out(len(per_line), "column", detail)
         return tuple(attributes)
 

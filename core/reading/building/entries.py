@@ -159,7 +159,7 @@ class Gatherer:
             self.roles[column] = "flag"
             if len(self.table) * len(self.plan.items) <= _MOST_KEPT_FLAGS:
                 self.columns.append(self._flag_column(column))
-            owners = owners[self._present(column)[codes]]
+            owners = owners.compress(self._present(column).take(codes))
             return Entries([column.title or column.name], owners, np.zeros_like(owners))
 
         is_described = self.plan.layout in ("table", "onehot")
@@ -176,7 +176,7 @@ class Gatherer:
                 names = [name and f"{column.name}={name}" for name in names]
         elif is_described:
             self.columns.append(kept_column := self._table_column(column))
-            names, codes = list(kept_column.items), kept_column.item_places[kept_column.codes]
+            names, codes = list(kept_column.items), kept_column.item_places.take(kept_column.codes)
         else:
             names = self.without_na(column.values, column.counts)
         return Entries(names, owners, codes)
@@ -212,8 +212,10 @@ class Gatherer:
 
     def _flag_column(self, column: Column) -> TableColumn:
         """A column of yes and no, or of counts, as the table layout would read it."""
+        if column.kind is not Kind.NUMBER:
+            return TableColumn.of(column.name, column.codes, column.values)
         mark = self.settings.decimal_mark or decimal_marks(column.values)[0]
-        numbers = parse_numbers(column.values, mark) if column.kind is Kind.NUMBER else None
+        numbers = parse_numbers(column.values, mark)
         uncut = TableColumn.of(column.name, column.codes, column.values, numbers)
         return with_ranges(uncut, self._given_cuts, self.settings.bins)
 

@@ -18,11 +18,13 @@ from .rows import SAMPLE, Rows, spread
 from .titles import ID, ITEM, NOT_ITEM, ORDER, PERSON, TIME, words_of
 
 _FEW_SPELLINGS = 8
+_LONGEST_NA = max(map(len, NA_WORDS))
 _CLOCK_OR_SECONDS = re.compile(r":|\d{9}|\d{5}[.,]")
+_CENTS, _COMMA = re.compile(r"[.,]\d\d\D*$"), re.compile(r",\d\d?\D*$")
 _UNIX_TIME = re.compile(r"(?:[89]|1\d)\d{8}(?:\d{3})?")  # from 1995 to 2033
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Column:
     """Row r holds `values[codes[r]]`; value 0 is the empty cell."""
 
@@ -82,14 +84,18 @@ class Column:
         """The numbers in some rows, roughly and fast, and NaN for other cells."""
         codes = self.codes[rows]
         if self.distinct < len(codes):
-            return np.array(list(map(_rough_number, self.values)))[codes]
+            return self._numbers[codes]
         return np.array(list(map(_rough_number, self.texts_in(rows))))
+
+    @cached_property
+    def _numbers(self) -> np.ndarray:
+        return np.array(list(map(_rough_number, self.values)))
 
     @cached_property
     def some_numbers(self) -> list[float]:
         """The numbers in rows from all over the column, in ascending order."""
         numbers = self.numbers_at(spread(len(self.codes), 4 * SAMPLE))
-        return sorted(numbers[np.isfinite(numbers)].tolist())
+        return np.sort(numbers[np.isfinite(numbers)]).tolist()
 
     @property
     def largest(self) -> float:
@@ -193,16 +199,28 @@ class Column:
         if low < 0 or low == high or 1800 <= low < high <= 2100:  # the last are years
             return False
         digits = len(f"{low:.0f}") if len(f"{low:.0f}") == len(f"{high:.0f}") else 0
-        line = np.linspace(low, high, len(values))
-        is_even = np.abs(values - line).max() < 0.2 * (high - low)
-        starts_low = self.distinct > min(100, 0.9 * high) and low <= max(high / 20, 1)
-        return digits > 3 or low >= 10_000 or bool(is_even and (digits == 3 or starts_low))
+        if digits > 3 or low >= 10_000:
+            return True
+        places = enumerate((value - low) / (high - low) for value in values)
+        is_even = (abs(share - at / (len(values) - 1)) < 0.2 for at, share in places)
+        fewest = max(min(100, 0.9 * high), min(10, self.filled / 8))  # 1 to 5 may be marks
+        starts_low = self.distinct > fewest and low <= max(high / 20, 1)
+        return (digits == 3 or starts_low) and all(is_even)
+
+    @cached_property
+    def is_serial(self) -> bool:
+        """Whether the numbers leave no gaps, and are about as common as each other."""
+        if not (self.is_numeric and self.distinct >= FEW_NUMBERS and self.some_numbers):
+            return False
+        low, high = self.some_numbers[0], self.some_numbers[-1]
+        is_flat = self.collision * self.distinct < 1.5
+        return is_flat and high - low < 1.1 * self.distinct and not 1800 < low < 2100
 
     @property
     def is_name_or_id(self) -> bool:
         return self.could_be_items and (self.kind is Kind.TEXT or self.looks_like_ids)
 
-    @property
+    @cached_property
     def is_integral(self) -> bool:
         """Whether the numbers are whole, be they written as 2.000."""
         return self.is_numeric and all(map(float.is_integer, self.some_numbers))
@@ -219,18 +237,18 @@ class Column:
 
     @cached_property
     def has_cents(self) -> bool:
-        cents = (text[-3:-2] in (".", ",") for text in self.sample)
+        cents = map(bool, map(_CENTS.search, self.sample))
         return self.kind is Kind.NUMBER and sum(cents) > 0.4 * len(self.sample)
 
     @cached_property
     def is_time(self) -> bool:
         """Whether the column holds dates or times, be they serial numbers under such a title."""
-        is_unnamed = self.kind is Kind.NUMBER and not self.says(ID | ORDER | PERSON | ITEM | TIME)
-        if is_unnamed and all(map(_UNIX_TIME.fullmatch, self.sample)):
+        are_seconds = self.kind is Kind.NUMBER and all(map(_UNIX_TIME.fullmatch, self.sample))
+        if are_seconds and not self.says(ID | ORDER | PERSON | ITEM | TIME):
             return bool(np.ptp(self.some_numbers) > 20 * self.distinct)  # ids lie closer together
-        if self.kind is Kind.DATE or not self.words or self.words[-1] not in TIME:
+        if self.kind in (Kind.DATE, Kind.FLAG, Kind.EMPTY) or TIME.isdisjoint(self.words[-1:]):
             return self.kind is Kind.DATE
-        return self.kind is not Kind.EMPTY and all(
+        return all(
             sum(map(str.isdigit, text.partition(".")[0] if self.is_numeric else text)) > 4
             for text in self.sample
             if text.lower() not in NO_VALUE
@@ -240,12 +258,12 @@ class Column:
     def is_date(self) -> bool:
         return self.is_time and not self.is_time_of_day
 
-    @property
+    @cached_property
     def is_bare_date(self) -> bool:
         """Whether the dates have no time of day. A spreadsheet's day numbers have five digits."""
         return self.is_time and not any(_CLOCK_OR_SECONDS.search(text) for text in self.sample)
 
-    @property
+    @cached_property
     def is_time_of_day(self) -> bool:
         return self.is_time and all(":" in text[:3] for text in self.sample)
 
@@ -276,7 +294,11 @@ class Column:
     @cached_property
     def is_amount(self) -> bool:
         """Whether the column holds quantities, with a fair share of none."""
-        return self.kind is Kind.NUMBER and self.zeros >= 0.15
+        return (
+            self.kind is Kind.NUMBER
+            and self.counts.max() >= 0.05 * len(self.codes)
+            and self.zeros >= 0.15
+        )
 
     @cached_property
     def known_codes(self) -> np.ndarray:
@@ -284,9 +306,9 @@ class Column:
         if self.kind not in (Kind.NUMBER, Kind.CODE):
             return self.codes
         texts = self.rows.cells.texts
-        sizes = np.diff(texts.bounds)[self.text_codes] - 1
-        last_letters = texts.packed[texts.bounds[self.text_codes + 1] - 2]
-        short = np.flatnonzero((sizes <= max(map(len, NA_WORDS))) & (last_letters > ord("9")))
+        ends = texts.bounds[self.text_codes + 1] - 1
+        is_short = ends - texts.bounds[self.text_codes] <= _LONGEST_NA
+        short = np.flatnonzero(is_short & (texts.packed[ends - 1] > ord("9")))
         is_na = [text.lower() in NA_WORDS for text in texts.take(self.text_codes[short])]
         return self.codes * ~np.isin(self.codes, short[is_na]) if any(is_na) else self.codes
 
@@ -316,7 +338,7 @@ def _rough_number(text: str) -> float:
     try:
         return float(text.replace(",", ".") or "nan")
     except ValueError:
-        return parse_number(without_units([text])[0], "comma" if text[-3:-2] == "," else "point")
+        return parse_number(without_units([text])[0], "comma" if _COMMA.search(text) else "point")
 
 
 def encode(columns: Sequence[Column]) -> None:

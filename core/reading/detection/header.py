@@ -9,7 +9,6 @@ from ...data.transactions import Answer
 from ...ground.errors import InputError
 from ...ground.phrases import quoted
 from .. import limits
-from ..arrays import filled_widths
 from ..cells import Cells
 from ..kinds import Kind, kind_of
 from ..log import ReadingLog
@@ -17,6 +16,7 @@ from ..settings import ReadSettings
 from . import signals
 from .first_rows import FirstRows
 from .header_row import HeaderRow
+from .melted import pivoted
 from .table import Rows, Table
 from .titles import ITEM, words_of
 
@@ -27,7 +27,11 @@ _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|summe|gesamt)\W*", re.IGNORECASE
 
 
 def find_table(cells: Cells, settings: ReadSettings, notes: ReadingLog) -> Table:
-    rows = Rows(cells, cells.offsets[:-1], filled_widths(cells.codes, cells.offsets))
+    return pivoted(_cut_out(cells, settings, notes), settings, notes)
+
+
+def _cut_out(cells: Cells, settings: ReadSettings, notes: ReadingLog) -> Table:
+    rows = Rows.of(cells)
     if settings.skip_rows:
         notes.left_out(len(rows[: settings.skip_rows]), "row", " at the top")
         rows = rows[settings.skip_rows :]

@@ -5,6 +5,7 @@ from itertools import zip_longest
 
 from ..kinds import NO, NO_VALUE, Kind, common_kind, kind_of, share_values
 from .first_rows import FirstRows
+from .rows import spread
 from .titles import is_known, numbered
 
 _BODY_ROWS = 30  # that a possible header is compared with
@@ -68,8 +69,9 @@ class HeaderRow:
         is_apart = self.recurs_whole and len(named) > 1 and all(map(named.isdisjoint, self.body))
         if self.novelty <= 0.9 and not is_apart:
             return False
-        known = sum(map(is_known, named))
-        return any(numbered(self.titles)) or known == len(named) or known > max(2, len(named) / 2)
+        some = sorted(named)[spread(len(named))]
+        known = sum(map(is_known, some))
+        return known == len(some) or known > max(2, len(some) / 2) or any(numbered(self.titles))
 
     @property
     def tops_zeros(self) -> bool:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ...data.itemsets import group_equal
 from ...ground.memo import remembered
 from ..arrays import first_filled
 from .table import Column
@@ -67,7 +68,7 @@ class Key:
         is_chosen = np.zeros(distinct + 1, bool)
         is_chosen[1 :: max(min(len(labels) // size, distinct // 30), 1)] = True
         rows = np.flatnonzero(is_chosen.take(labels))[:_MOST_SAMPLED]
-        return rows, _renumbered(self.labels_at(rows))
+        return rows, group_equal(self.labels_at(rows))[0] + 1
 
     @remembered
     def value_of(self, column: Column) -> np.ndarray | None:

@@ -7,14 +7,14 @@ import numpy as np
 
 from ...ground.phrases import quoted
 from .keys import Key
-from .lines import OrderLines
+from .order_lines import OrderLines
 from .table import Column
 
 _MOST_NAMED = 64  # columns, in settings that may go into an address
 
 # A column's role → its meaning on the page.
 ROLES = {
-    "key": "Identifies the transaction",
+    "key": "Identifies the basket",
     "item": "Each cell is an item",
     "list": "Each cell lists items",
     "flag": "Its title is an item",
@@ -22,14 +22,14 @@ ROLES = {
     "range": "Gives column=range items",
     "quantity": "Tells returns from sales",
     "count": "Tells for how many equal rows each stands",
-    "amount": "Gives each transaction's value",
-    "time": "Tells when each transaction happened",
+    "amount": "Gives each basket's value",
+    "time": "Tells when each basket happened",
     "clock": "Adds the time of day to the date",
-    "customer": "Tells who made each transaction",
-    "place": "Tells where each transaction happened",
+    "customer": "Tells who made each basket",
+    "place": "Tells where each basket happened",
     "code": "Gives each item's stock code",
     "category": "Groups the items",
-    "attribute": "Stays with its transaction",
+    "attribute": "Stays with its basket or row",
     "unused": "Not used",
 }
 
@@ -49,6 +49,11 @@ class Plan:
     @property
     def score(self) -> float:
         return round(sum(self.scores.values()), 3)
+
+    @property
+    def noun(self) -> str:
+        """What notices call a transaction."""
+        return "row" if self.layout == "table" else "basket"
 
     @property
     def grouping(self) -> Key | None:

@@ -3,13 +3,11 @@
 from ...data.transactions import Answer
 from ..kinds import Kind
 from ..log import ReadingLog
-from ..settings import ReadSettings
+from ..settings import SET_BY_NAME, ReadSettings
 from . import signals, titles
 from .plan import Plan
 from .spare import Spare
 from .table import Column, Table
-
-SET_BY_NAME = ("count", "quantity", "amount", "time", "customer", "place")
 
 
 def given_roles(table: Table, settings: ReadSettings) -> dict[str, Column | None]:

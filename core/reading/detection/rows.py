@@ -5,6 +5,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
+from ..arrays import filled_widths
 from ..cells import Cells
 
 SAMPLE = 64
@@ -22,6 +23,10 @@ class Rows:
     cells: Cells
     starts: np.ndarray  # int64 places in cells.codes
     widths: np.ndarray  # int32
+
+    @classmethod
+    def of(cls, cells: Cells) -> "Rows":
+        return cls(cells, cells.offsets[:-1], filled_widths(cells.codes, cells.offsets))
 
     def __len__(self) -> int:
         return len(self.starts)

@@ -1,7 +1,8 @@
 """Every signal that detection weighs, with its points and the words that explain it.
 
 A reading's score is the sum of its signals' points, each times a strength from 0 to 1. A plain
-table scores 0. The cells give most of the points, so a title only tips a balance.
+table scores 0. The cells give most of the points, so a title only tips a balance. The points
+were chosen on generated exports of many kinds, with and without titles, and on public tables.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -13,7 +14,8 @@ import numpy as np
 from ..kinds import Kind
 from . import titles
 from .header_row import HeaderRow
-from .lines import Lines, OrderLines
+from .lines import Lines
+from .order_lines import OrderLines
 from .slots import Slots
 from .spare import Spare
 from .table import Column
@@ -21,7 +23,7 @@ from .table import Column
 CLOSE = 1.0  # a reading within this many points of the best is put to the user
 PLAUSIBLE = 4.0  # and one within this many is offered
 NEARLY_ALL = 0.75  # of the columns
-WEAK_KEY = -2.6  # among many columns, a key that scores less is not tried with any item
+WEAK_KEY = 1.0  # among many columns, a key that scores less is not tried with any item
 
 Facts = TypeVar("Facts")
 Scores = dict[str, float]  # what a signal says → the points that it gave
@@ -86,80 +88,82 @@ HEADER: Sequence[Signal[HeaderRow]] = (
 
 # A reading of the long layout is scored by its key, and then by its item.
 KEY: Sequence[Signal[Lines]] = (
-    Signal(-4.5, ""),
-    Signal(2.5, "rows with one {key} stand together", lambda k: k.runs),
-    Signal(2, "{key} looks like an id", lambda k: k.first.looks_like_ids),
-    Signal(1.5, "other columns stay the same with {key}", lambda k: len(k.steady) > 0),
-    Signal(1.5, "the title {key} suggests a key", lambda k: titles.key_rank(k.first.words)),
+    Signal(2, "rows with one {key} stand together", lambda k: k.runs),
+    Signal(2.5, "{key} looks like an id", lambda k: k.first.looks_like_ids),
+    Signal(1.75, "a date or a customer goes with {key}", lambda k: k.has_date_or_customer),
+    Signal(2, "the title {key} suggests a key", lambda k: titles.key_rank(k.first.words)),
+    Signal(1, "the title {key} suggests an id", lambda k: k.first.says(titles.ID)),
     Signal(-2, "the title {key} suggests no key", lambda k: k.first.says(titles.NOT_KEY)),
-    Signal(-1.1, "{key} takes several columns", lambda k: len(k.key.columns) - 1),
-    Signal(-2.4, "{key} seldom repeats", lambda k: not k.groups_lines),
-    Signal(-4, "{key} is often empty", lambda k: k.key.missing),
-    Signal(-4, "{key} has few values", lambda k: ramp(len(k.sizes), 15, 3) * _enough(k.first)),
+    Signal(-1.75, "{key} takes several columns", lambda k: len(k.key.columns) - 1),
+    Signal(-3.5, "{key} seldom repeats", lambda k: not k.groups_lines),
+    Signal(-4.5, "{key} is often empty", lambda k: k.key.missing),
+    Signal(-3.75, "{key} has few values", lambda k: ramp(len(k.sizes), 15, 3) * _enough(k.first)),
+    Signal(-2.5, "{key} is a time", lambda k: k.first.is_time),
     Signal(-4, "rows only moments apart differ in {key}", lambda k: k.splits_visits),
-    Signal(-1.5, "each {key} has as many rows as the next", lambda k: k.has_even_sizes),
 )
 
 ITEM: Sequence[Signal[OrderLines]] = (
-    Signal(2, "{item} holds names", lambda r: r.item.kind is Kind.TEXT),
-    Signal(1, "{item} holds codes", lambda r: r.item.looks_like_ids),
-    Signal(1, "{item} has many values", lambda r: ramp(r.item.distinct, 4, 16)),
-    Signal(2, "{item} differs within each {key}", lambda r: ramp(r.avoided_repeats, 0, 6)),
-    Signal(1, "the rows say little but {item}", lambda r: r.item.distinct > 30 and not r.measures),
-    Signal(1.5, "other columns describe {item}", lambda r: len(r.details) > 0),
-    Signal(0.5, "{key} stands before {item}", lambda r: r.lines.first.place < r.item.place),
-    Signal(1, "{item} has a quantity", lambda r: any(c.is_small_counts for c in r.measures)),
-    Signal(2.5, "a column marks each {item} as there or not", lambda r: r.is_melted_onehot),
-    Signal(2, "the title {item} suggests items", lambda r: r.item.names_items),
-    Signal(-2.5, "the title {item} suggests no items", lambda r: r.item.says(titles.NOT_ITEM)),
+    Signal(-4.5, ""),
+    Signal(3, "{item} holds names", lambda r: r.item.kind is Kind.TEXT),
+    Signal(1.5, "{item} holds codes", lambda r: r.item.looks_like_ids),
+    Signal(1.75, "{item} has many values", lambda r: ramp(r.item.distinct, 4, 16)),
+    Signal(2.25, "{item} differs within each {key}", lambda r: ramp(r.avoided_repeats, 0, 6)),
+    Signal(0.5, "{key} stands before {item}", lambda r: r.key.place < r.item.place),
+    Signal(2.25, "the rows have prices and quantities", lambda r: r.is_priced),
+    Signal(3.5, "each {key} rates its {item}", lambda r: r.is_rated),
+    Signal(1.5, "the title {item} suggests items", lambda r: r.item.names_items),
+    Signal(-1.5, "the title {item} suggests no items", lambda r: r.item.says(titles.NOT_ITEM)),
     Signal(-3.5, "a finer key splits the rows of one {key}", lambda r: r.is_split),
-    Signal(-4, "{item} looks like a measurement", lambda r: r.is_measurement),
-    Signal(-6, "{item} only counts the rows of each {key}", lambda r: r.is_line_number),
+    Signal(-5, "{item} looks like a measurement", lambda r: r.is_measurement),
+    Signal(-3, "{item} counts up", lambda r: r.item.is_serial),
+    Signal(-5, "{item} only counts the rows of each {key}", lambda r: r.lines.counts_lines(r.item)),
     Signal(-2.5, "another column has the names for {item}", lambda r: r.has_names_beside),
+    Signal(-3.5, "{item} only groups another column", lambda r: r.is_category),
     Signal(-4, "{key} has names beside it, as products do", lambda r: r.is_transposed),
-    Signal(-6, "another column has the same names as {item}", lambda r: r.has_twin),
-    Signal(-4, "{item} is often empty", lambda r: ramp(r.gaps, 0.05, 0.4) * _enough(r.lines.first)),
-    Signal(-5, "{item} often repeats within one {key}", lambda r: ramp(r.repeats_of_few, 0.1, 0.4)),
-    Signal(-3, "{item} seldom comes again", lambda r: ramp(r.novelty, 0.8, 1) * _enough(r.item)),
+    Signal(-7.5, "another column has the same names as {item}", lambda r: r.has_twin),
+    Signal(-8, "{item} is often empty", lambda r: ramp(r.item.blank, 0.05, 0.4) * _enough(r.key)),
+    Signal(-4, "{item} often repeats within one {key}", lambda r: ramp(r.repeats_of_few, 0.1, 0.4)),
+    Signal(-2.25, "{item} seldom comes again", lambda r: ramp(r.novelty, 0.8, 1) * _enough(r.item)),
     Signal(-3, "one {item} has most rows", lambda r: r.item.collision > 0.6 and _enough(r.item)),
-    Signal(-5, "each {item} belongs to one {key}", lambda r: r.is_nested),
-    Signal(-4, "a {key} has most {item}", lambda r: ramp(r.fullness, 0.5, 0.8) * _enough(r.item)),
-    Signal(-9, "other columns change from row to row", lambda r: ramp(r.unexplained, 0, 6)),
+    Signal(-2.75, "each {item} belongs to one {key}", lambda r: r.is_nested),
+    Signal(-5, "a {key} has most {item}", lambda r: ramp(r.fullness, 0.45, 0.8) * _enough(r.item)),
+    Signal(-11, "other columns change between rows", lambda r: ramp(len(r.unexplained), 0.3, 3.3)),
+    Signal(-5, "flags change from row to row", lambda r: ramp(len(r.dull), 0, 6)),
+    Signal(-4.25, "money changes from row to row", lambda r: ramp(len(r.money), 1, 7)),
 )
 
 SLOTS: Sequence[Signal[Slots]] = (
-    Signal(-2, ""),
-    Signal(3.5, "the columns have no titles", lambda s: not s.table.has_header),
-    Signal(1, "the columns hold the same values", lambda s: s.share_values),
-    Signal(3.2, "rows are filled from the left and end early", lambda s: s.are_padded),
-    Signal(1.5, "a row seldom has a value twice", lambda s: ramp(s.repeats[1], 3, 9)),
-    Signal(2, "the titles are numbered", lambda s: s.are_numbered),
-    Signal(2.5, "the titles suggest items", lambda s: all(c.names_items for c in s.columns)),
-    Signal(-3, "each column has its own values", lambda s: s.have_own_values),
-    Signal(-6, "a row often has a value twice", lambda s: ramp(s.repeats[0], 0.1, 0.45)),
-    Signal(-2, "the cells are numbers", lambda s: s.are_numbers and not s.are_padded),
-    Signal(-8, "the cells look like measurements", lambda s: s.are_measurements),
-    Signal(-5.5, "the cells have decimals", lambda s: s.have_decimals),
-    Signal(-9, "other columns would give no items", lambda s: ramp(s.left_out, 0.2, 1)),
+    Signal(-4, ""),
+    Signal(4, "the columns have no titles", lambda s: not s.table.has_header),
+    Signal(2.25, "the columns hold the same values", lambda s: s.share_values),
+    Signal(3.5, "rows are filled from the left and end early", lambda s: s.are_padded),
+    Signal(3.25, "a row seldom has a value twice", lambda s: ramp(s.repeats[1], 3, 9)),
+    Signal(3, "the titles are numbered", lambda s: s.are_numbered),
+    Signal(2.75, "the titles suggest items", lambda s: all(c.names_items for c in s.columns)),
+    Signal(-4.25, "each column has its own values", lambda s: s.have_own_values),
+    Signal(-6.25, "a row often has a value twice", lambda s: ramp(s.repeats[0], 0.1, 0.45)),
+    Signal(-1, "the cells are numbers", lambda s: s.are_numbers and not s.are_padded),
+    Signal(-8.5, "the cells look like measurements", lambda s: s.are_measurements),
+    Signal(-6.75, "other columns would give no items", lambda s: ramp(s.left_out, 0.2, 1)),
 )
 
 # The facts are a column of lists, and the number of other columns that could give items.
 LIST: Sequence[Signal[tuple[Column, int]]] = (
-    Signal(2, "each cell of {item} is a list"),
-    Signal(0.8, "{item} holds quoted lists", lambda c: c[0].has_quoted_lists),
-    Signal(2.5, "the title {item} suggests items", lambda c: c[0].says(titles.ITEM | titles.ORDER)),
+    Signal(1.5, "each cell of {item} is a list"),
+    Signal(3.75, "{item} holds quoted lists", lambda c: c[0].has_quoted_lists),
+    Signal(3, "the title {item} suggests items", lambda c: c[0].says(titles.ITEM | titles.ORDER)),
     Signal(-3, "the title {item} suggests no items", lambda c: c[0].says(titles.NOT_ITEM)),
-    Signal(-3.2, "other columns would give no items", lambda c: ramp(c[1], 0.5, 3.5)),
+    Signal(-3.75, "other columns would give no items", lambda c: ramp(c[1], 0.5, 3.5)),
 )
 
 # The fact is the share of the columns that hold yes and no, or counts.
 ONEHOT: Sequence[Signal[float]] = (
-    Signal(3, "most columns hold yes and no, or counts"),
-    Signal(-2.5, "many columns hold other values", lambda share: share < NEARLY_ALL),
+    Signal(3.5, "most columns hold yes and no, or counts"),
+    Signal(-3, "many columns hold other values", lambda share: share < NEARLY_ALL),
 )
 
 TABLE: Sequence[Signal[list[Column]]] = (
-    Signal(-1, "the columns have no titles", lambda cs: not any(column.title for column in cs)),
+    Signal(-2.25, "the columns have no titles", lambda cs: not any(column.title for column in cs)),
     Signal(-20, "only one column could give items", lambda cs: len(cs) < 2),
 )
 
@@ -168,7 +172,7 @@ TABLE: Sequence[Signal[list[Column]]] = (
 COUNT: Sequence[Signal[tuple[Column, float]]] = (
     Signal(-5, "{item} could be a measurement"),
     Signal(4, "no two rows are alike but for {item}", lambda c: c[1] > 0),
-    Signal(0.5, "the rows list every combination", lambda c: c[1] == 1),
+    Signal(0.5, "the rows list most combinations", lambda c: c[1] > 0.5),
     Signal(2.5, "the title {item} suggests a count", lambda c: c[0].says_only(titles.COUNT)),
 )
 
@@ -186,7 +190,6 @@ ROLES: dict[str, Sequence[Signal[Spare]]] = {
         Signal(-2.5, "{item} is a rating", lambda s: s.column.is_rating > s.has_price_beside),
         Signal(2.4, "there is a price to multiply by {item}", lambda s: s.has_price_beside),
         Signal(4.6, "the title {item} suggests a quantity", lambda s: s.names_quantity),
-        Signal(20, "{item} marks each item as there or not", lambda s: s.marks_items),
         Signal(-3, "{item} has another title", lambda s: s.column.says(titles.NOT_QUANTITY)),
         Signal(-6, "{item} goes with the item or the order", lambda s: s.is_explained),
         Signal(-8, "{item} is 0 on many lines", lambda s: ramp(s.zeros, 0.05, 0.3)),
@@ -195,7 +198,7 @@ ROLES: dict[str, Sequence[Signal[Spare]]] = {
         Signal(-3.5, "{item} could be any number"),
         Signal(1.5, "each line has its own {item}", lambda s: s.is_per_line),
         Signal(3, "{item} has cents that go with the item", lambda s: s.has_items_cents),
-        Signal(2.5, "{item} grows with the quantity", lambda s: s.growth == 1),
+        Signal(2.5, "{item} grows with the quantity", lambda s: s.is_per_line and s.growth == 1),
         Signal(4, "the title {item} suggests a value", lambda s: s.column.says(titles.VALUE)),
         Signal(0.5, "the title {item} suggests a total", lambda s: s.column.says(titles.TOTAL)),
         Signal(-9, "{item} has another title", lambda s: s.column.says(titles.NOT_VALUE)),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
+from itertools import chain, compress
 
 import numpy as np
 
@@ -58,7 +58,7 @@ def slot_groups(
         # pandas numbers ids and dates along with the items.
         run = after_leading(table, [table.columns[p] for p in places if table.columns[p] in free])
         # The first slot may have a title of its own, as a principal diagnosis has.
-        firsts = [c for c in others if c.place == places[0] - 1 and c.distinct > 12]
+        firsts = [c for c in others if c.place == places[0] - 1 and 12 < c.distinct < len(table)]
         yield firsts + run if firsts and sharing([c.stock for c in firsts + run])[0] else run
     others = [column for column in others if column in described or column.blank]
     found = list(compress(others, sharing([column.stock for column in others])))
@@ -123,11 +123,9 @@ class Slots:
     def are_measurements(self) -> bool:
         kinds = {column.kind for column in self.columns[:8] if column.blank < 0.5}
         is_mixed = Kind.TEXT in kinds and not kinds.isdisjoint({Kind.NUMBER, Kind.DATE})
-        return is_mixed or self.columns[0].says(NOT_ITEM)
-
-    @property
-    def have_decimals(self) -> bool:
-        return any(column.is_numeric and not column.is_whole for column in self.columns)
+        most = max(column.distinct for column in self.columns)
+        are_marks = self.are_numbers and most < 10 and len(self.table) > _FEW_ROWS
+        return is_mixed or (are_marks and self.table.has_header) or self.columns[0].says(NOT_ITEM)
 
     @property
     def left_out(self) -> float:
@@ -149,14 +147,14 @@ def after_leading(table: Table, columns: list[Column]) -> list[Column]:
 
 def _is_size(table: Table, column: Column) -> bool:
     """Whether a column gives the number of cells after it."""
-    sizes = (str(sum(map(bool, row[column.place + 1 :]))) for row in table.sample)
-    return len(table) > 2 and all(map(str.__eq__, table.sampled(column), sizes))
+    tails = (row[column.place :] for row in table.sample)
+    return len(table) > 2 and all(tail[:1] == [str(sum(map(bool, tail[1:])))] for tail in tails)
 
 
 def _leads(table: Table, column: Column) -> bool:
     own = table.sampled(column)
-    later = [list(filter(None, row[column.place + 1 :])) for row in table.sample]
-    rest = [cell for row in later for cell in row]
+    later = [row[column.place + 1 :] for row in table.sample]
+    rest = list(filter(None, chain.from_iterable(later)))
     if not rest or column.says(ITEM) or column is table.columns[-1]:
         return False
     is_serial = own[0] in ("0", "1") and column.texts_in(slice(5)) in (list("01234"), list("12345"))

@@ -36,8 +36,10 @@ class Spare:
     @property
     def drops_sales(self) -> bool:
         """Whether more lines would be left out as 0, or as returns, than a till's would."""
-        is_odd = self.zeros > (0.03 if self.column.is_small_counts else 0)
-        return (is_odd or 0.4 < self.column.negatives < 1) and not self.marks_items
+        column = self.column
+        is_count = column.is_small_counts or column.filled < 20
+        is_odd = self.zeros > 0.03 if is_count else column.share_between(0, 0) > 0
+        return is_odd or 0.4 < column.negatives < 1
 
     @property
     def has_price_beside(self) -> bool:
@@ -46,10 +48,6 @@ class Spare:
             return False
         prices = (c for c in lines.beside if c.has_cents or c.says(titles.PRICE))
         return any(price is not column for price in prices) and not column.looks_like_ids
-
-    @property
-    def marks_items(self) -> bool:
-        return bool(self.plan.lines and self.plan.lines.is_melted_onehot and self.is_per_line)
 
     @property
     def is_explained(self) -> bool:
@@ -70,13 +68,14 @@ class Spare:
             logs = (np.log(lines.numbers(column)) for column in (self.column, quantity))
             powers = np.divide(*(log[pairs.second] - log[pairs.first] for log in logs))
         powers = powers[np.isfinite(powers)]
-        fitting = (n for n in (0, 1) if np.sum(abs(powers - n) < 0.25) > max(4, 0.6 * len(powers)))
+        fitting = (n for n in (0, 1) if np.sum(abs(powers - n) < 0.25) > max(2, 0.6 * len(powers)))
         return next(fitting, None)
 
     @property
     def has_items_cents(self) -> bool:
         lines = self.plan.lines
-        if not (lines and self.column.has_cents):
+        has_decimals = self.column.has_cents or not (self.column.is_whole or self.column.is_rating)
+        if not (lines and self.is_per_line and has_decimals):
             return False
         return self.growth == 1 or self.column in lines.lines.followers(lines.item, 0.2)
 

@@ -37,7 +37,7 @@ def find_separator(head: str, notes: ReadingLog) -> str:
     lines = list(filter(str.strip, _QUOTED.sub("_", head).splitlines()))
     lines = lines[:_SAMPLE_LINES] + lines[_SAMPLE_LINES :: len(lines) // _SAMPLE_LINES + 1]
     lines = [line.strip(" ") for line in lines]
-    if sum(bool(_WHOLE_LIST.fullmatch(line)) for line in lines) > 0.8 * len(lines):
+    if sum(map(bool, map(_WHOLE_LIST.fullmatch, lines))) > 0.8 * len(lines):
         return "tab"  # which leaves each list in one cell
 
     scores = {name: _score(lines, mark) for name, mark in SEPARATORS.items() if name != "space"}
@@ -59,9 +59,11 @@ def find_separator(head: str, notes: ReadingLog) -> str:
 
 def _score(lines: list[str], mark: str) -> float:
     """The share of lines that a mark splits, plus the share that it splits alike."""
+    if mark not in "".join(lines):
+        return 0
     counts = Counter(line.count(mark) for line in lines if mark in line)
     score = (counts.total() + max(counts.values(), default=0)) / max(len(lines), 1)
-    if mark == "," and score:
+    if mark == ",":
         # Commas also stand inside numbers and sentences.
         inner = sum(
             line.count(",") == len(_DECIMAL_COMMA.findall(line)) + line.count(", ") > 0

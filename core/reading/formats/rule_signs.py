@@ -20,7 +20,8 @@ ROLES = {
 PMML = re.compile(r"\s*(?>(?:<[?!][^>]*+>[^<]*+)*)<(?:\w+:)?PMML\b")
 # As R's write.table divides them.
 SPACED_TITLES = re.compile(r'"\w*" "\w+"[ \r\n]|(?:rules|items|LHS RHS) support ')
-_CELL_ENDS = re.compile(r"""[,;|:\t\r\n]|<[^<>]*>""")
+_CELL_ENDS = re.compile(r"""(?:[,;|:\t\r\n]|<[^<>]*>)+""")
+_SPACES = re.compile(r"\s+")
 _ARROW = re.compile(r"\}\s*=(?:>|&gt;)\s*\{")
 # As arules, Weka, SPMF and others print a rule or an itemset, with figures after it.
 _PRINTED = re.compile(
@@ -28,26 +29,30 @@ _PRINTED = re.compile(
     r"|(?:=>|->|→|⇒)[^\n]{1,200}?\bconf(?:idence)?\s?[:=]|\d #SUP: \d",
     re.IGNORECASE,
 )
-_FIGURES = ("sup", "conf", "lift", "count", "n_ab", "pmml", "=>")
+_FIGURES = ("support", "#sup", "conf", "lift", "count", "n_ab", "=>")
+_SIGNS = (">", "→", "⇒", "#")  # of which a printed rule has one
+_NO_LETTER = re.compile(r"[\W_]")
 _TITLE_CELLS = 200
 
 
 def plain_title(title: str) -> str:
-    return re.sub(r"[\W_]", "", title.lower())
+    return _NO_LETTER.sub("", title.lower())
 
 
 def shows_rules(head: str) -> bool:
     """Whether a text begins like a list of rules, or of frequent itemsets."""
-    if not any(map(head.lower().__contains__, _FIGURES)):  # as with nearly all transactions
+    if PMML.match(head):
+        return True
+    lower = head.lower()
+    if not any(map(lower.__contains__, _FIGURES)):  # as with nearly all transactions
         return False
-    cells = head.split() if SPACED_TITLES.match(head) else _CELL_ENDS.split(head)
-    titles = set(map(plain_title, list(filter(None, cells))[:_TITLE_CELLS]))
+    ends = _SPACES if SPACED_TITLES.match(head) else _CELL_ENDS
+    titles = set(map(plain_title, set(ends.split(head, _TITLE_CELLS)[:_TITLE_CELLS])))
     roles = set(map(ROLES.get, titles))
     has_sides = roles >= {"left", "right"} or ("both" in roles and _ARROW.search(head))
     has_itemsets = {"itemset", "itemsets"} & titles or ("items" in titles and "n_ab" in roles)
     return bool(
         (has_sides and roles & {"support", "confidence", "lift", "n_ab"})
         or (has_itemsets and "support" in roles)
-        or PMML.match(head)
-        or _PRINTED.search(head)
+        or (any(map(head.__contains__, _SIGNS)) and _PRINTED.search(head))
     )

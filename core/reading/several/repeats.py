@@ -118,7 +118,7 @@ def _by_key(
         sources[following[visit]] = sources[visit]
     sources = sources[visit_of_row]
     column = listed([stack.columns[place] for place in key])
-    noun = "row" if stack.model.layout == "table" else "transaction"
+    noun = "row" if stack.model.layout == "table" else "basket"
     texts = {
         _Shared.REPEATED: "Counted once {} in more than one file, as the latest has it.",
         _Shared.CONTINUED: f"Joined the lines of {{}} whose {column} is in more than one file.",

@@ -55,7 +55,7 @@ def test_the_account_of_a_long_file(load):
         "Dropped the item “POSTAGE”, listed 1 time",
         "no item “bag” to drop",
         "merged 1 repeat",
-        "1 transaction with no item",
+        "1 basket with no item",
         "1 column whose value changes",
     ],
 )
@@ -120,8 +120,8 @@ def test_a_second_reading_is_offered(load):
         f"{n // 4},2024-05-0{n // 2 % 2 + 1},i{n % 3}\n" for n in range(12)
     )
     data = load(text)
-    other = data.account.alternatives[-1]
-    assert other.description == "Rows with the same “member” are one basket, of “item”"
+    offered = {other.description: other for other in data.account.alternatives}
+    other = offered["Rows with the same “member” are one basket, of “item”"]
     assert (len(data), len(load(text, **other.settings))) == (6, 3)
 
 

@@ -197,7 +197,45 @@ def plays_moments_apart(rng):
     return "listener,played,artist", rows, baskets
 
 
+def few_listeners(rng):
+    """Artists are numbered as they first appear, so most of a listener's count up by 1."""
+    baskets = [[str(50 * n + at + 51) for at in range(50)] for n in range(9)]
+    baskets = [[*rng.sample(baskets[0], 8 * (n > 0)), *b][:50] for n, b in enumerate(baskets)]
+    rows = [(n + 2, artist, 9_000 // (at + 1) + n) for n, at, artist in lines(baskets)]
+    return "userid,artistid,weight", rows, baskets
+
+
+def reviews_in_no_order(rng):
+    baskets = orders(rng, 200, (1, 2, 5), [f"B{rng.getrandbits(28):07X}" for _ in range(60)])
+    rows = [(item, f"A{7919 * n:06X}", rng.choice([2, 4, 5, 5])) for n, _, item in lines(baskets)]
+    return "asin,reviewerID,overall", rng.sample(rows, len(rows)), baskets
+
+
+def dates_and_clocks(rng):
+    baskets = orders(rng, 200)
+    rows = [(day(n // 9), f"{9 + n % 9}:{n % 53:02}", name) for n, _, name in lines(baskets)]
+    return "Date,Time,Item", rows, baskets
+
+
+def names_beside_their_category(rng):
+    baskets = orders(rng, 150, (1, 1, 2), [f"{a} {b}" for a in WARES[:5] for b in WARES])
+    rows = [(f"CA-{n + 100}", name.split()[1], name) for n, _, name in lines(baskets)]
+    return "Order,Kind,Ware", rows, baskets
+
+
+def numbered_products_with_prices(rng):
+    baskets = orders(rng, 200, names=[str(n) for n in rng.sample(range(1, 78), 60)])
+    rows = [
+        (10_248 + n, item, f"{int(item) * 7 % 40 + 2.5:.2f}", rng.choice([1, 1, 2, 5]))
+        for n, _, item in lines(baskets)
+    ]
+    return "OrderID,ProductID,UnitPrice,Quantity", rows, baskets
+
+
 KINDS = [
+    dates_and_clocks,
+    names_beside_their_category,
+    numbered_products_with_prices,
     sorted_by_product,
     discounted_pieces,
     plays_moments_apart,
@@ -238,6 +276,39 @@ def test_each_kind_is_read_with_no_question(load, kind, is_titled, seed):
     assert baskets_of(load(content, **data.account.settings)) == baskets
 
 
+def test_users_hold_the_items_and_not_items_the_users(load):
+    content, baskets = written(few_listeners, 0, is_titled=True)
+    assert baskets_of(load(content)) == baskets
+    content, baskets = written(reviews_in_no_order, 0, is_titled=True)
+    assert baskets_of(asked(load, content)[0]) == baskets
+
+
+def test_numbered_slots_are_no_count(load):
+    rng = random.Random(0)
+    draws = [list(map(str, sorted(rng.sample(range(1, 50), 6)))) for _ in range(120)]
+    data = load(text("Draw,N1,N2,N3,N4,N5,N6", [(n + 1, *draw) for n, draw in enumerate(draws)]))
+    assert baskets_of(data) == canonical(draws)
+
+
+def test_small_counts_beside_flags_are_no_items_unless_they_stand_among_them(load):
+    rng = random.Random(0)
+    rows = [
+        [rng.choice([0, 0, 1, 2, 3]), *(int(name in basket) for name in WARES)]
+        for basket in orders(rng, 200)
+    ]
+    for row in rows:
+        row[5] *= rng.choice([1, 2, 2])
+    items = load(text(",".join(["children", *WARES]), rows)).items
+    assert set(items) == {*WARES, *(f"children={n}" for n in range(4))}
+
+
+def test_prices_with_one_decimal_show_returns_under_any_title(load):
+    baskets = orders(random.Random(0))
+    rows = [(n + 1, name, WARES.index(name) + 0.5) for n, _, name in lines(baskets)]
+    data = load(text("kuitti,tuote,netto", [*rows, (900, "urn", -7.5), (901, "mug", -5.5)]))
+    assert baskets_of(data) == canonical(baskets)
+
+
 def sales(header, cells):
     """Order lines with further cells, and each line's item and quantity."""
     rng = random.Random(0)
@@ -263,6 +334,7 @@ def sales(header, cells):
             lambda r, q, p: (r.choice([0, 1.5]), p / 5, q * p),
         ),
         ("kpl,hinta", lambda r, q, p: (f"{q}.00", p)),
+        ("kpl,hinta", lambda r, q, p: (q, f'"{p:.2f} €"'.replace(".", ","))),
         ("kpl,hinta,yhteensa", lambda r, q, p: (q, int(p * 4), q * p)),
         ("qty,Total Cost,Takings", lambda r, q, p: (q, f"{0.6 * q * p:.2f}", q * p)),
         ("qty,Total Points,Paid", lambda r, q, p: (q, q * int(40 * p), q * p)),

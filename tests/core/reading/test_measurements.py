@@ -29,6 +29,12 @@ def test_they_are_a_table_unless_the_user_says_otherwise(tmp_path, header, row):
     assert read(file, layout="long").layout == "long"
 
 
+def test_a_panel_of_firms_and_years_is_a_table(load):
+    rng = random.Random(0)
+    rows = (f"{100 + n // 5},{2015 + n % 5},{rng.randint(5, 400)}" for n in range(800))
+    assert load("\n".join(["firm,year,staff", *rows])).layout == "table"
+
+
 @pytest.mark.parametrize(
     ("header", "more"),
     [

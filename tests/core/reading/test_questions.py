@@ -26,7 +26,7 @@ def test_the_warning_names_the_other_reading_the_cause_and_the_settings(load):
     (message,) = [str(warning.message) for warning in caught]
     assert message == data.notices[0]
     assert "(2) Rows with the same “who” are one basket, of “what”: 60 baskets, 9 items." in message
-    assert "For the second: rows with one “who” stand together." in message
+    assert "For the second: “what” holds names." in message
     assert "set layout to long, key_columns to who and item_columns to what." in message
 
 

@@ -108,7 +108,7 @@ def test_the_latest_file_has_the_last_word():
     data = read([ORDERS[:400], newer])
     assert same(data, newer)
     old = ORDERS[:400].order.nunique()
-    assert f"Counted once {old} transactions in more than one file" in " ".join(data.notices)
+    assert f"Counted once {old} baskets in more than one file" in " ".join(data.notices)
     assert data.source_index.tolist() == [0] * old + [1] * (200 - old)
 
 
