@@ -1,11 +1,14 @@
 """A rule set as a Parquet file, from which any later version gets the same rules back."""
 
+import io
 import json
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any
+from zipfile import BadZipFile
 
 import numpy as np
 
@@ -27,7 +30,8 @@ _RULES_PER_GROUP = 250_000
 _AS_SAVED = "These rules were not mined again: they are those of a saved analysis."
 _DETACHED = "The file is read differently now, so they are shown without their transactions."
 _REGROUPED = "Their objects are read or grouped differently now, so they are shown without them."
-_OF_REOPENING = (_AS_SAVED, _DETACHED, _REGROUPED)
+_AS_READ = "The file is read differently now, so they are shown with its rows as they were read."
+_OF_REOPENING = (_AS_SAVED, _DETACHED, _REGROUPED, _AS_READ)
 
 
 @dataclass(frozen=True)
@@ -73,7 +77,7 @@ def _columns(rules: Rules) -> dict[str, np.ndarray]:
 
 @takes(SnapshotSettings)
 def restore(source: Transactions | PopulationRows, settings: SnapshotSettings) -> Rules:
-    """The saved rules, on their transactions or objects if those are still as they were."""
+    """The saved rules, on their transactions or objects if those are as they were, or were kept."""
     import pyarrow.parquet as pq
 
     with _reading():
@@ -87,9 +91,9 @@ def restore(source: Transactions | PopulationRows, settings: SnapshotSettings) -
         data, population, why = source.data, "the objects as they were", _REGROUPED
     else:
         data, population, why = source, "", _DETACHED
-    is_same = len(data) == about["n"] and _item_counts(data) == counts_then
-    if not is_same:
-        data = without_rows(counts_then)
+    if not (is_same := _fits(data, about)):
+        data = _kept_transactions(Path(str(settings.snapshot)), tuple(counts_then))
+        why = _AS_READ if len(data) else why
     left, right = (_coded(table[side], data.items) for side in _SIDES)
     itemsets, rows = _tabulated(left, right, data.items)
 
@@ -105,7 +109,7 @@ def restore(source: Transactions | PopulationRows, settings: SnapshotSettings) -
         thresholds=Thresholds(**about["thresholds"]),
         funnel=tuple(Stage(**stage) for stage in about["funnel"]),
         notices=(_AS_SAVED, *([] if is_same else [why]), *about["notices"]),
-        stated_n=None if is_same else about["n"],
+        stated_n=None if len(data) else about["n"],
         stated_shorter=column(_SHORTER) if _SHORTER in table.column_names else None,
         population=about.get("population", population),
         whole_table=table_n and WholeTable(table_n, *(column(f"table_{key}") for key in _COUNTS)),
@@ -115,11 +119,56 @@ def restore(source: Transactions | PopulationRows, settings: SnapshotSettings) -
 
 def saved_items(file: Path) -> frozenset[str]:
     """The items of the data that the saved rules were mined from."""
+    with _reading():
+        return frozenset(_about(file)["item_counts"])
+
+
+def saved_row_count(file: Path) -> int:
+    """How many transactions the saved rules were mined from."""
+    with _reading():
+        return _about(file)["n"]
+
+
+def were_mined_from(file: Path, data: Transactions) -> bool:
+    """Whether the data has the rows, the items and the counts that were saved with the rules."""
+    with _reading():
+        return _fits(data, _about(file))
+
+
+def transactions_file(snapshot: Path) -> Path:
+    """Where a snapshot's transactions are kept, if its file no longer gives them."""
+    return snapshot.with_name(f"{snapshot.name}.transactions.npz")
+
+
+def packed_transactions(data: Transactions) -> bytes:
+    """What `transactions_file` holds. The items are the snapshot's."""
+    arrays = {"offsets": data.offsets, "codes": data.codes, "added": data.added}
+    np.savez_compressed(file := io.BytesIO(), layout=data.layout, allow_pickle=False, **arrays)
+    return file.getvalue()
+
+
+def has_kept_transactions(rules: Rules) -> bool:
+    """Whether restored rules are on the rows of `transactions_file`, and not on today's."""
+    return _AS_READ in rules.notices
+
+
+def _kept_transactions(snapshot: Path, items: tuple[str, ...]) -> Transactions:
+    try:
+        with transactions_file(snapshot).open("rb") as file, np.load(file) as kept:
+            rows = kept["offsets"], kept["codes"], str(kept["layout"])
+            return Transactions(items, *rows, added=kept["added"])
+    except (OSError, ValueError, EOFError, KeyError, BadZipFile, zlib.error):
+        return without_rows(items)
+
+
+def _about(file: Path) -> dict[str, Any]:
     import pyarrow.parquet as pq
 
-    with _reading():
-        about = json.loads((pq.read_schema(file).metadata or {})[b"ruleatlas"])
-        return frozenset(about["item_counts"])
+    return json.loads((pq.read_schema(file).metadata or {})[b"ruleatlas"])
+
+
+def _fits(data: Transactions, about: dict[str, Any]) -> bool:
+    return len(data) == about["n"] and _item_counts(data) == about["item_counts"]
 
 
 @contextmanager

@@ -8,16 +8,22 @@ from contextlib import suppress
 from functools import partial
 from typing import IO, Any
 
-from ...core import AtlasError, Clusters, InputError, Rules
+from ...core import AtlasError, Clusters, InputError, Rules, Transactions
 from ...core.pipeline import DATASET_SETTINGS
 from ...core.saving.clusters import write_clusters
-from ...core.saving.snapshot import write_snapshot
+from ...core.saving.snapshot import (
+    has_kept_transactions,
+    packed_transactions,
+    transactions_file,
+    write_snapshot,
+)
 from .addresses import query_of, spelled
 from .belonging import cluster_note_keys
 from .cache import Cache
 from .database import DamagedLibrary, Database
 from .dataset_settings import DatasetSettings
 from .datasets import Dataset, Datasets, tidy_name
+from .files import locked, write_durably
 from .job_table import Jobs
 from .links import Links
 from .notes import Notes
@@ -57,6 +63,8 @@ class Library:
             files.append(
                 self.attach(dataset, f"rules-{tag}.parquet", partial(write_snapshot, rules))
             )
+            if has_kept_transactions(rules):
+                self.keep_transactions(files[0], rules.data)
             note_keys = ""
             if clusters is not None:
                 write = partial(write_clusters, clusters, rules)
@@ -88,6 +96,12 @@ class Library:
         size = file.tell()
         file.seek(0)
         return self._datasets.attach(dataset, name, file, size).id
+
+    def keep_transactions(self, snapshot: str, data: Transactions) -> None:
+        """Store beside saved rules the transactions that their dataset no longer gives."""
+        file = transactions_file(self._datasets.get(snapshot).path)
+        with locked(file.parent):
+            write_durably(file, packed_transactions(data))
 
     def try_version(
         self, earlier: Dataset, attachments: Sequence[str], settings: Mapping[str, Any]

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
@@ -23,10 +23,12 @@ from ...core.reading.settings import LAYOUTS
 from ...core.saving.clusters import write_clusters
 from ...core.saving.following import item_shares
 from ...core.saving.identity import cluster_keys, is_cluster_key, sides_of
+from ...core.saving.snapshot import saved_items, saved_row_count, were_mined_from
 from .addresses import changed, options_of, query_of, spelled
 from .cache import files_among
 from .datasets import Datasets
 from .folder import DataFolder
+from .former_transactions import cached_transactions, literal_transactions
 from .notes import Subject
 from .saved import SavedAnalysis
 
@@ -61,7 +63,7 @@ class _FirstReleaseRun(Run):
         if self._asked.get("rules_only") or self._asked.get("rules_from"):
             self._asked.pop("snapshot", None)  # imported rules are read from their own file
         super().__init__(file, {**_USUAL, **self._asked, "themes": False})
-        if "snapshot" in self.given and "population" not in self.given:
+        if "snapshot" in self.given:
             self.given |= self._reading_as_before()
         self.given |= self._defaults() | self._asked
         if self.given["algorithm"] == "communities":
@@ -73,7 +75,7 @@ class _FirstReleaseRun(Run):
 
     def _defaults(self) -> dict[str, Any]:
         """To 1.0, baskets of nearly one size were a table."""
-        data = self.data
+        data = self.data if self.rules_step is MINE else self.fetch(self.rules_step).data
         is_table = data.layout == "table" or data.has_even_sizes
         if self.rules_step is MINE and is_table != data.is_tabular:
             rules = MINE.run(replace(data, layout="table"), self.given)
@@ -90,7 +92,7 @@ class _FirstReleaseRun(Run):
     def _reading_as_before(self) -> Options:
         """Detection has changed since. The saved count of each item shows which reading it was.
 
-        If none gives those counts, any that works lets the rules open without their transactions.
+        If none gives those counts, any that works lets the rules open.
         """
         working = []
         for reading in self._readings():
@@ -124,7 +126,7 @@ class _FirstReleaseRun(Run):
 class Upgrade:
     def __init__(self, folder: DataFolder) -> None:
         self._database, self._datasets = folder.database(), folder.datasets()
-        self._library = folder.library()
+        self._library, self._cache_folder = folder.library(), folder.work / "cache"
         self._notes = self._library.notes
 
     def carry_out(self) -> None:
@@ -144,6 +146,8 @@ class Upgrade:
         try:
             address = changed(saved.address, {"snapshot": saved.snapshot})
             run = _FirstReleaseRun(self._datasets, address)
+            if self._has_found_lost_transactions(saved, run):
+                run = _FirstReleaseRun(self._datasets, address)
             address = changed(address, {**run.given, "snapshot": None, "themes": None})
             own = dataset_settings(run)
             address = changed(address, dict.fromkeys(own))
@@ -160,6 +164,21 @@ class Upgrade:
         # the transactions the clusters may be others, and its own names must follow.
         keys = [*cluster_keys(clusters), *(() if clusters.rules.has_transactions else written_here)]
         return replace(saved, address=address, clusters=file, note_keys=" ".join(keys))
+
+    def _has_found_lost_transactions(self, saved: SavedAnalysis, run: Run) -> bool:
+        """Where no reading gives them, look elsewhere, and keep them beside the snapshot."""
+        if "snapshot" not in run.given or run.fetch(run.rules_step).has_transactions:
+            return False
+        if run.given.get("tolerance"):  # its rules cannot be counted from the rows alone
+            return False
+        file, snapshot = (self._datasets.get(one).path for one in (saved.dataset, saved.snapshot))
+        count = saved_row_count(snapshot)
+        cached = cached_transactions(self._cache_folder, saved.dataset, count)
+        for data in chain(cached, literal_transactions(file, count, saved_items(snapshot))):
+            if were_mined_from(snapshot, data):
+                self._library.keep_transactions(saved.snapshot, data)
+                return True
+        return False
 
     def _written_under(self, saved: SavedAnalysis) -> list[str]:
         """The keys of the clusters that were written about under an analysis's settings."""

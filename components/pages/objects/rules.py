@@ -16,6 +16,7 @@ from ....core.objects.leading_rules import leading_rules
 from ....core.objects.populations import TABLE, numbers_in, population_name
 from ....core.objects.table import ObjectTable
 from ....core.pipeline.objects import OBJECTS, POPULATION
+from ....core.saving.snapshot import has_kept_transactions
 from ....core.selection.ordering import ordered
 from ....core.summaries.objects import (
     SELECTION_EFFECT,
@@ -47,9 +48,10 @@ def draw(analysis: Analysis, _objects: ObjectTable) -> list[Any]:
 
 
 def _step(analysis: Analysis) -> list[Any]:
-    is_saved = analysis.rules_step is not POPULATION
-    if is_saved and not (saved := analysis.fetch(analysis.rules_step)).has_transactions:
-        return _listing(analysis, saved, None)
+    if analysis.rules_step is not POPULATION:
+        saved: Rules = analysis.fetch(analysis.rules_step)
+        if has_kept_transactions(saved) or not saved.has_transactions:
+            return _listing(analysis, saved, None)
     found: ObjectClusters = analysis.fetch(OBJECTS)
     results = or_status(analysis, lambda _: _results(analysis, found))
     fields = None if analysis.store.read_only else _fields(analysis, found)

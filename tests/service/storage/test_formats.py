@@ -1,4 +1,4 @@
-"""Data folders that earlier releases wrote. `format-N-analyses.json` has what each one showed."""
+"""Data folders that earlier releases wrote. The JSON file beside one has what it showed."""
 
 import json
 import shutil
@@ -7,6 +7,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from ruleatlas.components import create_app
@@ -18,13 +19,14 @@ from ruleatlas.core import cluster, mine, read
 from ruleatlas.core.pipeline import CLUSTER
 from ruleatlas.core.pipeline.saved import RESTORE
 from ruleatlas.core.saving.identity import Sides, cluster_keys, rule_key
+from ruleatlas.core.saving.snapshot import transactions_file
 from ruleatlas.service.access.guests import GuestStore
 from ruleatlas.service.storage.addresses import spelled
 from ruleatlas.service.storage.folder import FORMAT_VERSION
 from ruleatlas.service.storage.notes import NAME, Subject
 from ruleatlas.service.storage.upgrade import Upgrade
 from ruleatlas.service.store import Store
-from tests.calling import DRAWING, add
+from tests.calling import DRAWING, add, save
 
 pytestmark = pytest.mark.usefixtures("patient")
 
@@ -114,6 +116,34 @@ def test_links_of_format_2_show_their_own_notes(opened):
         assert text not in pages["Flour reader"]
     assert "A note on Baking" in pages["Flour reader"]
     assert "Which kinds of rows" in pages["Penguin objects reader"]
+
+
+def test_rows_that_only_format_2_read_are_saved_again_and_may_be_lost(opened):
+    store = opened("format-2-misread")
+    first = analysis_named(store, "Quoted items")
+    again = save(store, "Again", saved_view(first).link())
+    data = read(store.datasets.get(first.dataset).path)
+
+    def restored(saved):
+        return RESTORE.run(data, {"snapshot": store.datasets.get(saved.snapshot).path})
+
+    rules = restored(again)
+    assert "tea" in data.items
+    assert "'tea'" in rules.data.items
+    assert [np.logical_and(*rules.side_masks(row)).sum() for row in range(9)] == [*rules.n_ab[:9]]
+    file = transactions_file(store.datasets.get(again.snapshot).path)
+    file.write_bytes(file.read_bytes()[:-40])
+    assert not restored(again).has_transactions
+    assert list(restored(again)) == list(rules) == list(restored(first))
+
+
+def test_objects_that_only_format_2_read_have_their_rules_listed(opened):
+    store = opened("format-2-misread")
+    view = saved_view(analysis_named(store, "Quoted objects in UTF-16")).on("objects")
+    client = create_app(store).server.test_client()
+    page = client.post(DRAWING, json={"address": view.link(stage="rules")}).text
+    assert "among 90 objects" in page
+    assert "That did not work" not in page
 
 
 def test_a_file_that_was_renamed_in_format_2_is_named_by_its_path(opened):
