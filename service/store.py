@@ -48,9 +48,10 @@ class Store:
         deadline = time.monotonic() + patience
         while (result := self.peek(request)) is None:
             self.datasets.get(request.dataset)
-            if guest and self.jobs.count_active(guest) and not self.jobs.get(request.key):
+            if not (guest and self.jobs.count_active(guest)):
+                self.jobs.submit(request.key, request.to_json(), guest)
+            elif not self.jobs.get(request.key):
                 raise Unfinished(Job(request.key, "", "queued", "", 0, 0, 0, False, time.time()))
-            self.jobs.submit(request.key, request.to_json(), guest)
             self.pool.revive()
             while job := self.jobs.get(request.key):
                 if not job.is_active or time.monotonic() > deadline:

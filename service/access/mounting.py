@@ -7,7 +7,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from flask import request
 
 _SECRET = "ruleatlas.guest_secret"
-_GUEST_PATH = re.compile(r"/shared/([^/]*)(/.*)", re.DOTALL)
+_GUEST_PATH = re.compile(r"/shared/(?:([^/]*)/(.*)|.*)", re.DOTALL)  # cut short, it has no secret
 
 
 def guest_path(secret: str) -> str:
@@ -25,7 +25,7 @@ def mounted(app: WSGIApplication, prefix: str) -> WSGIApplication:
     def serve(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         path = "/" + environ["PATH_INFO"].removeprefix(prefix).removeprefix("/")
         if guest := _GUEST_PATH.fullmatch(path):
-            environ[_SECRET], path = guest.groups()
+            environ[_SECRET], path = guest[1] or "", f"/{guest[2] or ''}"
         environ["PATH_INFO"] = path
         return app(environ, start_response)
 

@@ -27,6 +27,7 @@ def register_upload(server: Flask, store: Store) -> None:
         except InputError as error:
             return {"error": str(error)}, 400
         except OSError as error:
+            return {"error": f"The file could not be saved: {error.strerror}."}, 507
+        finally:
             while request.stream.read(1 << 20):
                 pass  # a browser reads no answer until it has sent everything
-            return {"error": f"The file could not be saved: {error.strerror}."}, 507

@@ -75,7 +75,9 @@ class Worker:
 
     def _carry_out(self, work: Callable[[], None]) -> None:
         self._expects_compiling = not warmup.is_done()
-        self._progress = Progress("Starting", 0.0)
+        with self._progress_lock, suppress(ConnectionError):
+            self._progress = Progress("Starting", 0.0)
+            self._pool.send(self._progress)  # its time counts from now, even if it says no more
         with listening(self._note):
             outcome = _attempt(work)
         with self._progress_lock, suppress(ConnectionError):

@@ -64,7 +64,8 @@ def _row(store: Store, job: Job) -> list[Any] | None:
     except (AtlasError, KeyError):  # its dataset is being deleted, or another version made it
         return None
     task = _TASKS.get(request.step.name) or request.step.name.replace("-", " ").capitalize()
-    name = html.A(task, href=request.address) if request.address else html.B(task)
+    is_page = request.address.partition("?")[0].isalpha()  # a guest may have sent any address
+    name = html.A(task, href=request.address) if is_page else html.B(task)
     can_act = job.state not in ("done", "failed")
     return [
         [name, html.P(_chosen(request), className="note")],

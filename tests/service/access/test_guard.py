@@ -1,5 +1,6 @@
 """Flask's test client opens no socket: the names here are only header values."""
 
+import io
 import webbrowser
 
 import pytest
@@ -127,6 +128,14 @@ def test_the_browser_gets_a_private_file_and_not_the_token(tmp_path, monkeypatch
     assert wait_for(lambda: opened) == [file.as_uri()]
     assert "url=http://localhost/rules?k=2&amp;token=secret" in file.read_text()
     assert file.stat().st_mode & 0o077 == 0
+
+
+def test_a_refused_upload_is_read_to_its_end(client):
+    """Otherwise the browser reports a broken connection, and not the reason."""
+    body = io.BytesIO(b"a,b\n" * 100)
+    answer = client.put(f"/upload?dataset={'0' * 20}", input_stream=body, content_length=400)
+    assert "not here" in answer.json["error"]
+    assert body.tell() == 400
 
 
 def test_size_limits(client, monkeypatch):

@@ -11,6 +11,7 @@ from ruleatlas.components import create_app
 from ruleatlas.components.analysis import Analysis
 from ruleatlas.components.notes import cluster_subject, rule_subject
 from ruleatlas.components.pages import PAGES
+from ruleatlas.components.pages.jobs.lists import job_lists
 from ruleatlas.components.reopening import saved_view
 from ruleatlas.components.view import View
 from ruleatlas.core import InputError
@@ -19,11 +20,13 @@ from ruleatlas.core.pipeline.objects import OBJECTS
 from ruleatlas.core.saving.identity import Sides
 from ruleatlas.service.access.guests import GuestStore, is_open_to_guests
 from ruleatlas.service.access.token import Access
+from ruleatlas.service.storage import job_table
 from ruleatlas.service.storage.cache import Request
 from ruleatlas.service.storage.job_table import OWN_FAULT
 from ruleatlas.service.storage.notes import CLUSTER_NOTE, RULE_NOTE, STAR, Subject
 from ruleatlas.service.store import Unfinished
 from tests.calling import BASKETS, CALLBACKS, DRAWING, add, save
+from tests.processes import wait_for
 from tests.stalling import stalling_request
 
 pytestmark = pytest.mark.usefixtures("patient")
@@ -170,6 +173,22 @@ def test_the_link_opens_the_saved_view_until_it_is_revoked(store, guest):
     assert "withdrawn" in guest.draw(guest.saved.address)
 
 
+def test_a_link_that_was_cut_short_says_so(app, guest):
+    answer = app.server.test_client(use_cookies=False).get(guest.base[:-9])
+    assert (answer.status_code, "not complete" in answer.text) == (404, True)
+
+
+def test_a_guest_puts_no_link_on_the_jobs_page(store, guest):
+    query = guest.saved.address.partition("?")[2]
+    for page, k in (("//elsewhere.invalid/", 1), ("clusters", 3)):
+        asking = {"address": f"{page}?{query}&k={k}&cluster=1", "sort": "", "start": 0}
+        wait_for(lambda asking=asking: guest.client.post(guest.base + "rows", json=asking).json)
+    assert any("elsewhere" in job.request for job in store.jobs.ended())
+    jobs = str(job_lists(store))
+    assert "elsewhere" not in jobs
+    assert "&k=3" in jobs
+
+
 def test_a_view_of_a_closed_page_opens_on_the_clusters(store, guest):
     saved = save(store, "Data", f"data?dataset={guest.saved.dataset}")
     link = f"/shared/{store.library.links.make(saved).secret}/view"
@@ -188,13 +207,19 @@ def test_rules_that_left_the_cache_are_not_mined_again(store, guest):
     assert store.peek(Request(guest.saved.dataset, MINE, {"min_support": 0.1})) is None
 
 
-def test_guests_get_one_job_at_a_time(store, guest):
+def test_guests_get_one_job_at_a_time(store, guest, monkeypatch):
     saved, options = guest.saved, opening_options(store, guest.saved)
     endless, asked = stalling_request(store), Request(saved.dataset, LABEL, options)
     store.jobs.submit(endless.key, endless.to_json(), saved.id)
     with pytest.raises(Unfinished):
         GuestStore(store, saved, options).fetch(asked, 300)
     assert store.jobs.get(asked.key) is None
+    store.jobs.submit(asked.key, asked.to_json())
+    store.jobs.cancel(asked.key)
+    monkeypatch.setattr(job_table, "_MESSAGE_SECONDS", -1)
+    with pytest.raises(Unfinished):
+        GuestStore(store, saved, options).fetch(asked, 0)
+    assert store.jobs.count_active(saved.id) == 1
     store.library.delete_dataset(endless.dataset)
     assert GuestStore(store, saved, options).fetch(asked, 300) is not None
 

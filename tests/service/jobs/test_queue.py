@@ -1,6 +1,7 @@
 import io
 import os
 import signal
+from multiprocessing import Pipe
 
 import psutil
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from ruleatlas.core import InputError, SettingError, read, themes
 from ruleatlas.core.pipeline import COMPARE, LABEL, MINE, READ, Run
 from ruleatlas.service.jobs.settings import JobSettings
+from ruleatlas.service.jobs.worker import Worker
 from ruleatlas.service.storage.cache import Request
 from ruleatlas.service.storage.datasets import SAMPLES
 from ruleatlas.service.store import Unfinished
@@ -99,6 +101,14 @@ def test_a_job_beyond_a_limit_is_stopped_and_told_which(open_store, name, value)
     assert job.state == "stopped"
     assert f"limit of {value}" in job.message
     assert f"RULEATLAS_{name.upper()}" in job.message
+
+
+def test_a_job_is_timed_even_if_it_keeps_its_process_from_reporting(store, monkeypatch):
+    monkeypatch.setattr("ruleatlas.service.warmup.SharedCompiler", object)
+    ours, theirs = Pipe()
+    with ours, theirs:
+        Worker(store.folder, theirs)._carry_out(lambda: None)
+        assert [ours.recv(), ours.poll() and ours.recv()] == [("Starting", 0, False), ("done", "")]
 
 
 def test_a_killed_server_leaves_no_process_and_the_next_finishes_its_job(open_store, tmp_path):
