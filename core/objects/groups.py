@@ -24,9 +24,8 @@ _PAIRS_AT_ONCE = 1 << 22
 
 def exact(feature: Feature, _settings: FeatureSettings) -> ValueGrouping:
     check_count(feature.size)
-    values, clusters = np.arange(feature.size), numbering()
-    places = np.array([clusters[name] for name in feature.spell(values)])
-    return ValueGrouping.one_each(list(clusters), places)
+    values = np.arange(feature.size)
+    return ValueGrouping.one_each(feature.spell(values), values)
 
 
 def members(feature: Feature, _settings: FeatureSettings) -> ValueGrouping:

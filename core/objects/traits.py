@@ -21,11 +21,11 @@ class Trait:
     item: str
     count: int  # among the members
     table_count: int
+    feature: str
 
     @property
     def condition(self) -> Condition:
-        feature, _, value = self.item.partition("=")
-        return Condition(feature, (value,))
+        return Condition(self.feature, (self.item.removeprefix(f"{self.feature}="),))
 
 
 def traits(
@@ -45,8 +45,8 @@ def traits(
             item = data.items[items[at]]
             feature = described.feature_name(item)
             if feature not in view:
-                trait = Trait(item, int(own_counts[at]), int(data.item_counts[items[at]]))
-                best.setdefault(feature, trait)
+                both = int(own_counts[at]), int(data.item_counts[items[at]])
+                best.setdefault(feature, Trait(item, *both, feature))
         found.append(tuple(best.values())[:_MOST_TRAITS])
     return found
 

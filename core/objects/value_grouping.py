@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..ground.errors import LimitError
+from ..reading.cells import numbering
 from .relation import Relation
 
 MOST_CLUSTERS = 100_000
@@ -20,14 +21,15 @@ class ValueGrouping(NamedTuple):
     def one_each(cls, names: list[str], clusters: np.ndarray) -> "ValueGrouping":
         return cls(names, Relation.one_each(clusters, len(names)))
 
-    def without_empty(self) -> "ValueGrouping":
-        used = np.unique(self.of_value.targets)
-        kept = Relation.one_each(used, len(self.names)).inverse
-        if len(used) == len(self.names):
+    def tidied(self) -> "ValueGrouping":
+        """Without empty clusters. Those of one name are one, such as 0.3 and 0.1 + 0.2."""
+        used, names = np.unique(self.of_value.targets), numbering()
+        places = np.array([names[self.names[cluster]] for cluster in used.tolist()], np.int64)
+        if len(names) == len(self.names):
             return self
-        names = [self.names[cluster] for cluster in used]
+        kept = Relation.of_pairs(used, places, len(self.names), len(names))
         return ValueGrouping(
-            names, self.of_value.then(kept), self.of_member and self.of_member.then(kept)
+            list(names), self.of_value.then(kept), self.of_member and self.of_member.then(kept)
         )
 
 

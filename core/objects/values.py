@@ -225,7 +225,7 @@ def _value_clusters(feature: Feature, settings: FeatureSettings) -> ValueCluster
                 f"a {feature.kind} cannot have the {key} {getattr(settings, key)}. "
                 f"Choose from {listed(allowed)}."
             )
-    grouping = methods[str(settings.method)](feature, settings).without_empty()
+    grouping = methods[str(settings.method)](feature, settings).tidied()
     if not grouping.names:
         raise SettingError("no value is in any of its clusters. Widen them.")
     wide = grouping if settings.criterion == "strict" else _widened(feature, grouping, settings)

@@ -157,7 +157,7 @@ def test_a_cluster_counts_its_satellites_and_those_that_agree_with_its_star():
 def test_a_trait_is_clearly_commoner_among_the_members():
     records = sorts(xyp=23, xyq=17, xzp=1, wzp=26, wzq=33)
     first = cluster_objects(describe(records), view="a").clusters[1]
-    assert [tuple(vars(trait).values()) for trait in first.traits] == [("b=y", 40, 40)]
+    assert [tuple(vars(trait).values()) for trait in first.traits] == [("b=y", 40, 40, "b")]
 
 
 def test_the_pairs_that_go_together_most_come_first():
@@ -178,3 +178,9 @@ def test_members_keep_their_rows_and_ids_when_a_row_is_left_out():
     assert found.members(1) == [0, 3]
     ids = found.found.described.table.ids
     assert [ids.values[code] for code in ids.codes] == ["job-0", "job-2", "job-3", "job-4"]
+
+
+def test_a_trait_is_worded_whole_if_its_feature_has_an_equals_sign():
+    records = [{"kind": "p", "pay>=50": "yes"}, {"kind": "q", "pay>=50": "no"}] * 30
+    (trait,) = cluster_objects(describe(records), view="kind").clusters[0].traits
+    assert (trait.condition.column, trait.condition.values) == ("pay>=50", ("yes",))

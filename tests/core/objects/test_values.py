@@ -298,3 +298,9 @@ def test_an_entry_changes_only_its_own_setting_of_the_file(tmp_path):
     table = read_objects(random_records(0), layout="table")
     described = cluster_values(table, tmp_path / "features.toml", "size.weight=5")
     assert (described.settings["size"].radius, described.settings["size"].weight) == (2, 5)
+
+
+@pytest.mark.parametrize("settings", [{}, {"method": "exact"}, {"method": "fuzzy"}], ids=str)
+def test_numbers_that_differ_only_by_rounding_errors_are_one_cluster(settings):
+    sums_of_shares = [1 + at * 2.3e-16 for at in range(20)] * 5
+    assert clusters_of(sums_of_shares, **settings) == {"1": 100}
