@@ -94,3 +94,12 @@ def test_one_fact_under_several_names_leads_once():
     found = mine_objects(records, population="table", max_length=2)
     leading = [str(found["table"][row]) for row in leading_rules(found["table"], found.found, ())]
     assert ["offline" in text for text in leading[:4]] == [True, False, False, False]
+
+
+@pytest.mark.parametrize(("agreeing", "count"), [(54, 0), (56, 2)])
+def test_a_sure_but_faint_tie_does_not_lead(agreeing, count):
+    a = np.arange(20_000) % 2
+    b = np.where(np.arange(20_000) // 2 % 100 < agreeing, a, 1 - a)
+    found = mine_objects(pd.DataFrame({"a": a, "b": b}), layout="table", population="table")
+    assert holds_beyond_chance(found["table"]).tolist() == [True] * 4
+    assert len(leading_rules(found["table"], found.found, ())) == count

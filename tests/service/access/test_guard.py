@@ -36,6 +36,7 @@ def test_this_computer_too_needs_the_token(empty_store, monkeypatch, host):
     response = client.get("/", base_url=root)
     assert response.status_code == 200
     assert "default-src 'self'" in response.headers["Content-Security-Policy"]
+    assert response.headers["Referrer-Policy"] == "same-origin"
 
 
 def test_other_sites_do_not_get_in(client, empty_store):

@@ -23,7 +23,7 @@ from ruleatlas.service.access.token import Access
 from ruleatlas.service.storage import job_table
 from ruleatlas.service.storage.cache import Request
 from ruleatlas.service.storage.job_table import OWN_FAULT
-from ruleatlas.service.storage.notes import CLUSTER_NOTE, RULE_NOTE, STAR, Subject
+from ruleatlas.service.storage.notes import CLUSTER_NOTE, NAME, RULE_NOTE, STAR, Subject
 from ruleatlas.service.store import Unfinished
 from tests.calling import BASKETS, CALLBACKS, DRAWING, add, save
 from tests.processes import wait_for
@@ -222,6 +222,15 @@ def test_guests_get_one_job_at_a_time(store, guest, monkeypatch):
     assert store.jobs.count_active(saved.id) == 1
     store.library.delete_dataset(endless.dataset)
     assert GuestStore(store, saved, options).fetch(asked, 300) is not None
+
+
+def test_a_guest_has_no_notes_of_another_dataset_under_the_same_key(store, guest, other):
+    key = guest.saved.note_keys.split()[0]
+    for saved in (guest.saved, other):
+        store.notes.write(saved.dataset, NAME, Subject(key, "", ""), saved.name)
+    notes = GuestStore(store, guest.saved, {}).notes
+    assert notes.all(guest.saved.dataset, NAME) == {key: "Breakfast"}
+    assert notes.all(other.dataset, NAME) == {}
 
 
 def test_a_guests_store_refuses_by_itself(store, guest, other):
