@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -100,6 +100,13 @@ class Account:
         }
 
 
+class Picking(Protocol):
+    """How some rows were picked from a table by their values, which alone can make rules true."""
+
+    def p_values(self, rules: Any, level: float) -> np.ndarray:
+        """For each of some `Rules`, the chance of it if the picking were its only cause."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Transactions(Plotted):
     """Baskets, or the rows of a table, as `read` gives them.
@@ -139,6 +146,8 @@ class Transactions(Plotted):
         What `screen` found. None until the data is screened.
     source_index : numpy.ndarray or None
         Of several files, the first that held each transaction, counted from 0.
+    picking : Picking or None
+        How the rows were picked, where they are the members of an object cluster or a pair.
 
     Examples
     --------
@@ -171,6 +180,7 @@ class Transactions(Plotted):
     aside: np.ndarray = field(default_factory=lambda: np.empty(0, np.int32))
     screening: tuple[SetAside, ...] | None = None
     source_index: np.ndarray | None = None
+    picking: Picking | None = None
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

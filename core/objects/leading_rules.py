@@ -8,6 +8,7 @@ import numpy as np
 from ..data.itemsets import group_equal
 from ..data.rules import Rules
 from ..ground.memo import remembered
+from ..statistics.chance import ERROR_RATE
 from ..statistics.rule_search import margin_of_chance
 from .clusters import ObjectClusters
 from .rule_counts import holds_beyond_chance
@@ -27,6 +28,9 @@ def leading_rules(rules: Rules, found: ObjectClusters, numbers: tuple[int, ...])
     rows = np.flatnonzero(_improves_on_shorter(rules) & (phi >= _LEAST_PHI))
     rows = rows[holds_beyond_chance(rules.take(rows))]
     rows = rows[~selection_effects(rules.take(rows), found, numbers)]
+    if picking := rules.data.picking:
+        level = ERROR_RATE / max(len(rules), 1)
+        rows = rows[picking.p_values(rules.take(rows), level) <= level]
 
     rows = rows[np.lexsort((-rules.measure("confidence", rows), -merit[rows].round(9)))]
     _, best_of_each_itemset = group_equal(rules.itemset[rows])

@@ -21,7 +21,8 @@ from ..mining.settings import ITEM_CONSTRAINTS, MiningSettings
 from ..mining.thresholds import support_for
 from ..mining.tolerance import TolerantSearch
 from .clusters import ObjectClusters
-from .rule_counts import whole_table
+from .rule_counts import MemberPicking, whole_table
+from .subdescriptions import States, ranks
 from .values import Descriptions, feature_named
 
 TABLE = "table"
@@ -80,13 +81,12 @@ class PopulationRows:
     data: Transactions
     name: str
     tolerance: Tolerance | None = None
-    whole: Descriptions | None = None  # all the objects, where these are only some
 
     def claim(self, rules: Rules) -> Rules:
         """Rules on `data`, with all that they get from being this population's."""
         rules = replace(rules, population=self.name, tolerance=self.tolerance)
-        if self.whole and not rules.whole_table:
-            return replace(rules, whole_table=whole_table(rules, self.whole))
+        if isinstance(picking := self.data.picking, MemberPicking) and not rules.whole_table:
+            return replace(rules, whole_table=whole_table(rules, picking.whole))
         return rules
 
 
@@ -102,9 +102,11 @@ def members_of(found: ObjectClusters, settings: PopulationSettings) -> Populatio
     if numbers:
         is_wide = settings.all_features and len(numbers) == 1
         features = described.used if is_wide else sorted(set().union(*views))
-        data = described.transactions(features, found.members(*numbers))
+        objects = found.members(*numbers)
+        picking = MemberPicking(described, _alike(described, set().union(*views), objects))
+        data = replace(described.transactions(features, objects), picking=picking)
         name = " or ".join(f"object cluster {at} ({found.numbered(at)})" for at in numbers)
-        members = PopulationRows(data, name, whole=described)
+        members = PopulationRows(data, name)
     if not settings.tolerance:
         return members
     weights = [values.settings.weight for values in described.values]
@@ -138,6 +140,15 @@ def mine_population(found: ObjectClusters, settings: PopulationSettings) -> Rule
 def _views(found: ObjectClusters, numbers: tuple[int, ...]) -> list[set[int]]:
     views = (found.numbered(number).features for number in numbers)
     return [{feature_named(found.described.table, name) for name in view} for view in views]
+
+
+def _alike(described: Descriptions, features: set[int], objects: np.ndarray) -> np.ndarray:
+    """Number some objects from 0, equally where they have the same states of some features."""
+    numbers = np.zeros(len(objects), np.int64)
+    for at in sorted(features):
+        states = States.of(described.table.features[at], described.values[at])
+        numbers = ranks(numbers * len(states) + states.of_object[objects])
+    return numbers
 
 
 def _local(

@@ -1,5 +1,7 @@
 """Counting and testing a population's rules, among its members or among all the objects."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from ..compiled.kernels import spans
@@ -8,6 +10,7 @@ from ..data.rules import Rules, WholeTable
 from ..data.sets.covers import ItemBits
 from ..data.sets.tolerance import packed
 from ..statistics.rule_search import association_p, beats_chance
+from ..statistics.soundness import evidence_within
 from .values import Descriptions
 
 _WORDS_AT_ONCE = 1 << 19
@@ -65,6 +68,25 @@ def holds_beyond_chance(rules: Rules, whole: Descriptions | None = None) -> np.n
                 p_values[rows], association_p(meeting, n_a[rows], hits, n_ab[rows])
             )
     return beats_chance(p_values, left_lengths + lengths(rights), len(rules.data.items))
+
+
+@dataclass(frozen=True, eq=False)
+class MemberPicking:
+    """Picking members by some features ties those, and all that goes with them (Berkson 1946).
+
+    It makes no rule true in the whole table, nor among members that are alike in those features.
+    """
+
+    whole: Descriptions
+    alike: np.ndarray  # a number per member, equal where their value clusters in the views are
+
+    def p_values(self, rules: Rules, level: float) -> np.ndarray:
+        """0 for a rule that holds in the whole table, and else its test among members alike."""
+        p_values = np.zeros(len(rules))
+        if self.alike.any():
+            is_local = ~holds_beyond_chance(rules, self.whole)
+            p_values[is_local] = evidence_within(rules.take(is_local), self.alike, level).p_value
+        return p_values
 
 
 def _sides(rules: Rules) -> tuple[np.ndarray, np.ndarray]:

@@ -69,7 +69,7 @@ class Subdescriptions:
         self.view = view
         self.of_object = np.zeros(len(view[0].of_object), np.int64)
         for states in view:
-            self.of_object = _ranks(self.of_object * len(states) + states.of_object)
+            self.of_object = ranks(self.of_object * len(states) + states.of_object)
         self.weights = np.bincount(self.of_object)
         self._check_size()
         example = np.empty(len(self), np.int64)
@@ -143,7 +143,7 @@ class Subdescriptions:
             )
 
 
-def _ranks(keys: np.ndarray) -> np.ndarray:
+def ranks(keys: np.ndarray) -> np.ndarray:
     """Each key's place among the distinct ones. Counting is linear where they lie close."""
     if keys.max() > 4 * len(keys):
         return np.unique(keys, return_inverse=True)[1]

@@ -78,7 +78,7 @@ class Run:
     @cached_property
     def data(self) -> Transactions:
         """What the rules are about. It has items but no rows where they came on their own."""
-        if REGROUP in self.rules_step.chain(self.given):
+        if "snapshot" not in self.given and REGROUP in self.rules_step.chain(self.given):
             return self.fetch(REGROUP)
         return self.fetch(self.rules_step).data
 

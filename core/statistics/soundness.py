@@ -45,10 +45,20 @@ def evidence(rules: Rules) -> Evidence:
 
 def evidence_below(rules: Rules, level: float) -> Evidence:
     """Test each rule. One is dropped as soon as its p-value is known to be above `level`."""
+    found = evidence_within(rules, rules.data.own_sizes, level)
+    if picking := rules.data.picking:
+        rows = np.flatnonzero(found.p_value <= level)
+        retested = picking.p_values(rules.take(rows), level)
+        found.p_value[rows] = np.maximum(found.p_value[rows], retested)
+    return found
+
+
+def evidence_within(rules: Rules, groups: np.ndarray, level: float) -> Evidence:
+    """The same, with the sides compared only among transactions of one of some `groups`."""
     if not len(rules):
         return Evidence(rules.n_ab, np.empty(0), np.empty(0))
     data, observed = rules.data, rules.n_ab
-    strata = Strata(data, rules.used_items, data.own_sizes, rules.tolerance)
+    strata = Strata(data, rules.used_items, groups, rules.tolerance)
     left, right = (_side(rules, side) for side in (rules.antecedent, rules.consequent))
     own = strata.moments(left[:, :0], left, right)
     p_value = normal_tail(observed, *own[:2])

@@ -71,7 +71,13 @@ class _FirstReleaseRun(Run):
 
     def compute(self, step: Step, options: Options) -> Any:
         paths = {name: self._datasets.get(id).path for name, id in files_among(options).items()}
-        return super().compute(step, {**options, **paths})
+        options = {**options, **paths}
+        if step is not self.rules_step and self.rules_step in step.chain(options):
+            rules = super().compute(self.rules_step, options)
+            if rules.data.picking:  # which 1.0's `sound` did not allow for
+                unpicked = replace(rules, data=replace(rules.data, picking=None))
+                self._kept[self.rules_step.keys(options)] = unpicked
+        return super().compute(step, options)
 
     def _defaults(self) -> dict[str, Any]:
         """To 1.0, baskets of nearly one size were a table."""

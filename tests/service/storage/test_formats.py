@@ -15,9 +15,10 @@ from ruleatlas.components.analysis import Analysis
 from ruleatlas.components.notes import cluster_remarks, marked_rules
 from ruleatlas.components.reopening import saved_view
 from ruleatlas.components.view import View
-from ruleatlas.core import cluster, mine, read
+from ruleatlas.core import cluster, mine, mine_objects, read, select
 from ruleatlas.core.pipeline import CLUSTER
 from ruleatlas.core.pipeline.saved import RESTORE
+from ruleatlas.core.saving.clusters import restore_selection
 from ruleatlas.core.saving.identity import Sides, cluster_keys, rule_key
 from ruleatlas.core.saving.snapshot import transactions_file
 from ruleatlas.service.access.guests import GuestStore
@@ -27,6 +28,7 @@ from ruleatlas.service.storage.notes import NAME, Subject
 from ruleatlas.service.storage.upgrade import Upgrade
 from ruleatlas.service.store import Store
 from tests.calling import DRAWING, add, save
+from tests.core.objects.test_leading_rules import two_views
 
 pytestmark = pytest.mark.usefixtures("patient")
 
@@ -137,6 +139,11 @@ def test_rows_that_only_format_2_read_are_saved_again_and_may_be_lost(opened):
     assert list(restored(again)) == list(rules) == list(restored(first))
 
 
+def test_the_pages_offer_the_items_as_format_2_read_them(opened):
+    store = opened("format-2-misread")
+    assert "'tea'" in Analysis(store, saved_view(analysis_named(store, "Quoted items"))).data.items
+
+
 def test_objects_that_only_format_2_read_have_their_rules_listed(opened):
     store = opened("format-2-misread")
     view = saved_view(analysis_named(store, "Quoted objects in UTF-16")).on("objects")
@@ -235,6 +242,20 @@ def test_a_link_of_format_2_keeps_its_own_names_and_gains_no_others(empty_store)
     ]
     (unsplit,) = set(keys).intersection(cluster_keys(cluster(rules, k=3)))
     assert shown == [set(keys), {unsplit}, {"0" * 16}]
+
+
+def test_the_rules_of_an_object_cluster_stay_as_sound_as_in_format_2(empty_store):
+    store, records = empty_store, two_views(0, planted=0, count=600)
+    dataset = add(store, "views.json", json.dumps(records).encode())
+    settings = {"view": ["a, b", "c, d"], "cluster_support": 0.02, "population": "1+10"}
+    rules = mine_objects(store.datasets.get(dataset).path, **settings)["1+10"]
+    saved = as_format_2(store, f"clusters?dataset={dataset}&{spelled(settings)}", rules)
+    Upgrade(store.folder).carry_out()
+    file = store.datasets.get(store.library.analyses.get(saved).clusters).path
+    assert (select(rules, sound=True).beat_chance, restore_selection(rules, file).beat_chance) == (
+        False,
+        True,
+    )
 
 
 def test_a_substitute_that_was_starred_in_format_2_is_no_rule(empty_store):
