@@ -8,9 +8,11 @@ import numpy as np
 from ...data.columns import TableColumn
 from ...data.itemsets import tally
 from ...ground.memo import remembered
+from ...ground.notices import Caution
 from ...ground.phrases import counted, quoted
 from .. import limits
 from ..arrays import filled_cells, gather_runs
+from ..detection.column import EXPONENT
 from ..detection.keys import Key
 from ..detection.plan import Plan
 from ..detection.table import ROW_LABEL, Column, Table
@@ -106,6 +108,14 @@ class Gatherer:
         plan, notes, owners = self.plan, self.notes, key.owners
         kept = owners > 0
         notes.left_out(len(kept) - np.count_nonzero(kept), "line", f" with no {key.names[0]}")
+        short = filter(None, map(EXPONENT.fullmatch, key.columns[0].sample))
+        if rounded := [one[0] for one in short if len(one[1]) < int(one[2]) > 10]:
+            notes.say(
+                Caution(
+                    f"A spreadsheet has rounded the numbers in {key.names[0]}, as in {rounded[0]}, "
+                    "so several baskets may count as one. Export that column as text."
+                )
+            )
         if key.is_written_once:
             blank = counted(len(kept) - key.count, "line")
             notes.say(f"Took the {key.names[0]} of the line above for {blank} without one.")

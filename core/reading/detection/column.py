@@ -21,6 +21,7 @@ _FEW_SPELLINGS = 8
 _LONGEST_NA = max(map(len, NA_WORDS))
 _CLOCK_OR_SECONDS = re.compile(r":|\d{9}|\d{5}[.,]")
 _CENTS, _COMMA = re.compile(r"[.,]\d\d\D*$"), re.compile(r",\d\d?\D*$")
+EXPONENT = re.compile(r"\d[.,](\d+)[eE]\+(\d+)")  # as a spreadsheet shows a long number
 _UNIX_TIME = re.compile(r"(?:[89]|1\d)\d{8}(?:\d{3})?")  # from 1995 to 2033
 
 
@@ -182,6 +183,8 @@ class Column:
         """Whether the values could be serial numbers or codes, rather than measurements."""
         values = [text for text in self.sample if text.lower() not in NO_VALUE]
         whole = sum(text.removesuffix(".0").removeprefix("-").isalnum() for text in values)
+        if any(map(EXPONENT.fullmatch, values)):
+            return self.is_integral
         return self.kind is Kind.CODE or whole >= 0.95 * len(values)
 
     @cached_property

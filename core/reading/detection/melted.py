@@ -4,9 +4,10 @@ from itertools import permutations
 
 import numpy as np
 
+from ...ground.errors import InputError
 from ...ground.phrases import counted
 from .. import limits
-from ..cells import Cells
+from ..cells import Cells, numbering
 from ..kinds import Kind
 from ..log import ReadingLog
 from ..settings import ReadSettings
@@ -61,7 +62,8 @@ def _are_crossed(ids: Column, variable: Column) -> bool:
 
 
 def _is_value(ids: Column, variable: Column, value: Column) -> bool:
-    if value.place < variable.place and not (value.is_flag or value.is_amount):
+    is_between = (ids.place < variable.place) == (variable.place < value.place)
+    if not (is_between or value.is_flag or value.is_amount):
         return False
     is_series = variable.is_numeric and value.is_numeric  # of measurements
     if is_series or value.says_only(COUNT) or value.is_time:
@@ -74,11 +76,29 @@ def _is_value(ids: Column, variable: Column, value: Column) -> bool:
 
 
 def _wide(ids: Column, steady: dict[Column, np.ndarray], variable: Column, value: Column) -> Table:
-    grid = np.zeros((ids.distinct + 1, len(steady) + variable.distinct), np.int32)
+    places, names = _variables(variable, ids.distinct)
+    grid = np.zeros((ids.distinct + 1, len(steady) + len(names)), np.int32)
     for place, (column, codes) in enumerate(steady.items()):
         grid[:, place] = column.text_codes[codes]
-    grid[ids.codes, len(steady) - 1 + variable.codes] = value.text_codes[value.codes]
-    titles = (*(column.title for column in steady), *variable.values[1:])
+    grid[ids.codes, len(steady) + places[variable.codes - 1]] = value.text_codes[value.codes]
+    if np.count_nonzero(grid[:, len(steady) :]) < value.filled:
+        raise InputError(
+            f"One {ids.name} has two rows whose {variable.name} differs only in spelling. "
+            "Respell them, or turn pivot off."
+        )
+    titles = (*(column.title for column in steady), *names)
     offsets = np.arange(len(grid)) * len(titles)
     cells = Cells(ids.rows.cells.texts, grid[1:].ravel(), offsets, titles)
     return Table(Rows.of(cells), titles, has_header=True)
+
+
+def _variables(variable: Column, id_count: int) -> tuple[np.ndarray, list[str]]:
+    """Each value's place among the columns, and their titles. A rare "Age." joins "age"."""
+    names, is_rare = variable.values[1:], (4 * variable.counts[1:] < id_count).tolist()
+    usual = {name.casefold(): name for name, rare in zip(names, is_rare, strict=True) if not rare}
+    places = numbering()
+    spelled = (
+        usual.get(name.casefold().removesuffix("."), name) if rare else name
+        for name, rare in zip(names, is_rare, strict=True)
+    )
+    return np.array([places[name] for name in spelled]), list(places)

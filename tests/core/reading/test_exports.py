@@ -571,3 +571,16 @@ def test_order_numbers_with_marks_between_thousands_are_still_the_key(load, mark
 def test_an_infinite_amount_is_one_bad_cell(load):
     content, _ = sales("qty,total", lambda rng, count, price: (count, count * price))
     assert load(f"{content}\n99,urn,1,inf").amounts.name == "total"
+
+
+def test_order_numbers_with_exponents_are_the_key_and_rounded_ones_are_pointed_out(load):
+    baskets = orders(random.Random(0), 90)
+    rows = [(f"{10_001 + n:.4E}", f"K{n % 9}", day(n), name) for n, _, name in lines(baskets)]
+    data = load(text("kuitti,asiakas,pvm,tuote", rows))
+    assert baskets_of(data) == canonical(baskets)
+    assert "rounded" not in " ".join(data.notices)
+    rows = [(f"{5.5e12 + n * 4e6:.5E}", name) for n, _, name in lines(baskets)]
+    assert (
+        "rounded the numbers in order, as in 5.50000E+12"
+        in load(text("order,item", rows)).notices[0]
+    )

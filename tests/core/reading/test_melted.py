@@ -93,3 +93,12 @@ def test_other_crossed_columns_stay_as_they_are(load, header, row):
     rows = filter(None, (row(n, at) for n in range(1, 31) for at in range(4)))
     data = load("\n".join([header, *(",".join(map(str, cells)) for cells in rows)]))
     assert list(data.account.columns) == header.split(",")
+
+
+def test_the_columns_may_come_in_reverse_and_a_variable_may_be_misspelled():
+    melted = wide().melt("case")
+    melted.loc[3, "variable"] = "Colour."
+    assert baskets_of(read(melted.iloc[:, ::-1])) == baskets_of(read(wide()))
+    melted.loc[len(melted)] = [4, "colour", "pink"]
+    with pytest.raises(InputError, match="differs only in spelling"):
+        read(melted)
