@@ -37,9 +37,9 @@ class Itemsets:
 
     def take(self, kept: np.ndarray) -> "Itemsets":
         items, of_rule, *columns = self.distinct
-        of_rule = renumbering(kept, len(items))[of_rule]
-        distinct = DistinctItemsets(items[kept], of_rule, *(column[kept] for column in columns))
-        return Itemsets(distinct, self.column, self.rows[kept], self.lengths[kept])
+        of_rule = renumbering(kept, len(items)).take(of_rule)
+        distinct = DistinctItemsets(items.take(kept, 0), of_rule, *(column[kept] for column in columns))
+        return Itemsets(distinct, self.column, self.rows.take(kept, 0), self.lengths[kept])
 
     @cached_property
     def by_place(self) -> np.ndarray:
@@ -70,7 +70,7 @@ class ClusterRules:
         """The distinct itemsets of each cluster."""
         rules, assignments = self.rules, self.assignments
         distinct, whole = rules.distinct, _itemsets(rules)
-        if not np.array_equal(assignments[distinct.first_rule][distinct.of_rule], assignments):
+        if not np.array_equal(assignments[distinct.first_rule].take(distinct.of_rule), assignments):
             keys = rules.pattern * np.int64(assignments.max() + 2) + assignments + 1
             whole = Itemsets.of(rules, distinct := rules.grouped(keys))
         kept = np.flatnonzero(assignments[distinct.first_rule] >= 0)

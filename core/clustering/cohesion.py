@@ -10,6 +10,7 @@ from .matrix import Block, Matrix, sweep
 
 ROUNDING = 1e-6  # the most that float32 similarities shift a sum, as a share of its weight
 _SUMS_AT_ONCE = 1 << 22
+_LEAST_KEPT = 2_000  # points; the rows of fewer are read sooner than they are chosen
 
 
 class Cohesion(NamedTuple):
@@ -18,13 +19,37 @@ class Cohesion(NamedTuple):
     between: np.ndarray  # summed similarity between the rules of each two clusters
 
 
-def cohesion(similarity: Matrix, weights: np.ndarray, cluster: np.ndarray) -> Cohesion:
-    sizes = np.bincount(cluster, weights)
-    own, rival = np.zeros(len(weights)), np.zeros(len(weights))
-    between = np.zeros((len(sizes), len(sizes)))
-    for part, sums in cluster_sums(similarity, np.arange(len(weights)), weights, cluster):
-        _gather(sums, part.start, sizes, weights, cluster, own, rival, between)
-    return Cohesion(own, rival, between)
+class ClusterSums:
+    """Most points keep their company when k changes, so only the others' rows are read again."""
+
+    def __init__(self, similarity: Matrix, weights: np.ndarray) -> None:
+        self._similarity, self._weights = similarity, weights
+        self._latest: tuple[np.ndarray, np.ndarray] | None = None  # clusters, and their sums
+
+    def cohesion(self, cluster: np.ndarray) -> Cohesion:
+        weights, sizes = self._weights, np.bincount(cluster, self._weights)
+        own, rival = np.zeros(len(weights)), np.zeros(len(weights))
+        between = np.zeros((len(sizes), len(sizes)))
+        parts = cluster_sums(self._similarity, np.arange(len(weights)), weights, cluster)
+        fits = _LEAST_KEPT <= len(weights) <= _SUMS_AT_ONCE // len(sizes)
+        if fits and (latest := self._latest):
+            parts = iter([(slice(0, len(sizes)), self._updated(*latest, cluster))])
+        for part, sums in parts:
+            _gather(sums, part.start, sizes, weights, cluster, own, rival, between)
+            self._latest = (cluster, sums) if fits else None
+        return Cohesion(own, rival, between)
+
+    def _updated(self, before: np.ndarray, earlier: np.ndarray, cluster: np.ndarray) -> np.ndarray:
+        """Each cluster starts from the earlier one that is most like it, or else from nothing."""
+        now = (cluster == np.arange(cluster.max() + 1)[:, None]).astype(np.int8)
+        source = np.array([np.bincount(before[own > 0]).argmax() for own in now])
+        change = now - (before == source[:, None])
+        is_like = np.abs(change).sum(axis=1) < now.sum(axis=1)
+        change = np.where(is_like[:, None], change, now)
+        sums = earlier[source] * is_like[:, None]
+        rows, target = np.divmod(np.flatnonzero(change.T), len(now))
+        _add_to(sums, self._similarity, rows, self._weights[rows] * change[target, rows], target)
+        return sums.clip(0)
 
 
 def cluster_sums(
@@ -50,13 +75,18 @@ def summed_rows(
 ) -> np.ndarray:
     """A table in whose row `target[i]` the matrix's row `rows[i]` counts `weights[i]` times."""
     sums = np.zeros((target.max() + 1, len(similarity)))
+    _add_to(sums, similarity, rows, weights, target)
+    return sums
 
+
+def _add_to(
+    sums: np.ndarray, similarity: Matrix, rows: np.ndarray, weights: np.ndarray, target: np.ndarray
+) -> None:
     def add(block: Block, columns: slice) -> None:
         values, at, part = block
         _add_rows(values, at, weights[part], target[part], sums, columns.start, columns.stop)
 
     sweep(similarity, rows, add)
-    return sums
 
 
 def medoids_of(sums: Cohesion, weights: np.ndarray, cluster: np.ndarray) -> np.ndarray:

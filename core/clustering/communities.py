@@ -11,7 +11,7 @@ import numpy as np
 from ..compiled.intrinsics import zeroed
 from ..compiled.kernels import kernel
 from ..ground.errors import LimitError
-from .cohesion import cohesion, summed_rows
+from .cohesion import ClusterSums, summed_rows
 from .matrix import Matrix, blocks
 
 # Louvain's result depends on the order of visits, so the best of a few seeded orders is kept.
@@ -56,7 +56,7 @@ def _louvain(
     while True:
         order = random.permutation(len(scale))
         group = _numbered(_settle(links, scale, degrees, resolution / total, order))
-        merged = cohesion(links, scale, group).between
+        merged = ClusterSums(links, scale).cohesion(group).between
         community, degrees = group[community], np.bincount(group, degrees)
         if len(degrees) == len(scale):
             inside = (np.trace(merged) - weights.sum()) / total

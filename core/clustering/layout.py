@@ -69,10 +69,29 @@ def sunflower(count: int) -> np.ndarray:
 
 def depth(outline: np.ndarray, points: np.ndarray) -> np.ndarray:
     """How far each point lies inside an outline; below 0 outside."""
-    sides = np.roll(outline, -1) - outline
-    is_side = np.abs(sides) > 1e-9
-    towards = np.abs(sides[is_side]) / sides[is_side]
-    return ((points[..., None] - outline[is_side]) * towards).imag.min(axis=-1)
+    inwards, levels = _sides(outline)
+    heights = _plane(inwards) @ _plane(points).T
+    heights -= levels[:, None]
+    return heights.min(axis=0).reshape(np.shape(points))
+
+
+def _sides(outline: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each side's inward direction, and the product of that with the side's points."""
+    sides = _following(outline) - outline
+    lengths = np.abs(sides)
+    is_side = lengths > 1e-9
+    inwards = 1j * sides[is_side] / lengths[is_side]
+    return inwards, (outline[is_side] * inwards.conj()).real
+
+
+def _plane(points: np.ndarray) -> np.ndarray:
+    """A row of x and y for each point."""
+    return np.ascontiguousarray(points, complex).reshape(-1, 1).view(float)
+
+
+def _following(values: np.ndarray) -> np.ndarray:
+    """The value of each corner's next one. `np.roll` takes ten times as long."""
+    return np.concatenate([values[1:], values[:1]])
 
 
 def points_within(outline: np.ndarray, count: int) -> np.ndarray:
@@ -84,11 +103,11 @@ def points_within(outline: np.ndarray, count: int) -> np.ndarray:
 
 
 def area(outline: np.ndarray) -> float:
-    return float((outline.conj() * np.roll(outline, -1)).imag.sum() / 2)
+    return float((outline.conj() * _following(outline)).imag.sum() / 2)
 
 
 def centroid(outline: np.ndarray) -> complex:
-    following = np.roll(outline, -1)
+    following = _following(outline)
     return complex((outline + following) @ (outline.conj() * following).imag / (6 * area(outline)))
 
 
@@ -130,24 +149,22 @@ def regions(outline: np.ndarray, start: np.ndarray, sizes: np.ndarray) -> list[n
 
 def _cut(outline: np.ndarray, direction: complex, limit: float) -> np.ndarray:
     """The part of an outline whose product with `direction` is at most `limit`."""
-    beyond = (outline * np.conj(direction)).real - limit
-    if (beyond <= 0).all():
+    beyond = (outline * direction.conjugate()).real - limit
+    if beyond.max(initial=0) <= 0:
         return outline
-    following, next_beyond = np.roll(outline, -1), np.roll(beyond, -1)
+    following, next_beyond = _following(outline), _following(beyond)
     crosses = (beyond > 0) != (next_beyond > 0)
     crossings = outline + (following - outline) * beyond / np.where(
         crosses, beyond - next_beyond, 1
     )
-    return np.column_stack([outline, crossings])[np.column_stack([beyond <= 0, crosses])]
+    return np.array([outline, crossings]).T[np.array([beyond <= 0, crosses]).T]
 
 
 def rounded(outline: np.ndarray, gap: float, radius: float) -> np.ndarray:
     """An outline drawn in by `gap`, with round corners."""
     inner, radius = outline, min(radius, 0.6 * depth(outline, np.array(centroid(outline))) - gap)
-    for corner, side in zip(outline, np.roll(outline, -1) - outline, strict=True):
-        if abs(side) > 1e-9:
-            outwards = -1j * side / abs(side)
-            inner = _cut(inner, outwards, (corner * np.conj(outwards)).real - gap - radius)
+    for inwards, level in zip(*_sides(outline), strict=True):
+        inner = _cut(inner, -inwards, -level - gap - radius)
     # The edge of the inner outline swept by a disc: in each direction, its farthest corner.
     turn = np.exp(2j * np.pi * np.arange(72) / 72)
     farthest = inner[(inner * turn[:, None].conj()).real.argmax(axis=1)]

@@ -72,7 +72,8 @@ def by_patterns(members: ClusterRules, _size: int) -> list[ChosenLabel]:
     rules = members.rules
     rule, left, right, starts = _by_right_item(rules)
     rows = members.k + 1  # the last is for the rules that are left out
-    cluster = members.assignments[rule].astype(np.int64, copy=False) % rows
+    cluster = members.assignments.take(rule).astype(np.int64, copy=False)
+    cluster[cluster < 0] = members.k
     counts, top = np.zeros(left.shape, np.int32), np.ones(rows, np.int32)
     scratch = np.zeros((rows, len(rules.used_items) + 1), np.int32)
     _count_pairs(left, starts, cluster, scratch, counts, top)

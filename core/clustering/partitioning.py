@@ -8,12 +8,13 @@ import numpy as np
 
 from ..data.rules import Rules
 from ..ground.errors import LimitError
+from ..ground.memo import remembered
 from ..ground.progress import report
 from ..ground.settings import Settings, setting, titles
 from ..ground.signatures import takes
 from .algorithms import ALGORITHMS, Algorithm, Partition
 from .clusters import MAX_FAR_SHARE, Clusters
-from .cohesion import Cohesion, cohesion, medoids_of, silhouette
+from .cohesion import ClusterSums, Cohesion, medoids_of, silhouette
 from .similarity import SAMPLE_SIZE, SIMILARITIES, Space, space
 
 MAX_K = 1_000
@@ -125,6 +126,11 @@ def _grains(
     return ks, [lowered] if k and k > most else []
 
 
+@remembered
+def _sums(points: Space) -> ClusterSums:
+    return ClusterSums(points.matrix, points.weights)
+
+
 @dataclass(frozen=True, eq=False)
 class _Attempt:
     points: Space
@@ -132,7 +138,7 @@ class _Attempt:
 
     @cached_property
     def sums(self) -> Cohesion:
-        return cohesion(self.points.matrix, self.points.weights, self.partition.cluster)
+        return _sums(self.points).cohesion(self.partition.cluster)
 
     @cached_property
     def medoids(self) -> np.ndarray:

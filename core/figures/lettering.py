@@ -6,7 +6,7 @@ Places are complex numbers, in pixels.
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,9 +26,12 @@ class Line(NamedTuple):
 
     @property
     def width(self) -> float:
-        return (
-            sum(map(_letter_width, self.text)) * self.size * (1.05 if self.weight >= _BOLD else 1)
-        )
+        return _text_width(self.text) * self.size * (1.05 if self.weight >= _BOLD else 1)
+
+
+@lru_cache(maxsize=4096)
+def _text_width(text: str) -> float:
+    return sum(map(_letter_width, text))
 
 
 @cache
@@ -104,11 +107,16 @@ class Lettering:
         margin: complex = 0,
     ) -> bool:
         """Write the first choice that has room within an outline, at the first such place."""
+        width = np.ptp(outline.real)
         for lines in choices:
-            ends = middles[:, None] + corners(lines)
-            is_inside = np.minimum(depth(outline, ends), depth(self._window, ends)).min(axis=1) > 2
-            if (fits := is_inside & self.is_free(middles, half_size(lines))).any():
-                self.write(lines, middles[fits.argmax()], colour, margin)
+            if 2 * (half := half_size(lines)).real > width:
+                continue
+            fits = middles[(depth(outline, middles[:, None] + corners(lines)) > 2).all(axis=1)]
+            if len(fits):
+                is_seen = (depth(self._window, fits[:, None] + corners(lines)) > 2).all(axis=1)
+                fits = fits[is_seen & self.is_free(fits, half)]
+            if len(fits):
+                self.write(lines, fits[0], colour, margin)
                 return True
         return False
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import compress
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
@@ -65,6 +66,7 @@ def _markers(marks: list[Mark], edge: float) -> dict[str, Any]:
     return scatter([mark.place for mark in marks], "markers", marker=marker)
 
 
+@cache
 def shade(cluster: int, darker: float) -> str:
     """A cluster's colour mixed with black or, below 0, with white."""
     texts = (cluster_colour(cluster), _BLACK if darker > 0 else WHITE)
