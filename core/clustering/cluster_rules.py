@@ -38,7 +38,9 @@ class Itemsets:
     def take(self, kept: np.ndarray) -> "Itemsets":
         items, of_rule, *columns = self.distinct
         of_rule = renumbering(kept, len(items)).take(of_rule)
-        distinct = DistinctItemsets(items.take(kept, 0), of_rule, *(column[kept] for column in columns))
+        distinct = DistinctItemsets(
+            items.take(kept, 0), of_rule, *(column[kept] for column in columns)
+        )
         return Itemsets(distinct, self.column, self.rows.take(kept, 0), self.lengths[kept])
 
     @cached_property

@@ -1,5 +1,7 @@
 """Figures of one cluster's items."""
 
+import math
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -9,17 +11,7 @@ from .style import MUTED, Sketch, axis, name_axis, sketch, wrapped
 
 _HEIGHT = 350
 _MOST_NODES, _MOST_ARROWS = 8, 10
-_ARROW_SIDES = {(True, True): "end+start", (True, False): "end", (False, True): "start"}
-_ARROW = {
-    "axref": "x",
-    "ayref": "y",
-    "text": "",
-    "arrowcolor": MUTED,
-    "arrowhead": 2,
-    "startarrowhead": 2,
-    "arrowsize": 0.9,
-    "startarrowsize": 0.9,
-}
+_ARROW_WIDTHS = (1.2, 2, 2.8)
 
 
 def item_bars(profile: Profile, colour: str) -> Sketch:
@@ -62,42 +54,51 @@ def item_graph(profile: Profile, colour: str) -> Sketch:
     drawn = {tuple(sorted(pair)) for pair in enumerate((links + links.T).argmax(axis=1))}
     strongest = np.argsort(-both_ways, axis=None, kind="stable")[:_MOST_ARROWS]
     drawn |= set(zip(*np.unravel_index(strongest, links.shape), strict=True))
-    arrows = [
-        {
-            **_ARROW,
-            "ax": places[a].real,
-            "ay": places[a].imag,
-            "x": places[c].real,
-            "y": places[c].imag,
-            "arrowside": _ARROW_SIDES[bool(links[a, c]), bool(links[c, a])],
-            "arrowwidth": 1.2 + 1.6 * both_ways[a, c] / both_ways.max(),
-            "startstandoff": sizes[a] / 2 + 2,
-            "standoff": sizes[c] / 2 + 2,
-        }
-        for a, c in sorted(drawn)
-        if both_ways[a, c]
-    ]
-    names = [
-        {
-            "x": place.real,
-            "y": place.imag,
-            "text": wrapped(item, 17, 3),
-            "showarrow": False,
-            "yanchor": "bottom" if place.imag > -0.1 else "top",
-            "yshift": size / 2 if place.imag > -0.1 else -size / 2,
-            "xshift": 30 * place.real,
-            "font": {"size": 12},
-        }
-        for item, place, size in zip(profile.items, places, sizes, strict=False)
-    ]
+    paths: dict[float, list[int]] = defaultdict(list)  # a width → the nodes of its arrows
+    for a, c in sorted(pair for pair in drawn if both_ways[pair]):
+        width = _ARROW_WIDTHS[math.ceil(len(_ARROW_WIDTHS) * both_ways[a, c] / both_ways.max()) - 1]
+        for start, end in ((a, c), (c, a)):
+            paths[width] += [start, end] if links[start, end] else []
+    sides = list(map(_outer_side, places))
     nodes = {
         "type": "scatter",
         "x": places.real,
         "y": places.imag,
-        "mode": "markers",
+        "mode": "markers+text",
         "marker": {"size": sizes, "color": colour, "opacity": 1},
+        "text": [
+            wrapped(item, 12 if side.startswith("middle") else 17, 3)
+            for item, side in zip(profile.items, sides, strict=False)
+        ],
+        "textposition": sides,
+        "textfont": {"size": 12},
+        "cliponaxis": False,
         "hovertext": [wrapped(item) for item in profile.items[:count]],
         "hoverinfo": "text",
     }
-    across, up = axis(visible=False, range=[-1.9, 1.9]), axis(visible=False, range=[-1.6, 1.6])
-    return sketch([nodes], _HEIGHT, xaxis=across, yaxis=up, annotations=arrows + names)
+    arrows = [_arrows(places[path], sizes[path], width) for width, path in paths.items()]
+    across, up = axis(visible=False, range=[-2, 2]), axis(visible=False, range=[-1.5, 1.5])
+    return sketch([*arrows, nodes], _HEIGHT, xaxis=across, yaxis=up)
+
+
+def _outer_side(place: complex) -> str:
+    if abs(place.imag) < 0.3:
+        return "middle right" if place.real > 0 else "middle left"
+    return "top center" if place.imag > 0 else "bottom center"
+
+
+def _arrows(ends: np.ndarray, sizes: np.ndarray, width: float) -> dict[str, Any]:
+    """From each even end to the next. Plotly draws annotations ten times as slowly as this."""
+    points = np.column_stack([ends[::2], ends[1::2], np.full(len(ends) // 2, complex("nan+nanj"))])
+    heads = np.outer(np.ones(len(points)), [0, 7 + 2 * width, 0]).ravel()
+    marker = {"symbol": "arrow", "angleref": "previous", "color": MUTED, "opacity": 1}
+    return {
+        "type": "scatter",
+        "x": points.real.ravel(),
+        "y": points.imag.ravel(),
+        "mode": "lines+markers",
+        "line": {"color": MUTED, "width": width},
+        "marker": marker
+        | {"size": heads, "standoff": sizes[1::2].repeat(3) / 2, "line": {"width": 0}},
+        "hoverinfo": "skip",
+    }

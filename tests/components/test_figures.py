@@ -25,4 +25,9 @@ def test_plotly_accepts_the_figures_that_skip_its_checks():
     clusters = themes(as_data(shop(0))).clusters
     items = profile(clusters.rules, np.flatnonzero(clusters.groups == 0))
     assert [bars.type for bars in go.Figure(item_bars(items, "red")).data] == ["bar", "bar"]
-    assert len(go.Figure(item_graph(items, "red")).data[0].x) == 3
+    *arrows, nodes = go.Figure(item_graph(items, "red")).data
+    places = list(zip(nodes.x, nodes.y, strict=True))
+    ends = [end for one in arrows for end in zip(one.x, one.y, strict=True) if end in places]
+    drawn = {tuple(map(places.index, pair)) for pair in zip(ends[::2], ends[1::2], strict=True)}
+    assert len(places) == 3
+    assert drawn == set(zip(*items.links.nonzero(), strict=True))
