@@ -10,6 +10,7 @@ from ..core.applying.assignment import assignment_table
 from ..core.applying.matching import match_table
 from ..core.applying.new_data import NewData, UnlikeDataWarning
 from ..core.applying.suggesting import suggestion_table
+from ..core.data.wording import noun_for
 from ..core.evidence.suggestions import UNTHINNED
 from ..core.export import write
 from ..core.ground.phrases import counted
@@ -82,5 +83,5 @@ def apply(
     if as_json:
         counts = {"transactions": len(new), "rows": table.row_count}
         return print_json({**counts, "notices": [*notices, *later]})
-    size = counted(len(new), "transaction")
+    size = counted(len(new), noun_for(fit))
     click.echo(f"Wrote {counted(table.row_count, 'row')} about {size} to {output}.")

@@ -8,8 +8,9 @@ import click
 from ..core import Clusters, Labels
 from ..core.clustering.comparison import FIGURES
 from ..core.clustering.worth import RANKINGS
+from ..core.data.wording import noun_for
 from ..core.export import RULE_FORMATS, write_bundles, write_rules
-from ..core.finding_search.finding import percent
+from ..core.finding_search.finding import lines_noun, percent
 from ..core.ground.phrases import counted
 from ..core.pipeline import LABEL
 from ..core.summaries.clusters import ClusteringSummary, ClusterSummary, summarise
@@ -33,7 +34,7 @@ from .tables import print_profiles
     help="The order of the clusters: by the transactions they cover, their value, or size.",
 )
 @output_option("the rules with their cluster and label", RULE_FORMATS)
-@output_option("a row per cluster, with its items,", flags=("--bundles",))
+@output_option("a row per theme or cluster, with its items,", flags=("--bundles",))
 @measure_option
 def cluster(
     file: Path,
@@ -44,7 +45,7 @@ def cluster(
     measure_keys: list[str],
     **options: Any,
 ) -> None:
-    """Cluster the rules of FILE and label the clusters."""
+    """Find the themes of FILE, or cluster and label its rules."""
     (*_, rules, clusters, labels), notices = run_command(LABEL, file, options)
     summary = summarise(clusters, labels)
     ranked = summary.ranked(rank_by)
@@ -82,30 +83,32 @@ def cluster(
     elif isinstance(clusters, ItemThemes) and ranked:
         _print_themes(clusters, ranked)
     elif ranked:
-        _print_clusters(summary, ranked)
+        _print_clusters(summary, ranked, noun_for(rules.data))
     if ranked and clusters.follows_paper:
         _print_quality(clusters, labels)
 
 
 def _print_themes(themes: ItemThemes, ranked: list[ClusterSummary]) -> None:
+    data = themes.rules.data
+    nouns = f"{noun_for(data)}s".capitalize()
     columns = {"Theme": [str(one.number) for one in ranked]}
     if themes.own_values is not None:
         columns["Own value"] = [money(one.details["own_value"]) for one in ranked]
-    columns["Lines"] = [percent(one.details["line_share"]) for one in ranked]
-    columns["Baskets"] = [f"{one.transactions:,}" for one in ranked]
+    columns[lines_noun(data).capitalize()] = [percent(one.details["line_share"]) for one in ranked]
+    columns[nouns] = [f"{one.transactions:,}" for one in ranked]
     columns["Rules"] = [f"{one.size:,}" for one in ranked]
     columns["Title: label"] = [f"{one.title}: {', '.join(one.label.leading)}" for one in ranked]
     print_table(list(columns), zip(*columns.values(), strict=True), text_column=len(columns) - 1)
-    click.echo(f"Baskets are those with two or more of a theme's items. {outside_text(themes)}")
+    click.echo(f"{nouns} are those with two or more of a theme's items. {outside_text(themes)}")
 
 
-def _print_clusters(summary: ClusteringSummary, ranked: list[ClusterSummary]) -> None:
+def _print_clusters(summary: ClusteringSummary, ranked: list[ClusterSummary], noun: str) -> None:
     columns = {
         summary.noun.capitalize(): [str(one.number) for one in ranked],
         "Rules": [f"{one.size:,}" for one in ranked],
     }
     if "transactions" in summary.rankings:
-        columns["Transactions"] = [f"{one.share:.1%}" for one in ranked]
+        columns[f"{noun}s".capitalize()] = [f"{one.share:.1%}" for one in ranked]
     if summary.worth:
         columns["Value"] = [summary.worth.spelled(one.value or 0) for one in ranked]
     labels = [", ".join(one.label.leading) for one in ranked]

@@ -7,6 +7,7 @@ from typing import Any
 from dash import html
 
 from ..core import AtlasError, Rules
+from ..core.data.wording import noun_for
 from ..core.pipeline.imported import RECOUNT
 from ..core.rule_import import holds_rules
 from ..service.store import Store
@@ -41,7 +42,7 @@ def imported_source(store: Store, view: View) -> list[Any]:
     """What stands in for the thresholds on the Rules page."""
     text = "They came without their transactions, so they cannot be mined anew."
     if not view["rules_only"]:
-        text = "They are counted on these transactions. Remove the file to mine again."
+        text = "They are counted on this data. Remove the file to mine again."
     replace = None if view["rules_only"] else import_control(store, view)
     return [html.H2("Imported rules"), html.P(text, className="note"), replace]
 
@@ -50,7 +51,7 @@ def rules_figures(rules: Rules) -> html.Div:
     figures = figures_row(
         ("Rules", f"{len(rules):,}", f"at {rules.thresholds}"),
         ("Items", f"{len(rules.used_items):,}", "distinct products or values"),
-        ("Transactions", f"{rules.n:,}", "that they were mined from"),
+        (f"{noun_for(rules.data)}s".capitalize(), f"{rules.n:,}", "that they were mined from"),
     )
     return html.Div([figures, notices(rules.notices)], className="stack")
 

@@ -11,25 +11,26 @@ from ..core.ground.phrases import counted
 from ..core.pipeline import READ
 from ..core.pipeline.imported import READ_RULES
 from ..core.pipeline.objects import READ_OBJECTS
+from ..core.summaries.reading import reading_summary
 from .analysis import Analysis
 from .guest_scope import guest_pages
 from .pages import PAGES
 from .pages.library.saving import save_button
-from .view import View
+from .scope import group_noun
 from .widgets import icon
 
 
 def navigation(analysis: Analysis) -> list[Any]:
-    view, page = analysis.view, PAGES.get(analysis.view.page)
+    page = PAGES.get(analysis.view.page)
     if shared := analysis.store.shared:
         return [
-            _menu(view, [key for key in _pages(analysis) if key in guest_pages(shared)]),
+            _menu(analysis, [key for key in _pages(analysis) if key in guest_pages(shared)]),
             html.A(html.B(shared.name), href=shared.address, className="dataset"),
             html.Span("Read-only", className="read-only"),
         ]
     dataset = _dataset(analysis)
     can_save = dataset is not None and page is not None and page.group != "Server"
-    return [_menu(view, _pages(analysis)), dataset, save_button(analysis) if can_save else None]
+    return [_menu(analysis, _pages(analysis)), dataset, save_button(analysis) if can_save else None]
 
 
 def _pages(analysis: Analysis) -> list[str]:
@@ -46,17 +47,19 @@ def _pages(analysis: Analysis) -> list[str]:
     return [key for key in PAGES if key == view.page or is_offered(key)]
 
 
-def _menu(view: View, pages: list[str]) -> html.Nav:
+def _menu(analysis: Analysis, pages: list[str]) -> html.Nav:
     groups = [
-        html.Div([html.Span(group, className="group"), *(_link(view, key) for key in keys)])
+        html.Div([html.Span(group, className="group"), *(_link(analysis, key) for key in keys)])
         for group, keys in groupby(pages, key=lambda key: PAGES[key].group)
     ]
     return html.Nav(groups)
 
 
-def _link(view: View, key: str) -> html.A:
+def _link(analysis: Analysis, key: str) -> html.A:
+    view = analysis.view
+    title = f"{group_noun(analysis)}s".capitalize() if key == "clusters" else PAGES[key].title
     current: dict[str, Any] = {"aria-current": "page"} if key == view.page else {}
-    return html.A([icon(key), PAGES[key].title], href=view.on(key).link(), **current)
+    return html.A([icon(key), title], href=view.on(key).link(), **current)
 
 
 def _dataset(analysis: Analysis) -> html.A | None:
@@ -67,7 +70,7 @@ def _dataset(analysis: Analysis) -> html.A | None:
         objects = analysis.peek(READ_OBJECTS) if is_about_objects else None
     except AtlasError:
         return None
-    reading = "" if data is None else data.account.summary
+    reading = "" if data is None else reading_summary(data)
     if objects:
         reading = f"{counted(len(objects), 'object')}, {counted(len(objects.features), 'feature')}"
     parts: list[Any] = [html.B(dataset.name), html.Span(reading)]

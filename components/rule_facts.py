@@ -5,7 +5,8 @@ from dash import html
 from ..core import Transactions
 from ..core.data.formulas.catalogue import MEASURES
 from ..core.data.rules import Rule
-from ..core.finding_search.finding import noun_for, side_words
+from ..core.data.wording import noun_for
+from ..core.finding_search.finding import side_words
 from ..core.ground.phrases import shortened
 from .widgets import table
 

@@ -9,6 +9,7 @@ from dash import ClientsideFunction, Dash, Input, html
 from ..core import AtlasError, Clusters, Rules
 from ..core.data.formulas.catalogue import MEASURES
 from ..core.data.itemsets import JOINER
+from ..core.data.wording import items_words
 from ..core.figures.links import rule_change
 from ..core.ground.memo import remembered
 from ..core.pipeline import CLUSTER, SELECT
@@ -122,7 +123,9 @@ def _block(analysis: Analysis, start: int) -> dict[str, Any]:
     columns = {key: formatted(rules, key, rows) for key in shown_measures(analysis.view)}
     spelled = rules.spelled(rows)
     for side in ("antecedent", "consequent"):
-        columns[side] = [JOINER.join(getattr(rule, side)) for rule in spelled]
+        columns[side] = [
+            JOINER.join(items_words(rules.data, getattr(rule, side))) for rule in spelled
+        ]
     columns["opens"] = list(map(rule_change, spelled))
     cells = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
     return {"rows": cells, "count": len(everything)}

@@ -1,12 +1,15 @@
 """The bar that says which rules a page works on, and switches between themes and all rules."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from dash import html
 
-from ..core import Rules, Transactions
+from ..core import AtlasError, Rules, Transactions
 from ..core.ground.notices import Caution, of_type, why_empty
-from ..core.pipeline import CLUSTER, LABEL, MINE, SELECT
+from ..core.pipeline import CLUSTER, LABEL, MINE, REGROUP, SELECT
+from ..core.pipeline.analysis import GROUPINGS
+from ..core.pipeline.defaults import resolve
 from ..core.summaries.rules import stages
 from .analysis import Analysis
 from .controls import control, file_control
@@ -17,6 +20,18 @@ from .widgets import button_link, empty_state, notices
 _NAMES_CHECKED = 20
 # What each mode chooses for itself, and so what switching the mode forgets.
 _MODE_SETTINGS = ("sound", "merge_mirrors", "variety", *CLUSTER.settings.declared(), "labels")
+
+
+def group_noun(analysis: Analysis) -> str:
+    """What the view's rules are grouped into, known before any job has grouped them."""
+    data = None
+    with suppress(AtlasError):
+        step = analysis.rules_step
+        found = analysis.peek(REGROUP if REGROUP in step.chain(analysis.given) else step)
+        data = found.data if isinstance(found, Rules) else found
+    usual = "themes" if data is None and analysis.as_themes else "pam"
+    algorithm = resolve(analysis.given, data).get("algorithm", usual)
+    return algorithm.removesuffix("s") if algorithm in GROUPINGS else "cluster"
 
 
 def scope_bar(analysis: Analysis) -> html.Div:

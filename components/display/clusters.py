@@ -18,7 +18,7 @@ DISPLAY = {
         str,
         "transactions",
         "Rank by",
-        "The transactions that a cluster covers, its value, or its number of rules.",
+        "The baskets or rows that each covers, its value, or its number of rules.",
         choices=RANKINGS,
     ),
     "topic_level": Setting(str, None, "Categories by", "By default, the most specific categories."),

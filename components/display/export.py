@@ -16,7 +16,7 @@ DISPLAY = {
         "The page whose result the command and the Python give.",
         choices={
             "mine": "Rules",
-            "cluster": "Clusters",
+            "cluster": "Themes or clusters",
             "findings": "Findings",
             "measures": "Measures",
         },

@@ -10,11 +10,11 @@ from dash import html
 from ...core import Rules, Transactions
 from ...core.data.lookup import item_codes
 from ...core.data.rules import Rule
-from ...core.data.wording import item_words
+from ...core.data.wording import item_words, noun_for
 from ...core.evidence.item_findings import ItemFindings
 from ...core.evidence.suggestions import UNTHINNED, Suggestion, Suggestions, leading_to
 from ...core.finding_search.candidates import MIN_COUNT
-from ...core.finding_search.finding import FindingList, noun_for, percent, rule_sentence, side_words
+from ...core.finding_search.finding import FindingList, percent, rule_sentence, side_words
 from ...core.ground.phrases import counted
 from ...core.pipeline import SELECT
 from ...core.pipeline.findings import FINDINGS
@@ -133,7 +133,9 @@ def _from_rules(
     def entry(side: tuple[str, ...], rule: Rule, links: Iterable[Any] = ()) -> html.Li:
         bars = share_bars(("These", "All"), (rule.n_ab / rule.n_a, rule.n_b / rule.n))
         onward = [rule_anchor(view, rule, "See the evidence"), *links]
-        return statement(side_words(rules.data, side), rule_sentence(rule), onward, bars)
+        return statement(
+            side_words(rules.data, side), rule_sentence(rules.data, rule), onward, bars
+        )
 
     def suggestion(one: Suggestion) -> html.Li:
         agreeing = html.Span(f"{one.agreeing:,} rules agree", className="note")

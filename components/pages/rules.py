@@ -6,8 +6,8 @@ from typing import Any
 from dash import html
 
 from ...core import Rules
+from ...core.data.wording import noun_for
 from ...core.figures.rules import plotted_rows, support_by_confidence
-from ...core.finding_search.finding import noun_for
 from ...core.ground.phrases import counted
 from ...core.mining.settings import ITEM_CONSTRAINTS
 from ...core.pipeline import MINE, SELECT
@@ -18,7 +18,7 @@ from ..controls import conditions, control
 from ..figures import graph
 from ..importing import import_control, imported_source
 from ..rule_table import rule_table
-from ..scope import no_rules, scope_bar, warnings
+from ..scope import group_noun, no_rules, scope_bar, warnings
 from ..status import or_status
 from ..widgets import button_link, heading, notices, panel
 
@@ -30,9 +30,9 @@ def draw(analysis: Analysis) -> list[Any]:
     results = or_status(analysis, _results)
     rules = analysis.peek(SELECT)
     title = "Rules" if rules is None else counted(len(rules), "rule")
-    onward = (
-        button_link("Cluster these rules", analysis.view.on("clusters").link()) if rules else None
-    )
+    noun = group_noun(analysis)
+    text = "Cluster these rules" if noun == "cluster" else f"See the {noun}s"
+    onward = button_link(text, analysis.view.on("clusters").link()) if rules else None
     main = html.Div([_filters(analysis), html.Div(results, className="stack")], className="stack")
     return [
         html.Div([heading(title), scope_bar(analysis), onward], className="title-row"),

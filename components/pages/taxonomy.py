@@ -34,7 +34,7 @@ def taxonomy_panel(analysis: Analysis) -> html.Section:
     ungrouped = view.without().keeping(**dict.fromkeys(REGROUP.settings.declared()))
     return panel(
         "Group the items",
-        "Categories title the clusters, and let you mine whole departments. Merging makes "
+        "Categories give better titles, and let you mine whole departments. Merging makes "
         "one item of a product's colours and sizes.",
         html.Div(
             [html.Div(half, className="stack") for half in (categories, merging)],

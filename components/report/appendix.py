@@ -80,9 +80,9 @@ def _method_section(report: Report) -> html.Section:
             facts["To repeat it"].append(html.Div(where, className="note"))
     else:
         facts["Settings"] = html.Code(spelled(run.recipe(LABEL) | own))
-    lead = "It holds counts, and none of the transactions themselves."
+    lead = f"It holds counts, and none of the {report.noun}s themselves."
     if report.settings.with_transactions and report.findings is not None:
-        lead = "It holds a few transactions as examples."
+        lead = f"It holds a few {report.noun}s as examples."
     # A notice with a quotation may show a row of the file.
     remarks = [text for text in data.notices if "“" not in text] + [*report.source.notices]
     rows = [html.Div([html.Dt(name), html.Dd(value)]) for name, value in facts.items()]

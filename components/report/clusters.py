@@ -121,5 +121,5 @@ def _of_rules(report: Report, one: ClusterSummary) -> list[Any]:
         html.P(f"Category: {one.category}" if is_new else "", className="note kind"),
         html.P(" · ".join(facts), className="note"),
         chips(items_words(report.data, one.label.leading)),
-        html.P(rule_sentence(one.rule, report.noun)) if one.rule else None,
+        html.P(rule_sentence(report.data, one.rule)) if one.rule else None,
     ]

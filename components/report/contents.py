@@ -10,7 +10,7 @@ from ...core import Clusters, Labels, Rules, Seasons, Transactions
 from ...core.change_detection.change import Changes
 from ...core.change_detection.change_search import has_newer_part
 from ...core.clustering.worth import Worth
-from ...core.finding_search.finding import noun_for
+from ...core.data.wording import noun_for
 from ...core.finding_search.search import Findings
 from ...core.pipeline import CLUSTER, LABEL, Run
 from ...core.pipeline.changes import CHANGES, PLACES, SEASONS
@@ -27,13 +27,13 @@ _MOST_CLUSTERS = 12
 _ENDINGS = re.compile(r"(?<=.)(?:\.[A-Za-z]\w{0,7})+$")
 
 
-def subject_of(run: Run) -> str:
+def source_title(run: Run) -> str:
     """The source's name without a file's endings."""
     return _ENDINGS.sub("", run.name).replace("_", " ")
 
 
 def usual_title(run: Run) -> str:
-    subject = subject_of(run)
+    subject = source_title(run)
     outcome = run.given.get("outcome")
     question = f"what drives {outcome.partition('=')[0]}" if outcome else "what goes together"
     return f"{subject[:1].upper()}{subject[1:]}: {question}"

@@ -6,6 +6,7 @@ from dash import html
 from ...core import Clusters
 from ...core.data.formulas.catalogue import MEASURES
 from ...core.data.itemsets import JOINER
+from ...core.data.wording import items_words
 from ...core.ground.phrases import counted
 from ...core.pipeline import STUDY
 from ..rule_table import formatted
@@ -29,7 +30,7 @@ def best_section(report: Report) -> html.Section | None:
     rows = [
         [
             badge(clusters.groups[row]) if clusters.groups[row] >= 0 else "",
-            *(JOINER.join(side) for side in rules[row][:2]),
+            *(JOINER.join(items_words(rules.data, side)) for side in rules[row][:2]),
             *numbers,
         ]
         for row, *numbers in zip(best.tolist(), *figures, strict=True)

@@ -6,7 +6,7 @@ from dash import html
 
 from ...core import Rules
 from ...core.evidence.verdict import against_chance
-from ...core.finding_search.finding import noun_for, rule_sentence
+from ...core.finding_search.finding import rule_sentence
 from ...core.finding_search.standard import Standard
 from ...core.pipeline.findings import FINDINGS
 from ...core.summaries.findings import FindingSummary, summaries
@@ -20,7 +20,7 @@ from .links import rule_link
 
 
 def chance(analysis: Analysis, opened: Rules) -> list[Any]:
-    plainly = html.P(rule_sentence(opened[0], noun_for(opened.data)))
+    plainly = html.P(rule_sentence(opened.data, opened[0]))
     if warning := selection_warning(analysis, opened):
         return [plainly, html.P(warning, className="note")]
     standard = _standard(analysis)

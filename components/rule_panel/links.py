@@ -12,9 +12,9 @@ def rule_link(view: View, rule: Sides) -> str:
     return view.link(when=rule.antecedent, then=rule.consequent, leaf=None)
 
 
-def rule_anchor(view: View, rule: Sides, text: Any = None) -> html.A:
+def rule_anchor(view: View, rule: Sides, text: Any) -> html.A:
     marked = "open" if is_open(view, rule) else ""
-    return html.A(text or str(rule), href=rule_link(view, rule), className=marked)
+    return html.A(text, href=rule_link(view, rule), className=marked)
 
 
 def is_open(view: View, rule: Sides) -> bool:

@@ -6,9 +6,10 @@ from dash import html
 
 from ...core import Rules
 from ...core.data.rules import Rule
+from ...core.data.wording import noun_for
 from ...core.evidence.named import longer_relatives, shorter_relatives
 from ...core.figures.evidence import course
-from ...core.finding_search.finding import noun_for, percent, rule_sentence, side_words
+from ...core.finding_search.finding import percent, rule_sentence, side_words
 from ...core.ground.phrases import counted
 from ...core.statistics.periods import periods
 from ..analysis import Analysis
@@ -28,7 +29,7 @@ def summary(analysis: Analysis, rules: Rules, opened: Rules) -> list[Any]:
     if not rules.has_transactions:
         missing = "It came without its transactions, so it cannot be tested against chance."
         return [
-            html.P(rule_sentence(rule)),
+            html.P(rule_sentence(rules.data, rule)),
             html.P(missing, className="note"),
             _population(opened),
             contingency(rule, opened.data),

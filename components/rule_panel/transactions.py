@@ -5,8 +5,9 @@ from typing import Any
 from dash import html
 
 from ...core import Rules
+from ...core.data.wording import noun_for
 from ...core.evidence.witnesses import Witness, Witnesses, described
-from ...core.finding_search.finding import noun_for, side_words
+from ...core.finding_search.finding import side_words
 from ..analysis import Analysis
 from ..view import View
 from ..widgets import button_link

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..clustering.clusters import Clusters
 from ..data.transactions import Transactions
-from ..finding_search.finding import noun_for
+from ..data.wording import noun_for
 from ..ground.errors import InputError, SettingError
 from ..ground.phrases import counted
 from ..ground.settings import setting
@@ -102,7 +102,8 @@ def _new_and_earlier(data: Transactions, settings: ChangeSettings) -> np.ndarray
     if not (data.times and (since := settings.since or _latest_start(data))):
         raise InputError(
             "Finding what changed takes a newer file, or dates that span over eight weeks with "
-            f"{_FEWEST_LATEST} transactions in the last four. With dates, since can name any day."
+            f"{_FEWEST_LATEST} {noun_for(data)}s in the last four. "
+            "With dates, since can name any day."
         )
     try:
         is_new = within(data.times.values, f"{since}..9999")

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..data.transactions import Transactions
-from ..finding_search.finding import noun_for, percent
+from ..data.wording import noun_for
+from ..finding_search.finding import percent
 from ..statistics.chance import ERROR_RATE, moments, upper_tail
 from ..statistics.contrast import share_ratio, size_bands, strength_test
 

@@ -74,8 +74,8 @@ class Seasons(Plotted):
     of_themes: tuple[Season, ...]
     of_items: tuple[Season, ...]
     group: str  # what the clusters are called
-    theme_noun: str  # what `shares` counts
-    item_noun: str
+    theme_nouns: str  # what `shares` counts
+    item_nouns: str
     notices: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
@@ -98,10 +98,10 @@ class Seasons(Plotted):
         if season.cluster is None:
             own, everything = season.parts
             figures = (
-                f"{percent(own)} of its {counted(sum(season.hits), self.item_noun)}, "
+                f"{percent(own)} of its {sum(season.hits):,} {self.item_nouns}, "
                 f"against {percent(everything)} of all"
             )
         else:
             inside, outside = map(percent, season.shares)
-            figures = f"{inside} of all {self.theme_noun}s, against {outside} in the other months"
+            figures = f"{inside} of all {self.theme_nouns}, against {outside} in the other months"
         return f"Peaks in {season.name}, with {figures}.{_DOUBTS.get(season.doubt, '')}"

@@ -7,8 +7,9 @@ import numpy as np
 
 from ..clustering.clusters import Clusters
 from ..data.transactions import Transactions
+from ..data.wording import noun_for
 from ..finding_search.candidates import MIN_COUNT
-from ..finding_search.finding import noun_for
+from ..finding_search.finding import lines_noun
 from ..ground.settings import Settings
 from ..ground.signatures import takes
 from ..segment_comparison.design_effects import design_effects, group_sums
@@ -44,19 +45,19 @@ def seasons(source: Transactions | Clusters, _settings: Settings) -> Seasons:
     """
     clusters = source if isinstance(source, Clusters) else None
     data = source if isinstance(source, Transactions) else source.rules.data
-    group, noun = clusters.noun if clusters else "cluster", noun_for(data)
+    group, nouns = clusters.noun if clusters else "cluster", f"{noun_for(data)}s"
     calendar = _Calendar(data)
     if len(calendar.months) < 2:
-        return Seasons(data, (), np.empty((len(clusters or ()), 0)), (), (), group, noun, noun)
+        return Seasons(data, (), np.empty((len(clusters or ()), 0)), (), (), group, nouns, nouns)
     lines, once = line_matrix(data)[calendar.rows], np.ones(len(calendar.rows), int)
     is_kept = np.isin(np.arange(len(data.items)), data.aside, invert=True)
     sizes = once if data.is_tabular else lines @ is_kept
-    line_noun = noun if data.is_tabular else "order line"
+    line_nouns = nouns if data.is_tabular else lines_noun(data)
 
-    held, trials, theme_noun = lines[:, :0], once, noun
+    held, trials, theme_nouns = lines[:, :0], once, nouns
     if clusters and isinstance(clusters, ItemThemes):
         own = mask_matrix(clusters.item_themes == theme for theme in range(len(clusters)))
-        held, trials, theme_noun = lines @ own, sizes, line_noun
+        held, trials, theme_nouns = lines @ own, sizes, line_nouns
     elif clusters:
         held = mask_matrix(map(clusters.covered, range(len(clusters))))[calendar.rows]
     hits, totals = calendar.counts(held, trials)
@@ -74,8 +75,8 @@ def seasons(source: Transactions | Clusters, _settings: Settings) -> Seasons:
         of_themes,
         calendar.seasons(lines[:, items], sizes, named, _LEAST_RATIO["items"]),
         group,
-        theme_noun,
-        line_noun,
+        theme_nouns,
+        line_nouns,
     )
 
 

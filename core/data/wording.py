@@ -1,10 +1,29 @@
-"""Items in words. A table has rows, and its items read "contract is month-to-month"."""
+"""Data in words. A table has rows, and its items read "contract is month-to-month"."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from ..ground.memo import remembered
 from .conditions import Condition
+from .itemsets import JOINER
 from .transactions import Transactions
+
+# A title ends in what it identifies: `user_session` is a session, and `customer_order_id` is none.
+_KEY_OF_A_GROUP = re.compile(
+    r"(session|visit|user|customer|member|household|patient|student)s?"
+    r"(?:[\W_]|unique|id|idx|index|uuid|no|nr|num|number|code|key|ref|name)*$"
+)
+
+
+def noun_for(data: Transactions) -> str:
+    """What one transaction is called: a row, a basket, or what the lines are grouped by."""
+    if data.is_tabular:
+        return "row"
+    keys = data.account.settings.get("key_columns") or ()
+    is_grouped = data.layout == "long" and len(keys) == 1
+    group = _KEY_OF_A_GROUP.search(keys[0][-200:].casefold()) if is_grouped else None
+    return group[1] if group else "basket"
 
 
 def item_words(data: Transactions, item: str) -> str:
@@ -17,6 +36,11 @@ def item_words(data: Transactions, item: str) -> str:
 def items_words(data: Transactions, items: Iterable[str]) -> tuple[str, ...]:
     """`item_words` of each item."""
     return tuple(item_words(data, item) for item in items)
+
+
+def rule_words(data: Transactions, rule: Sequence[Any]) -> str:
+    """A rule, or its two sides, on one line: "odor is none & cap is flat ⇒ class is edible"."""
+    return " ⇒ ".join(JOINER.join(items_words(data, side)) for side in rule[:2])
 
 
 @remembered

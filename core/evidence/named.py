@@ -8,6 +8,7 @@ import numpy as np
 from ..data.itemsets import lengths
 from ..data.lookup import item_codes
 from ..data.rules import Rule, Rules
+from ..data.wording import noun_for
 from ..finding_search.candidates import counted_rules
 from ..ground.errors import SettingError
 from ..saving.identity import rows_of, rule_key
@@ -31,7 +32,9 @@ def named_rule(rules: Rules, antecedent: Sequence[str], consequent: Sequence[str
         )
     family = _counted(rules, left, right)
     if not family.n_a[-1]:
-        raise SettingError("No transaction holds all the items on this rule's left side.")
+        raise SettingError(
+            f"No {noun_for(rules.data)} holds all the items on this rule's left side."
+        )
     return family[-1:]
 
 

@@ -69,4 +69,4 @@ def bundle_table(
         for title, cells in columns.items()
         if title in _ALWAYS or any(cell not in (None, "") for cell in cells)
     }
-    return Table.of("Bundles", known)
+    return Table.of(f"{clusters.noun}s".capitalize(), known)

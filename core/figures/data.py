@@ -3,13 +3,14 @@
 import numpy as np
 
 from ..data.transactions import Transactions
+from ..data.wording import items_words, noun_for
 from .style import ACCENT, Sketch, axis, name_axis, sketch, trace, wrapped
 
 _HEIGHT = 400
 
 
 def item_frequencies(data: Transactions, most: int = 15) -> Sketch:
-    names, counts = data.commonest(most), np.sort(data.item_counts)[::-1][:most]
+    names, counts = items_words(data, data.commonest(most)), np.sort(data.item_counts)[::-1][:most]
     bars = trace(
         "bar",
         x=counts / len(data),
@@ -20,7 +21,7 @@ def item_frequencies(data: Transactions, most: int = 15) -> Sketch:
         ],
         hoverinfo="text",
     )
-    shares = axis("Share of transactions", tickformat="~%")
+    shares = axis(f"Share of {noun_for(data)}s", tickformat="~%")
     return sketch([bars], _HEIGHT, xaxis=shares, yaxis=name_axis(names))
 
 
@@ -39,6 +40,9 @@ def basket_sizes(data: Transactions) -> Sketch:
         hoverinfo="text",
     )
     ticks = {"dtick": 1} if sizes[-1] - sizes[0] < 10 else {}
+    noun = noun_for(data)
     span = [sizes[0] - 1.5, sizes[-1] + 1.5]
-    across = axis("Items in a transaction", showgrid=False, range=span, **ticks)
-    return sketch([bars], _HEIGHT, xaxis=across, yaxis=axis("Transactions", tickformat=",~r"))
+    across = axis(f"Items per {noun}", showgrid=False, range=span, **ticks)
+    return sketch(
+        [bars], _HEIGHT, xaxis=across, yaxis=axis(f"{noun}s".capitalize(), tickformat=",~r")
+    )

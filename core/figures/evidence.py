@@ -40,7 +40,7 @@ def course(periods: Periods, left: np.ndarray, right: np.ndarray) -> Sketch:
         "scatter",
         x=starts,
         y=n_b / n,
-        name="Its outcome among all transactions",
+        name="Its right side in all the data",
         mode="lines",
         line={"color": MUTED, "dash": "dot"},
         hovertemplate="%{y:.1%} of all<extra></extra>",

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..data.formulas.catalogue import MEASURES
 from ..data.rules import Rules
+from ..data.wording import rule_words
 from ..measures.study import Study
 from .links import pair_change, rule_change
 from .style import (
@@ -42,7 +43,7 @@ def pair_scatter(study: Study, rules: Rules, first: str, second: str) -> Sketch:
         y=y.astype(np.float32),
         mode="markers",
         marker={"size": 6, "opacity": 0.55, "color": ACCENT},
-        hovertext=[wrapped(str(rule), most_lines=3) for rule in spelled],
+        hovertext=[wrapped(rule_words(rules.data, rule), most_lines=3) for rule in spelled],
         customdata=list(map(rule_change, spelled)),
         hoverinfo="text",
     )

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..data.formulas.catalogue import MEASURES
 from ..data.rules import Rules
+from ..data.wording import rule_words
 from .links import rule_change
 from .style import ACCENT, MARKS, Sketch, axis, name_axis, sketch, trace, wrapped
 
@@ -22,7 +23,7 @@ def rank_lines(
     lines, lowest = [], np.log10(np.nanmax(ranks, initial=10)) + 0.1
     for place, group in enumerate(alike.values()):
         is_open, rule, line = opened in rows[group], rules[rows[group[0]]], ranks[group[0]]
-        text = wrapped(str(rule), most_lines=3)
+        text = wrapped(rule_words(rules.data, rule), most_lines=3)
         if len(group) > 1:
             text += f"<br><i>and {len(group) - 1} with the same ranks</i>"
         colour = MARKS[3] if is_open else ACCENT

@@ -7,6 +7,7 @@ import numpy as np
 from ..data.formulas.catalogue import evaluate
 from ..data.itemsets import JOINER
 from ..data.rules import Rules
+from ..data.wording import item_words
 from ..ground.memo import remembered
 from ..ground.phrases import shortened
 from ..selection.values import shared_tables
@@ -42,7 +43,7 @@ def support_by_confidence(rules: Rules) -> Sketch:
     lift, plotted = rules.measure("lift", rows), rules.spelled(rows)
     ticks = np.geomspace(lift[0], lift[-1], 4)
     scale = {"tickvals": np.log(ticks), "ticktext": [f"{tick:.3g}" for tick in ticks]}
-    line = cache(lambda item: plain(shortened(item, 56)))
+    line = cache(lambda item: plain(shortened(item_words(rules.data, item), 56)))
     texts = (
         "<br>".join([*map(line, rule.antecedent), "⇒ " + JOINER.join(map(line, rule.consequent))])
         for rule in plotted

@@ -40,7 +40,7 @@ def themes_by_month(found: Seasons, titles: Sequence[str], is_narrow: bool = Fal
         "textfont": {"size": 11, "color": "#1A1B1E"},
         "hovertext": [
             [
-                f"{plain(name)}<br>{month}: {percent(share)} of {found.theme_noun}s"
+                f"{plain(name)}<br>{month}: {percent(share)} of {found.theme_nouns}"
                 for month, share in zip(months, row, strict=True)
             ]
             for name, row in zip(names, shares, strict=True)

@@ -12,10 +12,9 @@ from ..data.itemsets import used_items
 from ..data.rules import Rule
 from ..data.sets.covers import Covers
 from ..data.transactions import Transactions
-from ..data.wording import items_words
+from ..data.wording import items_words, noun_for
 from ..ground.hooks import Plotted
 from ..ground.phrases import counted, listed
-from ..reading.detection.titles import ORDER, words_of
 from ..statistics.chance import ratio_interval, weight_of_evidence
 from ..statistics.checks import Verdict
 
@@ -23,21 +22,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-_GROUPS = ("session", "visit", "user", "customer", "member", "household", "patient", "student")
 _AMBIGUOUS = re.compile(r"\s(and|with)\s|,\s|^\d+$", re.IGNORECASE)
-
-
-def noun_for(data: Transactions) -> str:
-    """What one transaction is called: a row, a basket, or what the lines are grouped by."""
-    if data.is_tabular:
-        return "row"
-    keys: Sequence[str] = data.account.settings.get("key_columns") or ()
-    if data.layout != "long" or len(keys) != 1:
-        return "basket"
-    words = set(words_of(keys[0]))
-    if not words.isdisjoint(ORDER.difference(_GROUPS)):
-        return "basket"
-    return next((noun for noun in _GROUPS if noun in words), "basket")
 
 
 def lines_noun(data: Transactions) -> str:
@@ -78,11 +63,12 @@ def side_words(data: Transactions, items: Sequence[str]) -> str:
     return listed([f"“{one}”" for one in words]) if data.layout == "table" else names_words(words)
 
 
-def rule_sentence(rule: Rule, noun: str = "transaction") -> str:
+def rule_sentence(data: Transactions, rule: Rule) -> str:
     """A rule against the plain base rate, which takes no transactions to state."""
+    noun, (left, right) = noun_for(data), (side_words(data, side) for side in rule[:2])
     return (
-        f"Of the {counted(rule.n_a, noun)} with {listed(rule.antecedent)}, {rule.n_ab:,} "
-        f"({percent(rule.n_ab / rule.n_a)}) also have {listed(rule.consequent)}. "
+        f"Of the {counted(rule.n_a, noun)} with {left}, {rule.n_ab:,} "
+        f"({percent(rule.n_ab / rule.n_a)}) also have {right}. "
         f"Among all {noun}s, {percent(rule.n_b / rule.n)} do."
     )
 

@@ -9,7 +9,7 @@ import numpy as np
 from ..data.transactions import Transactions
 from ..ground.phrases import listed
 from .finding import FindingList
-from .variants import LINKS, WORD, words_of
+from .variants import LINKS, WORD, folded_words
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def products(pairs: FindingList) -> Products:
     A chain of pairs would not do: a red bag and a red cup would join all bags and all cups.
     """
     data, groups, group_of = pairs.data, list[_Group](), dict[int, _Group]()
-    words = {at: frozenset(words_of(data.items[at])) for at in np.unique(pairs.items).tolist()}
+    words = {at: frozenset(folded_words(data.items[at])) for at in np.unique(pairs.items).tolist()}
     by_word = defaultdict[str, list[_Group]](list)  # each group under one of its words
     for row, pair in enumerate(np.column_stack([pairs.left[:, 0], pairs.right[:, 0]]).tolist()):
         known = [group_of[item] for item in pair if item in group_of]
@@ -62,7 +62,7 @@ def _product(data: Transactions, group: _Group) -> Product:
     """It is named by the shared words, as its commonest variant spells them."""
     names = data.names(np.array(sorted(group.items, key=lambda x: (-data.item_counts[x], x))))
     spelled = WORD.findall(names[0])
-    is_shared = [not group.words.isdisjoint(words_of(word)) for word in spelled]
+    is_shared = [not group.words.isdisjoint(folded_words(word)) for word in spelled]
     beside = zip([False, *is_shared], is_shared, [*is_shared[1:], False], strict=False)
     kept = (
         word

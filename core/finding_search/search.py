@@ -9,6 +9,7 @@ from ..data.itemsets import lengths
 from ..data.rules import Rules
 from ..data.set_aside import SetAside
 from ..data.transactions import Transactions
+from ..data.wording import noun_for
 from ..ground.hooks import Plotted
 from ..ground.phrases import counted, listed
 from ..ground.settings import Settings, setting
@@ -16,9 +17,9 @@ from ..ground.signatures import takes
 from ..screening import ScreenSettings, screen
 from ..statistics.checks import Verdict, check_level
 from ..tables.drivers import Drivers, DriverSettings, drivers_if_asked
-from ..tables.outcome import subject_of
+from ..tables.outcome import data_about
 from .candidates import candidates, leading_candidates
-from .finding import FindingList, noun_for, side_words, size_words
+from .finding import FindingList, side_words, size_words
 from .products import Product, products
 from .ranking import by_stake, descending, echoes, fresh_first, one_per_itemset, ranges_later
 from .standard import Standard, bonferroni
@@ -190,7 +191,7 @@ def findings(source: Transactions | Rules, settings: FindingSettings) -> Finding
     2160
     """
     given = transactions_of(source, "Testing against chance")
-    given, about = subject_of(given, settings.about) if settings.about else (given, None)
+    given, about = data_about(given, settings.about) if settings.about else (given, None)
     data = screened(given, settings)
     name = "" if about is None else data.items[about]
     drivers = drivers_if_asked(given, settings, settings.about)

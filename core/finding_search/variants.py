@@ -47,7 +47,7 @@ def is_of_one_range(found: FindingList) -> np.ndarray:
     return _any_pair(found, _Pairs.are_of_one_range)
 
 
-def words_of(name: str) -> list[str]:
+def folded_words(name: str) -> list[str]:
     """The different words of a name, folded so that CHILDREN'S and Childrens are one."""
     words = dict.fromkeys(WORD.findall(_ENDINGS.sub("", name.casefold())))
     return [word for word in words if word not in _IGNORED][:_MOST_WORDS]
@@ -138,7 +138,9 @@ def _any_pair(found: FindingList, test: Callable[[_Pairs], np.ndarray]) -> np.nd
 def _catalogue(data: Transactions) -> _Catalogue:
     """Only items that are common enough to be in a finding are described."""
     common = np.setdiff1d(np.flatnonzero(data.item_counts >= MIN_COUNT), data.added)
-    names = {at: words_of(data.items[at]) for at in common.tolist() if "=" not in data.items[at]}
+    names = {
+        at: folded_words(data.items[at]) for at in common.tolist() if "=" not in data.items[at]
+    }
     uses = Counter(word for own in names.values() for word in own)
     number = {word: place for place, word in enumerate(uses)}
     most = _EVERYWHERE * len(names) if len(names) >= _LEAST_CATALOGUE else np.inf

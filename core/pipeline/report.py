@@ -17,8 +17,8 @@ class ReportLooks(Settings):
     with_transactions: bool = setting(
         bool,
         False,
-        "Include example transactions",
-        "List a few of the transactions behind each finding. Otherwise the report holds none.",
+        "Include examples from the data",
+        "List a few of the baskets or rows behind each finding. Otherwise the report holds none.",
     )
     with_details: bool = setting(
         bool,
@@ -41,7 +41,7 @@ class ReportSettings(
     """All that a report takes beside the settings of the steps up to the labels."""
 
     rank_by: str = setting(
-        str, "transactions", "Rank by", "The order of the clusters.", choices=RANKINGS
+        str, "transactions", "Rank by", "The order of the cards.", choices=RANKINGS
     )
 
     @classmethod

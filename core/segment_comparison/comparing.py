@@ -7,10 +7,11 @@ import numpy as np
 from ..clustering.clusters import Clusters
 from ..data.itemsets import group_equal
 from ..data.transactions import Transactions
+from ..data.wording import noun_for
 from ..finding_search.candidates import MIN_COUNT
-from ..finding_search.finding import noun_for
 from ..finding_search.search import transactions_of
 from ..ground.errors import SettingError
+from ..ground.phrases import counted
 from ..ground.settings import Settings, setting
 from ..ground.signatures import takes
 from .cluster_shares import compare_clusters, covered_by
@@ -58,8 +59,9 @@ def segments(source: Transactions | Clusters, settings: SegmentSettings) -> Segm
     >>> found.sizes
     (152, 124)
     """
-    split = split_by(data_of(source, "Comparing segments"), settings.by)
-    names, masks, notices = _sides(split, settings)
+    data = data_of(source, "Comparing segments")
+    split = split_by(data, settings.by)
+    names, masks, notices = _sides(split, settings, noun_for(data))
     return replace(contrast(source, names, masks, split.name, split.items), notices=notices)
 
 
@@ -123,7 +125,7 @@ def contrast(
 
 
 def _sides(
-    split: Split, settings: SegmentSettings
+    split: Split, settings: SegmentSettings, noun: str
 ) -> tuple[tuple[str, str], np.ndarray, tuple[str, ...]]:
     first, one = split.segment(settings.segment or next(iter(split.offered)))
     second, other = "the rest", split.known() & ~one
@@ -140,10 +142,10 @@ def _sides(
     for name, mask in zip((first, second), masks, strict=True):
         if not mask.any():
             where = "outside the other segment" if both.any() else "in the data"
-            raise SettingError(f"“{name}” has no transaction {where}. Choose another segment.")
+            raise SettingError(f"“{name}” has no {noun} {where}. Choose another segment.")
     notices = split.explain((first, second))
     if both.any():
-        notices.append(f"Left out the {both.sum():,} transactions that are in both segments.")
+        notices.append(f"Left out the {counted(both.sum(), noun)} in both segments.")
     return (first, second), masks, tuple(notices)
 
 

@@ -8,13 +8,17 @@ from functools import cached_property
 import numpy as np
 
 from ..data.transactions import Attribute, Series, Transactions
+from ..data.wording import noun_for
 from ..finding_search.candidates import MIN_COUNT
 from ..ground.errors import InputError, SettingError
 from ..ground.memo import remembered
 from ..ground.phrases import quoted
+from ..screening.wide import WIDE_FROM, most_related
 from ..statistics.periods import periods
+from ..tables.outcome import likely_outcome
 
 _MOST_OFFERED = 500
+_FEW = 12  # values, in a column that a table is split by unasked
 _DATE = re.compile(r"\d{4}(-\d\d){0,2}")
 
 
@@ -157,14 +161,25 @@ def splits(data: Transactions) -> dict[str, Split]:
 
 
 def split_by(data: Transactions, name: str) -> Split:
-    """The split of that name, or else the first."""
+    """The split of that name, or else the one that is likeliest to be meant."""
     if not (known := splits(data)):
         raise InputError(
             "The data has nothing to form segments by. That takes dates, or a column such as "
-            f"country or store in which {MIN_COUNT} or more transactions share a value."
+            f"country or store in which {MIN_COUNT} or more {noun_for(data)}s share a value."
         )
-    name = name or next(iter(known))
+    name = name or _usual_name(data)
     return known[_spelled(name, known, "Segments cannot be formed by", known)]
+
+
+@remembered
+def _usual_name(data: Transactions) -> str:
+    """Of a table, its evident outcome, or else the column that tells most about the others."""
+    usable = [name for name, split in splits(data).items() if 1 < len(split.offered) <= _FEW]
+    offer = likely_outcome(data)
+    if offer and offer.is_evident and (name := offer.item.partition("=")[0]) in usable:
+        return name
+    columns = [column for column in data.columns[:WIDE_FROM] if column.name in usable]
+    return most_related(data, columns, 1)[0].name if columns else next(iter(splits(data)))
 
 
 def _largest(sizes: Iterable[tuple[str, np.integer]]) -> dict[str, int]:

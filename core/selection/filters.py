@@ -11,6 +11,7 @@ import numpy as np
 
 from ..data.formulas.catalogue import MEASURES, checked
 from ..data.rules import Rules
+from ..data.wording import item_words
 from ..ground.errors import SettingError
 from .values import shared_values
 
@@ -58,8 +59,8 @@ def meeting(rules: Rules, rows: np.ndarray, conditions: Iterable[str]) -> np.nda
 
 
 def mentions(rules: Rules, search: str) -> np.ndarray:
-    """Which rules hold, for each comma-separated term, an item whose name contains it."""
-    names = [item.casefold() for item in rules.data.items]
+    """Which rules hold, for each comma-separated term, an item whose name or words contain it."""
+    names = [f"{item}\n{item_words(rules.data, item)}".casefold() for item in rules.data.items]
     matches = np.ones(len(rules.itemsets), bool)
     for term in search.casefold().split(","):
         is_named = np.array([term.strip() in name for name in names] + [False])

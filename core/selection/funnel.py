@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..data.rules import Rules, Stage
+from ..data.wording import noun_for
 from ..ground.notices import NothingBeatsChance, WhyEmpty
 from ..ground.settings import Settings, setting
 from ..ground.signatures import takes
 from ..statistics.soundness import Evidence, evidence, is_sound
 from .filters import Filter, meeting, mentions
-from .variety import BEST_PER_ITEM, MOST_SHOWN, one_per_itemset, varied
+from .variety import BEST_PER_ITEM, MOST_SHOWN, varied, without_mirrors
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ def select(rules: Rules, settings: SelectionSettings) -> Rules:
         if not beat_chance:
             text = (
                 f"Nothing beats chance: none of the {len(rules):,} rules holds more often than "
-                "transactions of the same size would give at random."
+                f"{noun_for(rules.data)}s of the same size would give at random."
             )
             if settings.variety:
                 text += " The rules shown are no better than chance."
@@ -101,7 +102,7 @@ def select(rules: Rules, settings: SelectionSettings) -> Rules:
         improves = rules.measure("confidence", rows) > rules.shorter_confidence[rows]
         keep("not redundant", rows[improves])
     if settings.merge_mirrors:
-        keep("distinct", one_per_itemset(rules, rows))
+        keep("distinct", without_mirrors(rules, rows))
     if settings.variety:
         keep("varied", varied(rules, rows, _strength(rules)))
     if not len(rows) and beat_chance is not False:

@@ -11,7 +11,7 @@ BEST_PER_ITEM = 3
 MOST_SHOWN = 300
 
 
-def one_per_itemset(rules: Rules, rows: np.ndarray) -> np.ndarray:
+def without_mirrors(rules: Rules, rows: np.ndarray) -> np.ndarray:
     """Of the rows that share an itemset, keep the most confident; on a tie, the earliest."""
     itemset, confidence = rules.itemset[rows], rules.measure("confidence", rows)
     best = np.zeros(len(rules.itemsets))

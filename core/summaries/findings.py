@@ -9,14 +9,8 @@ import numpy as np
 from ..clustering.clusters import Clusters
 from ..data.lookup import item_codes
 from ..data.transactions import Transactions
-from ..finding_search.finding import (
-    Finding,
-    FindingList,
-    names_words,
-    noun_for,
-    peer_words,
-    percent,
-)
+from ..data.wording import noun_for
+from ..finding_search.finding import Finding, FindingList, names_words, peer_words, percent
 from ..finding_search.products import Product
 from ..finding_search.search import Findings
 from ..finding_search.standard import Standard

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from ..data.rules import Rules
+from ..data.wording import rule_words
 from ..evidence.named import named_rule
 from ..evidence.verdict import against_chance, avoidance_title
-from ..finding_search.finding import noun_for, rule_sentence
+from ..finding_search.finding import rule_sentence
 from ..finding_search.search import Findings
 from ..ground.errors import AtlasError
 from ..saving.identity import Sides
@@ -26,5 +27,5 @@ def marked_summary(rules: Rules, found: Findings | None, sides: Sides) -> Marked
     if found is not None and (tested := against_chance(rule, found.standard)):
         (told,) = summaries(tested, found.standard)
         return MarkedSummary(told.title, f"{told.finding.sentence} {told.verdict}".strip())
-    title = avoidance_title(rule) or str(rule[0])
-    return MarkedSummary(title, rule_sentence(rule[0], noun_for(rules.data)))
+    title = avoidance_title(rule) or rule_words(rules.data, rule[0])
+    return MarkedSummary(title, rule_sentence(rules.data, rule[0]))

@@ -6,7 +6,8 @@ import numpy as np
 
 from ..change_detection.change import period_text
 from ..data.rules import Rules
-from ..finding_search.finding import Finding, lines_noun, noun_for, percent
+from ..data.wording import noun_for
+from ..finding_search.finding import Finding, lines_noun, percent
 from ..ground.phrases import counted, listed
 from .clusters import ClusteringSummary
 

@@ -1,9 +1,16 @@
-"""What came of each column of a file."""
+"""What came of a file, and of each of its columns."""
 
 import numpy as np
 
 from ..data.transactions import Transactions
+from ..data.wording import noun_for
 from ..ground.phrases import counted
+
+
+def reading_summary(data: Transactions) -> str:
+    """`account.summary`, which programs read, with the data's own word for its transactions."""
+    size = counted(len(data), "transaction")
+    return data.account.summary.replace(size, counted(len(data), noun_for(data)))
 
 
 def column_outcomes(data: Transactions) -> dict[str, str]:
@@ -16,9 +23,9 @@ def column_outcomes(data: Transactions) -> dict[str, str]:
     givers = [name for name, role in roles.items() if role in ("item", "list")]
     for name, role in roles.items():
         if role == "flag":
-            outcomes[name] = f"in {counted(counts.get(name, 0), 'basket')}"
+            outcomes[name] = f"in {counted(counts.get(name, 0), noun_for(data))}"
         elif role == "count" or (role == "key" and data.layout == "long"):
-            outcomes[name] = counted(len(data), "row" if data.layout == "table" else "basket")
+            outcomes[name] = counted(len(data), noun_for(data))
         elif name in givers and data.layout in ("long", "basket"):
             outcomes[name] = counted(len(data.items), "item") + (" in all" if givers[1:] else "")
     if data.amounts:

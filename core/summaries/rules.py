@@ -1,6 +1,7 @@
 """How a set of rules came about, in words."""
 
 from ..data.rules import Rules
+from ..data.wording import noun_for
 from ..ground.phrases import counted
 
 _STAGES = {
@@ -31,6 +32,5 @@ def funnel_text(rules: Rules) -> str:
 
 def rule_summary(rules: Rules) -> str:
     """A sentence on how many rules there are, and from what."""
-    noun = "row" if rules.data.layout == "table" else "transaction"
-    text = f"{counted(len(rules), 'rule')} from {counted(rules.n, noun)}"
+    text = f"{counted(len(rules), 'rule')} from {counted(rules.n, noun_for(rules.data))}"
     return f"{text} ({funnel_text(rules)})." if len(rules.funnel) > 1 else f"{text}."

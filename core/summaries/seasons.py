@@ -48,7 +48,7 @@ def season_lead(found: Seasons) -> str:
 def month_caption(found: Seasons) -> str:
     """How to read `figures.seasons.themes_by_month`."""
     return (
-        f"Each {found.group}'s share of the month's {found.theme_noun}s, in percent. "
+        f"Each {found.group}'s share of the month's {found.theme_nouns}, in percent. "
         f"The stronger the colour, the more a month exceeds the {found.group}'s usual share."
     )
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from ..data.itemsets import lengths
 from ..data.rules import Rule
-from ..finding_search.finding import lines_noun, noun_for, percent
+from ..data.wording import noun_for
+from ..finding_search.finding import lines_noun, percent
 from ..ground.memo import remembered
 from ..ground.phrases import counted, listed
 from ..theme_search.rule_themes import rule_merits

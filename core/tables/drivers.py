@@ -125,11 +125,6 @@ class Drivers(Plotted):
         """The first driver that each row of a table meets, or -1."""
         return first_met(data, [driver.conditions for driver in self])
 
-    def retested(self, data: Transactions) -> tuple[Rate, ...]:
-        """Each driver's rate in other rows whose outcome is known, then that of the rest."""
-        (is_known, is_hit), met = self.outcome.masks(data), self.driver_of(data)
-        return tuple(Rate.among(is_known & (met == at), is_hit) for at in [*range(len(self)), -1])
-
     def to_frame(self) -> "pd.DataFrame":
         """A row for each driver: its `text`, `rows`, `hits`, and held-out `rate` with bounds."""
         import pandas as pd

@@ -100,7 +100,7 @@ def _number_named(data: Transactions, text: str) -> Condition | None:
     return None
 
 
-def subject_of(data: Transactions, text: str) -> tuple[Transactions, int]:
+def data_about(data: Transactions, text: str) -> tuple[Transactions, int]:
     """The data in which to seek findings about an item or an outcome, and that item's code.
 
     A number that is no item stands for its range.

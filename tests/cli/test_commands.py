@@ -84,7 +84,7 @@ def test_cluster_says_when_nothing_beats_chance(run, tmp_path):
 @pytest.mark.parametrize(
     ("command", "words"),
     [
-        ("inspect", "3,000 transactions"),
+        ("inspect", "3,000 baskets"),
         ("mine", "⇒"),
         ("cluster", "tea a"),
         ("compare", "popescul-ungar"),

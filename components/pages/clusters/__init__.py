@@ -1,4 +1,4 @@
-"""The Clusters page: a map beside a card for each cluster, or beside the open one."""
+"""The page of themes, profiles or clusters: a map beside their cards, or beside the open one."""
 
 from dataclasses import replace
 from typing import Any
@@ -16,7 +16,7 @@ from ....core.tables.profiles import Profiles
 from ...analysis import Analysis
 from ...controls import control
 from ...figures import graph
-from ...scope import names_offer, no_rules, scope_bar
+from ...scope import group_noun, names_offer, no_rules, scope_bar
 from ...status import or_status
 from ...widgets import FIGURE_NAMES, button_link, empty_state, figures_row, heading, notices, panel
 from ..taxonomy import can_regroup, taxonomy_panel
@@ -33,14 +33,14 @@ from .themes import found_items, theme_cards, theme_focus, trust_panel
 
 
 def draw(analysis: Analysis) -> list[Any]:
-    results = or_status(analysis, _results)
+    results, title = or_status(analysis, _results), f"{group_noun(analysis)}s".capitalize()
     grouping = (
         taxonomy_panel(analysis) if analysis.view["grouping"] and can_regroup(analysis) else None
     )
     if grouping is not None and analysis.peek(REGROUP) is None:
-        return [heading("Clusters"), grouping, results]  # the other controls need the items
+        return [heading(title), grouping, results]  # the other controls need the items
     clusters: Clusters | None = analysis.peek(CLUSTER)
-    title = counted(len(clusters), clusters.noun) if clusters else "Clusters"
+    title = counted(len(clusters), clusters.noun) if clusters else title
     if clusters and not clusters.exact:
         title += " (approximate)"
     return [
@@ -63,6 +63,7 @@ def _controls(analysis: Analysis, clusters: Clusters | None) -> html.Div:
         name,
         chosen[name],
         also={"algorithm": algorithm},
+        label="How many" if name == "k" else "Resolution",
         placeholder=suggestion,
         **({"startValue": found} if found else {}),
     )

@@ -7,8 +7,7 @@ from typing import Any
 from dash import html
 
 from ....core.clustering.worth import RANKINGS
-from ....core.data.wording import items_words
-from ....core.finding_search.finding import noun_for
+from ....core.data.wording import items_words, noun_for
 from ....core.ground.phrases import counted, shortened
 from ...controls import control
 from ...widgets import badge, button_link, chips
@@ -56,7 +55,8 @@ def cards(facts: Facts, best: Best) -> list[Any]:
 
 
 def _ranking(facts: Facts) -> html.Div:
-    choices = {key: RANKINGS[key] for key in facts.summary.rankings}
+    words = RANKINGS | {"transactions": f"{noun_for(facts.clusters.rules.data)}s".capitalize()}
+    choices = {key: words[key] for key in facts.summary.rankings}
     switch = control("rank_by", facts.rank_by, choices=choices, segmented=True, size="xs")
     return html.Div([html.Span("Rank by"), switch], className="row ranking")
 

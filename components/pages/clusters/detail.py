@@ -6,6 +6,7 @@ import numpy as np
 from dash import html
 
 from ....core.clustering.profile import profile
+from ....core.data.wording import items_words, rule_words
 from ....core.figures.cluster_items import item_bars, item_graph
 from ....core.figures.style import cluster_colour
 from ....core.finding_search.finding import rule_sentence
@@ -26,11 +27,12 @@ def detail(facts: Facts, cluster: int) -> tuple[list[Any], html.Div]:
     clusters, colour = facts.clusters, cluster_colour(cluster)
     rows = np.flatnonzero(clusters.groups == cluster)
     items = profile(clusters.rules, rows)
+    items = items._replace(items=items_words(clusters.rules.data, items.items))
     bars = graph("profile", item_bars(items, colour), "The cluster's items against all rules")
     ring = graph("links", item_graph(items, colour), "Which items lead to which")
     about: list[Any] = [html.P(unrelated_text(facts))]
     if cluster >= 0:
-        sentence = rule_sentence(clusters.rules[clusters.medoids[cluster]])
+        sentence = rule_sentence(clusters.rules.data, clusters.rules[clusters.medoids[cluster]])
         about = [*_medoid(facts, cluster, rows), notes(facts, cluster)]
         about.append(report_button(facts, cluster, sentence))
     opened = [summary(facts, cluster), reach(facts, cluster), *about]
@@ -85,8 +87,13 @@ def _medoid(facts: Facts, cluster: int, rows: np.ndarray) -> list[html.P]:
     clusters = facts.clusters
     rule = clusters.rules[clusters.medoids[cluster]]
     lines = [
-        html.P([html.Span("Most typical rule: ", className="note"), rule_anchor(facts.view, rule)]),
-        html.P(rule_sentence(rule)),
+        html.P(
+            [
+                html.Span("Most typical rule: ", className="note"),
+                rule_anchor(facts.view, rule, rule_words(clusters.rules.data, rule)),
+            ]
+        ),
+        html.P(rule_sentence(clusters.rules.data, rule)),
     ]
     if strangers := np.count_nonzero(clusters.to_medoid[rows] == 0):
         text = f"Rules that share no {clusters.similarity} with it: {strangers:,} of {len(rows):,}."

@@ -4,6 +4,7 @@ from typing import Any
 
 from dash import html
 
+from ....core.data.wording import rule_words
 from ....core.ground.phrases import shortened
 from ....core.saving.identity import rule_key
 from ....service.storage.belonging import noted_clusters
@@ -23,7 +24,7 @@ def notebook(facts: Facts) -> html.Section | None:
         text = f"{cluster + 1}. {name or ', '.join(facts.labels[cluster].leading)}"
         entries.append(_entry(html.A(text, href=view.link(cluster=cluster + 1)), note))
     for rule, (is_starred, note) in marked_rules(analysis).items():
-        title = subjects[key := rule_key(rule)].title or str(rule)
+        title = subjects[key := rule_key(rule)].title or rule_words(facts.clusters.rules.data, rule)
         opened = view.without().link(when=rule.antecedent, then=rule.consequent)
         link = html.A(f"★ {title}" if is_starred else title, href=opened)
         deletion = None if analysis.store.read_only else forget_button(analysis, key, title)
@@ -31,7 +32,7 @@ def notebook(facts: Facts) -> html.Section | None:
     parts: list[Any] = [html.Ul(entries, className="notebook")]
     if not analysis.store.read_only and (others := _elsewhere(facts, subjects)):
         summary = html.Summary(f"Written under other settings ({len(others):,})")
-        hint = "These clusters are not in this view. Each link leads back to its own."
+        hint = f"These {facts.summary.noun}s are not in this view. Each link leads back to its own."
         listing = [html.P(hint, className="note"), html.Ul(others, className="notebook")]
         parts.append(html.Details([summary, *listing], open=not entries))
     heading = "The analyst's notes" if analysis.store.read_only else "Your notes"
@@ -47,7 +48,8 @@ def _elsewhere(facts: Facts, subjects: dict[str, Subject]) -> list[html.Li]:
     while earlier := {subjects[key].continues for key in shown & subjects.keys()} - shown:
         shown |= earlier
     for key in (key for key in names | notes if key not in shown):
-        title, address = names.get(key) or subjects[key].title or "A cluster", subjects[key].address
+        title = names.get(key) or subjects[key].title or f"A {facts.summary.noun}"
+        address = subjects[key].address
         link = html.A(title, href=View.parse(address).link()) if address else title
         entries.append(_entry([link, forget_button(analysis, key, title)], notes.get(key, "")))
     return entries

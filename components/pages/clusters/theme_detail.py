@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from dash import html
 
+from ....core.data.wording import noun_for
 from ....core.figures.map_canvas import Focus
 from ....core.figures.style import cluster_colour
 from ....core.figures.theme_shares import by_month, by_place
-from ....core.finding_search.finding import noun_for, percent
+from ....core.finding_search.finding import percent
 from ....core.ground.phrases import counted
 from ....core.pipeline.topics import BY_PLACE, STABILITY
 from ....core.summaries import themes as told

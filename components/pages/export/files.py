@@ -5,14 +5,15 @@ from typing import Any
 
 from dash import html
 
+from ....core.data.wording import noun_for
 from ....core.export import RULE_FORMATS, TABLE_FORMATS
-from ....core.finding_search.finding import noun_for
 from ....core.ground.phrases import counted, listed
 from ....core.pipeline import CLUSTER, SELECT
 from ...analysis import Analysis
 from ...controls import control
 from ...download import sheet_refusal
-from ...report.contents import subject_of
+from ...report.contents import source_title
+from ...scope import group_noun
 from ...widgets import panel
 from ..segments.differences import cluster_titles
 
@@ -42,7 +43,7 @@ def rules_panel(analysis: Analysis, with_clusters: bool) -> html.Section:
     ]
     columns = ["its counts", "these measures"]
     if with_clusters:
-        columns += ["its cluster", "its label"]
+        columns += [f"its {group_noun(analysis)}", "its label"]
     return panel(
         "Rules",
         f"A row for each rule, with {listed(columns)}. "
@@ -59,7 +60,7 @@ def offer(parts: Any) -> html.Div:
 def download_button(
     analysis: Analysis, name: str, ending: str, text: str, quiet: bool = True, **changes: Any
 ) -> html.A:
-    words = re.findall(r"\w+", subject_of(analysis).lower())[:_WORDS_IN_NAME]
+    words = re.findall(r"\w+", source_title(analysis).lower())[:_WORDS_IN_NAME]
     return html.A(
         text,
         href=analysis.view.on(f"{name}.{ending}").link(**changes),

@@ -19,7 +19,7 @@ from ....service.store import Unfinished
 from ...analysis import Analysis
 from ...controls import control
 from ...figures import graph
-from ...scope import no_rules, scope_bar, warnings
+from ...scope import group_noun, no_rules, scope_bar, warnings
 from ...status import or_status
 from ...view import View
 from ...widgets import button_link, heading, notices, panel
@@ -48,10 +48,11 @@ def _scopes(analysis: Analysis) -> dict[str, str]:
     labels: Labels | None = None
     with suppress(AtlasError, Unfinished):
         labels = Analysis(analysis.store, analysis.view.on("clusters")).peek(LABEL)
+    noun = group_noun(analysis).capitalize()
     scopes = {"mined": "All mined rules", "filtered": "The filtered rules"}
     for number, label in enumerate(labels or (), 1):
-        scopes[str(number)] = f"Cluster {number}: {', '.join(label.leading[:2])}"
-    scopes.setdefault(analysis.view["over"], f"Cluster {analysis.view['over']}")
+        scopes[str(number)] = f"{noun} {number}: {', '.join(label.leading[:2])}"
+    scopes.setdefault(analysis.view["over"], f"{noun} {analysis.view['over']}")
     return scopes
 
 

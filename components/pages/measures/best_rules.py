@@ -7,6 +7,7 @@ from dash import html
 
 from ....core import Rules
 from ....core.data.formulas.catalogue import MEASURES, USUAL
+from ....core.data.wording import rule_words
 from ....core.figures.ranks import rank_lines
 from ....core.ground.phrases import counted
 from ....core.measures.study import BestRules, Study
@@ -86,7 +87,7 @@ def _listing(view: View, rules: Rules, best: BestRules, rows: np.ndarray) -> htm
     values = zip(*(formatted(rules, key, rows) for key in USUAL), strict=True)
     body = (
         [
-            rule_anchor(view, rules[row]),
+            rule_anchor(view, rules[row], rule_words(rules.data, rules[row])),
             f"{votes} of {len(best.measures)}",
             *cells,
         ]

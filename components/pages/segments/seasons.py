@@ -24,7 +24,7 @@ def draw(analysis: Analysis) -> Any:
     parts: list[Any] = [html.P(season_lead(found), role="status")]
     if titles:
         title = f"{groups} by month"
-        described = f"{title}, in percent of the {found.theme_noun}s"
+        described = f"{title}, in percent of the {found.theme_nouns}"
         drawn = graph("months", themes_by_month(found, titles), described)
         parts.append(panel(title, month_caption(found), html.Div(drawn, className="by-month")))
     for title, seasons in ((groups, found.of_themes), ("Items", found.of_items)):

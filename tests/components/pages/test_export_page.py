@@ -106,7 +106,7 @@ def test_from_order_lines_to_a_report_on_disk(page, browser, orders, tmp_path):
     assert len(invoices.intersection(listed)) == 10
     panel.get_by_role("link", name="Close").click()
 
-    open_page(page, "Clusters")
+    open_page(page, "Themes")
     page.locator("a.cluster").nth(1).click()
     page.get_by_label("Note", exact=True).fill(NOTE)
     page.get_by_label("Name", exact=True).fill(NAME)

@@ -234,5 +234,5 @@ def test_a_dropped_file_is_uploaded(page):
 
 def test_online_retail_as_it_is(page, shared):
     upload(page, shared / "data/online_retail.long.csv.gz")
-    expect(page.locator(".dataset")).to_contain_text("20,136 transactions; 10,624 return lines")
+    expect(page.locator(".dataset")).to_contain_text("20,136 baskets; 10,624 return lines")
     expect(page.locator("a.cluster", has_text="Regency teacup")).to_be_visible()

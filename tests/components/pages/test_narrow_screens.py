@@ -11,7 +11,7 @@ from tests.examples import shop
 # Each page, with something that is there only once its results are.
 PAGES = {
     "Rules": ".rule-table .ag-row",
-    "Clusters": ".card",
+    "Themes": ".card",
     "Findings": ".statement",
     "Items": ".offered a",
     "Segments": ".in-short",
@@ -44,7 +44,7 @@ def test_a_guests_pages_fit_narrow_screens(page, tmp_path):
     frame = long_frame(shop(0, 800), store=["North", "South"] * 400)
     frame.to_csv(tmp_path / "narrow.csv", index=False)
     upload(page, tmp_path / "narrow.csv")
-    expect(page.locator(PAGES["Clusters"]).first).to_be_visible()
+    expect(page.locator(PAGES["Themes"]).first).to_be_visible()
     page.get_by_role("link", name="Save or share").click()
     page.get_by_label("Name", exact=True).press("Enter")
     page.get_by_role("button", name="Make a link").click()
@@ -60,8 +60,8 @@ def test_a_guests_pages_fit_narrow_screens(page, tmp_path):
             expect_no_faults(page, f"{title} at {width}")
 
     back = page.get_by_role("link", name="Back to the shared settings")
-    open_page(page, "Clusters")
-    expect(page.locator(PAGES["Clusters"]).first).to_be_visible()
+    open_page(page, "Themes")
+    expect(page.locator(PAGES["Themes"]).first).to_be_visible()
     expect(back).to_have_count(0)
     choose(page, "algorithm", "Average linkage")
     back.click()

@@ -131,7 +131,7 @@ def test_from_a_table_to_its_drivers_and_profiles(page, files):
     page.get_by_role("link", name="Leave out “closed”").click()
     expect(page.locator(".driver h3").first).to_contain_text("calls 4 or more")
 
-    page.get_by_role("link", name="Clusters").click()
+    page.get_by_role("link", name="Profiles").click()
     (band := page.locator("#figure-profiles .barlayer .point").first).hover(force=True)
     expect(page.locator("#figure-profiles .hovertext")).to_be_visible()
     band.click(force=True)

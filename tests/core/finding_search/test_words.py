@@ -3,7 +3,8 @@
 import pytest
 
 from ruleatlas.core import findings, read
-from ruleatlas.core.finding_search.finding import lines_noun, names_words, noun_for
+from ruleatlas.core.data.wording import noun_for
+from ruleatlas.core.finding_search.finding import lines_noun, names_words
 from ruleatlas.core.summaries.findings import finding_sections
 from tests.core.finding_search.making import long_frame
 from tests.examples import shop
@@ -21,6 +22,7 @@ def grouped_by(key):
         ("user_session", "session", "entries"),
         ("Customer No", "customer", "order lines"),
         ("customer_order_id", "basket", "order lines"),
+        ("order_customer_id", "customer", "order lines"),
         ("id", "basket", "order lines"),
     ],
 )

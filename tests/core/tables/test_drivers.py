@@ -7,7 +7,7 @@ from ruleatlas.core.ground.notices import NothingBeatsChance, of_type
 from ruleatlas.core.summaries.drivers import summarise_drivers
 from ruleatlas.core.tables.drivers import drivers
 from ruleatlas.core.tables.outcome import likely_outcome
-from tests.tables import as_table, customers, meeting, true_rate
+from tests.tables import as_table, customers, meeting
 
 
 def rows_of(frame, found):
@@ -128,9 +128,6 @@ def test_drivers_apply_to_new_rows(runs):
     for place, met in enumerate(rows_of(new, found)):
         expected[met] = place
     assert found.driver_of(as_table(new.drop(columns="churn"))).tolist() == expected.tolist()
-    first, *_, rest = found.retested(as_table(new))
-    assert first.interval[0] < true_rate(new)[expected == 0].mean() < first.interval[1]
-    assert rest.rows == (expected < 0).sum()
     with pytest.raises(InputError, match="no column “plan”"):
         found.driver_of(as_table(new.drop(columns="plan")))
 
