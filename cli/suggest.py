@@ -27,12 +27,19 @@ def suggest(file: Path, as_json: bool, basket: tuple[str, ...], top: int, **opti
     found = suggestions.suggest(rules, basket, top)
     if as_json:
         records = [
-            {"item": item, **rule._asdict(), "agreeing": agreeing, "sentence": rule_sentence(rule)}
+            {
+                "item": item,
+                **rule._asdict(),
+                "agreeing": agreeing,
+                "sentence": rule_sentence(rules.data, rule),
+            }
             for item, rule, agreeing in found
         ]
         return print_json({"suggestions": records, "notices": notices})
     click.echo(rule_summary(rules))
-    rows = ([f"{one.item}. {rule_sentence(one.rule)}", f"{one.agreeing:,}"] for one in found)
+    rows = (
+        [f"{one.item}. {rule_sentence(rules.data, one.rule)}", f"{one.agreeing:,}"] for one in found
+    )
     print_table(["Suggestion, and why", "Rules that agree"], rows, text_column=0)
     if not found:
         click.echo(

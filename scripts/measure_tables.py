@@ -1,11 +1,11 @@
-"""Rewrite the reference tables of docs/measures.md from the catalogue."""
+"""Rewrite the reference tables of docs/formulas.md from the catalogue."""
 
 from pathlib import Path
 
 from ruleatlas.core.data.formulas.catalogue import MEASURES
 from ruleatlas.core.data.formulas.measure import Measure
 
-PAGE = Path(__file__).resolve().parents[1] / "docs" / "measures.md"
+PAGE = Path(__file__).resolve().parents[1] / "docs" / "formulas.md"
 START, END = "<!-- written by scripts/measure_tables.py -->", "<!-- end of the tables -->"
 COLUMNS = ("Key", "Name and meaning", "Formula", "Range", "If independent", "In arules")
 
@@ -29,7 +29,7 @@ def table(in_paper: bool) -> str:
 
 def refreshed(page: str) -> str:
     before, after = page[: page.index(START)], page[page.index(END) :]
-    tables = ("### The paper's 34", table(True), "### Further measures", table(False))
+    tables = ("## The paper's 34", table(True), "## Further measures", table(False))
     return before + "\n\n".join([START, *tables, after])
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ruleatlas import core
+from ruleatlas.core.ground.phrases import listed
 from ruleatlas.core.pipeline import SETTINGS
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -18,8 +19,9 @@ STUB, REFERENCE = ROOT / "core" / "__init__.pyi", ROOT / "docs" / "api.md"
 _QUALIFIED = re.compile(r"\b(?!pd\.|np\.)((?:[a-z_]\w*\.)+)([A-Z]\w*)")
 _INTRODUCTION = """# API reference
 
-These names are in `ruleatlas.core`: the functions first, then the results and errors. `help(name)`
-also explains each setting. `scripts/write_api.py` writes this page from the docstrings."""
+What does this function take and give? These are the names in `ruleatlas.core`, each with an
+example: the functions first, then the results and errors. `help(name)` also explains each setting.
+`scripts/write_api.py` writes this page from the docstrings."""
 _HEADER = """# Written by scripts/write_api.py.
 import numpy as np
 import pandas as pd
@@ -59,6 +61,18 @@ def reference() -> str:
     return "\n\n".join([_INTRODUCTION, *map(_entry, values)]) + "\n"
 
 
+def _in_short(settings: list[str], of: Any) -> str:
+    """Where a function takes all the settings of another step, that step's name stands for them."""
+    steps = []
+    for step in (core.read, core.regroup, core.mine, core.select, core.cluster):
+        own = inspect.signature(step).parameters.keys() & SETTINGS.keys()
+        if step is not of and own <= set(settings):
+            settings = [name for name in settings if name not in own]
+            steps.append(f"`{step.__name__}`")
+    names = ", ".join(f"`{name}`" for name in settings)
+    return f"those of {listed(steps)}; also {names}" if steps else names
+
+
 def _entry(value: Any) -> str:
     start, *rest = re.split(r"\n+(\w+)\n-{4,}\n", inspect.getdoc(value) or "")
     sections, lines, settings = dict(zip(rest[::2], rest[1::2], strict=True)), [], []
@@ -66,11 +80,11 @@ def _entry(value: Any) -> str:
         for head, text in re.findall(r"(?m)^(\S.*)((?:\n +.*)+)", sections.get(title, "")):
             name, text = head.partition(" : ")[0], " ".join(text.split())
             if name in SETTINGS and text == SETTINGS[name].help:
-                settings.append(f"`{name}`")
+                settings.append(name)
             else:
                 lines.append(f"- {'Returns ' if title == 'Returns' else ''}`{name}`: {text}")
     if settings:
-        lines.append(f"- Settings: {', '.join(settings)}.")
+        lines.append(f"- Settings: {_in_short(settings, value)}.")
     example = f"```pycon\n{sections['Examples']}\n```"
     return "\n\n".join(filter(None, [f"## {value.__name__}", start, "\n".join(lines), example]))
 

@@ -153,7 +153,7 @@ class Segments(Shown):
         """Where it is commoner, and by how much."""
         is_first = difference.ratio > 1
         ratio = difference.ratio if is_first else 1 / (difference.ratio or math.nan)
-        how = f"{times(ratio)} times as often" if math.isfinite(ratio) else "only"
+        how = f"{times(ratio)} times as often" if math.isfinite(ratio) else "seen only"
         sizes = ", in baskets of equal size" if difference.at_equal_size else ""
         return f"{how} {self._where(self.names[not is_first])}{sizes}"
 

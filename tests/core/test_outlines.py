@@ -75,7 +75,7 @@ def test_the_forms_hold_the_figures_of_the_result():
     first, *_, last = str(rules).splitlines()[-11:]
     assert first.endswith(f"{rules.measure('lift').max():.2f}")
     assert last == f"… and {len(rules) - 10} more."
-    assert str(rules).startswith(f"{len(rules)} rules from 900 transactions")
+    assert str(rules).startswith(f"{len(rules)} rules from 900 baskets")
 
 
 def test_a_plot_is_the_dashboard_s_figure():

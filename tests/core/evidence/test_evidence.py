@@ -58,7 +58,7 @@ def test_a_rule_that_cannot_be_counted_says_why():
     rules = mine(as_data([{"a", "b"}, {"c"}, {"c", "d"}]), 0, 0)
     assert named_rule(rules, ["a"], ["c"])[0].n_ab == 0
     for left, right, words in [
-        ("ac", "b", "No transaction holds"),
+        ("ac", "b", "No basket holds"),
         ("a", "a", "no item on both"),
         ("", "a", "an item on each side"),
         ("z", "a", "no item “z”"),

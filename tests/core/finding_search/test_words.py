@@ -2,12 +2,14 @@
 
 import pytest
 
-from ruleatlas.core import findings, read
-from ruleatlas.core.data.wording import noun_for
-from ruleatlas.core.finding_search.finding import lines_noun, names_words
+from ruleatlas.core import findings, mine, read, seasons, select
+from ruleatlas.core.data.wording import noun_for, rule_words
+from ruleatlas.core.finding_search.finding import lines_noun, names_words, rule_sentence
 from ruleatlas.core.summaries.findings import finding_sections
+from ruleatlas.core.summaries.reading import reading_summary
 from tests.core.finding_search.making import long_frame
 from tests.examples import shop
+from tests.processes import ROOT
 
 
 def grouped_by(key):
@@ -50,3 +52,22 @@ def test_the_leading_items_are_those_of_the_first_findings():
     first, items = found.together[0], found.leading_items(5)
     assert items[:2] == (first.antecedent + first.consequent)[:2]
     assert len(set(items)) == 5
+
+
+def test_a_tables_rules_are_told_and_found_in_words():
+    rules = mine(read(ROOT / "assets/samples/penguins.csv.gz"), min_support=0.3, max_length=2)
+    found = select(rules, search="species is Gentoo, island=Biscoe")
+    assert sorted(rule_words(rules.data, rule) for rule in found) == [
+        "island is Biscoe ⇒ species is Gentoo",
+        "species is Gentoo ⇒ island is Biscoe",
+    ]
+    assert rule_sentence(rules.data, found[0]).startswith("Of the 168 rows with “island is Biscoe”")
+
+
+def test_the_summary_and_the_seasons_of_a_log_count_its_users():
+    days = [f"2024-{month % 12 + 1:02}-05" for month in range(800)]
+    data = read(
+        long_frame(shop(0, 800), date=days).rename(columns={"invoice": "user"}), key_columns="user"
+    )
+    assert "800 users" in reading_summary(data)
+    assert seasons(data).item_nouns == "entries"

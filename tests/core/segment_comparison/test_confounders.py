@@ -75,7 +75,7 @@ def test_the_same_baskets_with_a_bag_differ_in_the_bag_alone():
     held = orders(rng, 10_000)
     found = compared(*with_bags(rng, held, held))
     assert [one.consequent for one in found.items] == [(EXTRA,)]
-    assert found.verdict(found.items[0]) == "only in South"
+    assert found.verdict(found.items[0]) == "seen only in South"
 
 
 def test_a_theme_does_not_differ_by_one_item():
@@ -133,7 +133,10 @@ def test_where_sizes_do_not_overlap_only_what_size_cannot_explain_differs():
     kiosk, hypermarket = with_bags(rng, kiosk, hypermarket, (0.5, 0))  # newspapers
     found = compared(*with_bags(rng, kiosk, hypermarket, (0, 0.4)))  # and firewood
     assert named(found) == {frozenset([EXTRA]), frozenset([name(ITEMS + 1)])}
-    assert {found.verdict(one) for one in found.items} == {"only in North", "only in South"}
+    assert {found.verdict(one) for one in found.items} == {
+        "seen only in North",
+        "seen only in South",
+    }
     assert "overlap little or not at all" in found.summary
     assert "chance" not in found.summary
     assert (found.tested["rules"], len(found.plain)) == (0, ITEMS)

@@ -10,11 +10,12 @@ from ruleatlas.cli import main
 from ruleatlas.core import InputError, SettingError, read, segments, themes
 from ruleatlas.core.segment_comparison.cluster_shares import compare_clusters
 from ruleatlas.core.segment_comparison.shares import Sample
-from ruleatlas.core.segment_comparison.splits import splits
+from ruleatlas.core.segment_comparison.splits import split_by, splits
 from ruleatlas.core.statistics import contrast
 from tests.core.finding_search import naive
 from tests.core.finding_search.making import baskets_of, long_data, long_frame, planted, two_stores
 from tests.examples import as_data, shop
+from tests.processes import ROOT
 
 NONE = {"rules": 0, "clusters": 0, "items": 0}
 
@@ -100,7 +101,7 @@ def test_periods_include_both_their_ends(year):
 def test_what_is_in_both_periods_is_left_out(year):
     found = segments(year, segment="2023-01..2023-02", versus="2023-02..2023-03")
     assert found.sizes == (310, 310)
-    assert "280 transactions that are in both" in found.notices[0]
+    assert "280 baskets in both" in found.notices[0]
 
 
 @pytest.mark.parametrize(
@@ -109,7 +110,7 @@ def test_what_is_in_both_periods_is_left_out(year):
         ({"by": "shop"}, "cannot be formed by “shop”. Try “date”"),
         ({"segment": "March"}, "is no period"),
         ({"segment": "2023-13"}, "is no period"),
-        ({"segment": "1999"}, "“1999” has no transaction in the data"),
+        ({"segment": "1999"}, "“1999” has no basket in the data"),
         ({"segment": "2023-05", "versus": "2023"}, "outside the other segment"),
     ],
 )
@@ -252,3 +253,8 @@ def test_a_carrier_bag_on_the_same_groceries_is_the_only_difference(shared):
     found = compared(two_stores(baskets, planted(baskets, [{"carrier"}], len(baskets) // 2)))
     assert [one.consequent for one in found.items] == [("carrier",)]
     assert found.rules + found.clusters == ()
+
+
+@pytest.mark.parametrize(("sample", "column"), [("penguins", "species"), ("mushroom", "class")])
+def test_a_table_is_split_by_its_outcome_or_its_most_telling_column(sample, column):
+    assert split_by(read(ROOT / f"assets/samples/{sample}.csv.gz"), "").name == column
