@@ -30,7 +30,8 @@ def group_noun(analysis: Analysis) -> str:
         found = analysis.peek(REGROUP if REGROUP in step.chain(analysis.given) else step)
         data = found.data if isinstance(found, Rules) else found
     usual = "themes" if data is None and analysis.as_themes else "pam"
-    algorithm = resolve(analysis.given, data).get("algorithm", usual)
+    given = {**analysis.view.options, "themes": analysis.as_themes}  # Compare sets an algorithm
+    algorithm = resolve(given, data).get("algorithm", usual)
     return algorithm.removesuffix("s") if algorithm in GROUPINGS else "cluster"
 
 

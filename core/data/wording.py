@@ -20,7 +20,7 @@ def noun_for(data: Transactions) -> str:
     """What one transaction is called: a row, a basket, or what the lines are grouped by."""
     if data.is_tabular:
         return "row"
-    keys = data.account.settings.get("key_columns") or ()
+    keys: Sequence[str] = data.account.settings.get("key_columns") or ()
     is_grouped = data.layout == "long" and len(keys) == 1
     group = _KEY_OF_A_GROUP.search(keys[0][-200:].casefold()) if is_grouped else None
     return group[1] if group else "basket"

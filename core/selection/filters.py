@@ -11,7 +11,7 @@ import numpy as np
 
 from ..data.formulas.catalogue import MEASURES, checked
 from ..data.rules import Rules
-from ..data.wording import item_words
+from ..data.wording import items_words
 from ..ground.errors import SettingError
 from .values import shared_values
 
@@ -59,10 +59,19 @@ def meeting(rules: Rules, rows: np.ndarray, conditions: Iterable[str]) -> np.nda
 
 
 def mentions(rules: Rules, search: str) -> np.ndarray:
-    """Which rules hold, for each comma-separated term, an item whose name or words contain it."""
-    names = [f"{item}\n{item_words(rules.data, item)}".casefold() for item in rules.data.items]
-    matches = np.ones(len(rules.itemsets), bool)
-    for term in search.casefold().split(","):
-        is_named = np.array([term.strip() in name for name in names] + [False])
+    """Which rules hold, for each comma-separated term, an item whose name contains it.
+
+    A term that is in no name is sought in the items' words, as a table of rules shows them.
+    """
+    data, matches = rules.data, np.ones(len(rules.itemsets), bool)
+    for term in map(str.strip, search.casefold().split(",")):
+        is_named = _containing(data.items, term)
+        if not is_named.any():
+            is_named = _containing(items_words(data, data.items), term)
         matches &= is_named[rules.itemsets].any(axis=1)
     return matches[rules.itemset]
+
+
+def _containing(names: Iterable[str], term: str) -> np.ndarray:
+    """A mask over the names, with a last entry for the code that pads an itemset."""
+    return np.array([term in name.casefold() for name in names] + [False])

@@ -1,5 +1,7 @@
 """What the page that a dataset opens on says of awkward data."""
 
+import pytest
+
 from ruleatlas.components.navigation import navigation
 from tests.examples import shop, write_baskets
 
@@ -34,6 +36,21 @@ def test_a_key_column_alone_gives_no_segments(analyse, upload, shared):
     menu = str(navigation(analysis)[0])
     assert "Findings" in menu
     assert "Segments" not in menu
+
+
+@pytest.mark.parametrize(
+    ("address", "title"),
+    [
+        ("data?dataset=grocery", "Themes"),
+        ("compare?dataset=penguins", "Profiles"),
+        ("data?dataset=penguins&rules=all", "Clusters"),
+        ("data?dataset=grocery&similarity=items", "Clusters"),
+    ],
+)
+def test_the_menu_names_what_its_link_will_show(analyse, address, title):
+    analysis = analyse(address)
+    assert len(analysis.data)
+    assert f"'{title}'" in str(navigation(analysis)[0])
 
 
 def test_the_panel_does_not_say_that_a_substitute_follows(draw, upload, tmp_path):

@@ -86,13 +86,9 @@ def report_button(facts: Facts, cluster: int, text: str) -> html.Button | None:
 def _medoid(facts: Facts, cluster: int, rows: np.ndarray) -> list[html.P]:
     clusters = facts.clusters
     rule = clusters.rules[clusters.medoids[cluster]]
+    link = rule_anchor(facts.view, rule, rule_words(clusters.rules.data, rule))
     lines = [
-        html.P(
-            [
-                html.Span("Most typical rule: ", className="note"),
-                rule_anchor(facts.view, rule, rule_words(clusters.rules.data, rule)),
-            ]
-        ),
+        html.P([html.Span("Most typical rule: ", className="note"), link]),
         html.P(rule_sentence(clusters.rules.data, rule)),
     ]
     if strangers := np.count_nonzero(clusters.to_medoid[rows] == 0):

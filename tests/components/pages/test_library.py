@@ -107,7 +107,7 @@ def test_save_share_revoke_and_delete(token_link, visitor, tmp_path):
     expect(reader.locator(".rule-table")).to_contain_text(MARKUP)
     expect(field(reader, "min_confidence")).to_be_disabled()
     expect(reader.get_by_role("navigation")).not_to_contain_text("Library")
-    open_page(reader, "Clusters")
+    open_page(reader, "Themes")
     expect(reader.locator("#page")).to_contain_text(MARKUP)
     assert readers_problems == []
     assert reader.request.get("library").status == 401

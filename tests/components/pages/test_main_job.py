@@ -148,7 +148,7 @@ def test_a_bad_file_or_setting_has_a_way_out(page, tmp_path):
 def test_a_link_takes_along_what_was_just_typed(page, name, text):
     page.goto("rules?dataset=penguins")
     field(page, name).fill(text)
-    page.get_by_role("link", name="Cluster these rules").click()
+    page.get_by_role("link", name="See the profiles").click()
     page.wait_for_url(f"**/clusters?*{name}={text}*")
     page.go_back()
     expect(field(page, name)).to_have_value(text)
@@ -207,16 +207,16 @@ def test_a_reading_is_corrected_without_uploading_again(page, tmp_path):
     upload(page, tmp_path / "visits.csv")
     page.locator(".dataset").click()
     summary = page.locator(".dataset")
-    expect(summary).to_contain_text("grouped by member and date; 210 transactions")
+    expect(summary).to_contain_text("grouped by member and date; 210 baskets")
     page.get_by_label("Role of date").select_option(label="Ignore")
-    expect(summary).to_contain_text("grouped by member; 30 transactions")
+    expect(summary).to_contain_text("grouped by member; 30 members")
     page.get_by_text("Correct the reading").click()
     enter(page, "drop_items", "BAG")
     expect(page.locator("#page")).to_contain_text("Dropped the item “bag”")
     choose(page, "layout", "Table of attributes")
     expect(summary).to_contain_text("table layout")
     page.get_by_role("link", name="Detect everything again").click()
-    expect(summary).to_contain_text("210 transactions")
+    expect(summary).to_contain_text("210 baskets")
 
 
 def test_a_dropped_file_is_uploaded(page):

@@ -116,7 +116,7 @@ def test_any_measure_is_a_column_a_filter_and_a_sort_key(page):
     page.get_by_role("columnheader", name="Cosine").click()
     expect(cell(page, "cosine")).to_have_text(f"{cosine.max():.3f}")
 
-    open_page(page, "Themes")
+    open_page(page, "Clusters")
     page.locator("a.cluster").first.click()
     expect(cell(page, "cosine")).to_be_visible()
     enter(page, "table_where", "cosine>2")

@@ -67,9 +67,9 @@ def test_themes_rank_by_transactions_or_value(page, tmp_path):
     file = write_orders(tmp_path / "orders.csv")
     found = themes(read(file))
     upload(page, file)
-    for choice in ("Value", "Transactions"):
+    for choice, key in (("Value", "value"), ("Baskets", "transactions")):
         click_text(page, "rank_by", choice)
-        frame = overview(*found, rank_by=choice.lower())
+        frame = overview(*found, rank_by=key)
         expect(page.locator(".cluster .badge")).to_have_text([str(one + 1) for one in frame.index])
         first = frame.iloc[0]
         expect(page.locator(".reach").first).to_contain_text(f"of sales: {first.own_value:,.0f}")

@@ -61,6 +61,7 @@ def test_a_tables_rules_are_told_and_found_in_words():
         "island is Biscoe ⇒ species is Gentoo",
         "species is Gentoo ⇒ island is Biscoe",
     ]
+    assert len(select(rules, search="is")) == len(select(rules, search="island")) < len(rules)
     assert rule_sentence(rules.data, found[0]).startswith("Of the 168 rows with “island is Biscoe”")
 
 
