@@ -10,7 +10,7 @@ from ..ground.phrases import counted
 def reading_summary(data: Transactions) -> str:
     """`account.summary`, which programs read, with the data's own word for its transactions."""
     size = counted(len(data), "transaction")
-    return data.account.summary.replace(size, counted(len(data), noun_for(data)))
+    return data.account.summary.replace(size, counted(len(data), _noun(data)))
 
 
 def column_outcomes(data: Transactions) -> dict[str, str]:
@@ -23,9 +23,9 @@ def column_outcomes(data: Transactions) -> dict[str, str]:
     givers = [name for name, role in roles.items() if role in ("item", "list")]
     for name, role in roles.items():
         if role == "flag":
-            outcomes[name] = f"in {counted(counts.get(name, 0), noun_for(data))}"
+            outcomes[name] = f"in {counted(counts.get(name, 0), _noun(data))}"
         elif role == "count" or (role == "key" and data.layout == "long"):
-            outcomes[name] = counted(len(data), noun_for(data))
+            outcomes[name] = counted(len(data), _noun(data))
         elif name in givers and data.layout in ("long", "basket"):
             outcomes[name] = counted(len(data.items), "item") + (" in all" if givers[1:] else "")
     if data.amounts:
@@ -34,3 +34,9 @@ def column_outcomes(data: Transactions) -> dict[str, str]:
         span = (days.max() - days.min()) // np.timedelta64(1, "D") + 1
         outcomes[data.times.name] = f"over {counted(span, 'day')}"
     return outcomes
+
+
+def _noun(data: Transactions) -> str:
+    """Beside a long file, "row" would mean one of its lines, even if they amount to a table."""
+    noun = noun_for(data)
+    return "basket" if noun == "row" and data.layout == "long" else noun

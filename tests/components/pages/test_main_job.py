@@ -209,7 +209,7 @@ def test_a_reading_is_corrected_without_uploading_again(page, tmp_path):
     summary = page.locator(".dataset")
     expect(summary).to_contain_text("grouped by member and date; 210 baskets")
     page.get_by_label("Role of date").select_option(label="Ignore")
-    expect(summary).to_contain_text("grouped by member; 30 members")
+    expect(summary).to_contain_text("grouped by member; 30 baskets")
     page.get_by_text("Correct the reading").click()
     enter(page, "drop_items", "BAG")
     expect(page.locator("#page")).to_contain_text("Dropped the item “bag”")

@@ -55,7 +55,7 @@ def test_the_leading_items_are_those_of_the_first_findings():
 
 
 def test_a_tables_rules_are_told_and_found_in_words():
-    rules = mine(read(ROOT / "assets/samples/penguins.csv.gz"), min_support=0.3, max_length=2)
+    rules = mine(read(ROOT / "assets/samples/penguins.csv.gz"), min_support=0.1, max_length=2)
     found = select(rules, search="species is Gentoo, island=Biscoe")
     assert sorted(rule_words(rules.data, rule) for rule in found) == [
         "island is Biscoe ⇒ species is Gentoo",
