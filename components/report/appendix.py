@@ -17,6 +17,7 @@ from ...core.pipeline import LABEL, STUDY
 from ...core.pipeline.analysis import ALGORITHM_NAMES
 from ...core.pipeline.report import ReportSettings
 from ...core.summaries.measures import summarise_measures
+from ...core.summaries.reading import reading_summary
 from ...core.summaries.rules import funnel_text
 from ..widgets import notices
 from .contents import Report
@@ -49,7 +50,7 @@ def _method_section(report: Report) -> html.Section:
     run, clusters, data = report.run, report.clusters, report.data
     rules = clusters.rules
     facts: dict[str, Any] = {
-        "Data": [run.name, html.Div(data.account.summary, className="note")],
+        "Data": [run.name, html.Div(reading_summary(data), className="note")],
         "Fingerprint": _fingerprint(report),
         "Thresholds": str(rules.thresholds),
         "Rules": funnel_text(rules),
