@@ -34,3 +34,8 @@
     if (changed.length) requestAnimationFrame(() => setTimeout(update));
   };
 })();
+
+// Plotly takes the end of any touch for a click, also of a swipe that scrolls the map.
+addEventListener("pointercancel", () =>
+  addEventListener("touchend", (event) => event.stopPropagation(), { capture: true, once: true }),
+);

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..data.wording import noun_for
 from ..ground.errors import SettingError
 from ..ground.progress import report
 from .clusters import Clusters
@@ -58,9 +59,7 @@ def worth(clusters: Clusters) -> Worth:
         report("Adding up the value of clusters", cluster / len(clusters))
         values[cluster] = _sum(amounts[clusters.holding_rules(cluster)]) if size else 0
     unknown = len(data) - np.count_nonzero(is_known)
-    notice = (
-        f"{unknown:,} of {len(data):,} transactions have no amount, and add nothing to a value."
-    )
+    notice = f"{unknown:,} of {len(data):,} {noun_for(data)}s have no amount, and add nothing to a value."
     return Worth(data.amounts.name, values, _sum(amounts), (notice,) if unknown else ())
 
 

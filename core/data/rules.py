@@ -38,7 +38,7 @@ class Thresholds:
     def __str__(self) -> str:
         return (
             f"support {self.min_support * 100:g}% "
-            f"(at least {counted(self.min_count, 'transaction')}), "
+            f"(seen at least {counted(self.min_count, 'time')}), "
             f"confidence {self.min_confidence * 100:g}%, at most {self.max_length} items"
         )
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..data.wording import noun_for
 from .eclat import TooMany
 from .search import Search
 
@@ -104,17 +105,17 @@ def explain_too_many(search: Search, min_count: int, max_rules: int) -> str:
 def explain_no_rules(search: Search, min_count: int) -> str:
     """Say which threshold was out of reach, and name ones that give rules of two items."""
     n, pairs = len(search.data), replace(search, min_confidence=0.0, max_length=2)
-    trial = min_count
+    trial, noun = min_count, noun_for(search.data)
     with suppress(TooMany):
         while not len(found := pairs.run(trial, *[_MIN_ITEMSET_BUDGET] * 2)) and trial > 1:
             trial //= 2
         if not len(found):
-            return "No rules: no transaction holds two items that may form one."
+            return f"No rules: no {noun} holds two items that may form one."
         n_ab, confidence = found.n_ab, found.confidence
         count = min(min_count, int(np.sort(n_ab)[-20:][0]))
         reachable = math.floor(100 * np.sort(confidence[n_ab >= count])[-20:][0]) / 100
         cause = (
-            f"no pair of items is in {min_count:,} or more transactions"
+            f"no pair of items is in {min_count:,} or more {noun}s"
             if trial < min_count
             else f"none is right {search.min_confidence:.0%} of the time"
         )

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..data.transactions import Answer, Question, Transactions
+from ..data.wording import noun_for
 from ..ground.errors import AtlasError
 from ..ground.notices import Caution
 from ..ground.phrases import counted, listed
@@ -57,7 +58,7 @@ def _with_question(data: Transactions, question: Question, other: Transactions) 
 
 
 def _previewed(answer: Answer, data: Transactions) -> Answer:
-    size = counted(len(data), "row" if data.layout == "table" else "basket")
+    size = counted(len(data), noun_for(data))
     firsts = map(data.transaction, range(min(len(data), _SHOWN_TRANSACTIONS)))
     preview = tuple(items[:_SHOWN_ITEMS] for items in firsts)
     worth = f", worth {np.nansum(data.amounts.values):,.0f}" if data.amounts else ""

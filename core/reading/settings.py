@@ -53,9 +53,9 @@ class ReadSettings(Settings):
         str,
         None,
         "Amount",
-        "What a transaction or a line is worth. A price is multiplied by the quantity.",
+        "What a basket or a line is worth. A price is multiplied by the quantity.",
     )
-    time_column: str | None = setting(str, None, "Date", "When each transaction happened.")
+    time_column: str | None = setting(str, None, "Date", "When each basket happened.")
     ignore_columns: tuple[str, ...] = setting(
         tuple, (), "Ignored columns", "Columns that play no part in the analysis."
     )
@@ -95,9 +95,9 @@ class ReadSettings(Settings):
     na_is_missing: bool | None = setting(
         bool, None, "NA means missing", "Treat NA, N/A, NaN, null and ? as empty cells."
     )
-    customer_column: str | None = setting(str, None, "Customer", "Who made each transaction.")
+    customer_column: str | None = setting(str, None, "Customer", "Who made each basket.")
     place_column: str | None = setting(
-        str, None, "Place", "Each transaction's store, country or the like."
+        str, None, "Place", "Each basket's store, country or the like."
     )
     count_column: str | None = setting(
         str, None, "Count", "The column that says for how many equal rows each row stands."

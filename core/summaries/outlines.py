@@ -16,8 +16,8 @@ from ..clustering.labels import Labels
 from ..data.formulas.catalogue import MEASURES
 from ..data.rules import Rules
 from ..data.transactions import Transactions
-from ..data.wording import item_words, items_words
-from ..finding_search.finding import FindingList, noun_for, percent
+from ..data.wording import item_words, items_words, noun_for
+from ..finding_search.finding import FindingList, percent
 from ..finding_search.search import Findings
 from ..ground.notices import Caution, of_type, why_empty
 from ..ground.phrases import counted, listed
@@ -124,7 +124,7 @@ def _(found: Themes) -> Outline:
             for x in summary
         )
     else:
-        columns = ["#", "Cluster", "#Rules", "#Transactions"]
+        columns = ["#", "Cluster", "#Rules", f"#{noun_for(clusters.rules.data).capitalize()}s"]
         rows = (
             (x.number, x.title, f"{x.size:,}", "" if x.share is None else percent(x.share))
             for x in summary

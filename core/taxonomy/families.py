@@ -57,13 +57,13 @@ def shared_phrase(names: Sequence[str]) -> str:
     return next((own[best] for own in phrases if best in own), "")
 
 
-def words_of(name: str) -> list[str]:
+def name_words(name: str) -> list[str]:
     return _WORD.findall(name.removesuffix(_MERGED))
 
 
 def phrases_of(name: str) -> dict[tuple[str, ...], str]:
     """Each run of words that could name a product: its folded words → its spelling."""
-    words = words_of(name)
+    words = name_words(name)
     keys = [word.casefold() for word in words]
     ends = [at for at, key in enumerate(keys) if _NAMING.search(key) and key not in _LINKS]
     return {

@@ -5,6 +5,7 @@ import numpy as np
 from ..clustering.layout import region_centres
 from ..data.rules import Rules
 from ..data.transactions import Transactions
+from ..data.wording import noun_for
 from ..ground.errors import LimitError
 from ..ground.notices import NothingBeatsChance
 from ..ground.phrases import counted
@@ -145,7 +146,9 @@ def _strongest_pairs(places: Places, item_themes: np.ndarray, count: int) -> np.
 def _why_none(rules: Rules) -> NothingBeatsChance:
     text = "no group of items meets more often than in a shuffled copy of the data."
     if rules.n < _FEW_BASKETS:
-        text += f" With only {counted(rules.n, 'transaction')}, more data may well show some."
+        text += (
+            f" With only {counted(rules.n, noun_for(rules.data))}, more data may well show some."
+        )
     if rules.beat_chance:
         return NothingBeatsChance(f"There are no themes: {text} Choose pam to cluster the rules.")
     return NothingBeatsChance(f"Nothing beats chance: {text}")

@@ -1,6 +1,7 @@
 """Titles of themes and subthemes, from the words that their items' names share."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from ..data.transactions import Transactions
 from ..data.wording import item_words
 from ..ground.phrases import shortened
 from ..reading.kinds import word_set
-from ..taxonomy.families import phrases_of, words_of
+from ..taxonomy.families import name_words, phrases_of
 from ..taxonomy.levels import levels_of
 
 SEPARATOR = " · "  # names have commas and "and" of their own
@@ -80,8 +81,12 @@ class Namer:
         if data.layout == "table":  # a value means nothing without its column
             self._names = dict.fromkeys(self._names, "")
         self._words = {
-            item: f" {' '.join(words_of(name)).casefold()} " for item, name in self._names.items()
+            item: f" {' '.join(name_words(name)).casefold()} " for item, name in self._names.items()
         }
+        self._with_word: dict[str, set[int]] = defaultdict(set)
+        for item, words in self._words.items():
+            for word in words.split():
+                self._with_word[word].add(item)
 
     def titles(self, items: list[int], parts: Sequence[list[int]]) -> tuple[str, tuple[str, ...]]:
         """The title of a theme, and those of its subthemes, which all differ."""
@@ -109,7 +114,8 @@ class Namer:
 
     def _holding(self, phrase: Phrase, items: Iterable[int]) -> list[int]:
         words = f" {' '.join(phrase)} "
-        return [item for item in items if words in self._words[item]]
+        found = filter(self._with_word[phrase[-1]].__contains__, items)
+        return [item for item in found if words in self._words[item]]
 
     def _phrase(self, items: list[int], theme: list[int], least: float = _COMMON_PHRASE) -> Name:
         """Words that the leading items share with others, and that are rare in other themes."""

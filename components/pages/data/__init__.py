@@ -5,14 +5,15 @@ from typing import Any
 from dash import html
 
 from ....core import Transactions
+from ....core.data.wording import noun_for
 from ....core.figures.data import basket_sizes, item_frequencies
-from ....core.finding_search.finding import noun_for
 from ....core.pipeline import READ, REGROUP
 from ....core.pipeline.imported import READ_RULES
 from ....service.storage.datasets import MAX_UPLOAD_BYTES, SAMPLES, Dataset
 from ...analysis import Analysis
 from ...figures import graph
 from ...importing import rules_figures, rules_file_panel
+from ...scope import group_noun
 from ...status import or_status
 from ...widgets import button_link, figures_row, heading, icon, panel
 from ..drivers import outcome_offer
@@ -34,7 +35,7 @@ def draw(analysis: Analysis) -> list[Any]:
             )
         ]
     dataset = analysis.store.datasets.get(analysis.view["dataset"])
-    onward = button_link("See the clusters", analysis.view.on("clusters").link())
+    onward = button_link(f"See the {group_noun(analysis)}s", analysis.view.on("clusters").link())
     shown = (_rules_file if analysis.rules_step is READ_RULES else _transactions)(analysis)
     data = analysis.peek(READ)
     offer = outcome_offer(analysis, data) if data is not None and data.columns else None
@@ -75,11 +76,12 @@ def _key_figures(analysis: Analysis) -> html.Dl:
 
 
 def _charts(data: Transactions) -> html.Div:
+    noun = noun_for(data)
     items = graph("items", item_frequencies(data), "Bar chart of the commonest items")
-    sizes = graph("sizes", basket_sizes(data), "Histogram of the number of items per transaction")
+    sizes = graph("sizes", basket_sizes(data), f"Histogram of the number of items per {noun}")
     charts = [
         panel("Commonest items", "Hover over a bar for its count.", items),
-        panel("Basket sizes", "The largest hundredth share the last bar.", sizes),
+        panel(f"Items per {noun}", "The largest hundredth share the last bar.", sizes),
     ]
     return html.Div(charts, className="halves")
 

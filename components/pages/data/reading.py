@@ -8,7 +8,9 @@ from dash import html
 
 from ....core import AtlasError, Transactions
 from ....core.data.transactions import Account
+from ....core.data.wording import noun_for
 from ....core.pipeline import READ
+from ....core.summaries.reading import reading_summary
 from ...analysis import Analysis
 from ...controls import control, file_control
 from ...view import View
@@ -45,7 +47,8 @@ def reading_panel(analysis: Analysis, data: Transactions | None) -> html.Section
     is_corrected = not view.options.keys().isdisjoint(READ.settings.declared())
     again = button_link("Detect everything again", reset, quiet=True) if is_corrected else None
     parts += [settings, html.P(again)]
-    return panel("How the file was read", account.summary, html.Div(parts, className="reading"))
+    summary = "" if data is None else reading_summary(data)
+    return panel("How the file was read", summary, html.Div(parts, className="reading"))
 
 
 def _result(view: View, data: Transactions) -> list[Any]:
@@ -59,7 +62,7 @@ def _result(view: View, data: Transactions) -> list[Any]:
     firsts = ([", ".join(data.transaction(at)[:_ITEMS])] for at in range(min(len(data), _ROWS)))
     return [
         columns_table(view, data) if account.first_cells else None,
-        html.H3("The first rows, as items" if data.layout == "table" else "The first baskets"),
+        html.H3(f"The items of the first {noun_for(data)}s"),
         table([], firsts, "raw"),
         notices(data.notices[bool(asked) :]),
         html.H3("Other ways to read it") if others else None,

@@ -68,7 +68,7 @@ def _details(saved: SavedAnalysis, links: list[Link], versions: list[Dataset]) -
         html.H3("Read-only links"),
         html.P(
             "Whoever has a link can browse this analysis, with its own notes and the single "
-            "transactions behind each rule, ids included. They can change nothing, "
+            "baskets or rows behind each rule, ids included. They can change nothing, "
             "and see nothing else.",
             className="note",
         ),
