@@ -59,7 +59,8 @@ def worth(clusters: Clusters) -> Worth:
         report("Adding up the value of clusters", cluster / len(clusters))
         values[cluster] = _sum(amounts[clusters.holding_rules(cluster)]) if size else 0
     unknown = len(data) - np.count_nonzero(is_known)
-    notice = f"{unknown:,} of {len(data):,} {noun_for(data)}s have no amount, and add nothing to a value."
+    some = f"{unknown:,} of {len(data):,} {noun_for(data)}s"
+    notice = f"{some} have no amount, and add nothing to a value."
     return Worth(data.amounts.name, values, _sum(amounts), (notice,) if unknown else ())
 
 

@@ -31,7 +31,7 @@ def assemble(table: Table, plan: Plan, settings: ReadSettings, notes: ReadingLog
         table, plan = with_rows_repeated(table, plan, notes)
     gatherer = Gatherer(table, plan, settings, notes)
     entries, count = gatherer.gather()
-    uses = tally(entries.codes, len(entries.names))
+    uses = tally(entries.codes, len(entries.names)) if entries.uses is None else entries.uses
     if settings.item_names:
         entries.names = names_from(settings.item_names, entries.names, uses, notes)
     items, recode = name_items(entries.names, uses, settings, notes)

@@ -33,6 +33,7 @@ class Entries:
     names: list[str]
     owners: np.ndarray  # int32
     codes: np.ndarray  # int32
+    uses: np.ndarray | None = None  # of each name, if they have been counted
 
 
 @dataclass
@@ -91,7 +92,7 @@ class Gatherer:
             names = [ROW_LABEL.sub("", name) for name in names]
         ends = (row[-2:] for row in self.table.sample if len(row) > 1)
         pads = any(left == right and left.lower() in NA_WORDS for left, right in ends)
-        return Entries(self.without_na(names, counts, pads), owners, codes)
+        return Entries(self.without_na(names, counts, pads), owners, codes, counts)
 
     def _without_closing_dates(self, names: list[str], counts: np.ndarray) -> list[str]:
         """A date after each row's items has no column of its own, but is no item either."""

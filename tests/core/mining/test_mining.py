@@ -140,7 +140,7 @@ def test_defaults_for_baskets_and_tables():
     rng = random.Random(0)
     table = [{f"{column}={rng.randint(0, 1)}" for column in range(14)} for _ in range(2000)]
     assert str(mine(as_data(table)).thresholds).startswith(
-        "support 2% (at least 40 transactions), confidence 50%"
+        "support 2% (seen at least 40 times), confidence 50%"
     )
     assert mine(as_data(table), min_support=0.2).thresholds.max_length == 5
 
