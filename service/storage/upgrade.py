@@ -64,6 +64,7 @@ class _FirstReleaseRun(Run):
             self._asked.pop("snapshot", None)  # imported rules are read from their own file
         super().__init__(file, {**_USUAL, **self._asked, "themes": False})
         if "snapshot" in self.given:
+            self._keep_melted_rows()
             self.given |= self._reading_as_before()
         self.given |= self._defaults() | self._asked
         if self.given["algorithm"] == "communities":
@@ -94,6 +95,12 @@ class _FirstReleaseRun(Run):
             return defaults
         algorithm = "pam" if is_table or "k" in self._asked else "communities"
         return defaults | _OF_THEMES | {"sound": rules.has_transactions, "algorithm": algorithm}
+
+    def _keep_melted_rows(self) -> None:
+        """1.0 pivoted nothing."""
+        with suppress(AtlasError):
+            if any("pivot" in other.settings for other in self.fetch(READ).account.alternatives):
+                self.given["pivot"] = False
 
     def _reading_as_before(self) -> Options:
         """Detection has changed since. The saved count of each item shows which reading it was.

@@ -225,6 +225,25 @@ def test_the_upgrade_finds_a_reading_that_is_no_longer_detected(empty_store, rea
     assert spelled(reading) in store.library.analyses.get(saved).dataset_settings
 
 
+def test_the_upgrade_does_not_pivot_what_was_saved_melted(empty_store):
+    store, traits = empty_store, ("pet", "car", "garden")
+    lines = (
+        f"{n},{name},{'yes' if n % at else 'no'}\n"
+        for at, name in enumerate(traits, 2)
+        for n in range(30)
+    )
+    dataset = add(store, content=f"id,variable,value\n{''.join(lines)}".encode())
+    reading = {"key_columns": "id", "item_columns": "value"}
+    rules = mine(read(store.datasets.get(dataset).path, **reading))
+    saved = as_format_2(store, f"rules?dataset={dataset}&rules=all", rules)
+    Upgrade(store.folder).carry_out()
+    assert "pivot=false" in store.library.analyses.get(saved).dataset_settings
+    assert Analysis(store, saved_view(store.library.analyses.get(saved)), 60).data.items == (
+        "no",
+        "yes",
+    )
+
+
 def test_a_link_of_format_2_keeps_its_own_names_and_gains_no_others(empty_store):
     store, dataset = empty_store, add(empty_store)
     rules, address = mine(read(store.datasets.get(dataset).path)), f"clusters?dataset={dataset}"
