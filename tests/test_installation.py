@@ -72,19 +72,12 @@ def test_a_busy_port_is_explained(tmp_path):
 
 
 def test_a_wheel_built_from_a_git_url_runs_outside_the_checkout(tmp_path):
-    def git(*arguments, cwd):
-        identity = ["-c", "user.name=test", "-c", "user.email=test@localhost"]
-        return subprocess.check_output(["git", *identity, *arguments], cwd=cwd, text=True)
-
-    source = tmp_path / "source"
-    for name in git(
-        "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT
-    ).splitlines():
-        if (ROOT / name).exists():
-            (source / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, source / name)
-    for arguments in (["init"], ["add", "."], ["commit", "-m", "Copy"]):
-        git(*arguments, cwd=source)
+    source = tmp_path / "source.git"  # of its own, since a downloaded archive has none
+    subprocess.run(["git", "init", "--bare", source], check=True)
+    git = ["git", "--git-dir", source, "--work-tree", ROOT]
+    identity = ["-c", "user.name=test", "-c", "user.email=test@localhost"]
+    for arguments in (["add", "."], [*identity, "commit", "--quiet", "-m", "Copy"]):
+        subprocess.run([*git, *arguments], cwd=ROOT, check=True)
     pip = [sys.executable, "-m", "pip", "--quiet"]
     subprocess.run(
         [*pip, "wheel", "--no-deps", "-w", tmp_path, f"git+{source.as_uri()}"], check=True

@@ -136,7 +136,7 @@ def test_defaults_for_baskets_and_tables():
     rules = mine(as_data(shop(0)))
     assert (rules.thresholds.min_count, rules.thresholds.min_confidence) == (20, 0.1)
     assert rules.thresholds.max_length == 3
-    assert "at least 20 transactions" in rules.notices[0]
+    assert "seen at least 20 times" in rules.notices[0]
     rng = random.Random(0)
     table = [{f"{column}={rng.randint(0, 1)}" for column in range(14)} for _ in range(2000)]
     assert str(mine(as_data(table)).thresholds).startswith(
@@ -198,7 +198,7 @@ def test_no_rules_comes_with_thresholds_that_give_some(support, confidence, caus
 
 
 def test_single_items_give_no_rules():
-    assert "no transaction holds two items" in mine(as_data([{"a"}, {"b"}])).notices[-1]
+    assert "no basket holds two items" in mine(as_data([{"a"}, {"b"}])).notices[-1]
 
 
 @pytest.mark.parametrize(
