@@ -100,17 +100,19 @@ class Lines:
         return [c for c in found if np.count_nonzero(c.codes[later]) > len(later) / 2]
 
     @property
+    def has_decimals(self) -> bool:
+        """Where the rows stand together, the point is one between thousands."""
+        return self.first.is_numeric and not self.first.is_whole and self.runs < 0.5
+
+    @property
     def has_date_or_customer(self) -> bool:
         return any(column.is_date or column.says(titles.PERSON) for column in self.steady)
 
     @cached_property
     def groups_lines(self) -> bool:
         """Whether the key repeats often, or its few repeats are plainly no coincidence."""
-        if self.size >= _LEAST_LINES or self.runs > 0.9:
-            return True
-        is_borne_out = len(self.pairs) > 2 and any(c.collision < 0.2 for c in self.steady)
-        is_common = len(self.pairs) > max(30, len(self.rows) / 12)
-        return len(self.key.columns) == 1 and (is_common or is_borne_out)
+        is_plain = self.size >= _LEAST_LINES or self.runs > 0.9
+        return is_plain or (len(self.pairs) > 2 and any(c.collision < 0.2 for c in self.steady))
 
     @remembered
     def repeats(self, column: Column) -> tuple[float, float]:
@@ -119,11 +121,6 @@ class Lines:
     @remembered
     def numbers(self, column: Column) -> np.ndarray:
         return column.numbers_at(self.rows)
-
-    @remembered
-    def steps(self, column: Column) -> np.ndarray:
-        """By how much a number grows from each line of a transaction to the next."""
-        return self.numbers(column)[self.pairs.second] - self.numbers(column)[self.pairs.first]
 
     @remembered
     def counts_lines(self, column: Column) -> bool:
@@ -137,8 +134,10 @@ class Lines:
             is_few = np.count_nonzero(counts) <= self.sizes.max()
             if is_few and np.mean(commoner[codes] < self.sizes[self.owners - 1]) > 0.97:
                 return len(self.sizes) > (2 if column.is_numeric else 4)
-        is_plain = column.kind is Kind.NUMBER and column.distinct < 0.7 * column.filled
-        return is_plain and np.mean(self.steps(column)[1:] == self.steps(column)[:-1]) > 0.7
+        if column.kind is not Kind.NUMBER or column.distinct >= 0.7 * column.filled:
+            return False
+        steps = self.numbers(column)[self.pairs.second] - self.numbers(column)[self.pairs.first]
+        return bool(np.mean(steps[1:] == steps[:-1]) > 0.7)
 
     def partners(self) -> list[Column]:
         """The columns that could complete the key: customers return, and tills restart at 1."""
@@ -154,15 +153,14 @@ class Lines:
         """Whether a column names a shop or a person, or changes only where the key does too."""
         if column.says(titles.PLACE | titles.PERSON):
             return True
-        if not 0.3 < self.runs < 0.95 or column.distinct >= self.first.distinct:
+        if not 0.3 < self.runs < 0.95:
             return False
         above, below = self.rows[self.pairs.first], self.rows[self.pairs.second]
         return (column.codes[above] == column.codes[below])[below - above == 1].mean() > 0.95
 
     def is_split_by(self, other: "Lines") -> bool:
         """Whether another key divides these transactions into smaller ones of several lines."""
-        is_as_tidy = other.runs > self.runs - 0.1 or other.key.columns[-1].is_time
-        if other is self or not (is_as_tidy and other.groups_lines) or other.key.missing > 0.05:
+        if other is self or not other.groups_lines or other.key.missing > 0.05:
             return False
         pairs = Pairs(other.key.labels_at(self.rows))
         # An order may end after midnight, or have a slip in one cell.

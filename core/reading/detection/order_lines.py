@@ -42,14 +42,13 @@ class OrderLines:
         item, numbers = self.item, self.item.some_numbers if self.item.is_numeric else []
         if not numbers or item.says(titles.ITEM | titles.ID):
             return False
-        drifts = self.counters and not 0.3 < np.mean(self.lines.steps(item) > 0) < 0.7
         # Picks, such as a viewer's films, come from many numbers or from scattered ones.
         is_wide = item.distinct > 100 or numbers[-1] - numbers[0] > 5 * item.distinct
         is_panel = self.counters and np.median(self.lines.sizes) == self.lines.sizes.max()
         has_price = any(column.has_cents for column in self.details)
         is_picked = (is_wide or has_price) and self.avoided_repeats > 5
         is_code = item.looks_like_ids or is_picked
-        return bool(drifts or is_panel or (not is_code and (item.title or self.beside)))
+        return bool(is_panel or (not is_code and (item.title or self.beside)))
 
     @property
     def has_names_beside(self) -> bool:
@@ -72,12 +71,12 @@ class OrderLines:
 
     @property
     def could_be_swapped(self) -> bool:
-        """Whether no title, no other column and no order of the rows tells key from item."""
+        """Whether no title, no line number and no order of the rows tells key from item."""
         lines, key, item = self.lines, self.key, self.item
         is_titled = titles.key_rank(key.words) > 0.5 or item.says(titles.ITEM)
         is_serial = item.is_serial and item.distinct > max(key.distinct, 30)
         is_in_order = lines.runs > 0.5 and key.place < item.place and not is_serial
-        is_told = is_titled or is_in_order or lines.steady or self.details or self.counters
+        is_told = is_titled or is_in_order or self.counters
         is_alike = (key.kind is Kind.TEXT) == (item.kind is Kind.TEXT)
         return is_alike and not (is_told or lines.key.columns[1:] or key.is_time)
 

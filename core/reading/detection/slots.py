@@ -95,6 +95,10 @@ class Slots:
         recur = all(2 * column.distinct <= column.filled for column in self.columns)
         return recur and self.table.has_header and not self.share_values
 
+    @property
+    def have_own_numbers(self) -> bool:
+        return self.are_numbers and len(self.table) > _FEW_ROWS and not self.share_values
+
     @cached_property
     def are_padded(self) -> bool:
         """Whether many rows end early, and few have gaps before their end."""
@@ -123,9 +127,23 @@ class Slots:
     def are_measurements(self) -> bool:
         kinds = {column.kind for column in self.columns[:8] if column.blank < 0.5}
         is_mixed = Kind.TEXT in kinds and not kinds.isdisjoint({Kind.NUMBER, Kind.DATE})
+        return is_mixed or self.columns[0].says(NOT_ITEM)
+
+    @property
+    def are_marks(self) -> bool:
+        """Whether the cells are a few numbers, as the answers on a scale are."""
         most = max(column.distinct for column in self.columns)
-        are_marks = self.are_numbers and most < 10 and len(self.table) > _FEW_ROWS
-        return is_mixed or (are_marks and self.table.has_header) or self.columns[0].says(NOT_ITEM)
+        return self.are_numbers and most < 10 and len(self.table) > _FEW_ROWS
+
+    @property
+    def have_decimals(self) -> bool:
+        return any(c.is_numeric and not c.is_whole for c in (*self.columns, *self.skipped_numbers))
+
+    @cached_property
+    def skipped_numbers(self) -> list[Column]:
+        """Without titles: the numbers that would be taken for ids, but are no ids or sizes."""
+        others = (c for c in self.described if c.is_numeric and c not in self.columns)
+        return [] if self.table.has_header else [c for c in others if not _is_size(self.table, c)]
 
     @property
     def left_out(self) -> float:

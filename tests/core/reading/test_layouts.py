@@ -23,6 +23,8 @@ SAME_BASKETS = {
     "title above baskets": "Sales in May\n\ntea,jam\ntea\njam,rye,tea\n",
     "comments": "# exported today\n# by the shop\ntea,jam\ntea\njam,rye,tea\n",
     "remark below": "tea,jam\ntea\njam,rye,tea\n\nPrinted by the till\n",
+    "total below": "tea,jam\ntea\njam,rye,tea\nTotal\n",
+    "marked header": "# order,item,qty\n1,tea,1\n1,jam,1\n2,tea,1\n3,jam,2\n3,rye,1\n3,tea,1\n",
     "separator hint": "sep=:\ntea:jam\ntea\njam:rye:tea\n",
     "one title": "Items\ntea,jam\ntea\njam,rye,tea\n",
     "one padded title": "products,,\ntea,jam,\ntea,,\njam,rye,tea\n",
@@ -135,6 +137,8 @@ def test_the_same_baskets_in_many_shapes(load, text):
         "#1,tea\ntea,jam\ntea",
         "age=old,sex=f\nage=young,sex=m\nage=young,sex=m",
         "tea\njam\ntea",
+        "tea,jam\ntea\njam,rye\ntotal,jam",
+        "tea,jam\ntotal,7\njam,rye,tea\ntotal,7",
         "tea,jam",
     ],
 )
@@ -317,3 +321,43 @@ def test_idle_flags_do_not_make_a_table_one_hot(described, rate):
     columns = {f"c{i}": rng.choice([f"{i}a", f"{i}b", f"{i}c"], 400) for i in range(described)}
     columns |= {f"k{i}": (rng.random(400) < rate).astype(int) for i in range(70)}
     assert read(pd.DataFrame(columns)).layout == "table"
+
+
+def test_a_last_basket_of_one_word_is_no_remark(load):
+    assert "ham" in load("tea,jam\ntea\njam,rye,tea\n\nham\n").items
+
+
+def test_the_index_of_a_filtered_frame_gives_no_items(load):
+    rows = people(60, ["sex", "smokes", "product"])
+    data = load("\n".join([",sex,smokes,plan", *(f"{7 * n},{row}" for n, row in enumerate(rows))]))
+    assert {item.partition("=")[0] for item in data.items} == {"sex", "smokes", "plan"}
+
+
+def test_rows_of_column_and_value_are_baskets_even_if_they_line_up(load):
+    rows = [f"age={'old' if n % 3 else 'young'},sex={'fm'[n % 2]}" for n in range(40)]
+    assert load("\n".join(rows)).items == ("age=old", "age=young", "sex=f", "sex=m")
+
+
+def test_a_table_without_a_header_may_lack_its_last_values(load):
+    rows = people(60, ["height", "sex", "product", "smokes"])
+    rows[::3] = [row.rpartition(",")[0] + "," for row in rows[::3]]
+    assert load("\n".join(rows)).layout == "table"
+
+
+def test_rows_that_count_from_one_lose_their_number_among_numbered_items(load):
+    numbered = [[n % 7 + 1, n % 5 + 8, *([20] if n % 2 else [])] for n in range(30)]
+    data = load("\n".join(",".join(map(str, [n, *one])) for n, one in enumerate(numbered, 1)))
+    assert baskets_of(data) == canonical(map(str, one) for one in numbered)
+
+
+@pytest.mark.parametrize(
+    "columns", ["height height height", "age salary year", "Q1 Q2 Q3", "height sex product"]
+)
+def test_measurements_without_a_header_are_a_table(load, columns):
+    assert load("\n".join(people(60, columns.split()))).layout == "table"
+
+
+def test_words_without_a_header_are_items_even_if_each_column_has_its_own(load):
+    assert {"f", "pro", "yes"} < set(
+        load("\n".join(people(60, ["sex", "product", "smokes"]))).items
+    )

@@ -27,6 +27,7 @@ def test_they_are_a_table_unless_the_user_says_otherwise(tmp_path, header, row):
     data = read(file := written(tmp_path, header, row))
     assert data.layout == "table"
     assert read(file, layout="long").layout == "long"
+    assert read(file, layout="long").account.settings["key_columns"] != ("crop",)
 
 
 def test_a_panel_of_firms_and_years_is_a_table(load):
