@@ -211,6 +211,12 @@ class Column:
         return (digits == 3 or starts_low) and all(is_even)
 
     @cached_property
+    def has_runs(self) -> bool:
+        """Whether most of the first rows that repeat a value stand right below it."""
+        top = self.codes[:1000]
+        return bool(np.count_nonzero(top[1:] == top[:-1]) > 0.5 * (len(top) - top.max()))
+
+    @cached_property
     def is_serial(self) -> bool:
         """Whether the numbers leave no gaps, and are about as common as each other."""
         if not (self.is_numeric and self.distinct >= FEW_NUMBERS and self.some_numbers):

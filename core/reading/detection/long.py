@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from itertools import combinations
 
-import numpy as np
-
 from . import signals, titles
 from .keys import Key
 from .lines import Lines
@@ -69,15 +67,13 @@ def _promise_as_key(column: Column) -> float:
     repeats = column.distinct < column.filled or Key([column]).is_written_once
     if not (repeats and (rank or column.distinct >= min(rows / 30, 15))):
         return 0
-    top = column.codes[:1000]
-    has_runs = np.count_nonzero(top[1:] == top[:-1]) > 0.5 * (len(top) - top.max())
-    is_formatted = has_runs and all(map(_THOUSANDS.fullmatch, column.sample[-3:]))
+    is_formatted = column.has_runs and all(map(_THOUSANDS.fullmatch, column.sample[-3:]))
     if not (rank or column.could_be_items or column.is_time or is_formatted):
         return 0
     promise = 0.1 + 1.5 * rank + column.distinct / rows / 10
     if column.says(titles.NOT_KEY):
         return promise
-    return promise + bool(has_runs) + (column.looks_like_ids or column.is_time)
+    return promise + column.has_runs + (column.looks_like_ids or column.is_time)
 
 
 def _likely_items(lines: Lines, is_meant: bool) -> list[Column]:

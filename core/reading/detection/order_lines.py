@@ -63,6 +63,11 @@ class OrderLines:
         return any(c.is_name_or_id and item in self.lines.followers(c, 0.9) for c in finer)
 
     @property
+    def is_grouped_by_item(self) -> bool:
+        """A log lists each user's rows together, with the user before the item."""
+        return self.item.has_runs and self.item.place < self.key.place and self.lines.runs < 0.5
+
+    @property
     def is_transposed(self) -> bool:
         """Products have names beside their codes, and orders have none."""
         names = (c for c in self.lines.steady if c.kind is Kind.TEXT and not c.says(titles.PERSON))

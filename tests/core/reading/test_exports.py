@@ -232,7 +232,14 @@ def numbered_products_with_prices(rng):
     return "OrderID,ProductID,UnitPrice,Quantity", rows, baskets
 
 
+def names_with_coded_items(rng):
+    baskets = orders(rng, 100, (2, 6, 15), [f"org{n % 17}/repo{n}" for n in range(200)])
+    people = [a + b for a in WARES for b in WARES]
+    return "login,repo", [(people[n], name) for n, _, name in lines(baskets)], baskets
+
+
 KINDS = [
+    names_with_coded_items,
     dates_and_clocks,
     names_beside_their_category,
     numbered_products_with_prices,
