@@ -39,7 +39,7 @@ def item_bars(profile: Profile, colour: str) -> Sketch:
         min(_HEIGHT, 110 + 40 * len(profile.items)),
         barmode="overlay",
         showlegend=True,
-        xaxis=axis("Share of rules with the item", tickformat="~%", rangemode="tozero"),
+        xaxis=axis("Share of rules", tickformat="~%", rangemode="tozero"),
         yaxis=name_axis(profile.items, 42),
     )
 

@@ -20,7 +20,8 @@ from .question import answers
 
 _ROWS, _CELLS, _ITEMS = 6, 12, 40
 _ELSEWHERE = ("item_names", "ranges", "rules_only")  # settings with controls of their own
-_RESETS = {"layout": dict.fromkeys(["key_columns", "item_columns", "quantity_column"])}
+_OF_LAYOUT = dict.fromkeys(["key_columns", "item_columns", "quantity_column"])
+_RESETS = {"layout": _OF_LAYOUT, "pivot": _OF_LAYOUT | {"layout": None}}
 
 
 def question_panel(view: View, data: Transactions | None) -> html.Div | None:

@@ -55,6 +55,8 @@ def _best(role: str, plan: Plan, free: list[Column], notes: ReadingLog) -> Colum
         is_close = signals.total(scores[best]) - signals.total(scores[other]) < signals.CLOSE
         if _is_in_doubt(role, best, other, is_close):
             cause = signals.cause_of_doubt(scores[best], scores[other])
+            if role == "quantity" and best and best.drops_sales:
+                cause = f"Some lines have 0 or less in “{best.column.name}”, and would be left out."
             notes.ask(cause, _answer(role, best), _answer(role, other))
     return best.column if best else None
 

@@ -550,6 +550,8 @@ def test_many_measurements_beside_onehot_columns_raise_a_question(load):
 def test_a_quantity_that_is_often_0_raises_a_question(load):
     content, sold = sales("Qty on Hand", lambda rng, count, price: [rng.randrange(30)])
     assert len(sold) in [data.item_counts.sum() for data in asked(load, content)]
+    with pytest.warns(AmbiguousFileWarning, match="Some lines have 0 or less in “Qty on Hand”"):
+        load(content)
 
 
 def test_years_are_titles(load):
