@@ -22,7 +22,7 @@ from ..mining.thresholds import support_for
 from ..mining.tolerance import TolerantSearch
 from .clusters import ObjectClusters
 from .rule_counts import MemberPicking, whole_table
-from .subdescriptions import States, ranks
+from .subdescriptions import States, joint_states
 from .values import Descriptions, feature_named
 
 TABLE = "table"
@@ -101,9 +101,11 @@ def members_of(found: ObjectClusters, settings: PopulationSettings) -> Populatio
     members = PopulationRows(described.data, "the whole table of objects")
     if numbers:
         is_wide = settings.all_features and len(numbers) == 1
-        features = described.used if is_wide else sorted(set().union(*views))
+        viewed = sorted(set().union(*views))
+        features = described.used if is_wide else viewed
         objects = found.members(*numbers)
-        picking = MemberPicking(described, _alike(described, set().union(*views), objects))
+        states = [States.of(described.table.features[at], described.values[at]) for at in viewed]
+        picking = MemberPicking(described, joint_states(states, objects))
         data = replace(described.transactions(features, objects), picking=picking)
         name = " or ".join(f"object cluster {at} ({found.numbered(at)})" for at in numbers)
         members = PopulationRows(data, name)
@@ -140,15 +142,6 @@ def mine_population(found: ObjectClusters, settings: PopulationSettings) -> Rule
 def _views(found: ObjectClusters, numbers: tuple[int, ...]) -> list[set[int]]:
     views = (found.numbered(number).features for number in numbers)
     return [{feature_named(found.described.table, name) for name in view} for view in views]
-
-
-def _alike(described: Descriptions, features: set[int], objects: np.ndarray) -> np.ndarray:
-    """Number some objects from 0, equally where they have the same states of some features."""
-    numbers = np.zeros(len(objects), np.int64)
-    for at in sorted(features):
-        states = States.of(described.table.features[at], described.values[at])
-        numbers = ranks(numbers * len(states) + states.of_object[objects])
-    return numbers
 
 
 def _local(

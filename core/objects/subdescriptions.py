@@ -67,9 +67,7 @@ class Subdescriptions:
     def __init__(self, view: Sequence[States], agreement: float | None) -> None:
         """`agreement` is the weight that must agree; None asks for every feature."""
         self.view = view
-        self.of_object = np.zeros(len(view[0].of_object), np.int64)
-        for states in view:
-            self.of_object = ranks(self.of_object * len(states) + states.of_object)
+        self.of_object = joint_states(view, np.arange(len(view[0].of_object)))
         self.weights = np.bincount(self.of_object)
         self._check_size()
         example = np.empty(len(self), np.int64)
@@ -143,7 +141,15 @@ class Subdescriptions:
             )
 
 
-def ranks(keys: np.ndarray) -> np.ndarray:
+def joint_states(view: Sequence[States], objects: np.ndarray) -> np.ndarray:
+    """Number some objects from 0, equally where they have the same state of every feature."""
+    numbers = np.zeros(len(objects), np.int64)
+    for states in view:
+        numbers = _ranks(numbers * len(states) + states.of_object[objects])
+    return numbers
+
+
+def _ranks(keys: np.ndarray) -> np.ndarray:
     """Each key's place among the distinct ones. Counting is linear where they lie close."""
     if keys.max() > 4 * len(keys):
         return np.unique(keys, return_inverse=True)[1]

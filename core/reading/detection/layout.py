@@ -65,12 +65,11 @@ def decide(table: Table, settings: ReadSettings, notes: ReadingLog) -> Plan:
 
 def _is_offered(other: Plan, best: Plan) -> bool:
     """A customer's baskets taken together are always of interest."""
+    is_plausible = best.score - other.score < signals.PLAUSIBLE
     if other.items != best.items or other.layout != best.layout:
-        return best.score - other.score < signals.PLAUSIBLE
-    is_plausible = (
-        other.keys == best.keys[:-1] != [] or best.score - other.score < signals.PLAUSIBLE
-    )
-    return is_plausible and not other.restates(best)
+        return is_plausible
+    is_coarser = bool(other.keys) and other.keys == best.keys[:-1]
+    return (is_plausible or is_coarser) and not other.restates(best)
 
 
 def _doubt(best: Plan, others: list[Plan], is_named: bool) -> tuple[str, Plan] | None:
@@ -164,16 +163,13 @@ class _Proposer:
             return
         numbers = [c for c in self.free if c.kind is Kind.NUMBER and c not in self.items]
         for column in numbers:
-            if not (column.says_only(titles.COUNT) or len(numbers) == 1 < len(plan.items) <= 7):
+            is_titled = column.says_only(titles.COUNT)
+            if not (is_titled or len(numbers) == 1 < len(plan.items) <= 7):
                 continue
             items = [item for item in plan.items if item is not column]
             is_slot = plan.layout == "basket" and column in plan.items
             is_unfit = is_slot or column.is_identifier or column.blank or column.negatives
-            if (
-                len(items) > (not column.says_only(titles.COUNT))
-                and column.is_whole
-                and not is_unfit
-            ):
+            if len(items) >= (1 if is_titled else 2) and column.is_whole and not is_unfit:
                 scores = weigh(signals.COUNT, (column, _crossing(items, plan)), item=column.name)
                 scores |= plan.scores
                 yield replace(plan, items=items, roles={"count": column}, scores=scores)

@@ -31,10 +31,11 @@ def long_plans(
         for lines in groupings
         if len(lines.pairs) or (is_meant and len(lines.rows))
     }
+    best = max(map(total, scored.values()), default=0)
     for lines, scores in scored.items():
         is_small = len(columns) <= 2 * _FEW_COLUMNS or len(lines.first.codes) < 100
         is_weak = total(scores) < signals.WEAK_KEY and not (is_meant or keys or is_small)
-        if is_weak or total(scores) < max(map(total, scored.values())) - signals.PLAUSIBLE:
+        if is_weak or total(scores) < best - signals.PLAUSIBLE:
             continue
         given = {}
         if keys or (items and titles.key_rank(lines.first.words) > 0.5):
