@@ -20,7 +20,15 @@ _VIEW = "clusters?dataset=mushroom&rules=all&min_support=0.04&min_confidence=0&k
 _LABELS = ("medoid", "transaction", "popescul-ungar", "distinctive")
 _FILTERS = ("{search: 'odor'}", "{search: 'gill'}", "{where: 'lift>=2'}", "{where: 'phi>=0.5'}")
 _FIRST_ROW = "$('.ag-row')?.getAttribute('row-id')"
-_MOST = {"with": 12, "Paging": 3, "Changing": 12, "Labelling": 15, "Sorting": 15, "Filtering": 15}
+_MOST = {
+    "Opening": 3,
+    "with": 12,
+    "Paging": 3,
+    "Changing": 12,
+    "Labelling": 15,
+    "Sorting": 15,
+    "Filtering": 15,
+}
 _ROUNDS = 7
 
 
