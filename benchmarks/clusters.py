@@ -62,9 +62,15 @@ def tuned_peer(path: Path, limits: Limits) -> Callable[[str], Any]:
     """From an algorithm to PAM's cost, or to the sizes of the clusters by linkage."""
     baskets = read_baskets(path)
     miner = faster_pyfim(baskets, limits)
-    # A sparse product of dense covers takes minutes, so a tenth of the rules picks the kind.
-    trial = partial(cover_distances, baskets, miner(baskets)[::10])
-    dense = best_seconds(partial(trial, True), 1) < best_seconds(partial(trial, False), 1)
+    rules = miner(baskets)
+    # A sparse product of dense covers takes minutes. A tenth of the rules shows that, but is too
+    # few to tell the faster of two kinds that come close.
+    for some in (rules[::10], rules):
+        trials = (partial(cover_distances, baskets, some, kind) for kind in (True, False))
+        by_dense, by_sparse = (best_seconds(trial, 2) for trial in trials)
+        if by_sparse > 5 * by_dense:
+            break
+    dense = by_dense < by_sparse
 
     def peer(algorithm: str) -> Any:
         baskets = read_baskets(path)
