@@ -159,9 +159,10 @@
     changed(value, shown) {
       if (same(value, shown.value)) return dash_clientside.no_update;
       const given = typeof value === "number" ? +(value / shown.scale).toPrecision(12) : value;
-      const query = new URLSearchParams(location.search);
-      const also = Object.entries(shown.also).filter(([name, to]) => to === null || !query.has(name));
-      change({ ...Object.fromEntries(also), [shown.name]: given });
+      // The values of a page that waits to be redrawn could undo a newer choice.
+      const isCurrent = address(place) === address();
+      const also = Object.entries(shown.also).filter(([, to]) => to === null || isCurrent);
+      change({ ...Object.fromEntries(also), [shown.name]: given, keep: shown.keep });
       return { ...shown, value };
     },
 

@@ -28,7 +28,8 @@ def control(
 ) -> html.Div:
     """`value` is what is in effect; `looks` goes to `field`.
 
-    With a change, the settings in `also` are added where the address lacks them; None removes one.
+    A change also sets the values in `also`, unless the address has moved on from this page.
+    A None there always removes its setting.
     """
     setting = DECLARED[name]
     scale = 100 if setting.is_share else 1
@@ -44,9 +45,8 @@ def control(
         widget = field(setting, {kind: name}, value, **looks)
     also = {**(dict.fromkeys(POINTERS) if name in _CHANGE_RESULTS else {}), **(also or {})}
     also |= leaving_snapshot([name, *also])
-    if name in DATASET_SETTINGS:
-        also["keep"] = sorted(DATASET_SETTINGS & {name, *also})
-    shown = {"name": name, "value": value, "scale": scale, "also": also}
+    keep = sorted(DATASET_SETTINGS & {name, *also}) if name in DATASET_SETTINGS else None
+    shown = {"name": name, "value": value, "scale": scale, "also": also, "keep": keep}
     memory = dcc.Store(id={kind: name, "part": "shown"}, data=shown)
     return html.Div([widget, memory], title=setting.help, id=f"control-{name}")
 

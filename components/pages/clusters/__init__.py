@@ -69,7 +69,7 @@ def _controls(analysis: Analysis, clusters: Clusters | None) -> html.Div:
     )
     if algorithm in GROUPINGS:  # these compare no rules, so a similarity leads to PAM
         similarity = control(
-            "similarity", None, also={"algorithm": None}, placeholder="Not used here"
+            "similarity", None, also={"algorithm": "pam"}, placeholder="Not used here"
         )
     else:
         similarity = control(

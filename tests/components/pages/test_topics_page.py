@@ -128,3 +128,22 @@ def test_a_rule_is_starred_in_its_panel(page, own_shop):
     expect(page.get_by_label("Note on this rule")).to_have_value("Check in May")
     page.get_by_label("Star this rule").uncheck()
     expect(page.locator("a.cluster", has_text="★")).to_have_count(0)
+
+
+def test_controls_of_a_page_that_waits_to_be_redrawn_undo_no_newer_choice(page, own_shop):
+    page.route("**/drawing", lambda route: None)
+    choose(page, "algorithm", "Average linkage")
+    choose(page, "similarity", "Shared items")
+    enter(page, "k", "3")
+    page.wait_for_url(re.compile("k=3"))
+    assert "algorithm=average" in page.url
+    assert "similarity=items" in page.url
+
+
+def test_a_page_that_waits_to_be_redrawn_pins_no_algorithm_on_another_mode(page, own_shop):
+    page.route("**/drawing", lambda route: None)
+    page.locator("#control-rules").get_by_text("All rules").click()
+    page.wait_for_url(re.compile("rules=all"))
+    enter(page, "k", "3")
+    page.wait_for_url(re.compile("k=3"))
+    assert "algorithm" not in page.url
