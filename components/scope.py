@@ -7,9 +7,7 @@ from dash import html
 
 from ..core import AtlasError, Rules, Transactions
 from ..core.ground.notices import Caution, of_type, why_empty
-from ..core.pipeline import CLUSTER, LABEL, MINE, REGROUP, SELECT
-from ..core.pipeline.analysis import GROUPINGS
-from ..core.pipeline.defaults import resolve
+from ..core.pipeline import CLUSTER, LABEL, MINE, REGROUP, SELECT, defaults
 from ..core.summaries.rules import stages
 from .analysis import Analysis
 from .controls import control, file_control
@@ -29,10 +27,8 @@ def group_noun(analysis: Analysis) -> str:
         step = analysis.rules_step
         found = analysis.peek(REGROUP if REGROUP in step.chain(analysis.given) else step)
         data = found.data if isinstance(found, Rules) else found
-    usual = "themes" if data is None and analysis.as_themes else "pam"
     given = {**analysis.view.options, "themes": analysis.as_themes}  # Compare sets an algorithm
-    algorithm = resolve(given, data).get("algorithm", usual)
-    return algorithm.removesuffix("s") if algorithm in GROUPINGS else "cluster"
+    return defaults.group_noun(given, data)
 
 
 def scope_bar(analysis: Analysis) -> html.Div:

@@ -87,6 +87,7 @@ class Account:
     alternatives: tuple[Alternative, ...] = ()
     question: Question | None = None
     first_cells: dict[str, tuple[str, ...]] = field(default_factory=dict)  # of the first columns
+    headlines: tuple[str, ...] = ()  # the parts of the summary, without the size
 
     def columns_by_role(self, most: int) -> dict[str, str]:
         """Each role's first few columns, as text."""

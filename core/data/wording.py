@@ -16,6 +16,16 @@ _KEY_OF_A_GROUP = re.compile(
 )
 
 
+def layout_noun(layout: str) -> str:
+    """What one transaction is called while its file is still being read."""
+    return "row" if layout == "table" else "basket"
+
+
+def summary_of(headlines: Sequence[str], size: str) -> str:
+    """A reading in one line, with its size after its layout."""
+    return "; ".join([headlines[0], size, *headlines[1:]])
+
+
 def noun_for(data: Transactions) -> str:
     """What one transaction is called: a row, a basket, or what the lines are grouped by."""
     if data.is_tabular:

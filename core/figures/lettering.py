@@ -111,9 +111,10 @@ class Lettering:
         for lines in choices:
             if 2 * (half := half_size(lines)).real > width:
                 continue
-            fits = middles[(depth(outline, middles[:, None] + corners(lines)) > 2).all(axis=1)]
+            box = corners(lines)
+            fits = middles[(depth(outline, middles[:, None] + box) > 2).all(axis=1)]
             if len(fits):
-                is_seen = (depth(self._window, fits[:, None] + corners(lines)) > 2).all(axis=1)
+                is_seen = (depth(self._window, fits[:, None] + box) > 2).all(axis=1)
                 fits = fits[is_seen & self.is_free(fits, half)]
             if len(fits):
                 self.write(lines, fits[0], colour, margin)

@@ -23,6 +23,10 @@ class Regrouped(Notice):
     """What a taxonomy or a merge did to the items."""
 
 
+class KeptTransactions(Notice):
+    """Saved rules stand on the rows that were kept with them, and not on today's reading."""
+
+
 def of_type(notices: Iterable[str], kind: type[Notice]) -> list[str]:
     """The notices of one type, each once."""
     return list(dict.fromkeys(notice for notice in notices if isinstance(notice, kind)))

@@ -8,7 +8,7 @@ from ..data.transactions import Transactions
 from ..mining.settings import ITEM_CONSTRAINTS
 from ..tables.profiles import MOST_PROFILES
 from ..theme_search.search import MOST_THEMES
-from .analysis import CLUSTER
+from .analysis import CLUSTER, GROUPINGS
 from .mining import MINE
 from .step import Options
 
@@ -34,6 +34,13 @@ def resolve(given: Options, data: Transactions | None = None) -> dict[str, Any]:
         defaults["screen"] = True
         defaults |= {} if data is None else _theme_defaults(given, data)
     return {name: value for name, value in {**defaults, **given}.items() if name != "themes"}
+
+
+def group_noun(given: Options, data: Transactions | None) -> str:
+    """What the rules will be grouped into. Without `data`, this is the likeliest word."""
+    usual = "themes" if data is None and wants_themes(given) else "pam"
+    algorithm = resolve(given, data).get("algorithm", usual)
+    return algorithm.removesuffix("s") if algorithm in GROUPINGS else "cluster"
 
 
 def _theme_defaults(given: Options, data: Transactions) -> dict[str, Any]:

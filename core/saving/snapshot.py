@@ -17,6 +17,7 @@ from ..data.itemsets import group_equal, lengths, scramble, text_order
 from ..data.rules import Rules, Stage, Thresholds, WholeTable
 from ..data.transactions import Transactions
 from ..ground.errors import InputError
+from ..ground.notices import KeptTransactions, of_type
 from ..ground.settings import Settings, setting
 from ..ground.signatures import takes
 from ..objects.populations import PopulationRows
@@ -30,7 +31,9 @@ _RULES_PER_GROUP = 250_000
 _AS_SAVED = "These rules were not mined again: they are those of a saved analysis."
 _DETACHED = "The file is read differently now, so they are shown without their transactions."
 _REGROUPED = "Their objects are read or grouped differently now, so they are shown without them."
-_AS_READ = "The file is read differently now, so they are shown with its rows as they were read."
+_AS_READ = KeptTransactions(
+    "The file is read differently now, so they are shown with its rows as they were read."
+)
 _OF_REOPENING = (_AS_SAVED, _DETACHED, _REGROUPED, _AS_READ)
 
 
@@ -149,7 +152,7 @@ def packed_transactions(data: Transactions) -> bytes:
 
 def has_kept_transactions(rules: Rules) -> bool:
     """Whether restored rules are on the rows of `transactions_file`, and not on today's."""
-    return _AS_READ in rules.notices
+    return bool(of_type(rules.notices, KeptTransactions))
 
 
 def _kept_transactions(snapshot: Path, items: tuple[str, ...]) -> Transactions:

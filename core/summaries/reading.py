@@ -3,14 +3,15 @@
 import numpy as np
 
 from ..data.transactions import Transactions
-from ..data.wording import noun_for
+from ..data.wording import layout_noun, noun_for, summary_of
 from ..ground.phrases import counted
 
 
 def reading_summary(data: Transactions) -> str:
     """`account.summary`, which programs read, with the data's own word for its transactions."""
-    size = counted(len(data), "transaction")
-    return data.account.summary.replace(size, counted(len(data), _noun(data)))
+    if not (headlines := data.account.headlines):
+        return data.account.summary
+    return summary_of(headlines, counted(len(data), _noun(data)))
 
 
 def column_outcomes(data: Transactions) -> dict[str, str]:
@@ -39,4 +40,4 @@ def column_outcomes(data: Transactions) -> dict[str, str]:
 def _noun(data: Transactions) -> str:
     """Beside a long file, "row" would mean one of its lines, even if they amount to a table."""
     noun = noun_for(data)
-    return "basket" if noun == "row" and data.layout == "long" else noun
+    return layout_noun(data.layout) if noun == "row" and data.layout == "long" else noun

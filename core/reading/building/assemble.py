@@ -8,6 +8,7 @@ import numpy as np
 
 from ...data.itemsets import tally
 from ...data.transactions import Account, Transactions
+from ...data.wording import layout_noun, summary_of
 from ...ground.errors import InputError
 from ...ground.phrases import counted
 from ..arrays import group
@@ -41,7 +42,7 @@ def assemble(table: Table, plan: Plan, settings: ReadSettings, notes: ReadingLog
             "drop_items."
         )
     offsets, codes, repeats = group(entries.owners, entries.codes, recode, count)
-    layout, noun = table.rows.cells.layout or plan.layout, plan.noun
+    layout, noun = table.rows.cells.layout or plan.layout, layout_noun(plan.layout)
     if repeats:
         notes.say(f"Counted an item once per {noun}, which merged {counted(repeats, 'repeat')}.")
 
@@ -82,10 +83,10 @@ def assemble(table: Table, plan: Plan, settings: ReadSettings, notes: ReadingLog
         companions["onehot_columns"] = tuple(gatherer.columns)
     grouping = f", grouped by {' and '.join(plan.grouping.names)}" if plan.grouping else ""
     size = counted(len(offsets) - 1, "row" if layout == "table" else "transaction")
+    headlines = (f"{layout.replace('onehot', 'one-hot')} layout{grouping}", *notes.headlines)
     account = Account(
-        summary="; ".join(
-            [f"{layout.replace('onehot', 'one-hot')} layout{grouping}", size, *notes.headlines]
-        ),
+        summary=summary_of(headlines, size),
+        headlines=headlines,
         format=notes.format,
         columns={column.name: gatherer.roles.get(column, "unused") for column in table.columns},
         settings=_resolved(settings, plan, layout, notes),

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...data.itemsets import tally
 from ...data.transactions import Attribute, Series
+from ...data.wording import layout_noun
 from ...ground.errors import SettingError
 from ...ground.phrases import counted, quoted
 from ..arrays import first_filled
@@ -162,7 +163,8 @@ class Companions:
         if names := [kept.name for kept in attributes if not self._is_key(kept.name)]:
             columns = counted(len(names), "column")
             self.notes.say(
-                f"Kept {columns} beside the {self.plan.noun}s, not as items: {quoted(names, 8)}."
+                f"Kept {columns} beside the {layout_noun(self.plan.layout)}s, not as items: "
+                f"{quoted(names, 8)}."
             )
         detail = f" whose value changes within a basket: {quoted(per_line, 8)}"
         self.notes.left_out(len(per_line), "column", detail)

@@ -51,11 +51,6 @@ class Plan:
         return round(sum(self.scores.values()), 3)
 
     @property
-    def noun(self) -> str:
-        """What notices call a transaction."""
-        return "row" if self.layout == "table" else "basket"
-
-    @property
     def grouping(self) -> Key | None:
         return self.lines.lines.key if self.lines else None
 

@@ -11,6 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from ...data.itemsets import group_equal, scramble, tally
+from ...data.wording import layout_noun
 from ...ground.phrases import counted, listed
 from ..arrays import gather_runs
 from ..cells import Cells, Texts
@@ -118,7 +119,7 @@ def _by_key(
         sources[following[visit]] = sources[visit]
     sources = sources[visit_of_row]
     column = listed([stack.columns[place] for place in key])
-    noun = "row" if stack.model.layout == "table" else "basket"
+    noun = layout_noun(stack.model.layout)
     texts = {
         _Shared.REPEATED: "Counted once {} in more than one file, as the latest has it.",
         _Shared.CONTINUED: f"Joined the lines of {{}} whose {column} is in more than one file.",
