@@ -1,6 +1,8 @@
 """Put a melted frame together again: a row for each id, and a column for each variable."""
 
+from collections.abc import Iterator
 from itertools import permutations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,14 +22,37 @@ _MOST_COLUMNS = 8
 _LEAST_FULL = 0.75  # of the cells, where the missing values were dropped
 
 
+class _Melting(NamedTuple):
+    ids: Column
+    steady: dict[Column, np.ndarray]  # the columns that go with the ids, with each id's code
+    variable: Column
+    value: Column
+
+    @property
+    def likeliness(self) -> tuple[float, bool, int]:
+        is_in_order = _is_between(self.ids, self.variable, self.value)
+        return key_rank(self.ids.words), is_in_order, self.ids.distinct
+
+
 def pivoted(table: Table, settings: ReadSettings, notes: ReadingLog) -> Table:
     """The wide table, if nearly every id has one row for each variable. Else the table itself."""
     if not (settings.pivot and settings.layout != "long" and _is_narrow(table)):
         return table
+    found = _meltings(table, {name.casefold() for name in settings.named_columns})
+    if not (best := max(found, key=lambda one: one.likeliness, default=None)):
+        return table
+    notes.say(
+        f"Put {counted(len(table), 'row')} side by side, with a row for each {best.ids.name} "
+        f"and a column for each {best.variable.name}."
+    )
+    notes.offer(f"Keep a row for each {best.variable.name}", pivot=False)
+    return _wide(*best)
+
+
+def _meltings(table: Table, named: set[str]) -> Iterator[_Melting]:
     encode(table.columns)
     columns = [c for c in table.columns if c.distinct and not (c.place == 0 and c.is_unique)]
-    named = {name.casefold() for name in settings.named_columns}
-    for ids, variable in permutations(sorted(columns, key=lambda c: -key_rank(c.words)), 2):
+    for ids, variable in permutations(columns, 2):
         if not _are_crossed(ids, variable):
             continue
         key, others = Key([ids]), [column for column in columns if column is not variable]
@@ -35,13 +60,7 @@ def pivoted(table: Table, settings: ReadSettings, notes: ReadingLog) -> Table:
         values = [column for column in others if column not in steady]
         is_free = named.isdisjoint(column.name.casefold() for column in (variable, *values))
         if is_free and len(values) == 1 and _is_value(ids, variable, values[0]):
-            notes.say(
-                f"Put {counted(len(table), 'row')} side by side, with a row for each {ids.name} "
-                f"and a column for each {variable.name}."
-            )
-            notes.offer(f"Keep a row for each {variable.name}", pivot=False)
-            return _wide(ids, steady, variable, values[0])
-    return table
+            yield _Melting(ids, steady, variable, values[0])
 
 
 def _is_narrow(table: Table) -> bool:
@@ -61,9 +80,12 @@ def _are_crossed(ids: Column, variable: Column) -> bool:
     return are_enough and not (variable.is_time or ids.is_time)
 
 
+def _is_between(ids: Column, variable: Column, value: Column) -> bool:
+    return (ids.place < variable.place) == (variable.place < value.place)
+
+
 def _is_value(ids: Column, variable: Column, value: Column) -> bool:
-    is_between = (ids.place < variable.place) == (variable.place < value.place)
-    if not (is_between or value.is_flag or value.is_amount):
+    if not (_is_between(ids, variable, value) or value.is_flag or value.is_amount):
         return False
     is_series = variable.is_numeric and value.is_numeric  # of measurements
     if is_series or value.says_only(COUNT) or value.is_time:

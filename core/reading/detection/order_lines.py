@@ -23,8 +23,10 @@ class OrderLines:
         self.measures = [c for c in left if c not in self.counters and not c.is_identifier]
         self.quantity = next((column for column in self.measures if column.is_small_counts), None)
         self.is_priced = bool(self.quantity) and any(column.has_cents for column in self.beside)
-        self.is_rated = any(column.is_rating for column in self.beside)
+        rating = next((column for column in self.beside if column.is_rating), None)
+        self.is_rated = rating is not None
         left = [c for c in self.measures if c is not self.quantity and c not in explained]
+        left = [c for c in left if c is not rating]
         self.money = [c for c in left if c.has_cents or c.says(titles.OF_LINES)]
         # A remark, a discount or a flag has one value on most lines.
         left = [c for c in left if c not in self.money]
@@ -38,17 +40,21 @@ class OrderLines:
         return any(self.item not in key and not (key[-1].is_time and self.is_rated) for key in keys)
 
     @property
+    def is_panel(self) -> bool:
+        """Whether most keys have a row for every value of a counter, such as a year or a visit."""
+        return bool(self.counters) and np.median(self.lines.sizes) == self.lines.sizes.max()
+
+    @property
     def is_measurement(self) -> bool:
         item, numbers = self.item, self.item.some_numbers if self.item.is_numeric else []
         if not numbers or item.says(titles.ITEM | titles.ID):
             return False
         # Picks, such as a viewer's films, come from many numbers or from scattered ones.
         is_wide = item.distinct > 100 or numbers[-1] - numbers[0] > 5 * item.distinct
-        is_panel = self.counters and np.median(self.lines.sizes) == self.lines.sizes.max()
         has_price = any(column.has_cents for column in self.details)
         is_picked = (is_wide or has_price) and self.avoided_repeats > 5
         is_code = item.looks_like_ids or is_picked
-        return bool(is_panel or (not is_code and (item.title or self.beside)))
+        return bool(self.is_panel or (not is_code and (item.title or self.beside)))
 
     @property
     def has_names_beside(self) -> bool:
@@ -83,7 +89,8 @@ class OrderLines:
         is_in_order = lines.runs > 0.5 and key.place < item.place and not is_serial
         is_told = is_titled or is_in_order or self.counters
         is_alike = (key.kind is Kind.TEXT) == (item.kind is Kind.TEXT)
-        return is_alike and not (is_told or lines.key.columns[1:] or key.is_time)
+        is_open = is_alike or (key.kind is Kind.CODE and item.has_runs and lines.runs < 0.5)
+        return is_open and not (is_told or lines.key.columns[1:] or key.is_time)
 
     @property
     def is_nested(self) -> bool:

@@ -116,6 +116,7 @@ ITEM: Sequence[Signal[OrderLines]] = (
     Signal(-2.25, "the title {item} suggests no items", lambda r: r.item.says(titles.NOT_ITEM)),
     Signal(-3.5, "a finer key splits the rows of one {key}", lambda r: r.is_split),
     Signal(-5, "{item} looks like a measurement", lambda r: r.is_measurement),
+    Signal(-3.5, "each {key} has the same periods", lambda r: r.is_panel and not r.is_priced),
     Signal(-2, "the rows are grouped by {item} first", lambda r: r.is_grouped_by_item),
     Signal(-3.25, "{item} counts up", lambda r: r.item.is_serial),
     Signal(-6, "{item} only counts the rows of each {key}", lambda r: r.lines.counts_lines(r.item)),

@@ -516,6 +516,33 @@ def test_two_columns_of_ids_in_no_telling_order_raise_a_question(load, seed):
     assert canonical(baskets) in map(baskets_of, asked(load, text("towar,zamowienie", rows)))
 
 
+def test_untitled_codes_before_the_names_that_group_the_rows_raise_a_question(load):
+    baskets = orders(random.Random(0), 60, (3, 8), [f"org{n % 7}/repo{n}" for n in range(90)])
+    people = [f"{first} {last}".title() for first in WARES for last in WARES]
+    rows = [(name, people[n]) for n, _, name in lines(baskets)]
+    assert canonical(baskets) in map(baskets_of, asked(load, text("kohde,tekija", rows)))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_row_for_each_policy_and_year_is_a_table(load, seed):
+    rng = random.Random(seed)
+    rows = [
+        (70_000 + n // 3, 2019 + n % 3, *rng.choices(WARES), rng.choice(["a", "b", "c"]))
+        for n in range(300)
+    ]
+    assert load(text("policy,year,agent,tariff,risk", rows)).layout == "table"
+
+
+def test_a_rating_is_no_unexplained_column(load):
+    rng = random.Random(0)
+    baskets = orders(rng, 60, (3, 10, 20), [str(n) for n in rng.sample(range(1, 8_000), 200)])
+    rows = [
+        (rng.getrandbits(24), 10**6 + 77 * n, name, rng.randint(2005, 2020), rng.randint(5, 10) / 2)
+        for n, _, name in lines(baskets)
+    ]
+    assert baskets_of(load(text("za,zb,zc,zd,ze", rows))) == canonical(baskets)
+
+
 def test_a_number_that_may_multiply_the_price_raises_a_question(load):
     content, _ = sales("kpl,hinta", lambda rng, count, price: (24 * count, price))
     names = [data.amounts.name for data in asked(load, content)]

@@ -51,6 +51,15 @@ def test_it_reads_like_the_wide_frame(load, columns, titles):
         assert baskets_of(load(text, **data.account.settings)) == baskets_of(data)
 
 
+@pytest.mark.parametrize("order", [(0, 1, 2), (2, 1, 0), (1, 2, 0), (0, 2, 1)])
+def test_the_variable_stands_between_id_and_value_or_has_fewer_values(load, order):
+    rng = np.random.default_rng(0)
+    frame = wide(lambda _: {f"plant {c}": rng.choice([0, 0, 1, 4], 60) for c in "abcdefghijkl"})
+    frame["case"] = "P" + frame["case"].astype(str)
+    melted = frame.melt("case", var_name="laji", value_name="peitto").iloc[:, list(order)]
+    assert baskets_of(load(melted.to_csv(index=False))) == baskets_of(read(frame))
+
+
 def test_further_ids_stay_and_dropped_cells_are_missing():
     frame = wide().assign(town=["Ely", "York", "Hull"] * 20)
     frame.loc[::7, "colour"] = None
