@@ -13,7 +13,7 @@ from ..ground.hooks import Plotted
 from ..ground.memo import remembered
 from ..ground.signatures import takes
 from .cluster_rules import ClusterRules
-from .labels import Label, Labels, LabelSettings, label_members
+from .labels import Label, Labels, LabelSettings, Scored, label_members
 from .linkage import Dendrogram
 
 WEAK_SILHOUETTE = 0.15
@@ -156,8 +156,11 @@ class Clusters(Plotted):
         >>> cluster(mine(read([["tea", "milk"]] * 5)), k=1).label("medoid")[0].items
         ('milk', 'tea')
         """
-        whole = self._whole if self.follows_paper and self.unrelated.any() else None
-        labels = label_members(self._shown, settings, whole)
+        labels = label_members(self._shown, settings)
+        if self.follows_paper and self.unrelated.any():
+            whole = Scored.of(self._whole, labels.method, settings.label_size)
+            figures: dict[str, Any] = whole.figures | {"weighted_identification": whole.by_rules}
+            labels = replace(labels, **figures)
         of_rules = iter(labels)
         each = (
             next(of_rules) if size else self._label_by_items(one, settings.label_size)

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
-from ..compiled.kernels import in_threads, shares
 from ..ground.hooks import Shown
 from ..ground.progress import report
 from ..ground.settings import Settings, setting, titles
@@ -175,26 +174,19 @@ class Scored:
         )
 
 
-def label_members(
-    members: ClusterRules, settings: LabelSettings, judged: ClusterRules | None = None
-) -> Labels:
-    """The labels of `members`. The overall figures are those of `judged`, where that is given."""
+def label_members(members: ClusterRules, settings: LabelSettings) -> Labels:
     rules = members.rules
     is_even = not rules.has_transactions or rules.data.is_tabular
     method = settings.labels or ("sahar" if is_even else "medoid")
     if members.assignments.max(initial=-1) < 0:
         return Labels(method)
     report("Labelling clusters")
-    score = partial(Scored.of, method=method, size=settings.label_size)
-    both = [members, judged] if judged else [members]
-    is_large = len(shares(len(rules))) > 1
-    found = list(in_threads(score, both, "Labelling clusters") if is_large else map(score, both))
-    shown, whole = found[0], found[-1]
+    scored = Scored.of(members, method, settings.label_size)
     return Labels(
         method,
-        tuple(map(shown.label, range(members.k))),
-        repeated=rules.data.names(rules.used_items[shown.uses > 1]),
-        weighted_identification=whole.by_rules,
-        notices=shown.notices,
-        **whole.figures,
+        tuple(map(scored.label, range(members.k))),
+        repeated=rules.data.names(rules.used_items[scored.uses > 1]),
+        weighted_identification=scored.by_rules,
+        notices=scored.notices,
+        **scored.figures,
     )
