@@ -80,6 +80,19 @@ def from_table(table: pa.Table) -> Cells:
 
 
 def from_columns(columns: Columns, nominal: set[str]) -> Cells:
+    return from_fields(*_fields(columns, nominal))
+
+
+def from_lists(lists: pa.ChunkedArray) -> Cells | None:
+    """A row for each list, like the lines of a CSV file. None if the lists hold objects."""
+    texts, fields = _fields([("", lists)], set())
+    match fields:
+        case [Field("", codes, np.ndarray() as offsets)]:
+            return Cells(texts, codes, offsets)
+    return None
+
+
+def _fields(columns: Columns, nominal: set[str]) -> tuple[Texts, list[Field]]:
     leaves = [leaf for title, values in columns for leaf in _leaves(title, values, None, 1)]
     limits.COLUMNS.check(len(leaves))
     limits.GRID_CELLS.check(sum(len(values) for _, values, _ in leaves))
@@ -90,7 +103,7 @@ def from_columns(columns: Columns, nominal: set[str]) -> Cells:
         own = np.append(recode[start : start + len(distinct)], np.int32(0))
         fields.append(Field(title, own.take(codes), offsets, title in nominal))
         start += len(distinct)
-    return from_fields(texts, fields)
+    return texts, fields
 
 
 def _leaves(

@@ -9,8 +9,7 @@ from pyarrow import json as arrow_json
 
 from .. import limits
 from ..cells import Cells
-from ..lists import split_lists
-from .arrow_tables import from_table
+from .arrow_tables import from_lists, from_table
 from .streams import whole_lines
 
 _SAMPLE_LINES = 1_000
@@ -37,11 +36,8 @@ def read_regular_lines(blocks: Iterable[bytes]) -> Cells | None:
             limits.GRID_CELLS.check(count * len(schema))
     except (pa.ArrowException, json.JSONDecodeError, RecursionError, OverflowError, TypeError):
         return None
-    cells = from_table(pa.concat_tables(tables))
-    if not are_lists:
-        return cells
-    # Arrays give rows, like the lines of a CSV file.
-    return split_lists(cells, cells.codes, "") if cells.titles == ("",) else None
+    table = pa.concat_tables(tables)
+    return from_lists(table[0]) if are_lists else from_table(table)
 
 
 def _parts(blocks: Iterable[bytes]) -> Iterator[bytes]:

@@ -16,7 +16,7 @@ from pyarrow import parquet
 from ruleatlas.core import InputError, LimitError, read, read_rules
 from ruleatlas.core.reading.formats import json_lines, json_records
 from ruleatlas.core.reading.formats.dialects import is_spmf
-from tests.core.reading.writing import baskets_of, zipped
+from tests.core.reading.writing import baskets_of, canonical, zipped
 
 BASKETS = [["tea", "jam"], ["tea"], ["jam", "rye", "tea"]]
 EXPECTED = [("jam", "rye", "tea"), ("jam", "tea"), ("tea",)]
@@ -191,6 +191,16 @@ def test_arrow_and_python_read_json_lines_alike(load, monkeypatch, seed):
     assert (json_lines.read_regular_lines([text.encode()]) is None) == is_irregular
     assert (baskets_of(fast), fast.account.columns) == (baskets_of(slow), slow.account.columns)
     assert [one.values for one in fast.attributes] == [one.values for one in slow.attributes]
+
+
+def test_arrow_keeps_each_cell_of_an_array_in_its_column(load, monkeypatch):
+    rng = random.Random(0)
+    rows = [rng.choices(["low", "mid", "high", None], k=3) for _ in range(200)]
+    text = "\n".join(map(json.dumps, [["pay", "risk", "age"], *rows]))
+    monkeypatch.setattr(json_records, "_WORTH_ARROW", 0)
+    cells = (zip(["pay", "risk", "age"], row, strict=True) for row in rows if any(row))
+    expected = [[f"{title}={cell}" for title, cell in row if cell] for row in cells]
+    assert baskets_of(load(text, layout="table")) == canonical(expected)
 
 
 ARFF = "@relation r\n@attribute a {x,y}\n@attribute b {'p q',r}\n@attribute c {u v}\n@data\n"
