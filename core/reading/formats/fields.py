@@ -43,7 +43,7 @@ def from_fields(texts: Texts, fields: Sequence[Field]) -> Cells:
         texts, fields = texts + Texts.of(f"#{n + 1}" for n in range(count)), [key, *fields]
 
     lists = Cells(texts, np.empty(0, np.int32), np.zeros(len(texts) + 1, np.int64))
-    heights = np.maximum(lines[0].sizes, 1) if lines else np.ones(0, int)
+    heights = np.max([line.sizes for line in lines], axis=0).clip(1) if lines else np.ones(0, int)
     limits.GRID_CELLS.check(int(heights.sum()) * len(fields))
     columns = []
     for field in fields:
@@ -68,9 +68,13 @@ def from_fields(texts: Texts, fields: Sequence[Field]) -> Cells:
 
 def _line_fields(texts: Texts, fields: Sequence[Field]) -> list[Field]:
     """Lists that run in step, with numbers in one of them: an order's products and quantities."""
-    lists = [field for field in fields if field.offsets is not None and len(field.codes)]
+    lists = [field for field in fields if field.offsets is not None and field.codes.any()]
     for leader in sorted(lists, key=lambda field: -len(field.codes))[:8] if lists[1:] else ():
-        sizes = leader.sizes
+        # Where all of a record's lines lack this field, their other fields give their number.
+        parent = leader.title.rpartition(".")[0]
+        siblings = [one for one in lists if parent and one.title.startswith(f"{parent}.")]
+        most = np.max([one.sizes for one in (leader, *siblings)], axis=0)
+        sizes = np.where(leader.sizes > 0, leader.sizes, most)
         others = [
             field
             for field in lists

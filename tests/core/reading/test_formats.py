@@ -171,6 +171,13 @@ def test_a_line_that_lacks_a_field_does_not_shift_the_others():
     assert (data.transaction(0), data.transaction(1)) == (("jam", "tea"), ("nuts", "tea"))
 
 
+def test_orders_whose_lines_lack_different_fields_are_still_lines():
+    orders = nested_orders(True)
+    expected = baskets_of(read(orders))
+    orders += [{"id": 90, "lines": [{"quantity": 1}]}, {"id": 91, "lines": [{"product": "rye"}]}]
+    assert baskets_of(read(orders)) == canonical([*expected, ["rye"]])
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_arrow_and_python_read_json_lines_alike(load, monkeypatch, seed):
     rng = random.Random(seed)
