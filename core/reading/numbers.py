@@ -14,6 +14,7 @@ from ..ground.errors import SettingError
 FEW_NUMBERS = 12  # distinct numbers that need no ranges
 MOST_RANGES = 100
 EACH = "each"  # in place of cuts: every number is an item
+FLOAT_ENDINGS = (".0", ",0")  # of whole numbers that were written as floats
 
 _SIGNS = str.maketrans("−–", "--", "$€£¥%'’")
 _SPACING = re.compile(r"(?<=\d) (?=\d{3}(?!\d))|(?<!\d) | (?!\d)")
@@ -63,6 +64,10 @@ def parse_numbers(texts: Sequence[str], decimal_mark: str) -> np.ndarray:
 def without_units(texts: Sequence[str]) -> list[str]:
     """Turn "3 pcs" into "3"."""
     return [_UNIT.sub("", text) for text in texts]
+
+
+def without_float_ending(text: str) -> str:
+    return text[:-2] if text[-2:] in FLOAT_ENDINGS and text[:-2].isdecimal() else text
 
 
 def is_number(text: str) -> bool:

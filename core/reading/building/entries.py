@@ -19,7 +19,15 @@ from ..detection.table import ROW_LABEL, Column, Table
 from ..kinds import NA_WORDS, NO, NO_VALUE, Kind, common_kind, kind_of
 from ..lists import split_lists
 from ..log import ReadingLog
-from ..numbers import decimal_marks, given_cuts, parse_numbers, with_ranges, without_units
+from ..numbers import (
+    FLOAT_ENDINGS,
+    decimal_marks,
+    given_cuts,
+    parse_numbers,
+    with_ranges,
+    without_float_ending,
+    without_units,
+)
 from ..settings import ReadSettings
 from .widths import check_widths
 
@@ -295,9 +303,10 @@ class Gatherer:
 
 def _without_float_endings(names: list[str]) -> list[str]:
     """pandas writes the code 4011 as 4011.0, but only in the columns that have empty cells."""
-    if ".0\n" not in "\n".join([*names, ""]):
+    lines = "\n".join([*names, ""])
+    if not any(f"{ending}\n" in lines for ending in FLOAT_ENDINGS):
         return names
-    bare = [name[:-2] if name[-2:] == ".0" and name[:-2].isdecimal() else name for name in names]
+    bare = list(map(without_float_ending, names))
     return bare if len(set(bare)) < len(set(names)) else names
 
 

@@ -13,7 +13,7 @@ from ...ground.memo import remembered
 from ..arrays import encode_column
 from ..kinds import NA_WORDS, NO, NO_VALUE, YES, Kind, common_kind
 from ..lists import list_separator
-from ..numbers import FEW_NUMBERS, is_number, parse_number, without_units
+from ..numbers import FEW_NUMBERS, is_number, parse_number, without_float_ending, without_units
 from .rows import SAMPLE, Rows, spread
 from .titles import ID, ITEM, NOT_ITEM, ORDER, PERSON, TIME, words_of
 
@@ -182,7 +182,7 @@ class Column:
     def is_whole(self) -> bool:
         """Whether the values could be serial numbers or codes, rather than measurements."""
         values = [text for text in self.sample if text.lower() not in NO_VALUE]
-        whole = sum(text.removesuffix(".0").removeprefix("-").isalnum() for text in values)
+        whole = sum(without_float_ending(text.removeprefix("-")).isalnum() for text in values)
         if any(map(EXPONENT.fullmatch, values)):
             return self.is_integral
         return self.kind is Kind.CODE or whole >= 0.95 * len(values)
@@ -246,8 +246,9 @@ class Column:
 
     @cached_property
     def has_cents(self) -> bool:
+        """Whether some numbers have two decimals. Many programs write 5.50 as 5.5."""
         cents = map(bool, map(_CENTS.search, self.sample))
-        return self.kind is Kind.NUMBER and sum(cents) > 0.4 * len(self.sample)
+        return self.kind is Kind.NUMBER and sum(cents) > 0.15 * len(self.sample)
 
     @cached_property
     def is_time(self) -> bool:

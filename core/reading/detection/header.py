@@ -99,7 +99,10 @@ def _title_rows(top: FirstRows) -> int:
     below = range(first + 1, last + 1)
     gaps = (np.flatnonzero(np.diff(top.numbers) > 1) + 1).tolist()
     after_gap = [row for row in below if row in gaps]
-    wider = [row for row in below if top.filled[row] > top.filled[first:row].max()]
+    # A frame's index has no title, which makes its header no narrower.
+    has_corner = np.array([not cells[0] and all(cells[1:]) for cells in top.texts[: last + 1]])
+    filled = top.filled[: last + 1] + (has_corner & (top.filled[: last + 1] > 1))
+    wider = [row for row in below if filled[row] > filled[first:row].max()]
     if found := next(filter(is_header, [*reversed(after_gap), *wider]), None):
         return found
     # Above data with no header, a gap or its wording tells a title from a small basket.

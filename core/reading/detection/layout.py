@@ -102,7 +102,7 @@ class _Proposer:
                 f"The column “{clash[0].name}” is in item_columns and has another role too. "
                 "Give it one role."
             )
-        self.free = [column for column in table.columns if column not in taken]
+        self.free = [c for c in table.columns if not (c in taken or c is table.index)]
         self.is_ragged = self.layout in (None, "basket") and is_ragged(table)
 
     def plans(self) -> Iterator[Plan]:
@@ -148,7 +148,8 @@ class _Proposer:
     def _onehot(self) -> Iterator[Plan]:
         columns = self._described
         if not self.items:  # whatever its title, a first column of whole numbers that all differ
-            columns = [c for c in columns if c.place or not (c.is_unique and c.could_be_items)]
+            ids = [c for c in self.free[:1] if c.is_unique and c.could_be_items]
+            columns = [column for column in columns if column not in ids]
         is_meant = self.layout == "onehot"
         if marked := marked_columns(columns, is_meant or self.table.has_header, is_meant):
             scores = weigh(signals.ONEHOT, len(marked) / len(columns))

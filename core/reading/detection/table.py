@@ -40,6 +40,13 @@ class Table:
         return self.rows[spread(len(self))].texts()
 
     @cached_property
+    def index(self) -> Column | None:
+        """The untitled first column in which pandas and R number the rows."""
+        first = self.columns[0] if self.has_header and self.columns[1:] else None
+        is_index = first and not first.title and first.is_unique and first.is_identifier
+        return first if is_index else None
+
+    @cached_property
     def overflow(self) -> int:
         """How many rows have cells beyond the columns."""
         return int(np.count_nonzero(self.rows.widths > len(self.columns)))

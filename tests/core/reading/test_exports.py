@@ -264,6 +264,7 @@ KINDS = [
     customers_with_long_orders,
     numbered_items_with_flags,
 ]
+TITLED_KINDS = [kind for kind in KINDS if kind(random.Random(0))[0]]
 
 
 def written(kind, seed, is_titled):
@@ -281,6 +282,37 @@ def test_each_kind_is_read_with_no_question(load, kind, is_titled, seed):
     data = load(content)
     assert baskets_of(data) == baskets
     assert baskets_of(load(content, **data.account.settings)) == baskets
+
+
+def logins(rng):
+    baskets = orders(rng, 20, (2, 6, 15), [f"org{n % 17}/repo{n}" for n in range(200)])
+    people = [f"{first} {last}".title() for first in WARES for last in WARES]
+    baskets[0].insert(0, "org3/rare")
+    rows = [(people[n], name, f"{day(n)}T{at:02}:{n:02}:30") for n, at, name in lines(baskets)]
+    return "login,repo,starred", rows, baskets
+
+
+def numbered_customers_with_flags(rng):
+    rows = [
+        (number, *(int(name in basket) for name in WARES))
+        for number, basket in zip(rng.sample(range(10**6), 80), orders(rng), strict=True)
+    ]
+    return ",".join(["kundnr", *WARES]), rows, None
+
+
+@pytest.mark.parametrize("kind", [*TITLED_KINDS, logins, numbered_customers_with_flags])
+def test_a_frames_index_changes_nothing(load, kind):
+    header, rows, _ = kind(random.Random(0))
+    plain = load(text(header, rows))
+    indexed = load(text(f",{header}", [(n, *row) for n, row in enumerate(rows)]))
+    assert baskets_of(indexed) == baskets_of(plain)
+
+
+def test_prices_without_their_last_zeros_are_still_prices(load):
+    def cells(rng, count, price):
+        return 24 * count, price if price < 8 else price + 0.25
+
+    assert asked(load, sales("kpl,hinta", cells)[0])[0].amounts.name == "kpl × hinta"
 
 
 def test_users_hold_the_items_and_not_items_the_users(load):
@@ -452,9 +484,11 @@ def test_names_come_from_a_second_file(load, tmp_path):
         load("oil,ham\nham", item_names=names)
 
 
-def test_codes_that_pandas_wrote_as_floats_are_the_same_items(load):
+@pytest.mark.parametrize("marks", [",.", ";,"])
+def test_codes_that_pandas_wrote_as_floats_are_the_same_items(load, marks):
     rows = ",,,401\n,,401.0,272\n99.0,272.0,311.0,401\n,99.0,272.0,311\n,,311.0,99\n"
-    assert load("DX4,DX3,DX2,DX1\n" + rows * 4).items == ("272", "311", "401", "99")
+    content = ("DX4,DX3,DX2,DX1\n" + rows * 4).translate(str.maketrans(",.", marks))
+    assert load(content).items == ("272", "311", "401", "99")
 
 
 def test_numbers_with_one_unit_are_cut_into_ranges(load):
