@@ -102,7 +102,8 @@ class _Proposer:
                 f"The column “{clash[0].name}” is in item_columns and has another role too. "
                 "Give it one role."
             )
-        self.free = [c for c in table.columns if not (c in taken or c is table.index)]
+        taken.update(table.margin)
+        self.free = [column for column in table.columns if column not in taken]
         self.is_ragged = self.layout in (None, "basket") and is_ragged(table)
 
     def plans(self) -> Iterator[Plan]:

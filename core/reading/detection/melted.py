@@ -51,7 +51,8 @@ def pivoted(table: Table, settings: ReadSettings, notes: ReadingLog) -> Table:
 
 def _meltings(table: Table, named: set[str]) -> Iterator[_Melting]:
     encode(table.columns)
-    columns = [c for c in table.columns if c.distinct and not (c.place == 0 and c.is_unique)]
+    first, *others = table.columns[len(table.margin) :]
+    columns = [c for c in (others if first.is_unique else [first, *others]) if c.distinct]
     for ids, variable in permutations(columns, 2):
         if not _are_crossed(ids, variable):
             continue

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from ...ground.memo import remembered
 from ...ground.phrases import quoted
 from .column import Column, encode
 from .rows import Rows, spread
+from .titles import INDEX
 
 __all__ = ["ROW_LABEL", "Column", "Rows", "Table", "encode", "spread"]
 
@@ -40,11 +42,16 @@ class Table:
         return self.rows[spread(len(self))].texts()
 
     @cached_property
-    def index(self) -> Column | None:
-        """The untitled first column in which pandas and R number the rows."""
-        first = self.columns[0] if self.has_header and self.columns[1:] else None
-        is_index = first and not first.title and first.is_unique and first.is_identifier
-        return first if is_index else None
+    def margin(self) -> list[Column]:
+        """The first columns, where they are empty or number the rows as a frame's index does."""
+
+        def is_margin(column: Column) -> bool:
+            has_no_name = INDEX.issuperset(column.words)
+            return has_no_name and (
+                not column.distinct or (column.is_unique and column.is_identifier)
+            )
+
+        return list(takewhile(is_margin, self.columns[:-1])) if self.has_header else []
 
     @cached_property
     def overflow(self) -> int:

@@ -51,6 +51,7 @@ NOT_KEY = DETAIL | QUANTITY | ITEM | PLACE | REGION
 NOT_PERSON = PLACE | REGION | CATEGORY | TOTAL | ITEM | word_set("zip postcode")
 OF_LINES = DETAIL | QUANTITY | PRICE | TOTAL | NOT_VALUE
 COUNT = word_set("n count counts freq frequency anzahl")
+INDEX = word_set("unnamed index x")
 _FILLERS = word_set("s of bought purchased sold")
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+")

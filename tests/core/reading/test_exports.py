@@ -301,10 +301,12 @@ def numbered_customers_with_flags(rng):
 
 
 @pytest.mark.parametrize("kind", [*TITLED_KINDS, logins, numbered_customers_with_flags])
-def test_a_frames_index_changes_nothing(load, kind):
+@pytest.mark.parametrize("titles", ["", "#", ",Unnamed: 0"])
+def test_a_frames_index_changes_nothing(load, kind, titles):
     header, rows, _ = kind(random.Random(0))
     plain = load(text(header, rows))
-    indexed = load(text(f",{header}", [(n, *row) for n, row in enumerate(rows)]))
+    numbered = [(*(n for _ in titles.split(",")), *row) for n, row in enumerate(rows)]
+    indexed = load(text(f"{titles},{header}", numbered))
     assert baskets_of(indexed) == baskets_of(plain)
 
 
