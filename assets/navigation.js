@@ -8,6 +8,7 @@
   const setBusy = (busy) => document.getElementById("page")?.setAttribute("aria-busy", busy);
   const say = (text) => dash_clientside.set_props("connection", { children: text });
   let poll, place, isTyping, isOverdue, settling, latest, asking, isCutOff;
+  let heldUntil = 0;
 
   // The server's answer, or nothing. Going through a Dash callback would take longer than it does.
   async function ask(route, question, signal) {
@@ -38,6 +39,7 @@
 
   function redraw() {
     isTyping = isOverdue = false;
+    heldUntil = 0;
     refresh();
     setBusy(true);
   }
@@ -48,6 +50,7 @@
     latest = drawing;
     const showAll = () => {
       if (drawing !== latest || drawing.address !== address()) return;
+      if (heldUntil > performance.now()) return refreshSoon(heldUntil - performance.now());
       const before = place ?? new URL(location);
       place = new URL(drawing.address, location);
       deferPlots(drawing.page);
@@ -129,6 +132,12 @@
     }
   }
 
+  // Dash reads a control a moment after it is used, and a page drawn in between would reset it.
+  function holdDrawings({ target }) {
+    if (target.closest?.("[id^=control-], [role=option]")) heldUntil = performance.now() + SETTLE_MS;
+  }
+
+  for (const type of ["pointerdown", "pointerup", "click", "keydown"]) addEventListener(type, holdDrawings, true);
   addEventListener("popstate", redraw);
   addEventListener("input", (event) => {
     clearTimeout(settling);

@@ -147,3 +147,18 @@ def test_a_page_that_waits_to_be_redrawn_pins_no_algorithm_on_another_mode(page,
     enter(page, "k", "3")
     page.wait_for_url(re.compile("k=3"))
     assert "algorithm" not in page.url
+
+
+def test_a_drawing_that_arrives_with_a_click_does_not_undo_its_choice(page, own_shop):
+    page.evaluate("""async () => {
+      const {atlas} = dash_clientside, address = "clusters" + location.search;
+      const [drawing, real] = [await atlas.ask("drawing", {address}), fetch];
+      addEventListener("click", ({target}) => {
+        if (!target.closest("[role=option]")) return;
+        window.fetch = async () => ({ok: true, json: async () => drawing});
+        atlas.refresh();
+        window.fetch = real;
+      });
+    }""")
+    choose(page, "algorithm", "Average linkage")
+    page.wait_for_url(re.compile("algorithm=average"))
