@@ -16,7 +16,8 @@ _SAMPLE_LINES = 60
 _QUOTED = re.compile(r'"(?<![^\s,;|]")[^"]*(?:""[^"]*)*"')
 _WHOLE_LIST = re.compile(r"\[[^\[\]]*\]|\{[^{}]*\}")
 _NUMBERS = re.compile(r"\s*+\d++\s++\d[\d\s]*+")
-_DECIMAL_COMMA = re.compile(r"\d,\d")
+_INNER_COMMA = re.compile(r"\d,\d|(?<! ), ")
+_OTHER_MARK = re.compile(r"[\t;|]")
 _EXCEL_HINT = re.compile(r'"?sep=([\t -!#-~])"?[\r\n]')
 
 
@@ -63,11 +64,9 @@ def _score(lines: list[str], mark: str) -> float:
         return 0
     counts = Counter(line.count(mark) for line in lines if mark in line)
     score = (counts.total() + max(counts.values(), default=0)) / max(len(lines), 1)
-    if mark == ",":
-        # Commas also stand inside numbers and sentences.
-        inner = sum(
-            line.count(",") == len(_DECIMAL_COMMA.findall(line)) + line.count(", ") > 0
-            for line in lines[:20]
-        )
+    # Commas also stand inside numbers and sentences, but then seldom alike in rows and header.
+    is_like_header = score == 2 and not _OTHER_MARK.search(lines[0])
+    if mark == "," and not is_like_header:
+        inner = sum(line.count(",") == len(_INNER_COMMA.findall(line)) > 0 for line in lines[:20])
         score *= 1 - 0.25 * inner / len(lines[:20])
     return score
