@@ -5,17 +5,24 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
 from .arrays import gather_runs
 from .cells import Cells
+from .kinds import NO, NO_VALUE
 from .settings import LIST_SEPARATORS, mark_of
 
 _BRACKETED = re.compile(r"\[.*\]|\{.*\}|c?\(\s*['\"].*\)", re.DOTALL)
-_QUOTED_LIST = re.compile(r"(?:\[|\{|c?\()\s*['\"]")
+_QUOTED_LIST = re.compile(r"(?:\[\s*\{|\[|\{|c?\()\s*['\"]")
 QUOTED_TEXT = r"""'(?>(?:[^'\\]++|\\.)*)'|"(?>(?:[^"\\]++|\\.)*)\""""
+_OBJECTS = re.compile(rf"\[?\s*\{{\s*(?:{QUOTED_TEXT})\s*:")
+_FIELD = re.compile(rf"({QUOTED_TEXT})(?:\s*:\s*(?:({QUOTED_TEXT})|([\w.+-]+)))?|(\}})")
+_ABSENT = (NO | NO_VALUE) - {""}
 _PLAIN_ENDS = ('[""]', "['']")
+_QUANTITY = re.compile(r"^\d{1,3} ?[x×] (?!\d)|(?<!\d) [x×] ?\d{1,3}$")
 _NUMBERS = re.compile(r"\d+(?: \d+)*")
 
 
@@ -36,10 +43,22 @@ def split_list(text: str, separator: str) -> list[str]:
         names = text[2:-2].split(f"{quote}, {quote}")  # as JSON and Python write most lists
         if text.count(quote) == 2 * len(names):
             return names
+    if _OBJECTS.match(text):
+        return _names_in_objects(text)
     if _BRACKETED.fullmatch(text):
         parts = _members(mark).findall(text[1 + text.startswith("c") : -1])
         return [_unescaped(string) if string else bare for string, bare in parts]
     return text.split(mark) if mark else [text]
+
+
+def _names_in_objects(text: str) -> list[str]:
+    """Of `[{"id": 7, "name": "tea"}]` each object's first text, and of `{"tea": 2}` the keys."""
+    fields = _FIELD.findall(text)
+    if text[0] == "{":
+        present = (field for field in fields if field[0] and field[2].lower() not in _ABSENT)
+        return ["=".join(map(_unescaped, filter(None, field[:2]))) for field in present]
+    objects = (list(own) for is_end, own in groupby(fields, itemgetter(3)) if not is_end)
+    return [next((_unescaped(f[1]) for f in own if f[1]), own[0][2]) for own in objects]
 
 
 @cache
@@ -54,6 +73,14 @@ def _unescaped(string: str) -> str:
             # JSON writes rare characters as two UTF-16 halves, which Python leaves apart.
             return ast.literal_eval(string).encode("utf-16", "surrogatepass").decode("utf-16")
     return string[1:-1]
+
+
+def without_quantities(names: list[str]) -> list[str]:
+    """Turn "2 x tea" or "tea × 2" into "tea", if every name has a quantity and some then agree."""
+    if not all(map(_QUANTITY.search, filter(None, names))):
+        return names
+    bare = [_QUANTITY.sub("", name, count=1) for name in names]
+    return bare if len(set(bare)) < len(set(names)) else names
 
 
 def list_separator(texts: Sequence[str], expected: bool = False) -> str | None:

@@ -16,7 +16,14 @@ MOST_RANGES = 100
 EACH = "each"  # in place of cuts: every number is an item
 FLOAT_ENDINGS = (".0", ",0")  # of whole numbers that were written as floats
 
-_SIGNS = str.maketrans("−–", "--", "$€£¥%'’")
+_SIGNS = str.maketrans("−–", "--", "$€£¥₹₩₽₺₴₫₱₪₦฿円元원%'’")
+_CODES = "usd|eur|gbp|chf|cad|aud|inr|jpy|cny|sek|aed|rp|rs|kr|zł|kč|руб"
+# Letters beside a number are a currency only if a space or a mark tells them from a code's.
+_CURRENCY = re.compile(
+    rf"\b(?:[a-z]{{1,3}} ?\$|(?:{_CODES})\.?\s|(?:rp|rs|rm|kr)\.?\s?(?=\d+[.,]\d))"
+    rf"|(?<=\d)\s(?:{_CODES})\.?$",
+    re.IGNORECASE,
+)
 _SPACING = re.compile(r"(?<=\d) (?=\d{3}(?!\d))|(?<!\d) | (?!\d)")
 _UNIT = re.compile(r"(?<=\d) ?[^\W\d]+\.?$")
 _NEGATIVE = re.compile(r"\((.+)\)|(.+)-")
@@ -39,7 +46,8 @@ _PLAIN = {"point": str.maketrans("", "", ","), "comma": str.maketrans(",", ".", 
 def parse_number(text: str, decimal_mark: str) -> float:
     """The number that a text spells, or NaN."""
     if not _WRITTEN[decimal_mark].fullmatch(text):
-        text = _SPACING.sub("", unicodedata.normalize("NFKC", text).translate(_SIGNS))
+        text = _CURRENCY.sub("", unicodedata.normalize("NFKC", text), count=1)
+        text = _SPACING.sub("", text.translate(_SIGNS))
         if negative := _NEGATIVE.fullmatch(text):
             text = "-" + (negative[1] or negative[2])
         if not _WRITTEN[decimal_mark].fullmatch(text):
@@ -71,9 +79,9 @@ def without_float_ending(text: str) -> str:
 
 
 def is_number(text: str) -> bool:
-    return not text[:1].isalpha() and any(
-        not math.isnan(parse_number(text, mark)) for mark in _WRITTEN
-    )
+    if text[:1].isalpha() and not _CURRENCY.match(text):
+        return False
+    return any(not math.isnan(parse_number(text, mark)) for mark in _WRITTEN)
 
 
 def decimal_marks(texts: Sequence[str]) -> list[str]:

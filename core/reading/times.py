@@ -9,6 +9,7 @@ import numpy as np
 
 _DAY_AND_MONTH = re.compile(r"^(\d\d?)([-/.])(\d\d?)\2\d", re.MULTILINE)
 _SERIAL = re.compile(r"(\d{5}|\d{9,10}|\d{12,13})(?:[.,]\d+)?")
+_NAMED_ZONE = re.compile(r" (?:UTC|[A-Z]{2,3}T)(?:([-+])(\d\d?):?(\d\d)?)?$")
 # Digits before the point → unit and origin: a spreadsheet's days, or Unix time.
 _CLOCKS = {5: ("D", "1899-12-30"), 9: ("s", "unix"), 10: ("s", "unix")}
 
@@ -42,6 +43,8 @@ def parse_times(texts: Sequence[str], day_first: bool | None = None) -> Times:
             )
         return times.tz_localize(None).to_numpy("datetime64[s]", copy=True)
 
+    if _NAMED_ZONE.search(example):
+        texts = [_NAMED_ZONE.sub(_offset, text) for text in texts]
     if ":" in example[:3]:
         texts = [text and f"1970-01-01 {text}" for text in texts]
     values = parsed(texts, "ISO8601", False)
@@ -58,6 +61,12 @@ def parse_times(texts: Sequence[str], day_first: bool | None = None) -> Times:
         if odd := np.compress(np.isnat(values[rest]), rest).tolist():
             values[odd] = parsed([texts[place] for place in odd], "mixed", day_first)
     return Times(values, day_first, is_ambiguous)
+
+
+def _offset(zone: re.Match[str]) -> str:
+    """GMT+1 becomes +0100, which pandas would take for −0100. A name such as CST is ambiguous."""
+    sign, hours, minutes = zone.groups("00")
+    return f" {sign}{hours:0>2}{minutes}" if zone[1] else ""
 
 
 def _day_comes_first(texts: Sequence[str]) -> tuple[bool, bool]:

@@ -16,8 +16,9 @@ from ..detection.column import EXPONENT
 from ..detection.keys import Key
 from ..detection.plan import Plan
 from ..detection.table import ROW_LABEL, Column, Table
+from ..detection.titles import SUM_ROW
 from ..kinds import NA_WORDS, NO, NO_VALUE, Kind, common_kind, kind_of
-from ..lists import split_lists
+from ..lists import split_lists, without_quantities
 from ..log import ReadingLog
 from ..numbers import (
     FLOAT_ENDINGS,
@@ -128,11 +129,20 @@ class Gatherer:
         if key.is_written_once:
             blank = counted(len(kept) - key.count, "line")
             notes.say(f"Took the {key.names[0]} of the line above for {blank} without one.")
-        self.sold = kept = kept & ~self._returns()
+        self.sold = kept = kept & ~(self._returns() | self._subtotals(key))
         blank = np.logical_and.reduce([kept, *(column.codes == 0 for column in plan.items)])
         notes.left_out(np.count_nonzero(blank), "line", " with no item")
         rows = None if kept.all() else kept
         return _joined([self._column(column, owners, rows) for column in plan.items])
+
+    def _subtotals(self, key: Key) -> np.ndarray | np.bool_:
+        """The lines that sum up each order, as a printed report has them."""
+        item = self.plan.items[0]
+        in_all = np.flatnonzero(item.counts >= 0.95 * key.count)
+        names = self.table.rows.cells.texts.take(item.text_codes[in_all])
+        codes = in_all[[bool(SUM_ROW.fullmatch(name)) for name in names]]
+        self.notes.left_out(item.counts[codes].sum(), "line", " with an order's total")
+        return np.isin(item.codes, codes) if len(codes) else np.False_
 
     def _returns(self) -> np.ndarray:
         """Lines with a quantity of 0 or less; if none is negative, those with such a value."""
@@ -190,7 +200,9 @@ class Gatherer:
             owners = np.repeat(owners, np.diff(lists.offsets)[codes])
             codes = gather_runs(lists.codes, lists.offsets, codes)
             names = lists.texts.take(np.arange(len(lists.texts)))
-            names = self.without_na(names, tally(codes, len(names)))
+            if (bare := without_quantities(names)) is not names:
+                self.notes.say(f"Took the quantities off the items in {column.name}.")
+            names = self.without_na(bare, tally(codes, len(names)))
             if is_described:
                 names = [name and f"{column.name}={name}" for name in names]
         elif is_described:

@@ -18,6 +18,7 @@ from .rows import SAMPLE, Rows, spread
 from .titles import ID, ITEM, NOT_ITEM, ORDER, PERSON, TIME, words_of
 
 _FEW_SPELLINGS = 8
+_LONGEST_NAME = 100  # letters, on average
 _LONGEST_NA = max(map(len, NA_WORDS))
 _CLOCK_OR_SECONDS = re.compile(r":|\d{9}|\d{5}[.,]")
 _CENTS, _COMMA = re.compile(r"[.,]\d\d\D*$"), re.compile(r",\d\d?\D*$")
@@ -224,6 +225,12 @@ class Column:
         low, high = self.some_numbers[0], self.some_numbers[-1]
         is_flat = self.collision * self.distinct < 1.5
         return is_flat and high - low < 1.1 * self.distinct and not 1800 < low < 2100
+
+    @cached_property
+    def has_short_names(self) -> bool:
+        """Whether the cells are text, but no lists and no paragraphs."""
+        is_short = sum(map(len, self.sample)) <= _LONGEST_NAME * len(self.sample)
+        return self.kind is Kind.TEXT and is_short and self.list_separator is None
 
     @property
     def is_name_or_id(self) -> bool:

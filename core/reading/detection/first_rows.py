@@ -72,7 +72,8 @@ class FirstRows:
         is_full = len(body) >= _FEW_ROWS and self.filled[row] == self.filled[row - 1] > 2
         if is_full and self.novelty[row] == 1 and self.novelty[-len(body) :].max() <= 0.8:
             return True
-        return any(common_kind(column) in (Kind.NUMBER, Kind.FLAG) for _, column in worded)
+        typed = (Kind.NUMBER, Kind.DATE, Kind.FLAG)
+        return any(common_kind(column) in typed for _, column in worded)
 
     def spanned_titles(self, row: int) -> list[str] | None:
         """The titles, where a row's own span several columns and the next row names those."""

@@ -18,12 +18,11 @@ from .first_rows import FirstRows
 from .header_row import HeaderRow
 from .melted import pivoted
 from .table import Rows, Table
-from .titles import ITEM, words_of
+from .titles import ITEM, SUM_ROW, words_of
 
 _NAMED_PLACES = 64  # in ragged rows without a header
 _MOST_TITLE_ROWS, _MOST_FOOTER_ROWS = 20, 10
 _COMMENT = re.compile(r"[#%][\s#%]+\S|[#%]{2}|//|```|sep=|@[A-Z]{4}")
-_TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|summe|gesamt)\W*", re.IGNORECASE)
 
 
 def find_table(cells: Cells, settings: ReadSettings, notes: ReadingLog) -> Table:
@@ -62,7 +61,8 @@ def _cut_out(cells: Cells, settings: ReadSettings, notes: ReadingLog) -> Table:
     if first and not has_header:
         notes.offer("Read the top rows as data", skip_rows=0)
 
-    body = _without_footer(rows[first + has_header :], counts, notes)
+    titles = (spanned or top.texts[first]) if has_header else []
+    body = _without_footer(rows[first + has_header :], titles, counts, notes)
     if not len(body):
         raise InputError(
             "The file has a header but no rows of data. If that row is data, turn header off."
@@ -73,7 +73,6 @@ def _cut_out(cells: Cells, settings: ReadSettings, notes: ReadingLog) -> Table:
         notes.left_out(more, "row", f" of units or subtitles: {_shown(body[:more])}")
         body = body[more:]
     body = _without_copies(body, rows[first : first + 1].codes(), counts, notes)
-    titles = spanned or top.texts[first]
     if _has_row_names(body, len(titles)):
         titles = ["", *titles]
     # Untitled columns at the right hold either more items or something else.
@@ -147,18 +146,21 @@ def _has_row_names(body: Rows, title_count: int) -> bool:
     return len(set(names)) == len(names) > 1
 
 
-def _without_footer(body: Rows, counts: np.ndarray, notes: ReadingLog) -> Rows:
+def _without_footer(body: Rows, titles: list[str], counts: np.ndarray, notes: ReadingLog) -> Rows:
     """Drop a last row of totals, and a last remark that is marked or set apart by a blank row."""
     for _ in range(min(_MOST_FOOTER_ROWS, len(body) - 2)):
         last = body[-1:]
         first, *others = filter(None, last.texts()[0])
-        is_new = counts[next(filter(None, last.codes()))] == 1
+        uses = counts[next(filter(None, last.codes()))]
+        is_new = uses == 1 + (first in titles)  # a pivot table has a column of totals too
         if others:
-            is_footer = is_new and _TOTAL.fullmatch(first) and Kind.TEXT not in map(kind_of, others)
+            is_footer = (
+                is_new and SUM_ROW.fullmatch(first) and Kind.TEXT not in map(kind_of, others)
+            )
         else:
             before, after = np.diff(body[-3:].numbers())
             is_apart = before == 1 < after and " " in first
-            is_footer = _COMMENT.match(first) or (is_new and (is_apart or _TOTAL.fullmatch(first)))
+            is_footer = _COMMENT.match(first) or (is_new and (is_apart or SUM_ROW.fullmatch(first)))
         if not is_footer:
             break
         notes.left_out(1, "row", f" below the data: {_shown(last)}")

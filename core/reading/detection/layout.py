@@ -19,7 +19,7 @@ from . import signals, titles
 from .keys import Key
 from .lines import Pairs
 from .long import long_plans
-from .onehot import item_columns, marked_columns
+from .onehot import item_columns, marked_columns, without_row_totals
 from .plan import Plan
 from .roles import assign_roles, given_roles
 from .signals import weigh
@@ -153,6 +153,7 @@ class _Proposer:
             columns = [column for column in columns if column not in ids]
         is_meant = self.layout == "onehot"
         if marked := marked_columns(columns, is_meant or self.table.has_header, is_meant):
+            columns = self.items or without_row_totals(columns)
             scores = weigh(signals.ONEHOT, len(marked) / len(columns))
             yield Plan("onehot", columns, self.keys, scores, flags=item_columns(columns, marked))
 

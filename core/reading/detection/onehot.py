@@ -4,7 +4,7 @@ import numpy as np
 
 from ..kinds import Kind
 from .signals import NEARLY_ALL
-from .table import Column
+from .table import Column, spread
 
 _MANY_OTHERS, _IDLE = 10, 0.9  # columns beside flags; the share of rows with one value
 _FEWEST_FLAGS = 6  # that make a one-hot layout among as many other columns
@@ -24,6 +24,16 @@ def marked_columns(columns: list[Column], may_count: bool, is_meant: bool) -> li
         return marked
     rare = sum(column.is_flag and column.is_mostly_no for column in marked)
     return marked if rare >= max(_FEWEST_FLAGS, len(columns) / 2) else []
+
+
+def without_row_totals(columns: list[Column]) -> list[Column]:
+    """A pivot table ends in the sum of each row, which says nothing new."""
+    if len(columns) < 4 or columns[-1].kind is not Kind.NUMBER or columns[-1].is_amount:
+        return columns
+    rows = spread(len(columns[-1].codes))
+    *parts, total = (column.numbers_at(rows) for column in columns if column.is_numeric)
+    is_sum = len(parts) > 2 and np.allclose(np.nansum(parts, axis=0), total, rtol=0.01)
+    return columns[:-1] if is_sum else columns
 
 
 def item_columns(columns: list[Column], marked: list[Column]) -> set[Column]:

@@ -15,6 +15,7 @@ class OrderLines:
         self.lines, self.key, self.item = lines, lines.first, item
         self.repeats, self.avoided_repeats = lines.repeats(item)
         self.novelty = item.distinct / max(item.filled, 1)
+        self.has_lists = item.list_separator is not None
         self.beside = [column for column in lines.varying if column is not item]
         self.details = lines.followers(item)  # such as the item's price, code or category
         explained = lines.followers(item, 0.25)  # and what the quantity multiplies those to
@@ -58,8 +59,9 @@ class OrderLines:
 
     @property
     def has_names_beside(self) -> bool:
-        names = (column.distinct for column in self.details if column.kind is Kind.TEXT)
-        return self.item.kind is not Kind.TEXT and max(names, default=0) > 0.6 * self.item.distinct
+        names = (column.distinct for column in self.details if column.has_short_names)
+        fewest = (0.9 if self.item.kind is Kind.TEXT else 0.6) * self.item.distinct
+        return not self.item.has_short_names and max(names, default=0) > fewest
 
     @property
     def is_category(self) -> bool:

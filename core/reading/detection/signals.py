@@ -114,6 +114,7 @@ ITEM: Sequence[Signal[OrderLines]] = (
     Signal(3, "each {key} rates its {item}", lambda r: r.is_rated),
     Signal(1.25, "the title {item} suggests items", lambda r: r.item.names_items),
     Signal(-2.25, "the title {item} suggests no items", lambda r: r.item.says(titles.NOT_ITEM)),
+    Signal(-9, "each cell of {item} is a list", lambda r: r.has_lists and _enough(r.item)),
     Signal(-3.5, "a finer key splits the rows of one {key}", lambda r: r.is_split),
     Signal(-5, "{item} looks like a measurement", lambda r: r.is_measurement),
     Signal(-3.5, "each {key} has the same periods", lambda r: r.is_panel and not r.is_priced),

@@ -54,8 +54,9 @@ COUNT = word_set("n count counts freq frequency anzahl")
 INDEX = word_set("unnamed index x")
 _FILLERS = word_set("s of bought purchased sold")
 
+SUM_ROW = re.compile(r"(?i)(?:grand |sub-?)?(?:totals?|sum|summe|gesamt(?:ergebnis)?|all)\W*")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
-_NUMBERED = re.compile(r"(|\D.*?)[\s_#:.-]*(?<!\d)(\d{1,6})")
+_NUMBERED = re.compile(r"(|\D.*?)[\s_#:.-]*(?<!\d)(\d{1,6})(\D*)")
 
 
 def words_of(title: str) -> list[str]:
@@ -96,11 +97,12 @@ def names_person(words: Sequence[str]) -> bool:
 
 
 def numbered(titles: Sequence[str]) -> dict[str, list[int]]:
-    """The places of titles that count up from near 0 (Item 1, Item 2), by their stem."""
+    """The places of titles that count up from near 0 (Item 1, dx1_id), by their other words."""
     runs: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for place, title in enumerate(titles):
-        if len(title) < 60 and (match := _NUMBERED.fullmatch(title)):
-            runs[match[1].lower()].append((int(match[2]), place))
+        match = len(title) < 60 and _NUMBERED.fullmatch(title)
+        if match and (match[1] or not match[3]):  # "1 litre" is no title
+            runs[(match[1] + match[3]).lower()].append((int(match[2]), place))
     return {
         stem: [place for _, place in sorted(run)]
         for stem, run in runs.items()

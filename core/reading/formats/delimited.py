@@ -16,7 +16,7 @@ _SAMPLE_LINES = 60
 _QUOTED = re.compile(r'"(?<![^\s,;|]")[^"]*(?:""[^"]*)*"')
 _WHOLE_LIST = re.compile(r"\[[^\[\]]*\]|\{[^{}]*\}")
 _NUMBERS = re.compile(r"\s*+\d++\s++\d[\d\s]*+")
-_INNER_COMMA = re.compile(r"\d,\d|(?<! ), ")
+_INNER_COMMA = re.compile(r",(?:(?<=\d,)\d|(?<! ,) )")
 _OTHER_MARK = re.compile(r"[\t;|]")
 _EXCEL_HINT = re.compile(r'"?sep=([\t -!#-~])"?[\r\n]')
 

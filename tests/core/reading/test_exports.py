@@ -656,3 +656,73 @@ def test_order_numbers_with_exponents_are_the_key_and_rounded_ones_are_pointed_o
         "rounded the numbers in order, as in 5.50000E+12"
         in load(text("order,item", rows)).notices[0]
     )
+
+
+@pytest.mark.parametrize("spelled", ["R$ {},{}", "CHF {}.{}", "₹{}.{}", "{},{} zł", "RM{}.{}"])
+def test_prices_in_any_currency_are_the_value_and_no_items(load, spelled):
+    baskets = orders(random.Random(0))
+    prices = {name: spelled.format(5 + rank, 25) for rank, name in enumerate(WARES)}
+    rows = [(1000 + n, item, 1, prices[item]) for n, _, item in lines(baskets)]
+    data = load("\n".join(";".join(map(str, row)) for row in [("NF", "O", "Qty", "Vl"), *rows]))
+    assert baskets_of(data) == canonical(baskets)
+    assert data.amounts.values.sum() == sum(5.25 + WARES.index(row[1]) for row in rows)
+
+
+@pytest.mark.parametrize("title", ["made_of", "Description"])
+@pytest.mark.parametrize(("joiner", "parts"), [("|", 3), (" and then some ", 9)])
+def test_ingredients_and_paragraphs_beside_the_names_are_no_items(load, title, joiner, parts):
+    rng = random.Random(0)
+    baskets = orders(rng)
+    words = [letter * 4 for letter in "abcdefghi"]
+    about = {name: joiner.join(rng.sample(words, parts)) for name in WARES}
+    rows = [(n, about[item], item) for n, _, item in lines(baskets)]
+    data = load(text(f"order,{title},name", rows))
+    assert baskets_of(data) == canonical(baskets)
+
+
+@pytest.mark.parametrize("spell", ["|".join, lambda names: f'"{names}"'])
+def test_a_customers_rows_that_each_list_items_are_baskets(load, spell):
+    baskets = orders(random.Random(0), 200)
+    rows = [(7000 + n // 4, day(n), spell(names)) for n, names in enumerate(baskets)]
+    assert baskets_of(load(text("customer_id,date,products", rows))) == canonical(baskets)
+
+
+@pytest.mark.parametrize("above", [[], ["Start,Id,Which ones?", "{start},{id},{which}"]])
+@pytest.mark.parametrize("zone", ["", " GMT+1", " EST"])
+def test_a_forms_answers_have_a_header(load, above, zone):
+    baskets = orders(random.Random(0))
+    rows = [
+        (f"{day(n)} 9:{n % 60:02}:00 PM{zone}", f"R_{n}", ";".join(b))
+        for n, b in enumerate(baskets)
+    ]
+    data = load(text("\n".join(["Timestamp,ResponseId,Q1", *above]), rows))
+    assert baskets_of(data) == canonical(baskets)
+
+
+def test_slots_may_have_their_number_inside_the_title(load):
+    rng = random.Random(0)
+    picks = [rng.sample(range(1, 400, 7), 5) for _ in range(200)]
+    header = ",".join(["gameId", *(f"t1_champ{n}id" for n in range(1, 6))])
+    data = load(text(header, [(50_000 + 9 * n, *row) for n, row in enumerate(picks)]))
+    assert baskets_of(data) == canonical(map(str, row) for row in picks)
+
+
+@pytest.mark.parametrize(("total", "none"), [("All", 0), ("Grand Total", "")])
+def test_a_pivot_tables_totals_are_neither_items_nor_a_basket(load, total, none):
+    baskets = orders(random.Random(0))
+    flags = [[int(name in basket) for name in WARES] for basket in baskets]
+    rows = [(1000 + n, *(one or none for one in row), sum(row)) for n, row in enumerate(flags)]
+    rows.append((total, *map(sum, zip(*flags, strict=True)), sum(map(sum, flags))))
+    assert baskets_of(load(text(",".join(["order", *WARES, total]), rows))) == canonical(baskets)
+
+
+def test_the_total_below_each_order_is_no_item_but_a_product_of_that_name_is(load):
+    baskets, rows = orders(random.Random(0)), []
+    for n, names in enumerate(baskets):
+        rows += [(1000 + n, name, PRICES[name]) for name in names]
+        rows.append((1000 + n, "Total", sum(map(PRICES.get, names))))
+    data = load(text("order,product,amount", rows))
+    assert baskets_of(data) == canonical(baskets)
+    assert data.amounts.values.sum() == sum(row[2] for row in rows) / 2
+    some = [row for row in rows if row[1] != "Total" or row[0] % 3 == 0]
+    assert "Total" in load(text("order,product,amount", some)).items

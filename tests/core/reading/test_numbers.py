@@ -26,6 +26,15 @@ from ruleatlas.core.reading.numbers import (
         ("1.234,5", "comma", 1234.5),
         ("1\xa0234,5 €", "comma", 1234.5),
         ("$1'200", "point", 1200),
+        ("R$ 1.234,50", "comma", 1234.5),
+        ("-R$\xa012,50", "comma", -12.5),
+        ("US$12", "point", 12),
+        ("CHF 1'200.50", "point", 1200.5),
+        ("Rs. 250", "point", 250),
+        ("Rp15.000", "comma", 15000),
+        ("RM12.50", "point", 12.5),
+        ("₹1,200", "point", 1200),
+        ("1,200円", "point", 1200),
         ("−3", "point", -3),
         ("(3)", "point", -3),
         ("3-", "point", -3),
@@ -38,6 +47,11 @@ def test_numbers_as_people_write_them(text, mark, number):
 
 @pytest.mark.parametrize("text", ["", "007", "1_000", "1 2", "inf", "9+", "1-9", "1,23", "9" * 16])
 def test_what_is_no_number(text):
+    assert math.isnan(parse_number(text, "point"))
+
+
+@pytest.mark.parametrize("text", ["RM 12", "RM12", "RS100", "SKU 12", "hours 12.5", "12 USD 3"])
+def test_letters_that_are_no_currency(text):
     assert math.isnan(parse_number(text, "point"))
 
 
