@@ -55,7 +55,17 @@ class OrderLines:
         has_price = any(column.has_cents for column in self.details)
         is_picked = (is_wide or has_price) and self.avoided_repeats > 5
         is_code = item.looks_like_ids or is_picked
-        return bool(self.is_panel or (not is_code and (item.title or self.beside)))
+        return bool(self.is_panel or self._bounds_periods or (not is_code and (item.title or self.beside)))
+
+    @property
+    def _bounds_periods(self) -> bool:
+        """Whether each line starts where the one before it stopped, as a patient's stays do."""
+        first, second = self.lines.pairs.first, self.lines.pairs.second
+        own = self.lines.numbers(self.item)
+        others = (self.lines.numbers(column) for column in self.measures if column.is_numeric)
+        meetings = ((own[first] == to[second]) | (own[second] == to[first]) for to in others)
+        is_rising = len(first) > 10 and np.mean(own[first] < own[second]) > 0.95
+        return bool(is_rising) and any(meets.mean() > 0.7 for meets in meetings)
 
     @property
     def has_names_beside(self) -> bool:

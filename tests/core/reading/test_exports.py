@@ -1,6 +1,7 @@
 """The kinds of export that people bring, with their usual titles and with titles unknown."""
 
 import random
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -726,3 +727,11 @@ def test_the_total_below_each_order_is_no_item_but_a_product_of_that_name_is(loa
     assert data.amounts.values.sum() == sum(row[2] for row in rows) / 2
     some = [row for row in rows if row[1] != "Total" or row[0] % 3 == 0]
     assert "Total" in load(text("order,product,amount", some)).items
+
+
+def test_periods_that_each_start_where_the_last_stopped_are_a_table(load):
+    rng, rows = random.Random(0), []
+    for person in range(1, 120):
+        days = [0, *sorted(rng.sample(range(1, 900), rng.choice([1, 1, 2, 3])))]
+        rows += [(person, *spell, rng.randint(0, 1)) for spell in pairwise(days)]
+    assert load(text("id,start,stop,event", rows)).layout == "table"
