@@ -15,6 +15,7 @@ from .cells import Cells
 from .kinds import NO, NO_VALUE
 from .settings import LIST_SEPARATORS, mark_of
 
+_SAMPLE = 100
 _BRACKETED = re.compile(r"\[.*\]|\{.*\}|c?\(\s*['\"].*\)", re.DOTALL)
 _QUOTED_LIST = re.compile(r"(?:\[\s*\{|\[|\{|c?\()\s*['\"]")
 QUOTED_TEXT = r"""'(?>(?:[^'\\]++|\\.)*)'|"(?>(?:[^"\\]++|\\.)*)\""""
@@ -22,7 +23,7 @@ _OBJECTS = re.compile(rf"\[?\s*\{{\s*(?:{QUOTED_TEXT})\s*:")
 _FIELD = re.compile(rf"({QUOTED_TEXT})(?:\s*:\s*(?:({QUOTED_TEXT})|([\w.+-]+)))?|(\}})")
 _ABSENT = (NO | NO_VALUE) - {""}
 _PLAIN_ENDS = ('[""]', "['']")
-_QUANTITY = re.compile(r"^\d{1,3} ?[x×] (?!\d)|(?<!\d) [x×] ?\d{1,3}$")
+_QUANTITY = re.compile(r"^\d{1,3}\s?[x×]\s(?!\d)|(?<!\d)\s[x×]\s?\d{1,3}$")
 _NUMBERS = re.compile(r"\d+(?: \d+)*")
 
 
@@ -76,8 +77,9 @@ def _unescaped(string: str) -> str:
 
 
 def without_quantities(names: list[str]) -> list[str]:
-    """Turn "2 x tea" or "tea × 2" into "tea", if every name has a quantity and some then agree."""
-    if not all(map(_QUANTITY.search, filter(None, names))):
+    """Turn "2 x tea" or "tea × 2" into "tea", if nearly all names are so and some then agree."""
+    some = list(filter(None, names[:_SAMPLE]))
+    if sum(map(bool, map(_QUANTITY.search, some))) < 0.9 * len(some):
         return names
     bare = [_QUANTITY.sub("", name, count=1) for name in names]
     return bare if len(set(bare)) < len(set(names)) else names

@@ -23,6 +23,7 @@ _LONGEST_NA = max(map(len, NA_WORDS))
 _CLOCK_OR_SECONDS = re.compile(r":|\d{9}|\d{5}[.,]")
 _CENTS, _COMMA = re.compile(r"[.,]\d\d\D*$"), re.compile(r",\d\d?\D*$")
 EXPONENT = re.compile(r"\d[.,](\d+)[eE]\+(\d+)")  # as a spreadsheet shows a long number
+_ADDRESS = re.compile(r"[a-z]+:[^\s:]*[:/]")
 _UNIX_TIME = re.compile(r"(?:[89]|1\d)\d{8}(?:\d{3})?")  # from 1995 to 2033
 
 
@@ -228,8 +229,9 @@ class Column:
 
     @cached_property
     def has_short_names(self) -> bool:
-        """Whether the cells are text, but no lists and no paragraphs."""
-        is_short = sum(map(len, self.sample)) <= _LONGEST_NAME * len(self.sample)
+        """Whether the cells are text, but no lists, paragraphs or web addresses."""
+        text = " ".join(self.sample)
+        is_short = len(text) <= _LONGEST_NAME * len(self.sample) and not _ADDRESS.match(text)
         return self.kind is Kind.TEXT and is_short and self.list_separator is None
 
     @property

@@ -153,7 +153,7 @@ class _Proposer:
             columns = [column for column in columns if column not in ids]
         is_meant = self.layout == "onehot"
         if marked := marked_columns(columns, is_meant or self.table.has_header, is_meant):
-            columns = self.items or without_row_totals(columns)
+            columns = self.items or without_row_totals(columns, marked)
             scores = weigh(signals.ONEHOT, len(marked) / len(columns))
             yield Plan("onehot", columns, self.keys, scores, flags=item_columns(columns, marked))
 

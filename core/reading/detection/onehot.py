@@ -26,14 +26,15 @@ def marked_columns(columns: list[Column], may_count: bool, is_meant: bool) -> li
     return marked if rare >= max(_FEWEST_FLAGS, len(columns) / 2) else []
 
 
-def without_row_totals(columns: list[Column]) -> list[Column]:
-    """A pivot table ends in the sum of each row, which says nothing new."""
-    if len(columns) < 4 or columns[-1].kind is not Kind.NUMBER or columns[-1].is_amount:
+def without_row_totals(columns: list[Column], marked: list[Column]) -> list[Column]:
+    """A pivot table has the sum of each row too, which says nothing new."""
+    others = [c for c in columns if c.kind is Kind.NUMBER and not (c.is_flag or c.is_amount)]
+    if not others or len(marked) < 3:
         return columns
-    rows = spread(len(columns[-1].codes))
-    *parts, total = (column.numbers_at(rows) for column in columns if column.is_numeric)
-    is_sum = len(parts) > 2 and np.allclose(np.nansum(parts, axis=0), total, rtol=0.01)
-    return columns[:-1] if is_sum else columns
+    rows = spread(len(marked[0].codes))
+    sums = np.nansum([column.numbers_at(rows) for column in marked], axis=0)
+    totals = {c for c in others if np.isclose(c.numbers_at(rows), sums, 0.01).mean() > 0.9}
+    return [column for column in columns if column not in totals]
 
 
 def item_columns(columns: list[Column], marked: list[Column]) -> set[Column]:

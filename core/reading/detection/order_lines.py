@@ -55,7 +55,9 @@ class OrderLines:
         has_price = any(column.has_cents for column in self.details)
         is_picked = (is_wide or has_price) and self.avoided_repeats > 5
         is_code = item.looks_like_ids or is_picked
-        return bool(self.is_panel or self._bounds_periods or (not is_code and (item.title or self.beside)))
+        return bool(
+            self.is_panel or self._bounds_periods or (not is_code and (item.title or self.beside))
+        )
 
     @property
     def _bounds_periods(self) -> bool:

@@ -54,7 +54,7 @@ COUNT = word_set("n count counts freq frequency anzahl")
 INDEX = word_set("unnamed index x")
 _FILLERS = word_set("s of bought purchased sold")
 
-SUM_ROW = re.compile(r"(?i)(?:grand |sub-?)?(?:totals?|sum|summe|gesamt(?:ergebnis)?|all)\W*")
+SUM_ROW = re.compile(r"(?i)(?:grand\s|sub-?)?(?:totals?|sum|summe|gesamt(?:ergebnis)?|all)\W*")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
 _NUMBERED = re.compile(r"(|\D.*?)[\s_#:.-]*(?<!\d)(\d{1,6})(\D*)")
 

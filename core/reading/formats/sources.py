@@ -11,7 +11,7 @@ from ..cells import Cells
 from ..log import ReadingLog
 from ..settings import ReadSettings
 from .arff import is_arff, read_arff
-from .delimited import read_delimited
+from .delimited import read_delimited, unwrapped
 from .dialects import is_spmf, read_spmf, without_orange_header
 from .json_records import JSON, read_json
 from .python_objects import from_object
@@ -26,6 +26,10 @@ _OTHER_KINDS = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0{4}"
     rb"|....ftyp(?:hei[cx]|mif1|avif)|(?:<[?!][^>]*>\s*)*<svg\b": (
         "an image. Choose the file that holds the data, such as a CSV or an Excel workbook."
+    ),
+    rb"(?i)(?:\xef\xbb\xbf)?\s*(?:<[?!][^>]*>\s*)*"
+    rb"<(?:html\b|table[^>]*>\s*<(?:thead|tbody|tr)\b)": (
+        "a web page, whatever its name. Open it in a spreadsheet, and save it as CSV or xlsx."
     ),
     rb"%PDF-": f"a PDF document. {_EXPORT}",
     rb"SQLite format 3\0|.{8}DUCK": f"a database. {_EXPORT}",
@@ -49,6 +53,8 @@ def read_cells(source: Any, settings: ReadSettings, notes: ReadingLog) -> Cells:
     else:
         text = io.BytesIO(found)
         cells = _read_text(Content(text, text, len(found) or 1), settings, notes)
+    if not (cells.layout or settings.list_separator):
+        cells = unwrapped(cells, notes)
     if not cells.layout and notes.format != "text":
         top = [cells.titles] if cells.titles else map(cells.row, range(min(len(cells), _TOP_ROWS)))
         _refuse_rules("\n".join(map(",".join, top))[:HEAD], settings)

@@ -735,3 +735,32 @@ def test_periods_that_each_start_where_the_last_stopped_are_a_table(load):
         days = [0, *sorted(rng.sample(range(1, 900), rng.choice([1, 1, 2, 3])))]
         rows += [(person, *spell, rng.randint(0, 1)) for spell in pairwise(days)]
     assert load(text("id,start,stop,event", rows)).layout == "table"
+
+
+def order_lines():
+    baskets = orders(random.Random(0), names=[*WARES, "salt, fine"])
+    rows = [(str(1000 + n), name, "1") for n, _, name in lines(baskets)]
+    return [("order", "product", "qty"), *rows], canonical(baskets)
+
+
+@pytest.mark.parametrize("mark", ["~", "^", "\x01", "::"])
+def test_a_rare_separator_is_found_where_it_splits_every_line_alike(load, mark):
+    rows, baskets = order_lines()
+    assert baskets_of(load("\n".join(map(mark.join, rows)))) == baskets
+    assert load("a~b,c\nd,a~b\nc,d\ne~f~g,c\n").items == ("a~b", "c", "d", "e~f~g")
+
+
+@pytest.mark.parametrize("mark", [",", ";"])
+def test_lines_that_a_spreadsheet_put_in_one_cell_are_split(load, mark):
+    rows, baskets = order_lines()
+    inner = [mark.join(f'""{cell}""' if "," in cell else cell for cell in row) for row in rows]
+    content = "\n".join(f'"{line}"' for line in inner)
+    assert baskets_of(load(content)) == baskets_of(load(content, separator="comma")) == baskets
+    assert inner[1] in load(content, list_separator="none").items
+
+
+@pytest.mark.parametrize("address", ["https://shop.example/{}", "spotify:track:{}"])
+def test_addresses_beside_the_names_are_no_items(load, address):
+    baskets = orders(random.Random(0))
+    rows = [(n, address.format(item), item) for n, _, item in lines(baskets)]
+    assert baskets_of(load(text("order,product_url,name", rows))) == canonical(baskets)

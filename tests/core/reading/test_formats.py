@@ -288,6 +288,8 @@ def test_what_only_resembles_that_syntax_is_data(load):
     [
         (b"\xff\xd8\xff\xe0\0\x10JFIF", "an image"),
         (b"GIF89a", "an image"),
+        (b"<!DOCTYPE html>\n<HTML><body><table>", "a web page"),
+        (b'<table border="1">\n  <thead><tr><th>order</th></tr></thead></table>', "a web page"),
         (b"RIFF\x10\0\0\0WEBP", "an image"),
         (b'<?xml version="1.0"?>\n<svg xmlns="a"><g/><g/></svg>', "an image"),
         (b"%PDF-1.7\n", "a PDF"),
