@@ -31,9 +31,9 @@ class FirstRows:
 
     def is_caption(self, row: int) -> bool:
         """Whether a row is one phrase that never comes again, wordier than the items below it."""
-        if self.filled[row] > 1 or self.novelty[row] < 1 or len(self.texts) - row < _FEW_ROWS:
+        if self.filled[row] > 1 or self.novelty[row] < 1 or len(self.texts) - row < 10:
             return False
-        body = (cells for cells in self.texts[row + 1 :] if len(cells) > 1 and cells[1])
+        body = (cells for cells in self.texts[row + 1 :] if len(cells) > 1)
         words = [len(cell.split()) for cells in body for cell in cells if cell]
         is_wordy = bool(words) and len(self.texts[row][0].split()) >= median(words) + 2
         return is_wordy and self.rivals(row) < 0.1

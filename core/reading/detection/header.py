@@ -105,9 +105,12 @@ def _title_rows(top: FirstRows) -> int:
     if found := next(filter(is_header, [*reversed(after_gap), *wider]), None):
         return found
     # Above data with no header, a gap or its wording tells a title from a small basket.
-    if after_gap and len(gaps) <= len(after_gap) + 1 and not is_header(first):
+    if after_gap and len(gaps) <= len(after_gap) + 1:
         row = after_gap[-1]
-        if top.filled[first:row].max() <= 2 and kind_of(top.texts[first][0]) is Kind.TEXT:
+        is_brief = top.filled[first:row].max() <= 2 and kind_of(top.texts[first][0]) is Kind.TEXT
+        # Several pairs such as "Period, May" are no header of wider rows.
+        are_pairs = row > first + 1 and top.novelty[first:row].min() == 1
+        if is_brief and ((are_pairs and top.filled[row:].max() > 2) or not is_header(first)):
             return row
     while first < most and top.is_caption(first):
         first += 1

@@ -12,6 +12,8 @@ import openpyxl
 import pyarrow
 from pyarrow import parquet
 
+WORDS = ["tea", "jam", "rye", "oats", "ham", "figs", "milk", "salt", "rice", "soap", "kale"]
+WORDS += ["plums", "cream", "leeks", "honey", "eggs"]
 NAMES = [
     "tea",
     "whole milk",
