@@ -135,5 +135,5 @@ def item_tests(left: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, np.nd
     """
     for column in range(left.shape[1] if left.shape[1] > 1 else 0):
         rows = np.flatnonzero(left[:, max(column, 1)] >= 0)
-        sides = left[rows]
-        yield rows, np.delete(sides, column, axis=1), sides[:, column, None]
+        if len(sides := left[rows]):
+            yield rows, np.delete(sides, column, axis=1), sides[:, column, None]

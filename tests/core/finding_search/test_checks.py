@@ -210,6 +210,15 @@ def test_a_cafes_pair_is_found_and_the_panel_agrees(pairs):
     assert rule_finding(found, *finding[:2]).sentence == finding.sentence
 
 
+def test_a_cafe_may_have_a_pair_and_a_triple():
+    rng, extras = np.random.default_rng(0), ["ham", "egg", "bun", "fig", "jam", "nut"]
+    triples = [list(rng.choice(extras, 3, replace=False)) for _ in range(600)]
+    baskets = cafe(0) + triples + [["ham", "egg", "bun"]] * 200
+    found = itemsets(findings(read(baskets, layout="basket")).together)
+    assert {"tea", "cake"} in found
+    assert {"ham", "egg", "bun"} in found
+
+
 def test_a_cafe_in_which_drinks_come_alone_or_with_any_food_has_no_finding():
     wrong = 0
     for seed in range(20):
