@@ -15,7 +15,7 @@ from ..kinds import NA_WORDS, NO, NO_VALUE, YES, Kind, common_kind
 from ..lists import list_separator
 from ..numbers import FEW_NUMBERS, is_number, parse_number, without_float_ending, without_units
 from .rows import SAMPLE, Rows, spread
-from .titles import ID, ITEM, NOT_ITEM, ORDER, PERSON, TIME, words_of
+from .titles import COUNT, ID, ITEM, NOT_ITEM, ORDER, PERSON, TIME, words_of
 
 _FEW_SPELLINGS = 8
 _LONGEST_NAME = 100  # letters, on average
@@ -162,6 +162,22 @@ class Column:
     @property
     def names_items(self) -> bool:
         return self.says(ITEM) and not self.says(NOT_ITEM)
+
+    @property
+    def names_count(self) -> bool:
+        return self.says_only(COUNT) and not any(map(str.isdigit, self.title))  # N1 is a question
+
+    @cached_property
+    def could_count_rows(self) -> bool:
+        """Whether every cell is a whole number from 0, and they differ."""
+        if self.distinct < 2 or not self.is_whole:
+            return False
+        numbers = self.numbers_at(slice(None))
+        return bool(((numbers >= 0) & (numbers == numbers.round())).all())
+
+    @property
+    def is_measured(self) -> bool:
+        return self.kind is Kind.NUMBER and self.distinct > 20
 
     @property
     def has_quoted_lists(self) -> bool:

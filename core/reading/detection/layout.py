@@ -15,7 +15,7 @@ from ..kinds import Kind
 from ..lists import list_separator
 from ..log import ReadingLog
 from ..settings import ReadSettings
-from . import signals, titles
+from . import signals
 from .keys import Key
 from .lines import Pairs
 from .long import long_plans
@@ -166,14 +166,15 @@ class _Proposer:
             return
         numbers = [c for c in self.free if c.kind is Kind.NUMBER and c not in self.items]
         for column in numbers:
-            is_titled = column.says_only(titles.COUNT)
+            is_titled = column.names_count
             if not (is_titled or len(numbers) == 1 < len(plan.items) <= 7):
                 continue
             items = [item for item in plan.items if item is not column]
             is_slot = plan.layout == "basket" and column in plan.items
-            is_unfit = is_slot or column.is_identifier or column.blank or column.negatives
-            if len(items) >= (1 if is_titled else 2) and column.is_whole and not is_unfit:
-                scores = weigh(signals.COUNT, (column, _crossing(items, plan)), item=column.name)
+            is_unfit = is_slot or column.is_identifier or not column.could_count_rows
+            if len(items) >= (1 if is_titled else 2) and not is_unfit:
+                facts = column, _crossing(items, plan), items
+                scores = weigh(signals.COUNT, facts, item=column.name)
                 scores |= plan.scores
                 yield replace(plan, items=items, roles={"count": column}, scores=scores)
 

@@ -175,13 +175,14 @@ TABLE: Sequence[Signal[list[Column]]] = (
     Signal(-20, "only one column could give items", lambda cs: len(cs) < 2),
 )
 
-# Added to a reading's score if a column could count equal rows. The facts are that column, and
-# the share of the items' combinations that have a row, which is 0 if any has two.
-COUNT: Sequence[Signal[tuple[Column, float]]] = (
+# Added to a reading's score if a column could count equal rows. The facts are that column, the
+# share of the items' combinations that have a row, which is 0 if any has two, and the items.
+COUNT: Sequence[Signal[tuple[Column, float, list[Column]]]] = (
     Signal(-5, "{item} could be a measurement"),
     Signal(4, "no two rows are alike but for {item}", lambda c: c[1] > 0),
     Signal(0.5, "the rows list most combinations", lambda c: c[1] > 0.5),
-    Signal(2.5, "the title {item} suggests a count", lambda c: c[0].says_only(titles.COUNT)),
+    Signal(2.5, "the title {item} suggests a count", lambda c: c[0].names_count),
+    Signal(-1, "other columns hold measurements", lambda c: any(i.is_measured for i in c[2])),
 )
 
 

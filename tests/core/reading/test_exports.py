@@ -465,6 +465,26 @@ def test_a_count_stands_for_so_many_rows(load):
 
 
 @pytest.mark.parametrize(
+    ("title", "count"),
+    [
+        ("N1", lambda n: n % 6 + 1),
+        ("n", lambda n: "NA" if n == 35 else n % 6 + 1),
+        ("n", lambda n: -1 if n == 35 else n % 6 + 1),
+        ("n", lambda n: 20),
+    ],
+)
+def test_a_column_that_cannot_count_rows_is_an_attribute(load, title, count):
+    rows = [("abcdefghij"[n % 10], f"w{n // 10 % 10}", n // 100 + 5, count(n)) for n in range(600)]
+    data = load(text(f"deck,shift,age,{title}", rows))
+    assert (data.layout, len(data)) == ("table", 600)
+
+
+def test_a_count_beside_measurements_raises_a_question(load):
+    rows = [("abcdefg"[n % 7], 40.5 + n * 11 % 30, n * 7 % 9 + 1) for n in range(90)]
+    assert [len(data) for data in asked(load, text("plot,height,n", rows))] == [450, 90]
+
+
+@pytest.mark.parametrize(
     ("count", "error"), [("-1", "Line 3 has “-1”"), ("1.5", "whole"), ("9e11", "limit")]
 )
 def test_counts_that_cannot_be_are_refused(load, count, error):
