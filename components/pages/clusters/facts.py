@@ -41,7 +41,7 @@ class Facts:
         if self.summary.unrelated:
             self.order.append(-1)
         merits = np.maximum(self.summary.merits(self.rank_by), 0)
-        self.lengths = merits / (merits.max() or 1)
+        self.lengths = merits / (merits.max(initial=0) or 1)
 
     def size(self, cluster: int) -> int:
         return self.summary[cluster].size if cluster >= 0 else self.summary.unrelated

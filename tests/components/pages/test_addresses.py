@@ -71,6 +71,22 @@ def test_an_address_edited_by_hand_never_faults(draw, seed):
     assert OWN_FAULT not in page
 
 
+WITH_LITTLE_TO_SHOW = {
+    "random pairs": lambda r, n: f"{n // 2},{r.choice(['tea', 'jam', 'rye', 'ham'])},S{n // 300}",
+    "no rules": lambda r, n: f"{n},{r.choice(['tea', 'jam', 'rye', 'ham'])},S{n // 300}",
+    "one pair": lambda r, n: f"{n // 2},{['tea', 'jam', f'a{n}', f'b{n}'][n % 4]},S{n // 300}",
+}
+
+
+@pytest.mark.parametrize("kind", WITH_LITTLE_TO_SHOW)
+def test_every_page_draws_data_that_has_little_to_show(draw, upload, tmp_path, kind):
+    rng, file = random.Random(0), tmp_path / "orders.csv"
+    lines = (WITH_LITTLE_TO_SHOW[kind](rng, number) for number in range(600))
+    file.write_text("\n".join(["order_id,product,store", *lines]))
+    address = f"dataset={upload(file)}&layout=long"
+    assert [key for key in PAGES if "That did not work" in draw(f"{key}?{address}")] == []
+
+
 def test_every_page_has_an_icon():
     assert [key for key in PAGES if not (ROOT / f"assets/icons/{key}.svg").exists()] == []
 
