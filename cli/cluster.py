@@ -122,8 +122,9 @@ def _print_clusters(summary: ClusteringSummary, ranked: list[ClusterSummary], no
 
 
 def _print_quality(clusters: Clusters, labels: Labels) -> None:
+    separation = f": silhouette {clusters.silhouette:.2f}" if len(clusters) > 1 else ""
     click.echo(
-        f"{clusters.algorithm} on {clusters.similarity}: silhouette {clusters.silhouette:.2f}\n"
+        f"{clusters.algorithm} on {clusters.similarity}{separation}\n"
         f"{labels.method} labels: precision {labels.precision:.2f}, "
         f"repetition frequency {labels.repetition_frequency:.2f}, "
         f"identification {labels.identification:.2f} "

@@ -34,7 +34,7 @@ def measures(file: Path, as_json: bool, **options: Any) -> None:
     rows = (
         [
             family.representative,
-            f"{family.weakest.r:.2f}" if family.weakest else "",
+            f"{family.weakest.r:z.2f}" if family.weakest else "",
             ", ".join(family.measures),
         ]
         for family in families

@@ -8,6 +8,7 @@ from dash import html
 from ...core import Comparison
 from ...core.clustering.comparison import FACTORS, FIGURES, Trial
 from ...core.figures.comparison import precision_by_repetition
+from ...core.ground.phrases import counted
 from ...core.pipeline import COMPARE, SELECT
 from ...core.summaries.comparison import SCORE_MEANING, advice
 from ..analysis import Analysis
@@ -89,7 +90,7 @@ def _means(comparison: Comparison, factor: str) -> html.Div:
 
 def _best(comparison: Comparison, link: Callable[[Trial], str]) -> html.Div:
     def row(trial: Trial) -> list[Any]:
-        anchor = html.A(f"Show {trial.k} clusters", href=link(trial))
+        anchor = html.A(f"Show {counted(trial.k, 'cluster')}", href=link(trial))
         is_choice = trial == comparison.choice
         return [
             [anchor, html.Span(" ★ best overall", className="open")] if is_choice else anchor,

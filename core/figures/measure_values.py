@@ -9,6 +9,7 @@ import numpy as np
 from ..data.formulas.catalogue import MEASURES
 from ..data.rules import Rules
 from ..data.wording import rule_words
+from ..ground.phrases import counted
 from ..measures.study import Study
 from .links import pair_change, rule_change
 from .style import (
@@ -138,7 +139,7 @@ def distributions(study: Study, keys: Sequence[str]) -> Sketch:
                 y=found.counts / found.counts.max(),
                 name="Histogram, scaled to its tallest bar",
                 marker={"color": ACCENT, "line": {"width": 0}},
-                hovertext=[f"{count:,} rules" for count in found.counts.tolist()],
+                hovertext=[counted(count, "rule") for count in found.counts.tolist()],
                 hoverinfo="text",
                 **on,
             ),

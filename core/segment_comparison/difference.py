@@ -108,7 +108,7 @@ class Segments(Shown):
             return (
                 f"No difference is certain between {first} and {second}. They differ in "
                 f"{counted(len(self.regulars), 'item')}, but with only {self.customers[0]:,} and "
-                f"{self.customers[1]:,} customers, the habits of a few could explain that."
+                f"{counted(self.customers[1], 'customer')}, the habits of a few could explain that."
             )
         if not some:
             return (

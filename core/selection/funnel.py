@@ -87,7 +87,7 @@ def select(rules: Rules, settings: SelectionSettings) -> Rules:
         beat_chance = bool(len(rows))
         if not beat_chance:
             text = (
-                f"Nothing beats chance: none of the {len(rules):,} rules holds more often than "
+                f"Nothing beats chance: no rule of {len(rules):,} holds more often than "
                 f"{noun_for(rules.data)}s of the same size would give at random."
             )
             if settings.variety:

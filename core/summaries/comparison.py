@@ -1,6 +1,7 @@
 """What a reader is told of the paper's experiment."""
 
 from ..clustering.comparison import FACTORS, Comparison
+from ..ground.phrases import counted
 
 SCORE_MEANING = (
     "The score is the share of all rules that match their own cluster's label best. Unrelated "
@@ -15,7 +16,7 @@ def advice(comparison: Comparison) -> str:
         return ""
     labels, algorithm, similarity = (FACTORS[name][getattr(best, name)].label for name in FACTORS)
     return (
-        f"Best overall: {best.k} clusters by “{algorithm}” and “{similarity}”, labelled by "
-        f"“{labels}”. It scores {best.score:.0%}, and its largest cluster holds "
+        f"Best overall: {counted(best.k, 'cluster')} by “{algorithm}” and “{similarity}”, "
+        f"labelled by “{labels}”. It scores {best.score:.0%}, and its largest cluster holds "
         f"{best.largest_share:.0%} of the rules."
     )

@@ -33,7 +33,7 @@ def summarise_measures(correlation: Correlation) -> MeasuresSummary:
         advice += f" {listed(rest)} {'each tell' if len(rest) > 1 else 'tells'} a different story."
     if (weakest := leading[0].weakest) and weakest.r < _LOOSE:
         advice += (
-            f" The largest family is a loose chain, whose ends correlate at {weakest.r:.2f}: "
+            f" The largest family is a loose chain, whose ends correlate at {weakest.r:z.2f}: "
             "raise the threshold to split it."
         )
     count = f"{len(families)} {'family' if len(families) == 1 else 'families'}"

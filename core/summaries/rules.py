@@ -4,22 +4,22 @@ from ..data.rules import Rules
 from ..data.wording import noun_for
 from ..ground.phrases import counted
 
-_STAGES = {
-    "candidates": "rules found",
-    "imported": "rules imported",
-    "sound": "beat chance",
-    "matching": "pass the filters",
-    "not redundant": "improve on a shorter rule",
-    "distinct": "with both directions as one",
-    "varied": "kept for variety",
-    "across the views": "join both views",
+_STAGES = {  # for one rule, and for any other number
+    "candidates": ("rule found", "rules found"),
+    "imported": ("rule imported", "rules imported"),
+    "sound": ("beats chance", "beat chance"),
+    "matching": ("passes the filters", "pass the filters"),
+    "not redundant": ("improves on a shorter rule", "improve on a shorter rule"),
+    "distinct": ("with both directions as one",) * 2,
+    "varied": ("kept for variety",) * 2,
+    "across the views": ("joins both views", "join both views"),
 }
 
 
 def stages(rules: Rules) -> list[tuple[str, str]]:
     """Each stage's count and its words, such as ("1,204", "beat chance"). A zero comes once."""
     return [
-        (f"{stage.count:,}", _STAGES.get(stage.name, stage.name))
+        (f"{stage.count:,}", _STAGES.get(stage.name, (stage.name,) * 2)[stage.count != 1])
         for before, stage in zip((None, *rules.funnel), rules.funnel, strict=False)
         if stage.count or before is None or before.count
     ]

@@ -171,7 +171,7 @@ def _quality(clusters: Clusters, labels: Labels) -> html.Section:
     identified = f"of a cluster's rules match its label best; {weighted}"
     fit = "of a cluster's rules have an item of its label"
     note = (
-        f"{clusters.far_from_medoid:,} of {len(clusters.rules):,} rules share no "
+        f"{clusters.far_from_medoid:,} of {counted(len(clusters.rules), 'rule')} share no "
         f"{clusters.similarity} with their medoid, the most typical rule of their cluster."
     )
     if clusters.unrelated.any():

@@ -164,7 +164,7 @@ def _pair_list(view: View, title: str, pairs: tuple[Pair, ...]) -> html.Details:
     strongest = sorted(pairs, key=lambda pair: -abs(pair.r))[:_MOST_PAIRS]
     links: list[Any] = [
         html.A(
-            f"{MEASURES[pair.first].label}, {MEASURES[pair.second].label}: {pair.r:.3f}",
+            f"{MEASURES[pair.first].label}, {MEASURES[pair.second].label}: {pair.r:z.3f}",
             href=view.link(pair=[pair.first, pair.second]),
         )
         for pair in strongest

@@ -29,7 +29,7 @@ def family_detail(view: View, study: Study, rules: Rules, family: MeasureCluster
         about = [
             f"{listed([MEASURES[key].label for key in family.measures])}. The least alike are ",
             html.A(pair, href=view.link(pair=[weakest.first, weakest.second])),
-            f" (r = {weakest.r:.2f}).",
+            f" (r = {weakest.r:z.2f}).",
         ]
     if view["tab"] == "best":
         body = best_rules(view, study, rules, family.measures)
