@@ -137,9 +137,9 @@ def count_pairs(baskets: Baskets, items: np.ndarray, item_count: int) -> Pairs:
     )
 
 
-def shuffled_pairs(baskets: Baskets, pairs: Pairs) -> Pairs:
+def shuffled_pairs(baskets: Baskets, pairs: Pairs, seed: int = 0) -> Pairs:
     """The pairs in baskets of the same sizes, filled at random from the items of their band."""
-    random, bands = np.random.default_rng(0), baskets.band[baskets.chosen]
+    random, bands = np.random.default_rng(seed), baskets.band[baskets.chosen]
     step = -(-pairs.lines.sum() // _MOST_SHUFFLED_LINES)
     all_sizes = np.diff(baskets.offsets)[baskets.chosen]
     longest = all_sizes.max() + 1

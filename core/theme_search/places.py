@@ -1,7 +1,7 @@
 """A place for each item, near the items that keep the same company.
 
 The places are the leading eigenvectors of the pairs' excess, scaled as in regularised spectral
-clustering (Qin and Rohe 2013). A shuffled copy of the data tells how many of them beat chance.
+clustering (Qin and Rohe 2013). Shuffled copies of the data tell how many of them beat chance.
 """
 
 from dataclasses import dataclass
@@ -15,6 +15,7 @@ from .pairs import Baskets, Pairs, common_items, count_pairs, shuffled_pairs
 
 MOST_AXES = 20
 _ABOVE_CHANCE = 1.05
+_FEW_PAIRS, _COPIES_OF_FEW_PAIRS = 2_000, 19  # one shuffled copy of so few varies too much
 _SPARE_VECTORS, _KRYLOV_STEPS = 4, 7
 
 
@@ -24,7 +25,8 @@ class Places:
     pairs: Pairs
     values: np.ndarray  # the leading eigenvalues, the largest first
     vectors: np.ndarray  # items × values
-    chance: float  # the largest eigenvalue of a shuffled copy
+    chance: float  # the largest eigenvalue of a typical shuffled copy
+    most_by_chance: float  # and of any
 
     @cached_property
     def axes(self) -> int:
@@ -32,7 +34,9 @@ class Places:
         # The largest eigenvalue of noise varies as size^(-2/3) (Tracy and Widom 1996). Whether
         # there is anything at all is decided beyond that variation.
         margin = _ABOVE_CHANCE + 2 * max(len(self.items), 1) ** (-2 / 3)
-        if self.values.max(initial=0) <= margin * self.chance:
+        if self.values.max(initial=0) <= max(
+            margin * self.chance, _ABOVE_CHANCE * self.most_by_chance
+        ):
             return 0
         return int(np.count_nonzero(self.values[:MOST_AXES] > _ABOVE_CHANCE * self.chance))
 
@@ -60,9 +64,11 @@ def item_places(data: Transactions) -> Places:
 def places_among(baskets: Baskets, items: np.ndarray, item_count: int) -> Places:
     pairs = count_pairs(baskets, items, item_count)
     if not pairs.partners.any():
-        return Places(items, pairs, np.empty(0), np.empty((len(items), 0)), 0)
-    chance = _eigenvectors(shuffled_pairs(baskets, pairs), 1)[0][0]
-    return Places(items, pairs, *_eigenvectors(pairs, MOST_AXES), float(chance))
+        return Places(items, pairs, np.empty(0), np.empty((len(items), 0)), 0, 0)
+    has_few = pairs.partners.sum() < 2 * _FEW_PAIRS
+    seeds = range(_COPIES_OF_FEW_PAIRS if has_few else 1)
+    tops = [float(_eigenvectors(shuffled_pairs(baskets, pairs, seed), 1)[0][0]) for seed in seeds]
+    return Places(items, pairs, *_eigenvectors(pairs, MOST_AXES), float(np.median(tops)), max(tops))
 
 
 @remembered

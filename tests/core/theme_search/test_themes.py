@@ -48,6 +48,18 @@ def test_shuffled_baskets_give_no_themes():
 
 
 @pytest.mark.parametrize(
+    ("count", "items", "more"), [(30, 15, 0.3), (100, 60, 0.3), (2000, 400, 0.1)]
+)
+def test_random_orders_that_mostly_have_one_line_seldom_give_themes(count, items, more):
+    wrong = 0
+    for rng in map(np.random.default_rng, range(40)):
+        shares, sizes = rng.dirichlet(np.ones(items)), 1 + rng.poisson(more, count)
+        baskets = [{f"x{x}" for x in rng.choice(items, size, p=shares)} for size in sizes]
+        wrong += bool(len(themes(as_data(baskets)).clusters))
+    assert wrong <= 2
+
+
+@pytest.mark.parametrize(
     "baskets", [[["a"]], [["a"], ["b"]] * 30, [["a", "b"]] * 30, [list("abc")] * 2]
 )
 def test_baskets_with_nothing_to_group(baskets):
