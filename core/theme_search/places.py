@@ -34,9 +34,8 @@ class Places:
         # The largest eigenvalue of noise varies as size^(-2/3) (Tracy and Widom 1996). Whether
         # there is anything at all is decided beyond that variation.
         margin = _ABOVE_CHANCE + 2 * max(len(self.items), 1) ** (-2 / 3)
-        if self.values.max(initial=0) <= max(
-            margin * self.chance, _ABOVE_CHANCE * self.most_by_chance
-        ):
+        needed = max(margin * self.chance, _ABOVE_CHANCE * self.most_by_chance)
+        if self.values.max(initial=0) <= needed:
             return 0
         return int(np.count_nonzero(self.values[:MOST_AXES] > _ABOVE_CHANCE * self.chance))
 

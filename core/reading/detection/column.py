@@ -173,7 +173,7 @@ class Column:
         if self.distinct < 2 or not self.is_whole:
             return False
         numbers = self.numbers_at(slice(None))
-        return bool(((numbers >= 0) & (numbers == numbers.round())).all())
+        return bool((np.isfinite(numbers) & (numbers >= 0) & (numbers == numbers.round())).all())
 
     @property
     def is_measured(self) -> bool:

@@ -470,6 +470,7 @@ def test_a_count_stands_for_so_many_rows(load):
         ("N1", lambda n: n % 6 + 1),
         ("n", lambda n: "NA" if n == 35 else n % 6 + 1),
         ("n", lambda n: -1 if n == 35 else n % 6 + 1),
+        ("n", lambda n: "inf" if n == 35 else n % 6 + 1),
         ("n", lambda n: 20),
     ],
 )
