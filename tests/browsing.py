@@ -42,6 +42,8 @@ def open_page(page, title):
 
 def click_mark(page, selector):
     """Click a mark in a plot, through the layer that plotly lays over them."""
+    # A page that is still on its way scrolls when it arrives, away from the mark.
+    expect(page.locator("#page[aria-busy=true]")).to_have_count(0)
     mark = page.locator(selector).first
     mark.scroll_into_view_if_needed()
     mark.hover(force=True)
